@@ -1,0 +1,119 @@
+//! Each query, as a call to the crate.
+
+use crate::{Fallible, Number};
+use carve2d::prelude::*;
+use carve2d::{Boundary, Error};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields, bound = "")]
+pub enum Query<T: Number> {
+    Contains([T; 2]),
+    Cast { origin: [T; 2], direction: [T; 2] },
+    Spans { origin: [T; 2], direction: [T; 2] },
+    Outline {},
+    Nearest([T; 2]),
+    Overlaps(Shape<T>),
+    Sweep { mover: WrittenMover<T>, motion: [T; 2] },
+    PushOut { mover: WrittenMover<T> },
+    Bounce { mover: WrittenMover<T>, velocity: [T; 2], time: T, restitution: Option<T> },
+}
+
+/// A mover, given where it starts. So its position is zero, and where it ends is its offset.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields, bound = "")]
+pub enum WrittenMover<T: Number> {
+    Circle { center: [T; 2], radius: T },
+    Rect { center: [T; 2], half_extents: [T; 2], angle: Option<T> },
+    Capsule { a: [T; 2], b: [T; 2], radius: T },
+    Polygon { points: Vec<[T; 2]> },
+}
+
+impl<T: Number> WrittenMover<T> {
+    fn build(&self) -> Result<Mover<T>, Error> {
+        Ok(match *self {
+            Self::Circle { center, radius } => Circle::new(center, radius)?.into(),
+            Self::Rect { center, half_extents, angle } => Rect::from_half_size(half_extents)?
+                .with_center(center)?
+                .with_angle(angle.unwrap_or_default())?
+                .into(),
+            Self::Capsule { a, b, radius } => Capsule::new(a, b, radius)?.into(),
+            Self::Polygon { ref points } => Polygon::new(points.iter().copied())?.try_into()?,
+        })
+    }
+}
+
+pub fn answer_all<T: Number>(
+    geometry: &impl Geometry<T>,
+    queries: &[Query<T>],
+    boundary: impl Fn() -> Result<Boundary<T>, Error>,
+) -> Fallible<Value> {
+    Ok(queries.iter().map(|query| answer(geometry, query, &boundary)).collect::<Result<_, _>>()?)
+}
+
+fn answer<T: Number>(
+    geometry: &impl Geometry<T>,
+    query: &Query<T>,
+    boundary: impl Fn() -> Result<Boundary<T>, Error>,
+) -> Result<Value, Error> {
+    let start = [T::default(); 2];
+    Ok(match *query {
+        Query::Contains(point) => json!(geometry.contains(point)),
+        Query::Cast { origin, direction } => hit(geometry.cast(Ray::new(origin, direction))),
+        Query::Spans { origin, direction } => {
+            let spans = geometry.spans(Ray::new(origin, direction));
+            spans.map(|span| json!({"min": hit(span.min), "max": hit(span.max)})).collect()
+        }
+        Query::Outline {} => {
+            boundary().map(|it| json!({"area": it.area(), "perimeter": it.perimeter()}))?
+        }
+        Query::Nearest(point) => hit(geometry.nearest(point)),
+        Query::Overlaps(ref shape) => json!(geometry.overlaps(shape)),
+        Query::Sweep { ref mover, motion } => {
+            hit(geometry.sweep(mover.build()?.path(start, motion)))
+        }
+        Query::PushOut { ref mover } => {
+            let offset = geometry.push_out(
+                &mover.build()?,
+                start,
+                carve2d::nalgebra::convert(f64::INFINITY),
+            );
+            json!(offset.map(|offset| json!({"offset": pair(offset)})))
+        }
+        Query::Bounce { ref mover, velocity, time, restitution } => {
+            let (mover, restitution) = (mover.build()?, restitution.unwrap_or(T::one()));
+            let mut moved = geometry.bounce(&mover, start, velocity, time, restitution);
+            // One move works through a limited number of contacts, and the request wants them all.
+            for _ in 0..MAX_MOVES {
+                if moved.time_left() <= T::default() || moved.is_stuck() {
+                    break;
+                }
+                moved = geometry.bounce(
+                    &mover,
+                    moved.position,
+                    moved.velocity,
+                    moved.time_left(),
+                    restitution,
+                );
+            }
+            json!({"offset": pair(moved.position), "velocity": pair(moved.velocity), "time_left": moved.time_left()})
+        }
+    })
+}
+
+const MAX_MOVES: usize = 10_000;
+
+fn hit<T: Number, B>(hit: Option<Hit<T, B>>) -> Value {
+    json!(hit.map(|hit| json!({
+        "distance": hit.distance,
+        "position": pair(hit.position),
+        "normal": pair(hit.normal),
+        "inside": hit.inside,
+        "tag": hit.tag,
+    })))
+}
+
+fn pair<T: Number>(vector: impl To<T>) -> [T; 2] {
+    vector.to()
+}

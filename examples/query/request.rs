@@ -1,0 +1,62 @@
+//! From a request line to the geometry that it asks about.
+
+use crate::answer::{Query, answer_all};
+use crate::{Fallible, Number};
+use carve2d::{Scene, Shape, Terrain};
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+#[serde(bound = "")]
+struct Request<T: Number> {
+    shape: Option<Value>,
+    scene: Option<Vec<Shape<T>>>,
+    queries: Vec<Query<T>>,
+}
+
+pub fn reply<T: Number>(line: &[u8], as_terrain: bool) -> Fallible<Value> {
+    let Request::<T> { shape, scene, queries } = serde_json::from_slice(line)?;
+    match (shape, scene) {
+        (Some(written), None) if as_terrain && !has_segment(&written) => {
+            let terrain = terrain(&written)?;
+            answer_all(&terrain, &queries, || Ok(terrain.boundary()))
+        }
+        (Some(written), None) => {
+            let shape = Shape::deserialize(&written)?;
+            answer_all(&shape, &queries, || shape.boundary())
+        }
+        (None, Some(shapes)) => {
+            let scene: Scene<(), T> = shapes.iter().map(|shape| (shape, ())).collect();
+            answer_all(&scene, &queries, || Shape::union(&shapes).boundary())
+        }
+        _ => Err("a request needs either `shape` or `scene`".into()),
+    }
+}
+
+fn has_segment(written: &Value) -> bool {
+    match written {
+        Value::Object(fields) => fields.contains_key("segment") || fields.values().any(has_segment),
+        Value::Array(items) => items.iter().any(has_segment),
+        _ => false,
+    }
+}
+
+/// Follows first operands down through unions and differences, and makes each other one an edit.
+fn terrain<T: Number>(written: &Value) -> Fallible<Terrain<T>> {
+    let sole_field = written
+        .as_object()
+        .filter(|fields| fields.len() == 1)
+        .and_then(|fields| fields.iter().next());
+    let Some((operator, Some([first, others @ ..]))) = sole_field
+        .filter(|(operator, _)| ["union", "difference"].contains(&operator.as_str()))
+        .map(|(operator, operands)| (operator, operands.as_array().map(Vec::as_slice)))
+    else {
+        return Ok(Terrain::new(Shape::deserialize(written)?)?);
+    };
+    let mut land = terrain(first)?;
+    for other in others {
+        let shape = Shape::deserialize(other)?;
+        if operator == "union" { land.fill(shape) } else { land.carve(shape) }?;
+    }
+    Ok(land)
+}

@@ -1,0 +1,257 @@
+//! Booleans on edges: split where they meet, and keep the pieces with solid on just one side.
+
+use super::split::Piece;
+use super::{Outline, Splitter};
+use crate::Error;
+use crate::edge::{Curve, Kind, Meeting};
+use crate::math::float::max;
+use crate::math::tolerance::{RAY_BAND, SNAPS, parallel, tolerance};
+use crate::math::{Aabb, Xy};
+use alloc::vec::Vec;
+
+/// An area to paint with.
+#[derive(Clone, Copy)]
+pub(crate) struct Brush<'a> {
+    pub curves: &'a [Curve],
+    /// Whether a point is inside, with no tolerance.
+    pub holds: &'a dyn Fn(Xy) -> bool,
+    /// Holds the curves.
+    pub bounds: Aabb,
+    /// See [`Outline::beyond`].
+    pub beyond: bool,
+    pub magnitude: f64,
+}
+
+impl<'a> Brush<'a> {
+    pub fn new(
+        curves: &'a [Curve],
+        holds: &'a dyn Fn(Xy) -> bool,
+        beyond: bool,
+        magnitude: f64,
+    ) -> Self {
+        Self { curves, holds, bounds: Curve::bounds_of(curves), beyond, magnitude }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Paint {
+    /// Union.
+    Fill,
+    /// Difference.
+    Carve,
+    /// Intersection.
+    Crop,
+}
+
+/// One boolean operation on an outline.
+#[derive(Clone, Copy)]
+pub(crate) struct Stroke<'a> {
+    pub brush: Brush<'a>,
+    pub paint: Paint,
+    /// Whether the brush's edge, and so its tag, stays where two coincide.
+    pub brush_wins: bool,
+}
+
+/// A planned edit.
+#[derive(Clone, Debug)]
+pub(crate) struct Patch {
+    pub removed: Vec<(u32, Curve)>,
+    pub added: Vec<Curve>,
+    pub beyond: bool,
+    pub magnitude: f64,
+    /// A vertex at which the result would not close.
+    pub open_end: Option<Xy>,
+}
+
+impl Patch {
+    /// The edit that takes back this one, which `outline` has just had.
+    pub fn undone(&self, outline: &Outline, beyond: bool, magnitude: f64) -> Self {
+        let place = |curve: &Curve| {
+            let (curves, places) = outline.gather(curve.bounds());
+            Some((places[curves.iter().position(|other| other == curve)?], *curve))
+        };
+        let (removed, added) =
+            (self.added.iter().filter_map(place), self.removed.iter().map(|&(_, curve)| curve));
+        Self {
+            removed: removed.collect(),
+            added: added.collect(),
+            beyond,
+            magnitude,
+            open_end: None,
+        }
+    }
+
+    pub fn closed(self) -> Result<Self, Error> {
+        match self.open_end {
+            Some(vertex) => Err(Error::Unresolved { near: vertex.to_array() }),
+            None => Ok(self),
+        }
+    }
+}
+
+impl<'a> Stroke<'a> {
+    pub fn new(brush: Brush<'a>, paint: Paint) -> Self {
+        Self { brush, paint, brush_wins: false }
+    }
+
+    /// The curves that take the place of `old`, which must hold all that come near the brush.
+    fn result(&self, old: &[Curve], outline: &Outline, snap: f64) -> Vec<Curve> {
+        let mut pieces = Splitter::between(old, self.brush.curves, snap, outline.grain).pieces();
+        let mut kept = Vec::with_capacity(pieces.len());
+        Piece::stacks(&mut pieces, snap, |stack| {
+            let new =
+                stack.new.map(|new| if self.paint == Paint::Carve { new.reversed() } else { new });
+            kept.extend(match (stack.old, new) {
+                (Some(old), Some(new)) => {
+                    old.runs_with(&new).then_some(if self.brush_wins { new } else { old })
+                }
+                (Some(old), None) => ((self.brush.holds)(old.midpoint())
+                    == (self.paint == Paint::Crop))
+                    .then_some(old),
+                (None, Some(new)) => {
+                    (outline.holds(new.midpoint()) != (self.paint == Paint::Fill)).then_some(new)
+                }
+                (None, None) => None,
+            });
+        });
+        join(&mut kept, self.brush.bounds.grown(RAY_BAND * snap), snap, outline.grain);
+        kept
+    }
+}
+
+impl Outline {
+    /// Works out an edit, at a cost that follows the curves near the brush.
+    pub(crate) fn plan(&self, stroke: &Stroke<'_>) -> Patch {
+        let (brush, magnitude) = (&stroke.brush, max(self.magnitude, stroke.brush.magnitude));
+        let tol = tolerance(self.grain, magnitude);
+        let changes_far_away = brush.beyond != (stroke.paint == Paint::Crop);
+        let (reach, beyond) = if changes_far_away {
+            (Aabb::EVERYTHING, stroke.paint == Paint::Fill)
+        } else {
+            (brush.bounds, self.beyond)
+        };
+        let (old, places) = self.gather(reach.grown(8.0 * RAY_BAND * tol));
+        let attempt = |snap: f64| {
+            let (mut added, mut removed) =
+                (stroke.result(&old, self, snap * tol), Vec::with_capacity(old.len()));
+            let mut old = places.iter().copied().zip(old.iter().copied()).peekable();
+            added.retain(|curve| {
+                while let Some(gone) = old.next_if(|(_, old)| old.order(curve).is_lt()) {
+                    removed.push(gone);
+                }
+                old.next_if(|(_, old)| old == curve).is_none()
+            });
+            removed.extend(old);
+            let undone = removed.iter().map(|(_, curve)| curve.reversed());
+            let open_end = open_end(added.iter().copied().chain(undone));
+            let magnitude = if added.is_empty() { self.magnitude } else { magnitude };
+            Patch { removed, added, beyond, magnitude, open_end }
+        };
+        first_closed(attempt, |patch| patch.open_end.is_none())
+    }
+
+    /// The part of the solid that is inside a bounded brush, at a cost that follows that part.
+    pub(crate) fn excerpt(&self, brush: Brush<'_>) -> Self {
+        let magnitude = max(self.magnitude, brush.magnitude);
+        let tol = tolerance(self.grain, magnitude);
+        let (old, _) = self.gather(brush.bounds.grown(8.0 * RAY_BAND * tol));
+        let attempt = |snap: f64| Stroke::new(brush, Paint::Crop).result(&old, self, snap * tol);
+        let curves = first_closed(attempt, |curves| open_end(curves.iter().copied()).is_none());
+        Self::new(curves, false, self.grain, magnitude)
+    }
+
+    /// Lends the outline out as a brush.
+    pub(crate) fn as_brush<R>(&self, paint: impl FnOnce(Brush<'_>) -> R) -> R {
+        let mut curves = self.sorted_curves();
+        curves.retain(|curve| !curve.is_wall());
+        paint(Brush::new(&curves, &|point| self.holds(point), self.beyond, self.magnitude))
+    }
+}
+
+/// Tries each snap distance in turn. If none closes, gives the first result.
+fn first_closed<R>(attempt: impl Fn(f64) -> R, is_closed: impl Fn(&R) -> bool) -> R {
+    let first = attempt(SNAPS[0]);
+    if is_closed(&first) {
+        return first;
+    }
+    SNAPS[1..].iter().map(|&snap| attempt(snap)).find(is_closed).unwrap_or(first)
+}
+
+/// A vertex at which more curves start than end, or fewer.
+pub(crate) fn open_end(curves: impl Iterator<Item = Curve>) -> Option<Xy> {
+    let mut ends = [0; 2].map(|_| Vec::with_capacity(curves.size_hint().0));
+    for curve in curves {
+        ends[0].extend((!curve.a.is_far()).then_some(curve.a));
+        ends[1].extend((!curve.b.is_far()).then_some(curve.b));
+    }
+    ends.iter_mut().for_each(|ends| ends.sort_unstable_by(|p, q| p.order(*q)));
+    let [starts, ends] = ends;
+    let unequal = starts.iter().zip(&ends).find(|(start, end)| start != end);
+    let lower = unequal.map(|(&start, &end)| if start.order(end).is_lt() { start } else { end });
+    lower.or(starts.get(ends.len()).copied()).or(ends.get(starts.len()).copied())
+}
+
+/// Sorts curves, and joins those of one carrier and one tag that meet inside `known`, where every
+/// curve at a vertex is in the list.
+pub(crate) fn join(curves: &mut Vec<Curve>, known: Aabb, tol: f64, grain: f64) {
+    curves.sort_unstable_by(Curve::order);
+    let (mut is_gone, mut whole) = (alloc::vec![false; curves.len()], Vec::new());
+    for at in 0..curves.len() {
+        while !is_gone[at] && known.contains(curves[at].b) && !curves[at].b.is_far() {
+            let curve = curves[at];
+            let next = curves.partition_point(|other| other.a.order(curve.b).is_lt());
+            let starts_here = |at: usize| curves.get(at).is_some_and(|other| other.a == curve.b);
+            if !starts_here(next) || starts_here(next + 1) || is_gone[next] {
+                break;
+            }
+            if next == at && curve.kind == Kind::MajorArc {
+                whole.push(at);
+                break;
+            }
+            let Some(joined) = joined(&curve, &curves[next], tol, grain).filter(|_| next != at)
+            else {
+                break;
+            };
+            (curves[at], is_gone[next]) = (joined, true);
+        }
+    }
+    // A circle that touches nothing has one form, wherever it was last cut.
+    for at in whole {
+        curves[at] = Curve::circle(curves[at].pole, curves[at].level, curves[at].tag);
+    }
+    let mut is_gone = is_gone.into_iter();
+    curves.retain(|_| is_gone.next() == Some(false));
+    curves.sort_unstable_by(Curve::order);
+}
+
+fn joined(first: &Curve, second: &Curve, tol: f64, grain: f64) -> Option<Curve> {
+    if first.tag != second.tag || first.is_arc() != second.is_arc() {
+        return None;
+    }
+    let (a, b) = (first.a, second.b);
+    if first.is_arc() {
+        let is_same =
+            first.pole.is_within(tol, second.pole) && first.meet(second, tol, 0.0) == Meeting::Same;
+        let turns = || first.progress_range()[1] + second.progress_range()[1];
+        return (is_same && first.level * second.level > 0.0).then(|| {
+            // Quarter turns add up only roughly, but well enough to tell a sliver from a circle.
+            let kind = if turns() > 2.0 { Kind::MajorArc } else { Kind::MinorArc };
+            first.part(a, b, Curve { b, kind, ..*first }.progress_range()[1])
+        });
+    }
+    let extent = |curve: &Curve| (curve.b - curve.a).length_squared();
+    let (long, short) =
+        if extent(first) >= extent(second) { (first, second) } else { (second, first) };
+    let is_on = |end: Xy| {
+        if end.is_far() {
+            long.pole.cross(short.pole).abs() <= parallel(grain)
+        } else {
+            long.height(end).abs() <= tol
+        }
+    };
+    (first.pole.dot(second.pole) > 0.0 && is_on(short.a) && is_on(short.b)).then_some(Curve {
+        a,
+        b,
+        ..*long
+    })
+}

@@ -1,0 +1,137 @@
+//! The public mover.
+
+use super::Hull;
+use crate::Error;
+use crate::math::{Bounds, Scalar, Xy, check, wide_xy};
+use crate::primitive::{Capsule, Circle, Polygon, Rect, Segment};
+use alloc::vec::Vec;
+use core::{fmt, marker::PhantomData};
+
+/// The most corners of a mover.
+const MAX_CORNERS: usize = 256;
+
+/// A convex thing that moves without turning: a circle, a capsule, a box at any angle, or a
+/// convex polygon. It is given about its own origin, and positions are those of that origin.
+///
+/// For a mover, touching is free:
+///
+/// ```
+/// use carve2d::prelude::*;
+///
+/// let floor: Shape = Rect::from_corners([0.0, -1.0], [4.0, 0.0])? | Rect::from_corners([4.0, -1.0], [8.0, 0.0])?;
+/// let ball = Mover::from(Circle::from_radius(0.5)?);
+/// assert!(floor.sweep(ball.path([1.0, 0.5], [6.0, 0.0])).is_none());
+/// assert_eq!(floor.sweep(ball.path([1.0, 2.5], [0.0, -6.0])).unwrap().distance, 2.0);
+/// assert!(floor.sweep(ball.path([1.0, 0.25], [6.0, 0.0])).unwrap().inside);
+/// # Ok::<(), carve2d::Error>(())
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct Mover<T: Scalar = f32> {
+    pub(crate) hull: Hull,
+    scalar: PhantomData<T>,
+}
+
+/// A mover with a start and a motion, for [`Geometry::sweep`](crate::Geometry::sweep).
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep<'a, T: Scalar = f32> {
+    pub(crate) mover: &'a Mover<T>,
+    pub(crate) from: Xy,
+    pub(crate) by: Xy,
+}
+
+impl<T: Scalar> Mover<T> {
+    /// A mover with no size. Like every mover thinner than four tolerances, it keeps that far from
+    /// surfaces, so that it stays on its side of a segment.
+    pub fn point() -> Self {
+        Self::new(&[Xy::ZERO], 0.0)
+    }
+
+    /// The straight path that starts at `from` and moves by `by`.
+    #[inline]
+    pub fn path(&self, from: impl Into<[T; 2]>, by: impl Into<[T; 2]>) -> Sweep<'_, T> {
+        Sweep { mover: self, from: wide_xy(from), by: wide_xy(by) }
+    }
+
+    /// The box round the mover, about its own origin.
+    pub fn bounds(&self) -> Bounds<T> {
+        Bounds::rounded_out(self.hull.bounds(Xy::ZERO))
+    }
+
+    fn new(points: &[Xy], radius: f64) -> Self {
+        Self { hull: Hull::of_points(points, radius), scalar: PhantomData }
+    }
+}
+
+impl<T: Scalar> From<Circle<T>> for Mover<T> {
+    fn from(circle: Circle<T>) -> Self {
+        Self::new(&[circle.convex.center], circle.convex.radius)
+    }
+}
+
+impl<T: Scalar> From<Capsule<T>> for Mover<T> {
+    fn from(capsule: Capsule<T>) -> Self {
+        Self::new(&[capsule.convex.spine.a, capsule.convex.spine.b], capsule.convex.radius)
+    }
+}
+
+impl<T: Scalar> From<Segment<T>> for Mover<T> {
+    fn from(segment: Segment<T>) -> Self {
+        Self::new(&[segment.convex.a, segment.convex.b], 0.0)
+    }
+}
+
+impl<T: Scalar> From<Rect<T>> for Mover<T> {
+    fn from(rect: Rect<T>) -> Self {
+        Self::new(&rect.convex.corners(), 0.0)
+    }
+}
+
+/// Fails if the polygon is not convex, or has more than 256 corners.
+impl<T: Scalar> TryFrom<&Polygon<T>> for Mover<T> {
+    type Error = Error;
+
+    fn try_from(polygon: &Polygon<T>) -> Result<Self, Error> {
+        let outline = &polygon.outline;
+        check::count("number of corners of a mover", outline.curves().len(), MAX_CORNERS)?;
+        let mover = Self::new(
+            &polygon.points().iter().map(|&point| wide_xy(point)).collect::<Vec<_>>(),
+            0.0,
+        );
+        let corners = &mover.hull.corners;
+        // Every side of a convex polygon lies on its hull, but for rounding.
+        let is_on_hull = |point: Xy| {
+            corners.iter().any(|corner| corner.normal.dot(corner.at - point) <= outline.tol())
+        };
+        let is_convex =
+            outline.curves().iter().all(|side| is_on_hull(side.a) && is_on_hull(side.midpoint()));
+        if is_convex
+            && (corners.len() < 3
+                || !outline.curves().is_empty()
+                || mover.hull.is_thin(outline.tol()))
+        {
+            Ok(mover)
+        } else {
+            Err(Error::NotConvex)
+        }
+    }
+}
+
+/// Fails if the polygon is not convex, or has more than 256 corners.
+impl<T: Scalar> TryFrom<Polygon<T>> for Mover<T> {
+    type Error = Error;
+
+    fn try_from(polygon: Polygon<T>) -> Result<Self, Error> {
+        Self::try_from(&polygon)
+    }
+}
+
+impl<T: Scalar> fmt::Debug for Mover<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let core: Vec<_> =
+            self.hull.corners.iter().map(|corner| T::narrow_point(corner.at)).collect();
+        f.debug_struct("Mover")
+            .field("core", &core)
+            .field("radius", &T::narrow(self.hull.radius))
+            .finish()
+    }
+}

@@ -1,0 +1,75 @@
+//! Merging the spans of the pieces that a line meets. The others are never looked at.
+
+use super::program::{Branch, Node, Program};
+use crate::math::float::min;
+use crate::trace::{Interval, Intervals, Pieces};
+use core::ops::Range;
+use smallvec::SmallVec;
+
+impl Program {
+    /// Runs the tables. `met` lists, in order, the pieces that are solid anywhere on the line, and
+    /// where their intervals are in `lists`; those of the whole shape are left there instead.
+    /// Returns the least distance between two ends that were compared.
+    ///
+    /// Each piece's list climbs toward the root, and waits at the branch to the next piece.
+    #[inline]
+    pub(super) fn evaluate(&self, met: &Pieces, lists: &mut Intervals) -> f64 {
+        // Each with its node, and how much of `lists` is needed by it and those before it.
+        let mut waiting = SmallVec::<[(u32, Range<usize>, usize); 32]>::new();
+        let (mut list, mut closest, scratch) = (0..0, f64::INFINITY, lists.len());
+        for (at, (piece, own)) in met.iter().enumerate() {
+            let next = met.get(at + 1).map_or(u32::MAX, |next| next.0);
+            let mut node = self.pieces[*piece as usize].1;
+            list = own.clone();
+            let mut up = self.nodes[node as usize].parent;
+            while let Some(&Node {
+                branch: Branch::Pair(operator, left, right), parent, end, ..
+            }) = self.nodes.get(up as usize)
+            {
+                if next < end {
+                    break;
+                }
+                let sibling = left + right - node;
+                let is_waiting = waiting.last().is_some_and(|(waiting, ..)| *waiting == sibling);
+                let other = if is_waiting { waiting.pop().map(|(_, list, _)| list) } else { None };
+                let is_solid = self.nodes[sibling as usize].is_solid;
+                let result = |own| {
+                    if node == left {
+                        operator.apply(own, is_solid)
+                    } else {
+                        operator.apply(is_solid, own)
+                    }
+                };
+                // Beside an operand that the line does not meet, a list mostly passes unchanged.
+                if other.is_some() || result(false) || !result(true) {
+                    let other = other.unwrap_or_else(|| {
+                        lists.extend(is_solid.then_some(Interval::ALL));
+                        lists.len() - usize::from(is_solid)..lists.len()
+                    });
+                    let (a, b) = if node == left { (list, other) } else { (other, list) };
+                    let start = lists.len();
+                    closest = min(operator.merge(lists, a, b), closest);
+                    list = start..lists.len();
+                    // Spent lists are cleared away once they take up much room.
+                    let floor = waiting.last().map_or(scratch, |last| last.2);
+                    if start - floor > list.len() + 16 {
+                        lists.drain(floor..start);
+                        list = floor..lists.len();
+                    }
+                }
+                (node, up) = (up, parent);
+            }
+            waiting.push((
+                node,
+                list.clone(),
+                waiting.last().map_or(scratch, |last| last.2).max(list.end),
+            ));
+        }
+        lists.copy_within(list.clone(), 0);
+        lists.truncate(list.len());
+        if met.is_empty() && self.nodes.last().is_some_and(|root| root.is_solid) {
+            lists.push(Interval::ALL);
+        }
+        closest
+    }
+}

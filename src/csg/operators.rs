@@ -1,0 +1,79 @@
+//! `|`, `&`, `-` and `!` on shapes and primitives, and the conversions that they need.
+
+use super::{Form, Operator, Shape, Term};
+use crate::math::Scalar;
+use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
+use crate::ray::Tag;
+use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Sub, SubAssign};
+
+macro_rules! operators {
+    ($($operand:ty),*) => {$(
+        operators!(@binary $operand, BitOr, bitor, Union);
+        operators!(@binary $operand, BitAnd, bitand, Intersection);
+        operators!(@binary $operand, Sub, sub, Difference);
+
+        impl<T: Scalar> Not for $operand {
+            type Output = Shape<T>;
+            fn not(self) -> Shape<T> {
+                Shape::from(self).under(Term::Complement)
+            }
+        }
+    )*};
+    (@binary $operand:ty, $trait:ident, $method:ident, $operator:ident) => {
+        impl<T: Scalar, Other: Into<Shape<T>>> $trait<Other> for $operand {
+            type Output = Shape<T>;
+            fn $method(self, other: Other) -> Shape<T> {
+                Shape::combine(Operator::$operator, [Shape::from(self), other.into()])
+            }
+        }
+    };
+}
+operators!(
+    Shape<T>,
+    &Shape<T>,
+    Circle<T>,
+    Rect<T>,
+    Segment<T>,
+    Capsule<T>,
+    HalfPlane<T>,
+    Polygon<T>,
+    &Polygon<T>
+);
+
+macro_rules! assignments {
+    ($($trait:ident $method:ident $sign:tt),*) => {$(
+        impl<T: Scalar, Other: Into<Shape<T>>> $trait<Other> for Shape<T> {
+            fn $method(&mut self, other: Other) {
+                *self = &*self $sign other;
+            }
+        }
+    )*};
+}
+assignments!(BitOrAssign bitor_assign |, BitAndAssign bitand_assign &, SubAssign sub_assign -);
+
+macro_rules! primitives {
+    ($($name:ident),* => |$it:ident| $form:expr) => {$(
+        impl<T: Scalar> From<&$name<T>> for Shape<T> {
+            #[inline]
+            fn from($it: &$name<T>) -> Self {
+                Self::wrap($form)
+            }
+        }
+
+        impl<T: Scalar> From<$name<T>> for Shape<T> {
+            #[inline]
+            fn from(primitive: $name<T>) -> Self {
+                Self::from(&primitive)
+            }
+        }
+
+        impl<T: Scalar> $name<T> {
+            /// This as a [`Shape`] with a tag, which hits on it report.
+            pub fn tagged(&self, tag: impl Into<Tag>) -> Shape<T> {
+                Shape::from(self).tagged(tag)
+            }
+        }
+    )*};
+}
+primitives!(Circle, Rect, Segment, Capsule, HalfPlane => |it| Form::Primitive(it.convex.into(), Tag::default()));
+primitives!(Polygon => |it| Form::Area(it.outline.clone()));

@@ -1,0 +1,223 @@
+//! One borrowed solid of any kind, on which every query is written.
+
+use super::{Form, Tree};
+use crate::Error;
+use crate::boundary::{Brush, Crossings, Outline};
+use crate::edge::Curve;
+use crate::index::Corridor;
+use crate::math::float::max;
+use crate::math::tolerance::tolerance;
+use crate::math::{Aabb, Xy};
+use crate::primitive::{Convex, Margins, Primitive};
+use crate::ray::{BodyId, Probe, Stretch, Stretches, Surface, Tag};
+use crate::trace::Traced;
+
+#[derive(Clone, Copy)]
+pub enum Solid<'a> {
+    Primitive(Primitive, Tag),
+    Area(&'a Outline),
+    Tree(&'a Tree),
+}
+
+/// Where a solid keeps its curves.
+enum Edges<'a> {
+    Primitive(&'a Primitive, Tag),
+    Outline(&'a Outline),
+}
+
+impl Form {
+    #[inline(always)]
+    pub fn solid(&self) -> Solid<'_> {
+        match self {
+            Self::Primitive(primitive, tag) => Solid::Primitive(*primitive, *tag),
+            Self::Area(outline) => Solid::Area(outline),
+            Self::Tree(tree) => Solid::Tree(tree),
+        }
+    }
+}
+
+impl Solid<'_> {
+    /// The largest coordinate.
+    #[inline(always)]
+    pub fn magnitude(&self) -> f64 {
+        match self {
+            Self::Primitive(primitive, _) => primitive.magnitude(),
+            Self::Area(outline) => outline.magnitude,
+            Self::Tree(tree) => tree.program().magnitude,
+        }
+    }
+
+    /// Holds the solid, without a look at each edge.
+    pub fn loose_bounds(&self) -> Aabb {
+        match self {
+            Self::Primitive(primitive, _) => primitive.bounds(),
+            Self::Area(outline) => outline.loose_bounds(),
+            Self::Tree(tree) => match tree.program().bounds {
+                bounds if bounds.is_finite() || bounds.is_empty() => bounds,
+                // Half-planes may close each other off.
+                _ => tree.folded().outline.bounds(),
+            },
+        }
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        if let Self::Area(outline) = self { outline.bounds() } else { self.loose_bounds() }
+    }
+
+    /// Whether a point, which was rounded to the given magnitude, is in the solid or on it.
+    #[inline]
+    pub fn contains(&self, point: Xy, grain: f64, magnitude: f64) -> bool {
+        let tol = || tolerance(grain, max(magnitude, self.magnitude()));
+        match self {
+            Self::Primitive(primitive, _) => primitive.height(point) <= tol(),
+            Self::Area(outline) => outline.contains(point, tol()),
+            Self::Tree(tree) => tree.program().contains(point, magnitude),
+        }
+    }
+
+    #[inline(always)]
+    pub fn cast(&self, probe: &Probe) -> Option<Surface> {
+        match self {
+            Self::Primitive(primitive, tag) => primitive.cast(*tag, probe),
+            Self::Area(outline) => outline.cast(probe),
+            Self::Tree(tree) => tree.program().cast(probe),
+        }
+    }
+
+    #[inline(always)]
+    pub fn stretches(&self, probe: &Probe, stretches: &mut Stretches) {
+        match self {
+            Self::Primitive(primitive, tag) => primitive.stretches(*tag, probe, stretches),
+            Self::Area(outline) => area_stretches(outline, probe, stretches),
+            Self::Tree(tree) => tree.program().stretches(probe, stretches),
+        }
+    }
+
+    #[inline(always)]
+    fn edges(&self) -> Edges<'_> {
+        match self {
+            Self::Primitive(primitive, tag) => Edges::Primitive(primitive, *tag),
+            Self::Area(outline) => Edges::Outline(outline),
+            Self::Tree(tree) => Edges::Outline(&tree.folded().outline),
+        }
+    }
+
+    /// Whether a point is inside the boundary, with no tolerance.
+    #[inline]
+    pub fn holds(&self, point: Xy) -> bool {
+        match self.edges() {
+            Edges::Primitive(primitive, _) => primitive.height(point) < 0.0,
+            Edges::Outline(outline) => outline.holds(point),
+        }
+    }
+
+    /// Visits the curves that may lie in a corridor. `visit` returns the limit from then on.
+    #[inline(always)]
+    pub fn curves_along(
+        &self,
+        corridor: &Corridor,
+        limit: f64,
+        grain: f64,
+        mut visit: impl FnMut(&Curve) -> f64,
+    ) {
+        match self.edges() {
+            Edges::Primitive(it, tag) => {
+                it.curves(tag, grain * it.magnitude(), |curve| _ = visit(curve))
+            }
+            Edges::Outline(outline) => outline.along(corridor, limit, |_, curve| visit(curve)),
+        }
+    }
+
+    /// Visits the curves that may meet a box.
+    #[inline]
+    pub fn curves_within(&self, bounds: Aabb, grain: f64, mut visit: impl FnMut(&Curve)) {
+        match self.edges() {
+            Edges::Primitive(it, tag) => it.curves(tag, grain * it.magnitude(), visit),
+            Edges::Outline(outline) => outline.within(bounds, |_, curve| {
+                visit(curve);
+                true
+            }),
+        }
+    }
+
+    /// Visits the curves that may be within `limit` of a point. `visit` returns the limit from then on.
+    #[inline(always)]
+    pub fn curves_near(
+        &self,
+        point: Xy,
+        limit: f64,
+        grain: f64,
+        mut visit: impl FnMut(&Curve) -> f64,
+    ) {
+        match self.edges() {
+            Edges::Primitive(it, tag) => {
+                it.curves(tag, grain * it.magnitude(), |curve| _ = visit(curve))
+            }
+            Edges::Outline(outline) => outline.near(point, limit, visit),
+        }
+    }
+
+    /// Lends out the whole boundary.
+    pub fn with_outline<R>(
+        &self,
+        grain: f64,
+        read: impl FnOnce(&Outline) -> R,
+    ) -> Result<R, Error> {
+        if let Self::Tree(tree) = self {
+            tree.folded().error.map_or(Ok(()), Err)?;
+        }
+        Ok(match self.edges() {
+            Edges::Outline(outline) => read(outline),
+            Edges::Primitive(primitive, _) => {
+                let mut curves = alloc::vec::Vec::new();
+                self.curves_within(Aabb::EVERYTHING, grain, |curve| curves.push(*curve));
+                read(&Outline::new(curves, primitive.beyond(), grain, primitive.magnitude()))
+            }
+        })
+    }
+
+    /// Lends out the area as a brush, for painting where the tolerance is at least `tol`.
+    pub(crate) fn as_brush<R>(
+        &self,
+        grain: f64,
+        tol: f64,
+        paint: impl FnOnce(Brush<'_>) -> R,
+    ) -> Result<R, Error> {
+        match self {
+            Self::Primitive(it, tag) => {
+                Ok(it.as_brush(*tag, max(tol, grain * it.magnitude()), paint))
+            }
+            _ => self.with_outline(grain, |outline| outline.as_brush(paint)),
+        }
+    }
+}
+
+fn area_stretches(outline: &Outline, probe: &Probe, stretches: &mut Stretches) {
+    let (tol, start, mut crossings) =
+        (probe.tol(outline.magnitude), stretches.len(), Crossings::new());
+    let is_clean = outline
+        .pierce(&probe.line, Margins::new(probe, tol).near, &mut crossings)
+        .is_some_and(|starts_solid| {
+            let end =
+                |distance, normal, tag, inside| Surface { distance, normal, tag, inside, tol };
+            let endless = |distance: f64| end(distance, Xy::ZERO, Tag::default(), distance > 0.0);
+            let ends = crossings.iter().map(|&(crossing, normal, tag)| {
+                end(crossing.distance, normal, tag, !crossing.enters)
+            });
+            let mut ends = starts_solid.then(|| endless(f64::NEG_INFINITY)).into_iter().chain(ends);
+            while let Some(min) = ends.next() {
+                let stretch = Stretch {
+                    min,
+                    max: ends.next().unwrap_or(endless(f64::INFINITY)),
+                    body: BodyId::SOLE,
+                };
+                let Some(is_met) = stretch.is_met(probe) else { return false };
+                stretches.extend(is_met.then_some(stretch));
+            }
+            true
+        });
+    if !is_clean {
+        stretches.truncate(start);
+        outline.stretches_by_lanes(probe, stretches);
+    }
+}

@@ -1,0 +1,123 @@
+//! Where a line crosses a curve.
+//!
+//! Whether it does is decided by the sides on which the curve's ends lie. Neighbours share their
+//! ends, so a line crosses every closed loop an even number of times, whatever the rounding.
+
+use super::Curve;
+use crate::math::float::{half_chord, max, min};
+use crate::math::{Line, Xy};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crossing {
+    pub distance: f64,
+    /// Whether the line goes into the solid here.
+    pub enters: bool,
+}
+
+impl Curve {
+    /// How far to the left of a line the two ends are. An endless curve whose direction is within
+    /// the sine `parallel` of the line's keeps its distance.
+    #[inline(always)]
+    pub(crate) fn sides(&self, line: &Line, parallel: f64) -> [f64; 2] {
+        if self.is_endless() {
+            return self.endless_sides(line, parallel);
+        }
+        [line.beside(self.a), line.beside(self.b)]
+    }
+
+    #[cold]
+    fn endless_sides(&self, line: &Line, parallel: f64) -> [f64; 2] {
+        let rate = self.pole.dot(line.direction);
+        let finite = [self.a, self.b].into_iter().find(|end| !end.is_far());
+        let level = line.beside(finite.unwrap_or(self.foot(line.origin)));
+        [(self.a, -rate), (self.b, rate)].map(|(end, heading)| {
+            if end.is_far() && rate.abs() > parallel {
+                f64::INFINITY.copysign(heading)
+            } else {
+                level
+            }
+        })
+    }
+
+    /// Reports the crossings of the line that runs `lane` to the left of `line`, in order.
+    #[inline(always)]
+    pub(crate) fn cross(
+        &self,
+        line: &Line,
+        sides: [f64; 2],
+        lane: f64,
+        mut report: impl FnMut(Crossing),
+    ) {
+        let (a_is_left, b_is_left) = (sides[0] > lane, sides[1] > lane);
+        let mut cross =
+            |enters| report(Crossing { distance: self.reach(line, sides, lane, enters), enters });
+        if a_is_left != b_is_left {
+            cross(a_is_left);
+        } else if self.is_arc() {
+            // Both ends are on one side, so the arc crosses twice if it bulges over to the other.
+            let bulge = if a_is_left { line.direction.right() } else { line.direction.left() };
+            if (line.beside(self.pole) - lane).abs() < self.radius() && self.covers(bulge) {
+                cross(self.level > 0.0);
+                cross(self.level < 0.0);
+            }
+        }
+    }
+
+    /// The distance to a crossing of the lane; or, if the curve stops short of the lane, to where
+    /// it comes nearest.
+    #[inline(always)]
+    pub(crate) fn reach(&self, line: &Line, sides: [f64; 2], lane: f64, enters: bool) -> f64 {
+        if self.is_arc() {
+            // Working from the closest approach avoids the cancellation in the discriminant.
+            let half = half_chord(self.radius(), line.beside(self.pole) - lane);
+            return line.along(self.pole) + if enters == (self.level > 0.0) { -half } else { half };
+        }
+        let (from, to) = (line.along(self.a), line.along(self.b));
+        let (before, after) = (sides[0] - lane, sides[1] - lane);
+        let distance = if self.is_endless() {
+            -self.height(line.origin + line.direction.left() * lane) / self.pole.dot(line.direction)
+        } else if before.abs() <= after.abs() {
+            from + (to - from) * (before / (before - after))
+        } else {
+            to + (from - to) * (after / (after - before))
+        };
+        min(max(distance, min(from, to)), max(from, to))
+    }
+
+    /// The outward normal at a crossing. That of a wall faces the line if `enters`.
+    #[inline(always)]
+    pub(crate) fn crossing_normal(&self, line: &Line, crossing: Crossing) -> Xy {
+        let normal = if self.is_arc() {
+            let spoke = line.direction * crossing.distance - (self.pole - line.origin);
+            spoke.unit_or(-line.direction) * 1f64.copysign(self.level)
+        } else {
+            self.pole
+        };
+        if self.is_wall() && (normal.dot(line.direction) < 0.0) != crossing.enters {
+            -normal
+        } else {
+            normal
+        }
+    }
+
+    /// Reports the places at which a lane would change its crossings, as points seen from the
+    /// line: the ends, and where an arc turns back.
+    #[inline(always)]
+    pub(crate) fn turning_points(
+        &self,
+        line: &Line,
+        sides: [f64; 2],
+        mut report: impl FnMut(f64, f64),
+    ) {
+        report(line.along(self.a), sides[0]);
+        report(line.along(self.b), sides[1]);
+        if self.is_arc() {
+            let (along, beside) = (line.along(self.pole), line.beside(self.pole));
+            for sign in [1.0, -1.0] {
+                if self.covers(line.direction.left() * sign) {
+                    report(along, beside + sign * self.radius());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Where the carriers of two curves meet.
+
+use super::Curve;
+use crate::math::Xy;
+use crate::math::float::{half_chord, min};
+
+/// How two lines or circles meet, when a gap or an overlap within the tolerance counts as none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Meeting {
+    Apart,
+    /// The same circle.
+    Same,
+    Tangent(Xy),
+    Once(Xy),
+    Twice(Xy, Xy),
+}
+
+impl Meeting {
+    pub fn points(self) -> impl Iterator<Item = Xy> {
+        match self {
+            Self::Apart | Self::Same => [None, None],
+            Self::Tangent(point) | Self::Once(point) => [Some(point), None],
+            Self::Twice(first, second) => [Some(first), Some(second)],
+        }
+        .into_iter()
+        .flatten()
+    }
+}
+
+impl Curve {
+    /// Lines within the sine `parallel` of each other are apart.
+    #[inline]
+    pub(crate) fn meet(&self, other: &Self, tol: f64, parallel: f64) -> Meeting {
+        match (self.is_arc(), other.is_arc()) {
+            (false, false) => line_and_line(self, other, parallel),
+            (false, true) => line_and_circle(self, other, tol),
+            (true, false) => line_and_circle(other, self, tol),
+            // From the smaller circle, the chord is well conditioned.
+            (true, true) if self.radius() <= other.radius() => circle_and_circle(self, other, tol),
+            (true, true) => circle_and_circle(other, self, tol),
+        }
+    }
+
+    /// Whether two curves that pass one point have the same carrier, as far as the shorter shows.
+    pub(crate) fn shares_carrier(&self, other: &Self, tol: f64, grain: f64) -> bool {
+        match (self.is_arc(), other.is_arc()) {
+            (true, true) => self.meet(other, tol, 0.0) == Meeting::Same,
+            (false, false) => {
+                let shorter = min(min(self.length(), other.length()), tol / grain);
+                self.pole.cross(other.pole).abs() * shorter <= 2.0 * tol
+            }
+            _ => false,
+        }
+    }
+}
+
+fn line_and_line(first: &Curve, second: &Curve, parallel: f64) -> Meeting {
+    let sine = first.pole.cross(second.pole);
+    if sine.abs() <= parallel {
+        return Meeting::Apart;
+    }
+    // Walking along one line keeps the point on both, however shallow the angle.
+    let start = first.pole * first.level;
+    Meeting::Once(start - first.pole.left() * (second.height(start) / sine))
+}
+
+fn line_and_circle(line: &Curve, circle: &Curve, tol: f64) -> Meeting {
+    let height = line.height(circle.pole);
+    let (foot, gap) = (circle.pole - line.pole * height, height.abs() - circle.radius());
+    if gap > tol {
+        Meeting::Apart
+    } else if gap >= -tol {
+        Meeting::Tangent(foot)
+    } else {
+        let half = line.pole.left() * half_chord(circle.radius(), height);
+        Meeting::Twice(foot - half, foot + half)
+    }
+}
+
+fn circle_and_circle(small: &Curve, large: &Curve, tol: f64) -> Meeting {
+    let (r, big, between) = (small.radius(), large.radius(), large.pole - small.pole);
+    let distance = between.length();
+    let (gap_outside, gap_inside) = (distance - (big + r), (big - r) - distance);
+    if distance + (big - r) <= tol {
+        return Meeting::Same;
+    }
+    if gap_outside > tol || gap_inside > tol || distance == 0.0 {
+        return Meeting::Apart;
+    }
+    let axis = between / distance;
+    if gap_outside >= -tol {
+        return Meeting::Tangent(small.pole + axis * r);
+    }
+    if gap_inside >= -tol {
+        return Meeting::Tangent(small.pole - axis * r);
+    }
+    // The chord's distance from the small centre, in a form that does not cancel for near twins.
+    let along = -r - gap_inside * (distance + big + r) / (2.0 * distance);
+    let (middle, half) = (small.pole + axis * along, axis.left() * half_chord(r, along));
+    Meeting::Twice(middle - half, middle + half)
+}

@@ -1,0 +1,104 @@
+//! The crate's one error type.
+
+use core::fmt;
+
+/// Why a constructor, an edit or a load was refused. Nothing has changed when one is returned.
+///
+/// ```
+/// let error = carve2d::Circle::new([0.0, 0.0], -2.0).unwrap_err();
+/// assert_eq!(error.to_string(), "radius is negative: -2");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN or infinite.
+    #[non_exhaustive]
+    NotFinite {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number.
+        value: f64,
+    },
+    /// A size is below zero.
+    #[non_exhaustive]
+    Negative {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number.
+        value: f64,
+    },
+    /// A direction, a scale or a step is zero, or too small to use.
+    #[non_exhaustive]
+    TooSmall {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number.
+        value: f64,
+    },
+    /// A number or a count is past one of the [limits](crate#limits).
+    #[non_exhaustive]
+    PastLimit {
+        /// What the number stands for.
+        name: &'static str,
+        /// The number.
+        value: f64,
+        /// The largest magnitude allowed.
+        limit: f64,
+    },
+    /// A polygon's outline crosses itself.
+    #[non_exhaustive]
+    SelfCrossing {
+        /// A point at or near the crossing.
+        near: [f64; 2],
+    },
+    /// A polygon that is not convex was offered as a mover.
+    NotConvex,
+    /// A polygon has no points.
+    NoPoints,
+    /// The solid is endless, and the request needs one that ends.
+    Endless,
+    /// The id is of a body that was removed, or of another scene.
+    NoSuchBody,
+    /// The body is a shape, and the request needs a terrain.
+    NotTerrain,
+    /// Edges lie so close together that no closed boundary was found for the result.
+    #[non_exhaustive]
+    Unresolved {
+        /// A point at which the boundary stayed open.
+        near: [f64; 2],
+    },
+    /// Stored data is damaged, or was not written by this version or an earlier one.
+    #[non_exhaustive]
+    Unreadable {
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NotFinite { name, value } => write!(f, "{name} is not finite: {value}"),
+            Self::Negative { name, value } => write!(f, "{name} is negative: {value}"),
+            Self::TooSmall { name, value: 0.0 } => write!(f, "{name} is zero"),
+            Self::TooSmall { name, value } => write!(f, "{name} is too small: {value:e}"),
+            Self::PastLimit { name, value, limit } => {
+                write!(f, "{name} is past the limit of {limit:e}: {value:e}")
+            }
+            Self::SelfCrossing { near: [x, y] } => {
+                write!(f, "polygon crosses itself near ({x}, {y})")
+            }
+            Self::NotConvex => f.write_str("a mover must be convex, and this polygon is not"),
+            Self::NoPoints => f.write_str("polygon has no points"),
+            Self::Endless => f.write_str("the solid is endless"),
+            Self::NoSuchBody => f.write_str("the scene has no body with this id"),
+            Self::NotTerrain => f.write_str("the body is not a terrain"),
+            Self::Unresolved { near: [x, y] } => {
+                write!(f, "the boundary does not close near ({x}, {y})")
+            }
+            Self::Unreadable { reason } => write!(f, "stored data is unreadable: {reason}"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,109 @@
+//! The rounded box that stands for an item.
+
+use crate::edge::{Curve, Kind};
+use crate::math::float::{ceil, max, min};
+use crate::math::tolerance::INDEX_ROUNDING;
+use crate::math::{Aabb, Frame, Xy, xy};
+
+/// The most pieces that a long item is entered as.
+const MAX_PIECES: f64 = 64.0;
+
+/// A turned box grown by a radius. It is exact for circles, boxes, segments and capsules.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Proxy {
+    pub center: Xy,
+    pub axis: Xy,
+    pub half: Xy,
+    pub radius: f64,
+}
+
+/// A proxy as a leaf holds it: centre, axis, half size and radius.
+pub(super) type Lane = [f32; 7];
+
+impl Proxy {
+    pub const ENDLESS: Self = Self::disc(Xy::ZERO, f64::INFINITY);
+
+    #[inline(always)]
+    pub const fn disc(center: Xy, radius: f64) -> Self {
+        Self { center, axis: Xy::X, half: Xy::ZERO, radius }
+    }
+
+    #[inline(always)]
+    pub fn capsule(a: Xy, b: Xy, radius: f64) -> Self {
+        let axis = (b - a).unit_or(Xy::X);
+        Self { center: (a + b) * 0.5, axis, half: xy(0.5 * axis.dot(b - a), 0.0), radius }
+    }
+
+    /// `None` for an empty box.
+    pub fn of_bounds(bounds: Aabb) -> Option<Self> {
+        let finite = || Self { half: bounds.half(), ..Self::disc(bounds.center(), 0.0) };
+        (!bounds.is_empty()).then(|| if bounds.is_finite() { finite() } else { Self::ENDLESS })
+    }
+
+    /// Covers the curve to within the distance that its ends are off its carrier.
+    #[inline]
+    pub fn of_curve(curve: &Curve) -> Self {
+        match curve.kind {
+            Kind::MajorArc => Self::disc(curve.pole, curve.radius()),
+            Kind::MinorArc => {
+                let chord = Self::capsule(curve.a, curve.b, 0.0);
+                // The top of the arc as seen from the chord. Only a very short arc leans.
+                let top = (curve.midpoint() - chord.center).seen_from(chord.axis);
+                let center = chord.center + chord.axis.left() * (0.5 * top.y);
+                Self { center, half: xy(chord.half.x + top.x.abs(), 0.5 * top.y.abs()), ..chord }
+            }
+            _ if curve.is_endless() => Self::ENDLESS,
+            _ => Self::capsule(curve.a, curve.b, 0.0),
+        }
+    }
+
+    pub fn placed(&self, frame: &Frame) -> Self {
+        let (center, axis) = (frame.point(self.center), frame.direction(self.axis));
+        Self { center, axis, half: self.half * frame.scale(), radius: self.radius * frame.scale() }
+    }
+
+    #[inline(always)]
+    pub fn grown(self, by: f64) -> Self {
+        Self { radius: self.radius + by, ..self }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.radius == f64::INFINITY
+    }
+
+    /// Rounded outward.
+    #[inline(always)]
+    pub(super) fn lane(&self) -> Lane {
+        let Self { center, axis, half, radius } = *self;
+        let pad = INDEX_ROUNDING * (center.magnitude() + half.x + half.y + radius);
+        [center.x, center.y, axis.x, axis.y, half.x, half.y, radius + pad]
+            .map(|number| number as f32)
+    }
+
+    pub(super) fn of_lane(lane: &Lane) -> Self {
+        let [x, y, cos, sin, half_x, half_y, radius] = lane.map(f64::from);
+        Self { center: xy(x, y), axis: xy(cos, sin), half: xy(half_x, half_y), radius }
+    }
+
+    /// How many pieces of about `length` it makes. Only thin things gain by being cut.
+    #[inline(always)]
+    pub(super) fn piece_count(&self, length: f64) -> usize {
+        let (long, short) = (max(self.half.x, self.half.y), min(self.half.x, self.half.y));
+        let length = max(length, 8.0 * (short + self.radius));
+        if 2.0 * long > length { min(ceil(2.0 * long / length), MAX_PIECES) as usize } else { 1 }
+    }
+
+    pub(super) fn pieces(self, count: usize) -> impl Iterator<Item = Self> {
+        let (axis, half) = match self.half {
+            half if half.x >= half.y => (self.axis, half),
+            half => (self.axis.left(), xy(half.y, half.x)),
+        };
+        let step = half.x / count as f64;
+        (0..count).map(move |i| Self {
+            center: self.center + axis * ((2 * i + 1) as f64 * step - half.x),
+            axis,
+            half: xy(step, half.y),
+            radius: self.radius,
+        })
+    }
+}

@@ -1,0 +1,289 @@
+//! Searches: along a line, in a box, and outward from a point.
+
+use super::node::{LEAF, Leaf, Node};
+use super::{ABSENT, Index, Proxy};
+use crate::math::tolerance::INDEX_ROUNDING;
+use crate::math::{Aabb, Frame, Line, Xy};
+use wide::{f32x4, f32x8};
+
+/// Safe code must clear the stack for each search, so it is small. A deeper search nests.
+const STACK: usize = 32;
+
+/// Children still to visit, each with the least distance at which it can matter.
+struct Stack {
+    entries: [(f32, u32); STACK],
+    len: usize,
+}
+
+impl Stack {
+    /// Writes always and counts only if `keep`, which saves a branch that cannot be predicted.
+    #[inline(always)]
+    fn push_if(&mut self, keep: bool, distance: f32, child: u32) {
+        self.entries[self.len % STACK] = (distance, child);
+        self.len += usize::from(keep);
+    }
+}
+
+/// One kind of search. Distances are lower bounds.
+trait Search {
+    /// Pushes the children that may matter, the most promising last.
+    fn open(&self, node: &Node, limit: f32, stack: &mut Stack);
+    /// The distance of each item, and the mask of those that may matter.
+    fn sift(&self, leaf: &Leaf, limit: f32) -> (f32x4, u32);
+}
+
+/// A line, and the rounded box that travels along it.
+#[derive(Clone, Copy, Debug)]
+pub struct Corridor {
+    pub line: Line,
+    pub half: Xy,
+    pub radius: f64,
+}
+
+impl Corridor {
+    #[inline(always)]
+    pub fn around(line: Line, radius: f64) -> Self {
+        Self { line, half: Xy::ZERO, radius }
+    }
+
+    /// A corridor in a placed solid's own space that covers this one.
+    pub fn local(&self, frame: &Frame) -> Self {
+        let half = frame.inverse().bounds(Aabb::around(Xy::ZERO, self.half)).half();
+        Self { line: frame.local_line(&self.line), half, radius: self.radius / frame.scale() }
+    }
+}
+
+impl Index {
+    /// Visits what may lie in a corridor from 0 to `limit`, roughly from near to far. `visit`
+    /// returns the limit from then on; a negative one ends the search.
+    #[inline(always)]
+    pub fn along(&self, corridor: &Corridor, limit: f64, visit: impl FnMut(u32) -> f64) {
+        self.search(&Along::new(corridor), limit, visit);
+    }
+
+    /// Visits what may meet a box, until `visit` returns false.
+    #[inline(always)]
+    pub fn within(&self, bounds: Aabb, mut visit: impl FnMut(u32) -> bool) {
+        let bounds = if bounds.is_finite() {
+            bounds.grown(INDEX_ROUNDING * bounds.magnitude())
+        } else {
+            bounds
+        };
+        let search = Within(
+            [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(|side| side as f32),
+        );
+        self.search(&search, 0.0, |item| if visit(item) { 0.0 } else { -1.0 });
+    }
+
+    /// Visits what may meet a proxy.
+    pub fn meeting(&self, proxy: &Proxy, mut visit: impl FnMut(u32)) {
+        if proxy.is_endless() {
+            return self.within(Aabb::EVERYTHING, |item| {
+                visit(item);
+                true
+            });
+        }
+        let line = Line { origin: proxy.center - proxy.axis * proxy.half.x, direction: proxy.axis };
+        self.along(
+            &Corridor::around(line, proxy.half.y + proxy.radius),
+            2.0 * proxy.half.x,
+            |item| {
+                visit(item);
+                2.0 * proxy.half.x
+            },
+        );
+    }
+
+    /// Visits what may be within `limit` of a point, roughly from near to far. `visit` returns
+    /// the limit from then on.
+    #[inline(always)]
+    pub fn near(&self, point: Xy, limit: f64, mut visit: impl FnMut(u32) -> f64) {
+        let pad = INDEX_ROUNDING * point.magnitude();
+        let squared = |limit: f64| (limit + pad) * (limit + pad) * (1.0 + INDEX_ROUNDING);
+        self.search(&Near([point.x as f32, point.y as f32]), squared(limit), |item| {
+            squared(visit(item))
+        });
+    }
+
+    #[inline(always)]
+    fn search(&self, search: &impl Search, mut limit: f64, mut visit: impl FnMut(u32) -> f64) {
+        for &item in &self.endless {
+            limit = visit(item);
+            if limit < 0.0 {
+                return;
+            }
+        }
+        if !self.nodes.is_empty() {
+            self.descend(search, 0, limit as f32, &mut visit);
+        }
+    }
+
+    fn descend(
+        &self,
+        search: &impl Search,
+        root: u32,
+        mut limit: f32,
+        visit: &mut impl FnMut(u32) -> f64,
+    ) -> f32 {
+        let (mut stack, mut at) = (Stack { entries: [(0.0, 0); STACK], len: 0 }, root);
+        loop {
+            if at & LEAF != 0 {
+                let leaf = &self.leaves[(at ^ LEAF) as usize];
+                let (distances, mut mask) = search.sift(leaf, limit);
+                while mask != 0 {
+                    let lane = mask.trailing_zeros() as usize % 4;
+                    mask &= mask - 1;
+                    if distances.as_array()[lane] <= limit {
+                        limit = visit(leaf.items[lane]) as f32;
+                    }
+                }
+            } else if stack.len + 9 <= STACK {
+                search.open(&self.nodes[at as usize], limit, &mut stack);
+            } else {
+                limit = self.descend(search, at, limit, visit);
+            }
+            at = loop {
+                if stack.len == 0 {
+                    return limit;
+                }
+                stack.len -= 1;
+                let (distance, child) = stack.entries[stack.len % STACK];
+                if distance <= limit {
+                    break child;
+                }
+            };
+        }
+    }
+}
+
+struct Along {
+    origin: [f32; 2],
+    direction: [f32; 2],
+    inverse: [f32; 2],
+    /// The traveller's leading and trailing corners at the start.
+    front: [f32; 2],
+    back: [f32; 2],
+    /// How far the traveller reaches along the line, and across it.
+    reach: [f32; 2],
+    /// Bit 0 is set when heading toward −x, and bit 1 toward −y.
+    quadrant: usize,
+}
+
+impl Along {
+    #[inline(always)]
+    fn new(&Corridor { line: Line { origin, direction }, half, radius }: &Corridor) -> Self {
+        let radius = radius + INDEX_ROUNDING * (origin.magnitude() + half.x + half.y + radius);
+        let narrow = |pair: Xy| [pair.x as f32, pair.y as f32];
+        let lead = Xy {
+            x: (half.x + radius).copysign(direction.x),
+            y: (half.y + radius).copysign(direction.y),
+        };
+        let slope = direction.abs();
+        Self {
+            origin: narrow(origin),
+            direction: narrow(direction),
+            // Finite, so that no product is 0 × ∞.
+            inverse: narrow(direction)
+                .map(|d| (1.0 / if d.abs() > 1e-20 { d.abs() } else { 1e-20 }).copysign(d)),
+            front: narrow(origin + lead),
+            back: narrow(origin - lead),
+            reach: [slope.dot(half) + radius, slope.y * half.x + slope.x * half.y + radius]
+                .map(|r| r as f32),
+            quadrant: usize::from(direction.x.is_sign_negative())
+                + 2 * usize::from(direction.y.is_sign_negative()),
+        }
+    }
+}
+
+impl Search for Along {
+    #[inline(always)]
+    fn open(&self, node: &Node, limit: f32, stack: &mut Stack) {
+        let (x, y) = (2 * (self.quadrant & 1), self.quadrant & 2);
+        let reach = |plane: usize, axis: usize, from: &[f32; 2]| {
+            (node.planes[plane] - from[axis]) * self.inverse[axis]
+        };
+        let near =
+            reach(x, 0, &self.front).fast_max(reach(y + 1, 1, &self.front)).fast_max(f32x8::ZERO);
+        let far = reach(x ^ 2, 0, &self.back).fast_min(reach((y ^ 2) + 1, 1, &self.back));
+        let mask = near.simd_le(far.fast_min(f32x8::splat(limit))).to_bitmask();
+        for slot in node.order[self.quadrant % 4] {
+            let slot = usize::from(slot % 8);
+            stack.push_if(mask >> slot & 1 != 0, near.as_array()[slot], node.children[slot]);
+        }
+    }
+
+    /// Projects each rounded box along the line and across it, which needs no division or root.
+    #[inline(always)]
+    fn sift(&self, leaf: &Leaf, limit: f32) -> (f32x4, u32) {
+        let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
+        let (x, y, [dx, dy]) = (x - self.origin[0], y - self.origin[1], self.direction);
+        let (along, across) = (x * dx + y * dy, (y * dx - x * dy).abs());
+        let (cos, sin) = ((cos * dx + sin * dy).abs(), (sin * dx - cos * dy).abs());
+        let length = cos * half_x + sin * half_y + radius + self.reach[0];
+        let width = sin * half_x + cos * half_y + radius + self.reach[1];
+        let near = (along - length).fast_max(f32x4::ZERO);
+        let passes =
+            across.simd_le(width) & near.simd_le((along + length).fast_min(f32x4::splat(limit)));
+        (near, passes.to_bitmask())
+    }
+}
+
+/// A box as min x, min y, max x and max y.
+struct Within([f32; 4]);
+
+impl Search for Within {
+    #[inline(always)]
+    fn open(&self, node: &Node, _: f32, stack: &mut Stack) {
+        let ([low_x, low_y, high_x, high_y], sides) = (node.planes, self.0.map(f32x8::splat));
+        let meets_x = low_x.fast_max(sides[0]).simd_le(high_x.fast_min(sides[2]));
+        let meets_y = low_y.fast_max(sides[1]).simd_le(high_y.fast_min(sides[3]));
+        let mut mask = (meets_x & meets_y).to_bitmask();
+        while mask != 0 {
+            stack.push_if(true, 0.0, node.children[mask.trailing_zeros() as usize % 8]);
+            mask &= mask - 1;
+        }
+    }
+
+    #[inline(always)]
+    fn sift(&self, leaf: &Leaf, _: f32) -> (f32x4, u32) {
+        let ([x, y, ..], [width, height], sides) =
+            (leaf.numbers, leaf.reaches(), self.0.map(f32x4::splat));
+        let meets_x = (x - width).fast_max(sides[0]).simd_le((x + width).fast_min(sides[2]));
+        let meets_y = (y - height).fast_max(sides[1]).simd_le((y + height).fast_min(sides[3]));
+        (f32x4::ZERO, (meets_x & meets_y).to_bitmask())
+    }
+}
+
+/// A point. Distances from it are squared.
+struct Near([f32; 2]);
+
+impl Search for Near {
+    #[inline(always)]
+    fn open(&self, node: &Node, limit: f32, stack: &mut Stack) {
+        let ([low_x, low_y, high_x, high_y], [x, y]) = (node.planes, self.0.map(f32x8::splat));
+        let gap_x = (low_x - x).fast_max(x - high_x).fast_max(f32x8::ZERO);
+        let gap_y = (low_y - y).fast_max(y - high_y).fast_max(f32x8::ZERO);
+        let squared = (gap_x * gap_x + gap_y * gap_y).to_array();
+        // The bits of a positive float sort as it does, so the slot can ride in the lowest three.
+        let nearest =
+            (0..8).map(|slot| squared[slot].to_bits() & !7 | slot as u32).min().unwrap_or(0)
+                as usize
+                % 8;
+        for step in 1..=8 {
+            let slot = (nearest + step) % 8;
+            let child = node.children[slot];
+            stack.push_if((squared[slot] <= limit) & (child != ABSENT), squared[slot], child);
+        }
+    }
+
+    #[inline(always)]
+    fn sift(&self, leaf: &Leaf, limit: f32) -> (f32x4, u32) {
+        let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
+        let (x, y) = (x - self.0[0], y - self.0[1]);
+        let gap_x = ((x * cos + y * sin).abs() - half_x).fast_max(f32x4::ZERO);
+        let gap_y = ((y * cos - x * sin).abs() - half_y).fast_max(f32x4::ZERO);
+        let gap = ((gap_x * gap_x + gap_y * gap_y).sqrt() - radius).fast_max(f32x4::ZERO);
+        let squared = gap * gap;
+        (squared, (squared.simd_le(f32x4::splat(limit)) & radius.simd_ge(f32x4::ZERO)).to_bitmask())
+    }
+}

@@ -1,0 +1,69 @@
+#![doc = include_str!("../docs/guide.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+// Each module uses only those before it.
+mod error;
+mod math;
+
+mod ray;
+
+mod edge;
+
+mod index;
+
+mod trace;
+
+mod boundary;
+
+mod primitive;
+
+mod csg;
+
+mod terrain;
+
+mod contact;
+
+mod scene;
+
+mod world;
+
+mod motion;
+mod optics;
+
+mod query;
+#[cfg(feature = "serde")]
+mod store;
+
+pub use boundary::{Boundary, Island, Loop, Mesh};
+pub use contact::{CircleContact, Mover, Sweep};
+pub use csg::{Order, Shape};
+pub use edge::{ArcInfo, Edge};
+pub use error::Error;
+pub use math::{Bounds, Pose, Scalar, To, VectorExt, predicates};
+pub use motion::{Moved, Response, Walked, Walker};
+pub use nalgebra;
+pub use optics::{Beam, Medium, Sides, Sight, Visibility};
+pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
+pub use query::Geometry;
+pub use ray::{BodyId, Hit, Ray, Span, Spans, Tag};
+pub use scene::{Body, Scene, View};
+pub use terrain::{Change, Chunk, Grid, Terrain, Tile};
+
+/// The traits, and the types that most games name: `use carve2d::prelude::*`.
+///
+/// Where an engine's prelude has a `Circle`, a `Rect` or a `Scene` too, import the one that you
+/// mean by name, which wins over both.
+pub mod prelude {
+    pub use crate::{
+        Body, BodyId, Bounds, Capsule, Circle, Geometry, Grid, HalfPlane, Hit, Mover, Polygon,
+        Pose, Ray, Rect, Response, Scene, Segment, Shape, Sight, Tag, Terrain, Tile, To, VectorExt,
+        Walker,
+    };
+}

@@ -1,0 +1,63 @@
+//! The two number types, and the way in and out of the `f64` core.
+
+use super::tolerance::{GRAIN_F32, GRAIN_F64};
+use super::{Xy, xy};
+use nalgebra::{Point2, RealField, Vector2};
+
+/// `f32` or `f64`. It sets the type of arguments and results, and the [tolerance](crate#tolerance).
+pub trait Scalar: Convert + RealField + Copy + Default {}
+
+/// Seals [`Scalar`]. Its methods are not generic, so they are compiled here, with this crate's
+/// optimisation, and not in the game's debug build.
+pub trait Convert: Sized + nalgebra::Scalar {
+    #[doc(hidden)]
+    const GRAIN: f64;
+    #[doc(hidden)]
+    fn widen(self) -> f64;
+    #[doc(hidden)]
+    fn widen_pair(pair: [Self; 2]) -> Xy;
+    #[doc(hidden)]
+    fn narrow(value: f64) -> Self;
+    #[doc(hidden)]
+    fn narrow_point(point: Xy) -> Point2<Self>;
+    #[doc(hidden)]
+    fn narrow_vector(vector: Xy) -> Vector2<Self>;
+    #[doc(hidden)]
+    fn round_pair(pair: Xy) -> Xy;
+}
+
+macro_rules! scalar {
+    ($type:ty, $grain:expr) => {
+        impl Scalar for $type {}
+
+        impl Convert for $type {
+            const GRAIN: f64 = $grain;
+            fn widen(self) -> f64 {
+                self as f64
+            }
+            fn widen_pair([x, y]: [Self; 2]) -> Xy {
+                xy(x as f64, y as f64)
+            }
+            fn narrow(value: f64) -> Self {
+                value as Self
+            }
+            fn narrow_point(point: Xy) -> Point2<Self> {
+                Point2::new(point.x as Self, point.y as Self)
+            }
+            fn narrow_vector(vector: Xy) -> Vector2<Self> {
+                Vector2::new(vector.x as Self, vector.y as Self)
+            }
+            fn round_pair(pair: Xy) -> Xy {
+                xy(pair.x as Self as f64, pair.y as Self as f64)
+            }
+        }
+    };
+}
+scalar!(f32, GRAIN_F32);
+scalar!(f64, GRAIN_F64);
+
+/// The caller's vector, of whatever library, as ours.
+#[inline(always)]
+pub(crate) fn wide_xy<T: Scalar>(pair: impl Into<[T; 2]>) -> Xy {
+    T::widen_pair(pair.into())
+}

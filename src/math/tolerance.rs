@@ -1,0 +1,94 @@
+//! Every tolerance and numeric limit, with its reason.
+//!
+//! All geometry is computed in `f64`. The scalar type decides only how far the caller's numbers
+//! can be trusted: its *grain* times the largest coordinate in play is *the tolerance*, `tol`.
+//! The lengths below are multiples of it.
+
+use super::float::max;
+
+/// A turned `f32` box is off by up to 2ε of its size, and two of them must still abut.
+pub(crate) const GRAIN_F32: f64 = 4.0 * f32::EPSILON as f64;
+
+/// `f64` input has no wider type to be computed in, so this also covers our own rounding.
+pub(crate) const GRAIN_F64: f64 = 64.0 * f64::EPSILON;
+
+/// The largest coordinate. Its square fits the `f32` of the index.
+pub(crate) const MAX_COORDINATE: f64 = 1e15;
+
+/// The largest magnitude of a solid: a centre, a size and a pose, each within the limit.
+pub(crate) const MAX_MAGNITUDE: f64 = 4.0 * MAX_COORDINATE;
+
+/// The tolerance stops shrinking with the coordinates here, far above where squares underflow.
+pub(crate) const MIN_MAGNITUDE: f64 = 1e-15;
+
+/// Where an endless edge is cut off: well outside anything that can be built or asked about.
+pub(crate) const FAR: f64 = 1e18;
+
+/// Our own rounding, as a share of the tolerance.
+pub(crate) const NOISE: f64 = 1.0 / 16.0;
+
+/// How far beside a ray its two lanes may run. The first that is clear of every vertex is used.
+pub(crate) const LANES: [f64; 3] = [1.25, 2.0, 3.0];
+
+/// The room that a lane wants from a vertex, so that vertices which coincide but for rounding
+/// fall on the same side of it.
+pub(crate) const LANE_CLEARANCE: f64 = 0.6;
+
+/// Everything that can affect a ray lies within this of it: the widest lane and its clearance.
+pub(crate) const RAY_BAND: f64 = 4.0;
+
+/// A ray's far end counts by this much. It is more than the 1 by which its start is let off, so
+/// no wall falls between two steps of a bullet.
+pub(crate) const RAY_END: f64 = 2.0;
+
+/// A ray shorter than this tells nothing reliable about which side of a wall it came from.
+pub(crate) const SHORT_LEG: f64 = 32.0;
+
+/// A mover this near a surface is on it: rounding its position moves it by about half as much.
+pub(crate) const TOUCHING: f64 = 0.25;
+
+/// A face stops a mover that would sink this deep into it.
+pub(crate) const FACE_DEPTH: f64 = 1.0;
+
+/// A mover deeper than this overlaps. Corners stop it only here, so at a seam the face that it
+/// slides on always answers before the corner of the next tile can.
+pub(crate) const OVERLAP_DEPTH: f64 = 2.0;
+
+/// The furthest that a mover is shifted to put it back on a surface. In a wedge that is many times
+/// its depth.
+pub(crate) const SETTLE_REACH: f64 = 32.0;
+
+/// A thinner mover is grown to this radius, so that it always has a side of every wall.
+pub(crate) const MIN_MOVER_RADIUS: f64 = 4.0;
+
+/// The index holds each body, and looks round each query, with this to spare: the width of a ray's
+/// band, and the radius of a thin mover.
+pub(crate) const BODY_MARGIN: f64 = 4.0;
+
+/// The distances within which a boolean merges vertices. Any one distance can fall between two
+/// features that belong together; then the result does not close, and the next is tried.
+pub(crate) const SNAPS: [f64; 10] =
+    [1.0, 0.5, 2.0, 0.25, 3.0, 0.125, 1.0 / 32.0, 4.0, 1.0 / 1024.0, 1.0 / 1_048_576.0];
+
+/// A loaded edge whose end is further than this from its carrier was not written by us.
+#[cfg(feature = "serde")]
+pub(crate) const STORED_SLACK: f64 = 1024.0;
+
+/// The index works in `f32`. This share of a coordinate covers the conversion of a box and a
+/// ray, and the handful of operations in a test.
+pub(crate) const INDEX_ROUNDING: f64 = 6.0 * f32::EPSILON as f64;
+
+/// Two unit vectors computed from the same direction differ by less than this angle.
+pub(crate) const ANGLE_NOISE: f64 = 8.0 * f64::EPSILON;
+
+/// The tolerance for numbers of the given grain, up to the given magnitude.
+#[inline(always)]
+pub(crate) fn tolerance(grain: f64, magnitude: f64) -> f64 {
+    grain * max(magnitude, MIN_MAGNITUDE)
+}
+
+/// Endless lines whose directions differ by less than this sine never meet.
+#[inline(always)]
+pub(crate) fn parallel(grain: f64) -> f64 {
+    0.5 * grain
+}

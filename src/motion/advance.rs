@@ -1,0 +1,190 @@
+//! One move: a mover, a velocity and a time, through its contacts.
+
+use super::glide::Hollow;
+use super::spot::Spot;
+use crate::contact::Hull;
+use crate::math::float::{max, min};
+use crate::math::tolerance::{MAX_COORDINATE, OVERLAP_DEPTH};
+use crate::math::{Line, Xy};
+use crate::ray::BodyId;
+use crate::world::{Block, Met, Narrowed, Reach, World};
+use smallvec::SmallVec;
+
+/// The most contacts that one move works through.
+const MAX_CONTACTS: usize = 64;
+
+/// The working form of a response.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    Bounce(f64),
+    Slide,
+    Stop,
+    Pass,
+    Redirect(Xy),
+}
+
+/// A move under way, or done.
+#[derive(Clone, Debug)]
+pub struct Journey {
+    pub position: Xy,
+    pub velocity: Xy,
+    /// The time still to spend.
+    pub time: f64,
+    pub is_stuck: bool,
+    pub(super) contacts: SmallVec<[Met; 4]>,
+    pub(super) covered: f64,
+    passed: SmallVec<[BodyId; 4]>,
+}
+
+impl Journey {
+    /// A move that has not begun. Numbers that are not finite become zero.
+    pub fn new(position: Xy, velocity: Xy, time: f64) -> Self {
+        let is_valid = position.is_in_range()
+            && velocity.is_in_range()
+            && (0.0..=MAX_COORDINATE).contains(&time);
+        let finite = |pair: Xy| if pair.is_finite() { pair } else { Xy::ZERO };
+        let (contacts, passed, time) =
+            (SmallVec::new(), SmallVec::new(), if is_valid { time } else { -1.0 });
+        Self {
+            position: finite(position),
+            velocity: finite(velocity),
+            time,
+            is_stuck: false,
+            contacts,
+            covered: 0.0,
+            passed,
+        }
+    }
+
+    pub fn contacts(&self) -> &[Met] {
+        &self.contacts
+    }
+
+    /// Whether the move can be made. If not, it is over.
+    pub(super) fn begin(&mut self) -> bool {
+        let is_valid = self.time >= 0.0;
+        self.time = max(self.time, 0.0);
+        is_valid
+    }
+
+    /// Makes the whole move.
+    pub fn advance(
+        &mut self,
+        world: &World<'_>,
+        hull: &Hull,
+        answer: &mut dyn FnMut(&Met) -> Answer,
+    ) {
+        if self.begin() && self.get_free(world, hull, answer) {
+            self.travel(world, hull, answer);
+            self.position = self.without_passed(world, |world| world.settle(hull, self.position));
+        }
+    }
+
+    fn without_passed<R>(&self, world: &World<'_>, query: impl FnOnce(&World<'_>) -> R) -> R {
+        let filter = Narrowed(world.filter, |met: &Met| !self.passed.contains(&met.body));
+        query(&if self.passed.is_empty() { *world } else { world.filtered(&filter) })
+    }
+
+    /// Pushes the mover out of what it overlaps, and returns whether it can go on.
+    fn get_free(
+        &mut self,
+        world: &World<'_>,
+        hull: &Hull,
+        answer: &mut dyn FnMut(&Met) -> Answer,
+    ) -> bool {
+        let overlaps = world.overlaps_of(hull, self.position, OVERLAP_DEPTH);
+        let Some(tol) = overlaps.iter().map(|met| met.surface.tol).reduce(max) else { return true };
+        if let Some(offset) = world.lift_thin(hull, self.position, tol) {
+            self.position += offset;
+            return true;
+        }
+        let mut is_stopped = false;
+        for met in overlaps {
+            self.contacts.push(met);
+            match answer(&met) {
+                Answer::Pass => self.passed.push(met.body),
+                Answer::Redirect(velocity) => self.velocity = velocity,
+                Answer::Stop => (self.velocity, is_stopped) = (Xy::ZERO, true),
+                // Once out, the mover meets the surface again if it is heading into it.
+                Answer::Bounce(_) | Answer::Slide => {}
+            }
+        }
+        let offset =
+            self.without_passed(world, |world| world.push_out(hull, self.position, f64::INFINITY));
+        self.position += offset.unwrap_or(Xy::ZERO);
+        self.is_stuck = offset.is_none();
+        !(self.is_stuck || is_stopped)
+    }
+
+    /// Spends the time, from a free start.
+    pub(super) fn travel(
+        &mut self,
+        world: &World<'_>,
+        hull: &Hull,
+        answer: &mut dyn FnMut(&Met) -> Answer,
+    ) {
+        let (mut spot, mut hollow) = (Spot::new(self.velocity), None::<Hollow>);
+        for _ in 0..MAX_CONTACTS {
+            let Some(direction) = self.velocity.unit().filter(|_| self.time > 0.0) else {
+                return self.time = 0.0;
+            };
+            let speed = self.velocity.dot(direction);
+            let (line, length) = (Line { origin: self.position, direction }, speed * self.time);
+            let leg = self.without_passed(world, |world| match hollow.take() {
+                Some(hollow) => hollow.glide(world, hull, &line, length),
+                None => Leg::straight(world, hull, &line, length),
+            });
+            if !leg.end.origin.is_in_range() {
+                return;
+            }
+            if leg.end.direction != direction {
+                self.velocity = leg.end.direction * speed;
+            }
+            (self.position, self.covered) = (leg.end.origin, self.covered + leg.length);
+            self.time =
+                if leg.length < length { max(self.time - leg.length / speed, 0.0) } else { 0.0 };
+            let Some(Block { mut met, rim, .. }) = leg.block else {
+                spot = Spot::new(self.velocity);
+                continue;
+            };
+            if leg.length > met.surface.tol {
+                spot = Spot::new(self.velocity);
+            }
+            // Meeting a surface again without having moved is still the same contact.
+            let known = spot.answer_to(&met);
+            let answer = known.unwrap_or_else(|| {
+                met.surface.distance = self.covered;
+                self.contacts.push(met);
+                answer(&met)
+            });
+            match answer {
+                Answer::Pass => self.passed.push(met.body),
+                Answer::Stop => return self.velocity = Xy::ZERO,
+                _ => {
+                    let Some(velocity) = spot.respond(self.velocity, &met, answer, world.grain)
+                    else {
+                        return self.time = 0.0;
+                    };
+                    self.velocity = if velocity.is_in_range() { velocity } else { Xy::ZERO };
+                    hollow = Hollow::followed(&rim, met.surface.normal, velocity, met.surface.tol);
+                }
+            }
+        }
+    }
+}
+
+/// One straight or curved part of a move.
+pub(super) struct Leg {
+    /// The position and the heading at its end.
+    pub end: Line,
+    pub length: f64,
+    pub block: Option<Block>,
+}
+
+impl Leg {
+    pub fn straight(world: &World<'_>, hull: &Hull, line: &Line, length: f64) -> Self {
+        let block = world.block(hull, line, Reach::Pressing(length));
+        let length = block.as_ref().map_or(length, |block| min(block.met.surface.distance, length));
+        Self { end: Line { origin: line.at(length), ..*line }, length, block }
+    }
+}

@@ -1,0 +1,74 @@
+//! The surfaces that a mover touches at one place, and the velocity that suits them all.
+
+use super::Answer;
+use crate::math::Xy;
+use crate::math::tolerance::ANGLE_NOISE;
+use crate::ray::BodyId;
+use crate::world::Met;
+use smallvec::SmallVec;
+
+/// After this many contacts without moving, the mover is wedged, and bouncing on gets nowhere.
+const MAX_ROUNDS: usize = 12;
+
+pub(super) struct Spot {
+    /// The velocity on arrival, or after the last bounce.
+    incoming: Xy,
+    arrival: Xy,
+    surfaces: SmallVec<[(BodyId, Xy, Answer); 4]>,
+    rounds: usize,
+}
+
+impl Spot {
+    pub fn new(velocity: Xy) -> Self {
+        Self { incoming: velocity, arrival: velocity, surfaces: SmallVec::new(), rounds: 0 }
+    }
+
+    /// The answer that a surface has had here, if any. A new heading is taken only once.
+    pub fn answer_to(&self, met: &Met) -> Option<Answer> {
+        let is_same = |body: BodyId, normal: Xy| {
+            body == met.body && normal.is_within(1e-6, met.surface.normal)
+        };
+        let &(_, _, answer) =
+            self.surfaces.iter().find(|&&(body, normal, _)| is_same(body, normal))?;
+        Some(if matches!(answer, Answer::Redirect(_)) { Answer::Slide } else { answer })
+    }
+
+    /// The velocity after a contact, or `None` if the mover cannot leave this place.
+    pub fn respond(&mut self, velocity: Xy, met: &Met, answer: Answer, grain: f64) -> Option<Xy> {
+        if self.answer_to(met).is_none() {
+            self.surfaces.push((met.body, met.surface.normal, answer));
+        }
+        self.rounds += 1;
+        let is_elastic = matches!(answer, Answer::Bounce(restitution) if restitution >= 1.0);
+        self.incoming = match answer {
+            _ if self.rounds > MAX_ROUNDS + 2 => {
+                return (!is_elastic && velocity != Xy::ZERO).then_some(Xy::ZERO);
+            }
+            Answer::Redirect(velocity) => velocity,
+            Answer::Bounce(restitution) if self.rounds <= MAX_ROUNDS => {
+                velocity.pushed_back(met.surface.normal, restitution)
+            }
+            // An elastic mover keeps its speed: along a slot, or back out of a narrow wedge.
+            _ if is_elastic => self
+                .slid(self.arrival, grain)
+                .unit()
+                .map_or(-self.arrival, |along| along * self.arrival.length()),
+            _ => return Some(self.slid(self.incoming, grain)),
+        };
+        Some(self.incoming)
+    }
+
+    /// The nearest velocity that heads into none of the surfaces. In the plane it runs along one
+    /// of them, or is zero. Sliding on each in turn would creep along a floor at a ramp's foot.
+    fn slid(&self, velocity: Xy, grain: f64) -> Xy {
+        let (speed, normals) =
+            (velocity.length(), self.surfaces.iter().map(|&(_, normal, _)| normal));
+        let opposed = normals.clone().rev().filter(|normal| normal.dot(velocity) <= grain * speed);
+        let mut slides = opposed.map(|normal| normal.left() * normal.cross(velocity));
+        let is_free = |slide: &Xy| {
+            normals.clone().all(|normal| normal.dot(*slide) >= -4.0 * ANGLE_NOISE * slide.length())
+        };
+        // What rounding leaves of a velocity that is square to a surface is no motion.
+        slides.find(is_free).filter(|slide| slide.length() > grain * speed).unwrap_or(Xy::ZERO)
+    }
+}

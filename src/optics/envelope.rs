@@ -1,0 +1,209 @@
+//! The nearest curve in every direction from a point: a lower envelope over angles.
+//!
+//! Curves go in from near to far, so most are turned away by one comparison. Angles are quarter
+//! turns from a base direction, which need no trigonometry.
+
+use crate::edge::Curve;
+use crate::math::float::{clamp, half_chord, max, min};
+use crate::math::tolerance::ANGLE_NOISE;
+use crate::math::{Line, Xy};
+use alloc::{vec, vec::Vec};
+use smallvec::SmallVec;
+
+/// The directions in which one curve is the nearest. It begins where the one before it ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Sector {
+    pub to: f64,
+    pub curve: u32,
+    /// The greatest distance to the curve in the sector.
+    depth: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Envelope {
+    pub eye: Xy,
+    base: Xy,
+    /// Each faces the eye. The first is the circle of the radius.
+    pub curves: Vec<Curve>,
+    pub sectors: Vec<Sector>,
+}
+
+impl Envelope {
+    /// The open view from `base`, counter-clockwise for some quarter turns.
+    pub fn new(eye: Xy, radius: f64, base: Xy, width: f64) -> Self {
+        let sectors = if width > 0.0 && radius > 0.0 {
+            vec![Sector { to: width, curve: 0, depth: radius }]
+        } else {
+            vec![]
+        };
+        Self { eye, base, curves: vec![Curve::circle(eye, -radius, Default::default())], sectors }
+    }
+
+    #[inline]
+    pub fn angle(&self, point: Xy) -> f64 {
+        (point - self.eye).seen_from(self.base).quarter_turns()
+    }
+
+    #[inline]
+    pub fn direction(&self, angle: f64) -> Xy {
+        Xy::from_quarter_turns(angle).turned(self.base)
+    }
+
+    /// The distance to the side of a curve that faces the eye.
+    #[inline]
+    pub fn depth(&self, curve: &Curve, direction: Xy) -> f64 {
+        if curve.is_arc() {
+            let line = Line { origin: self.eye, direction };
+            return max(
+                line.along(curve.pole)
+                    - half_chord(curve.radius(), line.beside(curve.pole)).copysign(curve.level),
+                0.0,
+            );
+        }
+        // Seen edge on, the quotient is all rounding. The ends bound it.
+        let depth = curve.height(self.eye) / max(-curve.pole.dot(direction), 0.0);
+        let [a, b] = [curve.a, curve.b].map(|end| direction.dot(end - self.eye));
+        if curve.is_endless() { depth } else { clamp(depth, min(a, b), max(a, b)) }
+    }
+
+    /// Adds the parts of a curve that face the eye. `distance` is the least to any of it.
+    pub fn add(&mut self, curve: &Curve, distance: f64) {
+        if !curve.is_arc() {
+            return self.add_facing(curve, curve.b, curve.a, distance);
+        }
+        // An arc turns away at its two tangents from the eye.
+        let (away, radius) = (self.eye - curve.pole, curve.radius());
+        let mut cuts = SmallVec::<[(f64, Xy); 4]>::new();
+        if let Some(axis) = away.unit().filter(|_| away.length() > radius) {
+            let along = radius * radius / away.length();
+            let tangents = [1.0, -1.0].map(|side| {
+                curve.pole + axis * along + axis.left() * (side * half_chord(radius, along))
+            });
+            cuts.extend(
+                tangents
+                    .into_iter()
+                    .filter(|&point| curve.spans(point))
+                    .map(|point| (curve.progress(point), point)),
+            );
+        }
+        // No part may be seen over the whole turn, or its ends would not tell its extent.
+        cuts.push((curve.progress(curve.midpoint()), curve.midpoint()));
+        cuts.sort_unstable_by(|p, q| p.0.total_cmp(&q.0));
+        cuts.push((curve.progress_range()[1], curve.b));
+        let mut from = (0.0, curve.a);
+        for to in cuts {
+            let part = curve.part(from.1, to.1, to.0 - from.0);
+            let (middle, is_sliver) = (part.midpoint(), to.0 - from.0 <= ANGLE_NOISE);
+            if !is_sliver && part.normal_at(middle).dot(self.eye - middle) > 0.0 {
+                self.add_facing(curve, to.1, from.1, distance);
+            }
+            from = to;
+        }
+    }
+
+    /// Adds a curve that is seen counter-clockwise from one point to another.
+    fn add_facing(&mut self, curve: &Curve, from: Xy, to: Xy, distance: f64) {
+        let (start, end) = (self.angle(from), self.angle(to));
+        if start <= end {
+            self.insert(curve, start, end, distance);
+        } else if start - end > 1e-9 {
+            self.insert(curve, start, 4.0, distance);
+            self.insert(curve, 0.0, end, distance);
+        }
+    }
+
+    fn insert(&mut self, curve: &Curve, start: f64, end: f64, distance: f64) {
+        let mut at = self.sectors.partition_point(|sector| sector.to <= start);
+        while let Some(&sector) = self.sectors.get(at) {
+            let from = if at == 0 { 0.0 } else { self.sectors[at - 1].to };
+            if from >= end || start >= end {
+                return;
+            }
+            at = if distance < sector.depth {
+                self.contest(at, [from, max(from, start), min(sector.to, end)], curve)
+            } else {
+                at + 1
+            };
+        }
+    }
+
+    /// Gives a curve the parts of a sector in which it is nearer. Returns the next sector's place.
+    fn contest(&mut self, at: usize, [from, start, end]: [f64; 3], curve: &Curve) -> usize {
+        let sector = self.sectors[at];
+        let rival = self.curves[sector.curve as usize];
+        let mut cuts: SmallVec<[f64; 4]> =
+            curve.meet(&rival, 0.0, ANGLE_NOISE).points().map(|point| self.angle(point)).collect();
+        cuts.retain(|cut| start < *cut && *cut < end);
+        cuts.sort_unstable_by(f64::total_cmp);
+        cuts.push(end);
+
+        let (mut parts, mut last) = (SmallVec::<[Sector; 6]>::new(), start);
+        let own = self.curves.len() as u32 - u32::from(self.curves.last() == Some(curve));
+        let mut push = |to: f64, curve: u32| match parts.last_mut() {
+            Some(part) if part.curve == curve => part.to = to,
+            _ => parts.push(Sector { to, curve, depth: 0.0 }),
+        };
+        if from < start {
+            push(start, sector.curve);
+        }
+        for cut in cuts {
+            let middle = self.direction(0.5 * (last + cut));
+            push(
+                cut,
+                if self.depth(curve, middle) < self.depth(&rival, middle) {
+                    own
+                } else {
+                    sector.curve
+                },
+            );
+            last = cut;
+        }
+        if end < sector.to {
+            push(sector.to, sector.curve);
+        }
+        if parts.len() == 1 && parts[0].curve == sector.curve {
+            return at + 1;
+        }
+        if own as usize == self.curves.len() {
+            self.curves.push(*curve);
+        }
+        let first = at - usize::from(at > 0 && self.sectors[at - 1].curve == parts[0].curve);
+        let mut from = if first == 0 { 0.0 } else { self.sectors[first - 1].to };
+        for part in &mut parts {
+            let curve = &self.curves[part.curve as usize];
+            let depth = |angle: f64| self.depth(curve, self.direction(angle));
+            let is_hollow = curve.is_arc() && curve.level < 0.0;
+            part.depth = if is_hollow {
+                (curve.pole - self.eye).length() + curve.radius()
+            } else {
+                max(depth(from), depth(part.to))
+            };
+            from = part.to;
+        }
+        self.sectors.splice(first..=at, parts.iter().copied());
+        first + parts.len()
+    }
+
+    /// Closes the gaps between curves that meet but for rounding, as a ray would find them closed.
+    pub fn seal(&mut self, tol: f64) {
+        let (mut from, mut sealed) = (0.0, Vec::<Sector>::with_capacity(self.sectors.len()));
+        for (at, &sector) in self.sectors.iter().enumerate() {
+            let next = self.sectors[(at + 1) % self.sectors.len()];
+            let neighbour = sealed.last().copied().unwrap_or(next);
+            // A quarter turn is at most 2 radians' worth of arc.
+            let depth = |sector: Sector| {
+                self.depth(&self.curves[sector.curve as usize], self.direction(from))
+            };
+            let is_crack = self.sectors.len() > 1
+                && 2.0 * (sector.to - from) < 1e-2
+                && 2.0 * (sector.to - from) * min(depth(neighbour), depth(next)) <= tol;
+            match sealed.last_mut() {
+                Some(last) if is_crack || last.curve == sector.curve => last.to = sector.to,
+                None if is_crack && at + 1 < self.sectors.len() => {}
+                _ => sealed.push(sector),
+            }
+            from = sector.to;
+        }
+        self.sectors = sealed;
+    }
+}

@@ -1,0 +1,128 @@
+//! The rays that go on from a hit.
+
+use crate::math::float::{max, sqrt};
+use crate::math::tolerance::SHORT_LEG;
+use crate::math::{Scalar, Xy, wide_xy};
+use crate::ray::{Arrival, Hit, Probe, Ray};
+
+/// None of these rays meets the same surface again without moving, and none needs a nudge. In a
+/// corner, one may hit the other side at distance 0.
+impl<T: Scalar, B> Hit<T, B> {
+    /// The ray that a mirror sends on.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let room: Shape = !Rect::from_size([2.0, 2.0])?;
+    /// let first = room.cast(Ray::new([0.0, 0.0], [1.0, 1.0])).unwrap();
+    /// let second = room.cast(first.reflected()).unwrap();
+    /// assert_eq!(second.distance, 0.0);
+    /// assert_eq!(room.cast(second.reflected()).unwrap().position.to::<[f32; 2]>(), [-1.0, -1.0]);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    pub fn reflected(&self) -> Ray<T> {
+        Ray::wrap(self.incidence().reflected())
+    }
+
+    /// The ray that goes straight on through the surface, and through any other that lies on it.
+    pub fn passed(&self) -> Ray<T> {
+        Ray::wrap(self.incidence().through(self.arrival.line.direction))
+    }
+
+    /// The ray that is bent by Snell's law, in going from one refractive index into another.
+    /// `None` under total internal reflection, or if an index is not a positive number.
+    pub fn refracted(&self, from_index: T, into_index: T) -> Option<Ray<T>> {
+        self.incidence().refracted(from_index.widen(), into_index.widen()).map(Ray::wrap)
+    }
+
+    /// The share of unpolarised light that is reflected, by Fresnel's equations. It is 1 whenever
+    /// [`refracted`](Self::refracted) gives `None`.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let hit = Circle::new([5.0, 0.0], 1.0)?.cast(Ray::new([0.0, 0.0], [1.0, 0.0])).unwrap();
+    /// approx::assert_relative_eq!(hit.reflectance(1.0, 1.5), 0.04);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    pub fn reflectance(&self, from_index: T, into_index: T) -> T {
+        T::narrow(self.incidence().reflectance(from_index.widen(), into_index.widen()))
+    }
+
+    pub(super) fn incidence(&self) -> Incidence<'_> {
+        Incidence::new(&self.arrival, wide_xy(self.normal), self.inside, T::GRAIN)
+    }
+}
+
+pub(super) struct Incidence<'a> {
+    pub arrival: &'a Arrival,
+    /// The normal on the side that the ray came from.
+    pub facing: Xy,
+    grain: f64,
+}
+
+impl<'a> Incidence<'a> {
+    fn new(arrival: &'a Arrival, normal: Xy, inside: bool, grain: f64) -> Self {
+        let normal = normal.unit_or(-arrival.line.direction);
+        let rate = normal.dot(arrival.line.direction);
+        let is_behind = if rate.abs() > grain { rate > 0.0 } else { inside };
+        Self { arrival, facing: if is_behind { -normal } else { normal }, grain }
+    }
+
+    /// The way to a point that is on the ray's side of everything here: the middle of its last
+    /// leg that was long enough to tell.
+    fn anchor(&self) -> Xy {
+        let Arrival { line, distance, anchor, tol } = *self.arrival;
+        let is_short = distance <= SHORT_LEG * tol && anchor != Xy::ZERO;
+        let anchor = if is_short {
+            anchor - line.direction * distance
+        } else {
+            line.direction * (-0.5 * distance.abs())
+        };
+        anchor + self.facing * max(tol - anchor.dot(self.facing), 0.0)
+    }
+
+    fn onward(&self, direction: Xy, anchor: Xy) -> Probe {
+        let probe = Probe::new(self.arrival.position(), direction, self.grain);
+        Probe { anchor, ..probe }
+    }
+
+    fn reflected(&self) -> Probe {
+        self.onward(self.arrival.line.direction.pushed_back(self.facing, 1.0), self.anchor())
+    }
+
+    /// Swings the anchor to just past the surface, so it keeps its side of any other.
+    fn through(&self, direction: Xy) -> Probe {
+        let (side, length) = (
+            self.anchor().unit_or(self.facing),
+            max(self.anchor().length(), 1024.0 * self.arrival.tol),
+        );
+        let along = side - self.facing * side.dot(self.facing);
+        self.onward(direction, (along - self.facing / 64.0) * length)
+    }
+
+    /// The ratio of the indices, and the cosines of the angles in and out.
+    fn angles(&self, from: f64, into: f64) -> Option<(f64, f64, f64)> {
+        let (ratio, direction) = (from / into, self.arrival.line.direction);
+        let (cos_in, sin_out) =
+            (direction.dot(self.facing).abs(), ratio * direction.cross(self.facing));
+        let is_usable = from > 0.0 && ratio > 0.0 && ratio.is_finite();
+        (is_usable && sin_out.abs() < 1.0)
+            .then(|| (ratio, cos_in, sqrt((1.0 - sin_out) * (1.0 + sin_out))))
+    }
+
+    fn refracted(&self, from: f64, into: f64) -> Option<Probe> {
+        let ((ratio, _, cos_out), tangent) = (self.angles(from, into)?, self.facing.left());
+        Some(self.through(
+            tangent * (ratio * tangent.dot(self.arrival.line.direction)) - self.facing * cos_out,
+        ))
+    }
+
+    fn reflectance(&self, from: f64, into: f64) -> f64 {
+        let Some((ratio, cos_in, cos_out)) = self.angles(from, into) else { return 1.0 };
+        let amplitude = |a: f64, b: f64| if a + b > 0.0 { (a - b) / (a + b) } else { 1.0 };
+        let (across, within) =
+            (amplitude(ratio * cos_in, cos_out), amplitude(ratio * cos_out, cos_in));
+        0.5 * (across * across + within * within)
+    }
+}

@@ -1,0 +1,104 @@
+//! The half-plane.
+
+use super::{Convex, Margins, Pierce, Wall, debug_by_accessors};
+use crate::Error;
+use crate::edge::Curve;
+use crate::index::Proxy;
+use crate::math::{Aabb, Frame, Line, Scalar, Xy, approx_by_numbers, check, wide_xy};
+use crate::ray::Tag;
+use core::marker::PhantomData;
+use nalgebra::{Point2, Vector2};
+
+/// Everything on one side of a line, such as endless ground.
+#[derive(Clone, Copy, PartialEq)]
+pub struct HalfPlane<T: Scalar = f32> {
+    pub(crate) convex: Plane,
+    scalar: PhantomData<T>,
+}
+
+impl<T: Scalar> HalfPlane<T> {
+    /// The solid behind the line through `point`. The normal points out of it, and may have any
+    /// length.
+    ///
+    /// # Errors
+    /// If a number is not finite, the point is past the [limit](crate#limits), or the normal is zero.
+    pub fn new(point: impl Into<[T; 2]>, normal: impl Into<[T; 2]>) -> Result<Self, Error> {
+        let (point, normal) =
+            (check::point("point", wide_xy(point))?, check::direction("normal", wide_xy(normal))?);
+        Ok(Self { convex: Plane { point, normal }, scalar: PhantomData })
+    }
+
+    /// The point on the line that it was made with.
+    pub fn point(&self) -> Point2<T> {
+        T::narrow_point(self.convex.point)
+    }
+
+    /// The outward unit normal.
+    pub fn normal(&self) -> Vector2<T> {
+        T::narrow_vector(self.convex.normal)
+    }
+}
+
+debug_by_accessors!(HalfPlane: point, normal);
+approx_by_numbers!(HalfPlane, |plane| [
+    plane.point().x,
+    plane.point().y,
+    plane.normal().x,
+    plane.normal().y
+]);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    pub point: Xy,
+    pub normal: Xy,
+}
+
+impl Convex for Plane {
+    #[inline(always)]
+    fn magnitude(&self) -> f64 {
+        self.point.magnitude()
+    }
+
+    fn bounds(&self) -> Aabb {
+        Aabb::EVERYTHING
+    }
+
+    #[inline(always)]
+    fn proxy(&self) -> Proxy {
+        Proxy::ENDLESS
+    }
+
+    #[inline(always)]
+    fn placed(&self, frame: &Frame) -> Self {
+        Self { point: frame.point(self.point), normal: frame.direction(self.normal) }
+    }
+
+    #[inline(always)]
+    fn pierce(&self, line: &Line, margins: Margins) -> Pierce {
+        let (height, rate) = (self.height(line.origin), self.normal.dot(line.direction));
+        let (mut ends, crossing) =
+            ([(f64::NEG_INFINITY, self.normal), (f64::INFINITY, self.normal)], -height / rate);
+        if rate.abs() > margins.parallel {
+            ends[usize::from(rate > 0.0)].0 = crossing;
+        } else if height > margins.near {
+            return Pierce::Miss;
+        } else if height >= -margins.near {
+            return Pierce::Tie;
+        }
+        Pierce::Through(ends)
+    }
+
+    #[inline(always)]
+    fn height(&self, point: Xy) -> f64 {
+        self.normal.dot(point - self.point)
+    }
+
+    #[inline(always)]
+    fn as_wall(&self, _: f64) -> Option<Wall> {
+        None
+    }
+
+    fn area_curves(&self, tag: Tag, _: f64, mut visit: impl FnMut(&Curve)) {
+        visit(&Curve::endless(self.point, self.normal, tag));
+    }
+}

@@ -1,0 +1,260 @@
+//! The one trait that offers every query.
+
+use crate::contact::{Mover, Sweep};
+use crate::csg::Shape;
+use crate::math::{Bounds, Scalar, wide_xy};
+use crate::motion::{Journey, Moved, Response};
+use crate::optics::{Beam, Sides, Sight, Visibility};
+use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
+use crate::ray::{BodyId, BodyKey, Hit, Ray, Spans};
+use crate::scene::{Scene, View};
+use crate::terrain::Terrain;
+use crate::world::Source;
+use alloc::vec::Vec;
+use nalgebra::Vector2;
+
+/// Every query, on a primitive, a [`Shape`], a [`Terrain`], a [`Scene`] or a [`View`] of one.
+///
+/// All take `&self`. Given NaN, infinity or a coordinate past the [limit](crate#limits), each
+/// answers "nothing", and a move leaves the mover where it is.
+pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
+    /// What a hit calls its body: [`BodyId`] in a scene, and `()` elsewhere.
+    type Body: BodyKey;
+
+    /// A box round the solid, or `None` if there is none. For a combined shape it may be loose.
+    /// It looks at every body of a scene, and every edge of a terrain.
+    fn bounds(&self) -> Option<Bounds<T>> {
+        Bounds::enclosing(self.world().bounds())
+    }
+
+    /// Whether a point is in the solid or on its boundary.
+    #[inline]
+    fn contains(&self, point: impl Into<[T; 2]>) -> bool {
+        self.world().contains(wide_xy(point))
+    }
+
+    /// The first surface that a ray meets. Touching counts, so no ray leaves a closed room.
+    ///
+    /// From inside a solid that is the exit, marked [`inside`](Hit::inside); see
+    /// [`Ray::stop_inside`]. A ray that starts on a surface hits it only if it heads in.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let block: Rect = Rect::from_corners([0.0, 0.0], [2.0, 2.0])?;
+    /// let distance = |origin: [f32; 2], direction: [f32; 2]| block.cast(Ray::new(origin, direction)).map(|hit| hit.distance);
+    /// assert_eq!(distance([-1.0, 2.0], [1.0, 0.0]), Some(1.0)); // Along the top.
+    /// assert_eq!(distance([1.0, 2.0], [1.0, 1.0]), None); // Off it.
+    /// assert_eq!(distance([1.0, 2.0], [1.0, 0.0]), None); // On it.
+    /// assert_eq!(distance([1.0, 2.0], [1.0, -1.0]), Some(0.0)); // Into it.
+    ///
+    /// let exit = block.cast(Ray::new([1.0, 1.0], [0.0, 3.0])).unwrap();
+    /// assert_eq!((exit.distance, exit.normal.to(), exit.inside), (1.0, [0.0, 1.0], true));
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    #[inline]
+    fn cast(&self, ray: Ray<T>) -> Option<Hit<T, Self::Body>> {
+        let (surface, body) = self.world().cast(&ray.probe)?;
+        Some(Hit::of_ray(&ray.probe, &surface, body))
+    }
+
+    /// Every surface that a ray meets, entries and exits, in order.
+    fn hits(&self, ray: Ray<T>) -> Vec<Hit<T, Self::Body>> {
+        let surfaces = self.world().surfaces(&ray.probe);
+        surfaces.iter().map(|(surface, body)| Hit::of_ray(&ray.probe, surface, *body)).collect()
+    }
+
+    /// Every stretch of the ray's line inside the solid that ends ahead of the origin and begins
+    /// within the ray's length, in order. In a scene, those of different bodies may overlap.
+    #[inline]
+    fn spans(&self, ray: Ray<T>) -> Spans<T, Self::Body> {
+        let mut spans = Spans::empty(ray.probe);
+        self.world().stretches(&ray.probe, &mut spans.stretches);
+        spans
+    }
+
+    /// Whether no solid lies on the way from one point to another. It is false from inside a
+    /// solid, and to a point on a surface.
+    #[inline]
+    fn is_clear(&self, from: impl Into<[T; 2]>, to: impl Into<[T; 2]>) -> bool {
+        self.world().is_clear(&Ray::between(from, to).probe)
+    }
+
+    /// The nearest point of the boundary, with the true distance to it, which is negative inside.
+    /// In a scene, it is that of the body whose distance is least.
+    #[inline]
+    fn nearest(&self, point: impl Into<[T; 2]>) -> Option<Hit<T, Self::Body>> {
+        self.world().nearest(wide_xy(point)).map(|met| met.hit())
+    }
+
+    /// Whether a shape overlaps this by more than a touch.
+    fn overlaps(&self, shape: impl Into<Shape<T>>) -> bool {
+        !self.world().overlapping(shape.into().form.solid(), 1).is_empty()
+    }
+
+    /// The bodies that contain a point, in the order of their ids.
+    fn bodies_at(&self, point: impl Into<[T; 2]>) -> Vec<Self::Body> {
+        keys(self.world().bodies_at(wide_xy(point)))
+    }
+
+    /// The bodies whose solid overlaps or touches a box, in the order of their ids.
+    fn bodies_in(&self, bounds: Bounds<T>) -> Vec<Self::Body> {
+        keys(self.world().bodies_in(bounds.aabb()))
+    }
+
+    /// The bodies that a shape overlaps by more than a touch, in the order of their ids.
+    fn bodies_overlapping(&self, shape: impl Into<Shape<T>>) -> Vec<Self::Body> {
+        keys(self.world().overlapping(shape.into().form.solid(), usize::MAX))
+    }
+
+    /// Where a mover is first stopped on a [path](Mover::path): how far it has gone, and the point
+    /// and normal of what it touches.
+    ///
+    /// Touching is free, so it slides along floors, over seams and through gaps of its own width.
+    /// If it starts overlapping, the hit is at 0 and marked [`inside`](Hit::inside).
+    #[inline]
+    fn sweep(&self, path: Sweep<'_, T>) -> Option<Hit<T, Self::Body>> {
+        self.world().sweep(&path.mover.hull, path.from, path.by).map(|met| met.hit())
+    }
+
+    /// The shortest move that frees a mover from all bodies at once, which is zero if it is free.
+    /// `None` if there is none within `reach`, which may be infinite.
+    fn push_out(
+        &self,
+        mover: &Mover<T>,
+        position: impl Into<[T; 2]>,
+        reach: T,
+    ) -> Option<Vector2<T>> {
+        self.world().push_out(&mover.hull, wide_xy(position), reach.widen()).map(T::narrow_vector)
+    }
+
+    /// Moves a mover by a velocity for a time, and asks `respond` what to do at each contact.
+    ///
+    /// A mover that starts overlapping is pushed out first, from each body that is not answered
+    /// with [`Response::Pass`]. One that runs tangentially into a concave arc follows the arc.
+    /// The work is limited to 64 contacts; see [`Moved::time_left`].
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let mut scene: Scene<&str> = Scene::new();
+    /// scene.insert(Circle::new([3.0, 0.0], 0.5)?, "coin");
+    /// scene.insert(Rect::from_corners([6.0, -2.0], [7.0, 2.0])?, "brick");
+    ///
+    /// let ball = Mover::from(Circle::from_radius(1.0)?);
+    /// let moved = scene.advance(&ball, [0.0, 0.0], [8.0, 0.0], 1.0, |hit| match scene[hit.body] {
+    ///     "coin" => Response::Pass,
+    ///     _ => Response::Bounce(1.0),
+    /// });
+    /// assert_eq!((moved.position.to(), moved.velocity.to()), ([2.0, 0.0], [-8.0, 0.0]));
+    /// for hit in moved.contacts() {
+    ///     scene.remove(hit.body);
+    /// }
+    /// assert!(scene.is_empty());
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    fn advance(
+        &self,
+        mover: &Mover<T>,
+        position: impl Into<[T; 2]>,
+        velocity: impl Into<[T; 2]>,
+        time: T,
+        mut respond: impl FnMut(&Hit<T, Self::Body>) -> Response<T>,
+    ) -> Moved<T, Self::Body> {
+        let mut journey = Journey::new(wide_xy(position), wide_xy(velocity), time.widen());
+        journey.advance(&self.world(), &mover.hull, &mut |met| respond(&met.hit()).answer());
+        Moved::new(&journey)
+    }
+
+    /// [`advance`](Self::advance), bouncing at every contact with a restitution.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    /// use std::f64::consts::PI;
+    ///
+    /// // A quarter of the way round the inside of a ring.
+    /// let (ring, ball) = (!Circle::from_radius(10.0)?, Mover::from(Circle::from_radius(2.0)?));
+    /// let moved = ring.bounce(&ball, [0.0, -8.0], [4.0, 0.0], PI, 1.0);
+    /// approx::assert_abs_diff_eq!(moved.position, [8.0, 0.0].into(), epsilon = 1e-12);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    fn bounce(
+        &self,
+        mover: &Mover<T>,
+        position: impl Into<[T; 2]>,
+        velocity: impl Into<[T; 2]>,
+        time: T,
+        restitution: T,
+    ) -> Moved<T, Self::Body> {
+        self.advance(mover, position, velocity, time, |_| Response::Bounce(restitution))
+    }
+
+    /// [`advance`](Self::advance), sliding at every contact.
+    fn slide(
+        &self,
+        mover: &Mover<T>,
+        position: impl Into<[T; 2]>,
+        velocity: impl Into<[T; 2]>,
+        time: T,
+    ) -> Moved<T, Self::Body> {
+        self.advance(mover, position, velocity, time, |_| Response::Slide)
+    }
+
+    /// The hits of a ray that every surface reflects, until it meets nothing or has gone its
+    /// length. Each distance is from the hit before. In a closed room, use `take`.
+    fn beam(&self, ray: Ray<T>) -> Beam<'_, T, Self::Body> {
+        Beam::new(self.world(), ray.probe)
+    }
+
+    /// The solids just before and just after a hit, for choosing refractive indices. Where bodies
+    /// overlap, the smallest counts, so glass in water is one body placed in another.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let mut scene: Scene<f32> = Scene::new();
+    /// scene.insert(Rect::from_size([20.0, 20.0])?, 1.333);
+    /// scene.insert(Circle::from_radius(2.0)?, 1.5);
+    ///
+    /// let hit = scene.cast(Ray::new([-5.0, 1.0], [1.0, 0.0])).unwrap();
+    /// let sides = scene.sides(&hit);
+    /// let [from, into] = [sides.from, sides.into].map(|side| side.map_or(1.0, |it| scene[it.body]));
+    /// assert_eq!((from, into), (1.333, 1.5));
+    /// assert!(scene.cast(hit.refracted(from, into).unwrap()).unwrap().inside);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    fn sides(&self, hit: &Hit<T, Self::Body>) -> Sides<Self::Body> {
+        Sides::of(&self.world(), hit)
+    }
+
+    /// The exact region that an eye sees. The cost follows the edges within its radius. A filter
+    /// is asked once about each edge, at its point nearest the eye.
+    fn visibility(&self, sight: Sight<T>) -> Visibility<T> {
+        Visibility::new(&self.world(), &sight)
+    }
+}
+
+fn keys<B: BodyKey>(ids: Vec<BodyId>) -> Vec<B> {
+    ids.into_iter().map(B::from_id).collect()
+}
+
+macro_rules! solids {
+    ($($name:ident),*) => {$(
+        impl<T: Scalar> Geometry<T> for $name<T> {
+            type Body = ();
+        }
+    )*};
+}
+solids!(Circle, Rect, Segment, Capsule, HalfPlane, Polygon, Shape, Terrain);
+
+impl<D, T: Scalar> Geometry<T> for Scene<D, T> {
+    type Body = BodyId;
+}
+
+impl<D, T: Scalar, F: Fn(&D, &Hit<T, BodyId>) -> bool> Geometry<T> for View<'_, D, T, F> {
+    type Body = BodyId;
+}
+
+impl<T: Scalar, G: Geometry<T>> Geometry<T> for &G {
+    type Body = G::Body;
+}

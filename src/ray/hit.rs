@@ -1,0 +1,170 @@
+//! The record of one contact with a surface.
+
+use super::Probe;
+use crate::math::{Frame, Line, Scalar, Xy, approx_by_numbers};
+use core::fmt;
+use nalgebra::{Point2, Vector2};
+
+/// The game's own number for a piece of a solid, such as a material. Untagged pieces have 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct Tag(pub u32);
+
+impl From<u32> for Tag {
+    fn from(number: u32) -> Self {
+        Self(number)
+    }
+}
+
+/// Names a body of a [`Scene`](crate::Scene). The id of a removed body never names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct BodyId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+impl BodyId {
+    /// Stands for a solid that is in no scene.
+    pub(crate) const SOLE: Self = Self { slot: 0, generation: 0 };
+}
+
+/// What hits call their body: a [`BodyId`] in a scene, and `()` elsewhere.
+pub trait BodyKey: Copy + PartialEq + fmt::Debug + Send + Sync + 'static {
+    #[doc(hidden)]
+    fn from_id(id: BodyId) -> Self;
+}
+
+impl BodyKey for () {
+    fn from_id(_: BodyId) {}
+}
+
+impl BodyKey for BodyId {
+    fn from_id(id: BodyId) -> Self {
+        id
+    }
+}
+
+/// Where a ray or a mover met a surface.
+#[derive(Clone, Copy)]
+pub struct Hit<T: Scalar = f32, B = ()> {
+    /// How far the ray or the mover went. From [`nearest`](crate::Geometry::nearest) it is the
+    /// distance to the surface, and negative inside.
+    pub distance: T,
+    /// The point on the surface.
+    pub position: Point2<T>,
+    /// The unit normal. It points out of the solid, also when seen from inside; on a segment it
+    /// faces what came.
+    pub normal: Vector2<T>,
+    /// Whether the surface was met from inside, or the mover overlapped it from the start.
+    pub inside: bool,
+    /// The tag of the piece that the surface belongs to.
+    pub tag: Tag,
+    /// The body, in a scene.
+    pub body: B,
+    pub(crate) arrival: Arrival,
+}
+
+/// How a hit was reached, unrounded, for the rays that go on from it.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    pub line: Line,
+    pub distance: f64,
+    pub anchor: Xy,
+    pub tol: f64,
+}
+
+/// The working form of a hit.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub distance: f64,
+    pub normal: Xy,
+    pub tag: Tag,
+    pub inside: bool,
+    pub tol: f64,
+}
+
+impl Surface {
+    pub fn placed(self, frame: &Frame) -> Self {
+        let (distance, tol) = (self.distance * frame.scale(), self.tol * frame.scale());
+        Self { distance, normal: frame.direction(self.normal), tol, ..self }
+    }
+}
+
+impl Arrival {
+    #[inline(always)]
+    pub fn of_ray(probe: &Probe, surface: &Surface) -> Self {
+        Self {
+            line: probe.line,
+            distance: surface.distance,
+            anchor: probe.anchor,
+            tol: surface.tol,
+        }
+    }
+
+    /// For a contact that no ray led to.
+    pub fn at(position: Xy, direction: Xy, surface: &Surface) -> Self {
+        Self {
+            line: Line { origin: position, direction },
+            distance: 0.0,
+            anchor: Xy::ZERO,
+            tol: surface.tol,
+        }
+    }
+
+    pub fn position(&self) -> Xy {
+        self.line.at(self.distance)
+    }
+}
+
+impl<T: Scalar, B: BodyKey> Hit<T, B> {
+    #[inline(always)]
+    pub(crate) fn new(surface: &Surface, arrival: Arrival, body: BodyId) -> Self {
+        Self {
+            distance: T::narrow(surface.distance),
+            position: T::narrow_point(arrival.position()),
+            normal: T::narrow_vector(surface.normal),
+            inside: surface.inside,
+            tag: surface.tag,
+            body: B::from_id(body),
+            arrival,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_ray(probe: &Probe, surface: &Surface, body: BodyId) -> Self {
+        Self::new(surface, Arrival::of_ray(probe, surface), body)
+    }
+}
+
+impl<T: Scalar, B: PartialEq> Hit<T, B> {
+    pub(crate) fn numbers(&self) -> [T; 5] {
+        [self.distance, self.position.x, self.position.y, self.normal.x, self.normal.y]
+    }
+
+    pub(crate) fn labels(&self) -> (bool, Tag, &B) {
+        (self.inside, self.tag, &self.body)
+    }
+}
+
+/// Compares the public fields.
+impl<T: Scalar, B: PartialEq> PartialEq for Hit<T, B> {
+    fn eq(&self, other: &Self) -> bool {
+        self.numbers() == other.numbers() && self.labels() == other.labels()
+    }
+}
+
+impl<T: Scalar, B: fmt::Debug> fmt::Debug for Hit<T, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hit")
+            .field("distance", &self.distance)
+            .field("position", &self.position)
+            .field("normal", &self.normal)
+            .field("inside", &self.inside)
+            .field("tag", &self.tag)
+            .field("body", &self.body)
+            .finish()
+    }
+}
+
+approx_by_numbers!(Hit<B>, |hit| hit.numbers(), |a, b| a.labels() == b.labels());

@@ -1,0 +1,122 @@
+//! Rays, and the records of what they meet.
+
+mod hit;
+mod probe;
+mod span;
+
+pub(crate) use hit::{Arrival, BodyKey, Surface};
+pub use hit::{BodyId, Hit, Tag};
+pub(crate) use probe::{Place, Probe};
+pub use span::{Span, Spans};
+pub(crate) use span::{Stretch, Stretches};
+
+use crate::math::{Scalar, approx_by_numbers, wide_xy};
+use core::{fmt, marker::PhantomData};
+use nalgebra::{Point2, Vector2};
+
+/// A start, a direction and a reach. Distances along it are in world units.
+///
+/// Making a ray never fails. One made from NaN or infinity meets nothing, and one with no
+/// direction has no length.
+///
+/// ```
+/// use carve2d::prelude::*;
+///
+/// let wall: Segment = Segment::new([5.0, -1.0], [5.0, 1.0])?;
+/// let hit = wall.cast(Ray::new([0.0, 0.0], [100.0, 0.0])).unwrap();
+/// assert_eq!(hit.distance, 5.0);
+///
+/// // The far end counts, and a start on the surface does not.
+/// assert!(wall.cast(Ray::between([0.0, 0.0], [5.0, 0.0])).is_some());
+/// assert!(wall.cast(Ray::between([5.0, 0.0], [9.0, 0.0])).is_none());
+/// assert!(wall.cast(Ray::new([f32::NAN, 0.0], [1.0, 0.0])).is_none());
+/// # Ok::<(), carve2d::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq)]
+pub struct Ray<T: Scalar = f32> {
+    pub(crate) probe: Probe,
+    scalar: PhantomData<T>,
+}
+
+impl<T: Scalar> Ray<T> {
+    /// An endless ray. The direction may have any length.
+    #[inline]
+    pub fn new(origin: impl Into<[T; 2]>, direction: impl Into<[T; 2]>) -> Self {
+        Self::wrap(Probe::new(wide_xy(origin), wide_xy(direction), T::GRAIN))
+    }
+
+    /// The ray from one point that ends at another, such as one step of a bullet.
+    #[inline]
+    pub fn between(from: impl Into<[T; 2]>, to: impl Into<[T; 2]>) -> Self {
+        Self::wrap(Probe::between(wide_xy(from), wide_xy(to), T::GRAIN))
+    }
+
+    /// The same ray, ending after `length` if it did not end sooner. With a negative or NaN
+    /// length it meets nothing.
+    #[must_use]
+    #[inline]
+    pub fn within(mut self, length: T) -> Self {
+        self.probe.shorten(length.widen());
+        self
+    }
+
+    /// The same ray, but if it starts inside a solid it hits at 0, facing back along itself,
+    /// and not at the exit. Bullets want this.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let rock: Circle = Circle::new([0.0, 0.0], 2.0)?;
+    /// let ray = Ray::new([1.0, 0.0], [1.0, 0.0]);
+    /// let (exit, stuck) = (rock.cast(ray).unwrap(), rock.cast(ray.stop_inside()).unwrap());
+    /// assert_eq!((exit.distance, exit.inside), (1.0, true));
+    /// assert_eq!((stuck.distance, stuck.inside), (0.0, true));
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    #[must_use]
+    #[inline]
+    pub fn stop_inside(mut self) -> Self {
+        self.probe.stops_inside = true;
+        self
+    }
+
+    /// Where the ray starts.
+    pub fn origin(&self) -> Point2<T> {
+        T::narrow_point(self.probe.line.origin)
+    }
+
+    /// The unit direction. It is +x for a ray that was given none.
+    pub fn direction(&self) -> Vector2<T> {
+        T::narrow_vector(self.probe.line.direction)
+    }
+
+    /// How far the ray reaches, which may be infinite.
+    pub fn length(&self) -> T {
+        T::narrow(if self.probe.is_valid() { self.probe.length } else { 0.0 })
+    }
+
+    /// The point at a distance along the ray.
+    pub fn at(&self, distance: T) -> Point2<T> {
+        T::narrow_point(self.probe.line.at(distance.widen()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn wrap(probe: Probe) -> Self {
+        Self { probe, scalar: PhantomData }
+    }
+}
+
+impl<T: Scalar> fmt::Debug for Ray<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ray")
+            .field("origin", &self.origin())
+            .field("direction", &self.direction())
+            .field("length", &self.length())
+            .finish_non_exhaustive()
+    }
+}
+
+approx_by_numbers!(Ray, |ray| {
+    let (origin, direction) = (ray.origin(), ray.direction());
+    [origin.x, origin.y, direction.x, direction.y, ray.length()]
+});

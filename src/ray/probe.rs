@@ -1,0 +1,140 @@
+//! The working form of a ray, and the rules for its two ends.
+
+use super::{Surface, Tag};
+use crate::math::float::{max, min};
+use crate::math::tolerance::{RAY_BAND, tolerance};
+use crate::math::{Frame, Line, Xy};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Probe {
+    pub line: Line,
+    /// Negative for a ray that meets nothing.
+    pub length: f64,
+    /// For a ray made from a hit, the way from its origin to a point that is on its side of
+    /// every surface there. Otherwise zero.
+    pub anchor: Xy,
+    pub grain: f64,
+    /// The largest coordinate behind the ray's own numbers.
+    pub magnitude: f64,
+    pub stops_inside: bool,
+}
+
+/// Where a crossing of the ray's line lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Place {
+    Behind,
+    Ahead,
+    Beyond,
+    /// So near an end of the ray that the lanes must decide.
+    Unsure,
+}
+
+impl Probe {
+    const NOTHING: f64 = -1.0;
+
+    pub fn new(origin: Xy, direction: Xy, grain: f64) -> Self {
+        if origin.is_in_range() & direction.is_nearly_unit() {
+            return Self::along(Line { origin, direction: direction.renormalized() }, grain);
+        }
+        let (origin, direction, length) = match direction.unit() {
+            _ if !(origin.is_in_range() && direction.is_finite()) => {
+                (Xy::ZERO, Xy::X, Self::NOTHING)
+            }
+            Some(direction) => (origin, direction, f64::INFINITY),
+            None => (origin, Xy::X, 0.0),
+        };
+        Self { length, ..Self::along(Line { origin, direction }, grain) }
+    }
+
+    pub fn between(from: Xy, to: Xy, grain: f64) -> Self {
+        let mut probe = Self::new(from, to - from, grain);
+        probe.shorten(probe.line.along(to));
+        probe
+    }
+
+    #[inline(always)]
+    pub fn along(line: Line, grain: f64) -> Self {
+        let magnitude = line.origin.magnitude();
+        Self {
+            line,
+            length: f64::INFINITY,
+            anchor: Xy::ZERO,
+            grain,
+            magnitude,
+            stops_inside: false,
+        }
+    }
+
+    pub fn shorten(&mut self, length: f64) {
+        self.length = if length >= 0.0 { min(self.length, length) } else { Self::NOTHING };
+    }
+
+    #[inline(always)]
+    pub fn is_valid(&self) -> bool {
+        self.length >= 0.0
+    }
+
+    #[inline(always)]
+    pub fn is_anchored(&self) -> bool {
+        self.anchor != Xy::ZERO
+    }
+
+    /// The tolerance between this ray and a solid of the given magnitude.
+    #[inline(always)]
+    pub fn tol(&self, magnitude: f64) -> f64 {
+        tolerance(self.grain, max(self.magnitude, magnitude))
+    }
+
+    /// The same ray in the own space of a placed solid, whose magnitude is given in that space.
+    pub fn local(&self, frame: &Frame, magnitude: f64) -> Self {
+        Self {
+            line: frame.local_line(&self.line),
+            length: self.length / frame.scale(),
+            anchor: frame.local_direction(self.anchor) / frame.scale(),
+            magnitude: max(self.magnitude, frame.magnitude(magnitude)) / frame.scale(),
+            ..*self
+        }
+    }
+
+    /// For a surface that passes the origin, whether the ray has yet to cross it. A ray made from
+    /// a hit asks its anchor. Any other is taken to be outside a solid, and past a wall.
+    pub(crate) fn has_yet_to_cross(
+        &self,
+        distance: f64,
+        normal: Xy,
+        enters: bool,
+        is_wall: bool,
+    ) -> bool {
+        if !self.is_anchored() {
+            return enters && !is_wall;
+        }
+        let height = normal.dot(self.anchor - self.line.direction * distance);
+        if enters { height > 0.0 } else { height < 0.0 }
+    }
+
+    /// Places a crossing that is clear of every vertex and of every other crossing.
+    #[inline(always)]
+    pub(crate) fn place(&self, distance: f64, normal: Xy, is_wall: bool, tol: f64) -> Place {
+        // Nearness is measured across the surface, so it reaches further along a shallow ray.
+        let rate = normal.dot(self.line.direction);
+        let (slant, band) = (rate.abs(), RAY_BAND * tol);
+        if distance.abs() * slant <= band {
+            let leaving = distance.abs() <= tol
+                && !self.has_yet_to_cross(distance, normal, rate < 0.0, is_wall);
+            if leaving { Place::Behind } else { Place::Unsure }
+        } else if distance < 0.0 {
+            Place::Behind
+        } else if distance <= self.length {
+            Place::Ahead
+        } else if (distance - self.length) * slant <= band {
+            Place::Unsure
+        } else {
+            Place::Beyond
+        }
+    }
+
+    /// The hit of a ray that stops inside.
+    pub fn stopped(&self, tag: Tag, tol: f64) -> Surface {
+        Surface { distance: 0.0, normal: -self.line.direction, tag, inside: true, tol }
+    }
+}

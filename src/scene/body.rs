@@ -1,0 +1,127 @@
+//! A body on its way into a scene.
+
+use crate::csg::{Form, Shape, Solid};
+use crate::math::{Placement, Pose, Scalar};
+use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
+use crate::terrain::{Land, Terrain};
+use alloc::boxed::Box;
+use core::{any::Any, fmt, marker::PhantomData};
+
+/// A shape or a terrain with a pose and layers, for [`Scene::insert`](crate::Scene::insert).
+#[derive(Clone)]
+pub struct Body<T: Scalar = f32> {
+    pub(crate) content: Content,
+    pub(crate) layers: u32,
+    scalar: PhantomData<T>,
+}
+
+#[derive(Clone)]
+pub struct Content {
+    pub stuff: Stuff,
+    pub placement: Placement,
+}
+
+pub enum Stuff {
+    Shape(Form),
+    Terrain(Box<dyn AnyTerrain>),
+}
+
+/// A `Terrain<T>`, for code that does not know `T`.
+pub trait AnyTerrain: Any + Send + Sync {
+    fn land(&self) -> &Land;
+    fn boxed_clone(&self) -> Box<dyn AnyTerrain>;
+}
+
+impl<T: Scalar> AnyTerrain for Terrain<T> {
+    fn land(&self) -> &Land {
+        &self.land
+    }
+
+    fn boxed_clone(&self) -> Box<dyn AnyTerrain> {
+        Box::new(self.clone())
+    }
+}
+
+impl Stuff {
+    #[inline]
+    pub fn solid(&self) -> Solid<'_> {
+        match self {
+            Self::Shape(form) => form.solid(),
+            Self::Terrain(terrain) => Solid::Area(&terrain.land().outline),
+        }
+    }
+}
+
+impl Clone for Stuff {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Shape(form) => Self::Shape(form.clone()),
+            Self::Terrain(terrain) => Self::Terrain(terrain.boxed_clone()),
+        }
+    }
+}
+
+impl<T: Scalar> Body<T> {
+    /// A primitive, a shape or a terrain, as it stands, on the layer with mask 1.
+    pub fn new(solid: impl Into<Self>) -> Self {
+        solid.into()
+    }
+
+    /// The body in a pose.
+    #[must_use]
+    pub fn pose(mut self, pose: Pose<T>) -> Self {
+        self.content.placement = pose.placement;
+        self
+    }
+
+    /// The body on the layers of a mask, which has one bit for each.
+    #[must_use]
+    pub fn layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    fn of(stuff: Stuff) -> Self {
+        Self {
+            content: Content { stuff, placement: Placement::IDENTITY },
+            layers: 1,
+            scalar: PhantomData,
+        }
+    }
+}
+
+impl<T: Scalar> From<Terrain<T>> for Body<T> {
+    fn from(terrain: Terrain<T>) -> Self {
+        Self::of(Stuff::Terrain(Box::new(terrain)))
+    }
+}
+
+macro_rules! from_shapes {
+    ($($shape:ty),*) => {$(
+        impl<T: Scalar> From<$shape> for Body<T> {
+            fn from(shape: $shape) -> Self {
+                Self::of(Stuff::Shape(Shape::from(shape).form))
+            }
+        }
+    )*};
+}
+from_shapes!(
+    Shape<T>,
+    &Shape<T>,
+    Circle<T>,
+    Rect<T>,
+    Segment<T>,
+    Capsule<T>,
+    HalfPlane<T>,
+    Polygon<T>,
+    &Polygon<T>
+);
+
+impl<T: Scalar> fmt::Debug for Body<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pose = Pose::<T>::wrap(self.content.placement);
+        f.debug_struct("Body")
+            .field("pose", &pose)
+            .field("layers", &self.layers)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,162 @@
+//! One solid where it stands in the world.
+
+use crate::csg::Solid;
+use crate::edge::Curve;
+use crate::index::{Corridor, Proxy};
+use crate::math::float::max;
+use crate::math::tolerance::{BODY_MARGIN, MAX_MAGNITUDE, MIN_MAGNITUDE, tolerance};
+use crate::math::{Aabb, Frame, Xy};
+use crate::primitive::Convex;
+use crate::ray::{BodyId, Probe, Stretches, Surface};
+
+/// Takes queries in the world, and gives answers in the world.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub solid: Solid<'a>,
+    /// `None` if the solid is in the world already, as a primitive always is.
+    pub frame: Option<Frame>,
+    pub id: BodyId,
+    pub layers: u32,
+    pub grain: f64,
+}
+
+impl<'a> Placed<'a> {
+    /// A solid that is in no scene.
+    #[inline(always)]
+    pub fn sole(solid: Solid<'a>, grain: f64) -> Self {
+        Self { solid, frame: None, id: BodyId::SOLE, layers: 0, grain }
+    }
+
+    #[inline(always)]
+    pub fn magnitude(&self) -> f64 {
+        self.frame.map_or(self.solid.magnitude(), |frame| frame.magnitude(self.solid.magnitude()))
+    }
+
+    /// The tolerance between this body and a query of the given magnitude.
+    #[inline(always)]
+    pub fn tol(&self, magnitude: f64) -> f64 {
+        tolerance(self.grain, max(self.magnitude(), magnitude))
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.frame.unwrap_or(Frame::IDENTITY).bounds(self.solid.bounds())
+    }
+
+    /// `None` if the body is empty, or its pose has scaled it out of range.
+    #[inline(always)]
+    pub fn proxy(&self) -> Option<Proxy> {
+        let proxy = match self.solid {
+            Solid::Primitive(primitive, _) => primitive.proxy(),
+            _ => Proxy::of_bounds(self.solid.loose_bounds())?
+                .placed(&self.frame.unwrap_or(Frame::IDENTITY)),
+        };
+        let smallest = self.frame.map_or(0.0, |frame| frame.scale() * MIN_MAGNITUDE);
+        (self.magnitude() <= MAX_MAGNITUDE).then(|| proxy.grown(BODY_MARGIN * self.tol(smallest)))
+    }
+
+    #[inline(always)]
+    pub fn cast(&self, probe: &Probe) -> Option<Surface> {
+        match &self.frame {
+            None => self.solid.cast(probe),
+            Some(frame) => self.cast_in(frame, probe),
+        }
+    }
+
+    fn cast_in(&self, frame: &Frame, probe: &Probe) -> Option<Surface> {
+        Some(self.solid.cast(&probe.local(frame, self.solid.magnitude()))?.placed(frame))
+    }
+
+    #[inline]
+    pub fn stretches(&self, probe: &Probe, stretches: &mut Stretches) {
+        let start = stretches.len();
+        match &self.frame {
+            None => self.solid.stretches(probe, stretches),
+            Some(frame) => {
+                self.solid.stretches(&probe.local(frame, self.solid.magnitude()), stretches)
+            }
+        }
+        for stretch in &mut stretches[start..] {
+            *stretch = stretch.placed(&self.frame.unwrap_or(Frame::IDENTITY), self.id);
+        }
+    }
+
+    /// Whether a point is in the solid or on it.
+    pub fn contains(&self, point: Xy) -> bool {
+        let magnitude = max(point.magnitude(), self.magnitude());
+        match &self.frame {
+            None => self.solid.contains(point, self.grain, magnitude),
+            Some(frame) => {
+                self.solid.contains(frame.local_point(point), self.grain, magnitude / frame.scale())
+            }
+        }
+    }
+
+    /// Whether a point is inside the boundary, with no tolerance.
+    #[inline(always)]
+    pub fn holds(&self, point: Xy) -> bool {
+        self.solid.holds(self.frame.map_or(point, |frame| frame.local_point(point)))
+    }
+
+    /// Visits the curves that may lie in a corridor. `visit` returns the limit from then on.
+    #[inline(always)]
+    pub fn curves_along(
+        &self,
+        corridor: &Corridor,
+        limit: f64,
+        mut visit: impl FnMut(&Curve) -> f64,
+    ) {
+        let Some(frame) = &self.frame else {
+            return self.solid.curves_along(corridor, limit, self.grain, visit);
+        };
+        let visit: &mut dyn FnMut(&Curve) -> f64 =
+            &mut |curve| visit(&curve.placed(frame)) / frame.scale();
+        self.solid.curves_along(&corridor.local(frame), limit / frame.scale(), self.grain, visit);
+    }
+
+    /// Visits the curves that may meet a box. A long one may come more than once.
+    #[inline]
+    pub fn curves_within(&self, bounds: Aabb, mut visit: impl FnMut(&Curve)) {
+        let Some(frame) = &self.frame else {
+            return self.solid.curves_within(bounds, self.grain, visit);
+        };
+        self.solid.curves_within(frame.inverse().bounds(bounds), self.grain, |curve| {
+            visit(&curve.placed(frame))
+        });
+    }
+
+    /// The nearest point of the boundary and the surface there, if that is within `limit` or the
+    /// point is inside.
+    #[inline]
+    pub fn nearest(&self, point: Xy, limit: f64) -> Option<(Xy, Surface)> {
+        let (frame, inside) = (self.frame.unwrap_or(Frame::IDENTITY), self.holds(point));
+        let local = self.frame.map_or(point, |frame| frame.local_point(point));
+        let (mut least, mut best) =
+            (if inside { f64::INFINITY } else { limit / frame.scale() }, None::<(Xy, Curve)>);
+        self.solid.curves_near(local, least, self.grain, |curve| {
+            let closest = curve.closest(local);
+            let distance = (local - closest).length();
+            if distance < least
+                || distance == least && best.is_none_or(|(_, best)| curve.order(&best).is_lt())
+            {
+                (least, best) = (distance, Some((closest, *curve)));
+            }
+            least
+        });
+        let ((closest, curve), sign, tol) =
+            (best?, if inside { -1.0 } else { 1.0 }, self.tol(point.magnitude()));
+        let normal = if curve.spans(local) || least * frame.scale() <= tol {
+            curve.normal_at(local)
+                * if curve.is_wall() && curve.height(local) < 0.0 { -1.0 } else { 1.0 }
+        } else {
+            (local - closest) * (sign / least)
+        };
+        let surface = Surface {
+            distance: sign * least * frame.scale() + 0.0,
+            normal: frame.direction(normal),
+            tag: curve.tag,
+            inside,
+            tol,
+        };
+        Some((self.frame.map_or(closest, |frame| frame.point(closest)), surface))
+    }
+}

@@ -1,0 +1,100 @@
+//! A scene with some bodies left out.
+
+use super::Scene;
+use crate::math::Scalar;
+use crate::ray::{BodyId, Hit};
+use core::fmt;
+use smallvec::SmallVec;
+
+/// A scene with some of its bodies or surfaces left out. It answers every query that a scene does.
+///
+/// It is made by [`Scene::layers`], [`Scene::except`] or [`Scene::filter`], and narrowed further
+/// by its own methods of the same names.
+pub struct View<'a, D = (), T: Scalar = f32, F = fn(&D, &Hit<T, BodyId>) -> bool> {
+    pub(crate) scene: &'a Scene<D, T>,
+    pub(crate) layers: Option<u32>,
+    pub(crate) except: SmallVec<[BodyId; 4]>,
+    pub(crate) filter: Option<F>,
+}
+
+impl<D, T: Scalar> Scene<D, T> {
+    /// Only the bodies that are on one of the layers of a mask.
+    pub fn layers(&self, mask: u32) -> View<'_, D, T> {
+        self.view().layers(mask)
+    }
+
+    /// All bodies but one, such as the one that asks.
+    pub fn except(&self, id: BodyId) -> View<'_, D, T> {
+        self.view().except(id)
+    }
+
+    /// Only the surfaces for which a closure returns true, given the body's data and the hit. A
+    /// ray or a mover goes on through a refused surface, to the next of the same body or another.
+    ///
+    /// Queries about overlap, such as `contains` and `push_out`, show the closure a surface of the
+    /// body with [`inside`](Hit::inside) set. It may be called for more surfaces than the answer
+    /// needs, and in any order.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let mut scene: Scene = Scene::new();
+    /// scene.insert(Segment::new([-5.0, 0.0], [5.0, 0.0])?, ());
+    /// let one_way = scene.filter(|_, hit| hit.normal.y > 0.0 && !hit.inside);
+    /// assert!(one_way.is_clear([0.0, -1.0], [0.0, 1.0]));
+    /// assert!(!one_way.is_clear([0.0, 1.0], [0.0, -1.0]));
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    pub fn filter<F: Fn(&D, &Hit<T, BodyId>) -> bool>(&self, filter: F) -> View<'_, D, T, F> {
+        View { scene: self, layers: None, except: SmallVec::new(), filter: Some(filter) }
+    }
+
+    fn view(&self) -> View<'_, D, T> {
+        View { scene: self, layers: None, except: SmallVec::new(), filter: None }
+    }
+}
+
+impl<'a, D, T: Scalar, F: Fn(&D, &Hit<T, BodyId>) -> bool> View<'a, D, T, F> {
+    /// Only the layers that are also in this mask.
+    #[must_use]
+    pub fn layers(self, mask: u32) -> Self {
+        Self { layers: Some(self.layers.unwrap_or(u32::MAX) & mask), ..self }
+    }
+
+    /// Without one more body.
+    #[must_use]
+    pub fn except(mut self, id: BodyId) -> Self {
+        self.except.push(id);
+        self
+    }
+
+    /// Only the surfaces that also pass this closure. See [`Scene::filter`].
+    pub fn filter<G>(
+        self,
+        filter: G,
+    ) -> View<'a, D, T, impl Fn(&D, &Hit<T, BodyId>) -> bool + use<D, T, F, G>>
+    where
+        G: Fn(&D, &Hit<T, BodyId>) -> bool,
+    {
+        let Self { scene, layers, except, filter: first } = self;
+        let both = move |data: &D, hit: &Hit<T, BodyId>| {
+            first.as_ref().is_none_or(|first| first(data, hit)) && filter(data, hit)
+        };
+        View { scene, layers, except, filter: Some(both) }
+    }
+}
+
+impl<D, T: Scalar, F: Clone> Clone for View<'_, D, T, F> {
+    fn clone(&self) -> Self {
+        Self { except: self.except.clone(), filter: self.filter.clone(), ..*self }
+    }
+}
+
+impl<D, T: Scalar, F> fmt::Debug for View<'_, D, T, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View")
+            .field("layers", &self.layers)
+            .field("except", &self.except)
+            .finish_non_exhaustive()
+    }
+}

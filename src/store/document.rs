@@ -1,0 +1,155 @@
+//! Version 1 of the stored form. Nothing here may change: add a version instead.
+
+use super::number::Number;
+use crate::Error;
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
+
+/// The most terms that the distinct shapes of one scene may expand to.
+pub(super) const MAX_SCENE_TERMS: usize = 1 << 25;
+
+#[derive(Serialize, Deserialize, Default)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Document {
+    pub version: Version,
+    /// The width of the scalar: 32 or 64.
+    pub bits: u32,
+    pub areas: Vec<Area>,
+    /// Operands come before what uses them. The last is the shape or the terrain.
+    pub terms: Vec<Term>,
+    pub slots: Vec<Slot>,
+    pub free: Vec<u32>,
+    pub checksum: u32,
+}
+
+/// Read first, so that a newer file is refused for being newer.
+#[derive(Serialize, Deserialize, Default, Clone, Copy)]
+#[serde(try_from = "u32", into = "u32")]
+pub(super) struct Version;
+
+impl From<Version> for u32 {
+    fn from(_: Version) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u32> for Version {
+    type Error = Error;
+
+    fn try_from(version: u32) -> Result<Self, Error> {
+        match version {
+            0 => Err(Error::Unreadable { reason: "there is no version 0" }),
+            1 => Ok(Self),
+            _ => Err(Error::Unreadable {
+                reason: "it is of a newer version than 1, the newest that this release reads",
+            }),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Area {
+    pub beyond: bool,
+    pub magnitude: Number,
+    pub edges: Vec<Edge>,
+}
+
+/// The kind, the tag, and the start, the end and the carrier.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Edge(pub EdgeKind, pub u32, pub [Number; 7]);
+
+#[derive(Serialize, Deserialize, Clone, Copy)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum EdgeKind {
+    Line,
+    MinorArc,
+    MajorArc,
+}
+
+/// The kind, the tag, the numbers, and the places of the operands or of the area.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Term(pub TermKind, pub u32, pub Vec<Number>, pub Vec<u32>);
+
+#[derive(Serialize, Deserialize, Clone, Copy, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum TermKind {
+    Circle,
+    Rect,
+    Segment,
+    Capsule,
+    HalfPlane,
+    Area,
+    Union,
+    Intersection,
+    Difference,
+    Complement,
+    Placed,
+    Tagged,
+    Terrain,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Slot {
+    pub generation: u32,
+    pub body: Option<Body>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Body {
+    pub term: u32,
+    pub layers: u32,
+    pub pose: [Number; 5],
+}
+
+impl Document {
+    /// 32-bit FNV-1a of every other value in order, each as eight little-endian bytes, and each
+    /// list after its length.
+    pub fn digest(&self) -> u32 {
+        let mut hash = Fnv(0x811c_9dc5);
+        hash.words([self.version.into(), self.bits]);
+        hash.list(&self.areas, |hash, area| {
+            hash.words([area.beyond]);
+            hash.numbers(&[area.magnitude]);
+            hash.list(&area.edges, |hash, Edge(kind, tag, numbers)| {
+                hash.words([*kind as u32, *tag]);
+                hash.numbers(numbers);
+            });
+        });
+        hash.list(&self.terms, |hash, Term(kind, tag, numbers, operands)| {
+            hash.words([*kind as u32, *tag]);
+            hash.list(numbers, |hash, &number| hash.numbers(&[number]));
+            hash.list(operands, |hash, &operand| hash.words([operand]));
+        });
+        hash.list(&self.slots, |hash, slot| {
+            hash.words([slot.generation]);
+            hash.list(slot.body.as_slice(), |hash, body| {
+                hash.words([body.term, body.layers]);
+                hash.numbers(&body.pose);
+            });
+        });
+        hash.list(&self.free, |hash, &slot| hash.words([slot]));
+        hash.0
+    }
+}
+
+struct Fnv(u32);
+
+impl Fnv {
+    fn words(&mut self, words: impl IntoIterator<Item = impl Into<u64>>) {
+        for byte in words.into_iter().flat_map(|word| word.into().to_le_bytes()) {
+            self.0 = (self.0 ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        }
+    }
+
+    fn numbers(&mut self, numbers: &[Number]) {
+        self.words(numbers.iter().map(|number| number.0.to_bits()));
+    }
+
+    fn list<Item>(&mut self, items: &[Item], each: impl Fn(&mut Self, &Item)) {
+        self.words([items.len() as u64]);
+        items.iter().for_each(|item| each(self, item));
+    }
+}

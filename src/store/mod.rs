@@ -1,0 +1,107 @@
+//! Saving and loading with serde. `docs/formats.md` describes the forms.
+
+mod document;
+mod number;
+mod read;
+mod write;
+mod written;
+
+use crate::Error;
+use crate::csg::Shape;
+use crate::math::Scalar;
+use crate::scene::Scene;
+use crate::terrain::Terrain;
+use alloc::vec::Vec;
+use document::Document;
+use read::Reader;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use write::Writer;
+use written::Written;
+
+/// Writes the flat stored form, under the key `saved` in formats that people read.
+impl<T: Scalar> Serialize for Shape<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.validate().map_err(ser::Error::custom)?;
+        let document = Writer::shape::<T>(&self.form);
+        if serializer.is_human_readable() {
+            serializer.serialize_newtype_variant("Shape", 0, "saved", &document)
+        } else {
+            document.serialize(serializer)
+        }
+    }
+}
+
+/// Reads the stored form, and in formats that people read also the nested form that they write.
+///
+/// ```
+/// use carve2d::prelude::*;
+///
+/// let moon: Shape = serde_json::from_str(r#"{"difference": [
+///     {"circle": {"center": [0, 0], "radius": 2}},
+///     {"circle": {"center": [1, 0], "radius": 1.5, "tag": 7}}
+/// ]}"#)?;
+/// let again: Shape = serde_json::from_str(&serde_json::to_string(&moon)?)?;
+/// assert_eq!(again.cast(Ray::new([1.0, 0.0], [-1.0, 0.0])).unwrap().tag, Tag(7));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+impl<'de, T: Scalar> Deserialize<'de> for Shape<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // Binary formats set no limit on nesting, so they get the flat form only.
+        let written = if deserializer.is_human_readable() {
+            Written::deserialize(deserializer)?
+        } else {
+            Written::Saved(Document::deserialize(deserializer)?)
+        };
+        written.build().map_err(de::Error::custom)
+    }
+}
+
+impl<T: Scalar> Serialize for Terrain<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Writer::terrain::<T>(&self.land).serialize(serializer)
+    }
+}
+
+impl<'de, T: Scalar> Deserialize<'de> for Terrain<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Reader::new::<T>(&Document::deserialize(deserializer)?)
+            .and_then(Reader::into_terrain)
+            .map_err(de::Error::custom)
+    }
+}
+
+/// The data is listed in the order of the ids.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Scene", deny_unknown_fields)]
+struct StoredScene<D> {
+    geometry: Document,
+    data: Vec<D>,
+}
+
+impl<Data: Serialize, T: Scalar> Serialize for Scene<Data, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let geometry = Writer::scene::<T>(&self.bodies).map_err(ser::Error::custom)?;
+        StoredScene { geometry, data: self.data.iter().flatten().collect() }.serialize(serializer)
+    }
+}
+
+impl<'de, Data: Deserialize<'de>, T: Scalar> Deserialize<'de> for Scene<Data, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredScene { geometry, data } = StoredScene::deserialize(deserializer)?;
+        let bodies = Reader::new::<T>(&geometry)
+            .and_then(Reader::into_bodies::<T>)
+            .map_err(de::Error::custom)?;
+        if data.len() != bodies.len() {
+            return Err(de::Error::custom(Error::Unreadable {
+                reason: "there is not one item of data for each body",
+            }));
+        }
+        let mut data = data.into_iter();
+        let data = bodies
+            .slots
+            .iter()
+            .map(|slot| if slot.is_vacant() { None } else { data.next() })
+            .collect();
+        Ok(Self::wrap(bodies, data))
+    }
+}

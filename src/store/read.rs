@@ -1,0 +1,235 @@
+//! From the stored form to solids. Everything is checked on the way.
+
+use super::document::{self, Document, EdgeKind, MAX_SCENE_TERMS, TermKind};
+use super::number::Number;
+use super::write::PRIMITIVES;
+use crate::Error;
+use crate::boundary::{Outline, open_end};
+use crate::csg::{Expression, Form, Operator, Shape, Term};
+use crate::edge::{Curve, Kind};
+use crate::math::float::max;
+use crate::math::tolerance::{FAR, MAX_MAGNITUDE, STORED_SLACK, tolerance};
+use crate::math::{Placement, Scalar, Xy, check, xy};
+use crate::primitive::{Block, Disc, Pill, Plane, Primitive, Wall};
+use crate::ray::Tag;
+use crate::scene::{Bodies, Content, Slot, Stuff};
+use crate::terrain::{Land, Terrain};
+use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
+
+pub(super) struct Reader<'a> {
+    document: &'a Document,
+    grain: f64,
+    /// A terrain takes its area for itself.
+    areas: Vec<Option<Arc<Outline>>>,
+    /// `None` for a terrain.
+    terms: Vec<Option<Arc<Expression>>>,
+}
+
+fn require(holds: bool, reason: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Unreadable { reason }) }
+}
+
+fn found<Item>(item: Option<Item>) -> Result<Item, Error> {
+    item.ok_or(Error::Unreadable {
+        reason: "it refers to a term or an area that is missing or of the wrong kind",
+    })
+}
+
+impl<'a> Reader<'a> {
+    pub fn new<T: Scalar>(document: &'a Document) -> Result<Self, Error> {
+        // A fuzzer could not get past the checksum to the checks behind it.
+        require(
+            cfg!(fuzzing) || document.checksum == document.digest(),
+            "its checksum is wrong, so it has been changed",
+        )?;
+        require(
+            document.bits == 8 * size_of::<T>() as u32,
+            "it was saved with the other scalar, f32 or f64",
+        )?;
+        let areas = document
+            .areas
+            .iter()
+            .map(|area| outline(area, T::GRAIN).map(|outline| Some(Arc::new(outline))));
+        let mut reader = Self {
+            document,
+            grain: T::GRAIN,
+            areas: areas.collect::<Result<_, _>>()?,
+            terms: Vec::new(),
+        };
+        for term in &document.terms {
+            let expression =
+                (term.0 != TermKind::Terrain).then(|| reader.expression(term)).transpose()?;
+            reader.terms.push(expression);
+        }
+        Ok(reader)
+    }
+
+    pub fn into_shape<T: Scalar>(self) -> Result<Shape<T>, Error> {
+        require(self.document.slots.is_empty(), "it is a scene")?;
+        let shape = Shape::wrap(Form::of(found(self.terms.last().cloned().flatten())?, self.grain));
+        shape.validate().map(|()| shape)
+    }
+
+    pub fn into_terrain<T: Scalar>(mut self) -> Result<Terrain<T>, Error> {
+        require(self.document.slots.is_empty(), "it is a scene")?;
+        self.land(found(self.document.terms.last())?).map(Terrain::wrap)
+    }
+
+    pub fn into_bodies<T: Scalar>(mut self) -> Result<Bodies, Error> {
+        let (document, mut shapes, mut size) =
+            (self.document, BTreeMap::<u32, Form>::new(), 0_usize);
+        let mut slots = Vec::with_capacity(document.slots.len());
+        for &document::Slot { generation, ref body } in &document.slots {
+            let Some(body) = body else {
+                slots.push(Slot::vacant(generation));
+                continue;
+            };
+            let stuff = match (found(self.terms.get(body.term as usize))?, shapes.get(&body.term)) {
+                (None, _) => Stuff::Terrain(Box::new(Terrain::<T>::wrap(
+                    self.land(&document.terms[body.term as usize])?,
+                ))),
+                (_, Some(form)) => Stuff::Shape(form.clone()),
+                (Some(expression), None) => {
+                    let shape = Shape::<T>::wrap(Form::of(expression.clone(), self.grain));
+                    if matches!(shape.form, Form::Tree(_)) {
+                        size = check::count(
+                            "number of terms in a scene",
+                            size.saturating_add(expression.size),
+                            MAX_SCENE_TERMS,
+                        )?;
+                        shapes.insert(body.term, shape.form.clone());
+                    }
+                    shape.validate().map(|()| Stuff::Shape(shape.form))?
+                }
+            };
+            slots.push(Slot::new(
+                Content { stuff, placement: placement(&body.pose)? },
+                body.layers,
+                generation,
+            ));
+        }
+        let mut free = document.free.clone();
+        free.sort_unstable();
+        let is_vacant = |&at: &u32| slots.get(at as usize).is_some_and(Slot::is_vacant);
+        require(
+            free.iter().all(is_vacant) && free.array_windows().all(|[p, q]| p != q),
+            "its list of free slots is wrong",
+        )?;
+        Ok(Bodies::of_slots(slots, document.free.clone(), self.grain))
+    }
+
+    fn land(&mut self, term: &document::Term) -> Result<Land, Error> {
+        let (TermKind::Terrain, [size], &[area]) = (term.0, &term.2[..], &term.3[..]) else {
+            return Err(Error::Unreadable { reason: "it is not a terrain" });
+        };
+        let outline = found(
+            self.areas.get_mut(area as usize).and_then(Option::take).and_then(Arc::into_inner),
+        )?;
+        Ok(Land { outline, chunk_size: check::positive("chunk size", size.0)? })
+    }
+
+    fn expression(
+        &self,
+        document::Term(kind, tag, numbers, places): &document::Term,
+    ) -> Result<Arc<Expression>, Error> {
+        let term = match (kind, numbers.len(), &places[..]) {
+            (TermKind::Area, 0, &[area]) => {
+                let outline = found(self.areas.get(area as usize).cloned().flatten())?;
+                return Ok(Expression::new(Term::Area(outline), Vec::new()));
+            }
+            (TermKind::Union, 0, _) => Term::Combined(Operator::Union),
+            (TermKind::Intersection, 0, _) => Term::Combined(Operator::Intersection),
+            (TermKind::Difference, 0, _) => Term::Combined(Operator::Difference),
+            (TermKind::Complement, 0, [_]) => Term::Complement,
+            (TermKind::Placed, _, [_]) => Term::Placed(placement(numbers)?),
+            (TermKind::Tagged, 0, [_]) => Term::Tagged(Tag(*tag)),
+            _ => Term::Primitive(primitive(*kind, numbers, places)?, Tag(*tag)),
+        };
+        let operands =
+            places.iter().map(|&at| found(self.terms.get(at as usize).cloned().flatten()));
+        Ok(Expression::new(term, operands.collect::<Result<_, _>>()?))
+    }
+}
+
+fn primitive(kind: TermKind, numbers: &[Number], operands: &[u32]) -> Result<Primitive, Error> {
+    let known = PRIMITIVES
+        .iter()
+        .find(|entry| (entry.1, entry.2) == (kind, numbers.len()) && operands.is_empty());
+    let &(sort, ..) = known
+        .ok_or(Error::Unreadable { reason: "a term has the wrong count of numbers or operands" })?;
+    Ok(
+        match Primitive::from_numbers(
+            sort,
+            core::array::from_fn(|at| numbers.get(at).map_or(0.0, |number| number.0)),
+        ) {
+            Primitive::Disc(Disc { center, radius }) => Disc::checked(center, radius)?.into(),
+            Primitive::Block(Block { center, axis, half }) => {
+                Block::checked(center, unit(axis)?, half)?.into()
+            }
+            Primitive::Wall(Wall { a, b }) => Wall::checked(a, b)?.into(),
+            Primitive::Pill(Pill { spine, radius }) => {
+                Pill::checked(spine.a, spine.b, radius)?.into()
+            }
+            Primitive::Plane(Plane { point, normal }) => {
+                Plane { point: check::point("point", point)?, normal: unit(normal)? }.into()
+            }
+        },
+    )
+}
+
+fn unit(vector: Xy) -> Result<Xy, Error> {
+    require(vector.is_nearly_unit(), "a direction is not of unit length").map(|()| vector)
+}
+
+fn placement(numbers: &[Number]) -> Result<Placement, Error> {
+    let numbers: [Number; 5] = numbers
+        .try_into()
+        .map_err(|_| Error::Unreadable { reason: "a pose does not have five numbers" })?;
+    let placement = Placement::from_numbers(numbers.map(|number| number.0));
+    check::point("position", placement.shift)?;
+    check::positive("scale", placement.scale.abs())?;
+    unit(placement.turn).map(|_| placement)
+}
+
+fn outline(area: &document::Area, grain: f64) -> Result<Outline, Error> {
+    let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
+    require(magnitude >= 0.0, "an area's magnitude is negative")?;
+    let curves = area
+        .edges
+        .iter()
+        .map(|edge| curve(edge, magnitude, grain))
+        .collect::<Result<Vec<_>, _>>()?;
+    require(open_end(curves.iter().copied()).is_none(), "a boundary does not close")?;
+    Ok(Outline::new(curves, area.beyond, grain, magnitude))
+}
+
+fn curve(
+    document::Edge(kind, tag, numbers): &document::Edge,
+    magnitude: f64,
+    grain: f64,
+) -> Result<Curve, Error> {
+    numbers.iter().try_for_each(|number| {
+        check::at_most("number of an edge", number.0, 4.0 * FAR).map(drop)
+    })?;
+    let kind = match kind {
+        EdgeKind::Line => Kind::Line,
+        EdgeKind::MinorArc => Kind::MinorArc,
+        EdgeKind::MajorArc => Kind::MajorArc,
+    };
+    let [ax, ay, bx, by, x, y, level] = numbers.map(|number| number.0);
+    let curve = Curve { a: xy(ax, ay), b: xy(bx, by), pole: xy(x, y), level, kind, tag: Tag(*tag) };
+    let carrier =
+        if curve.is_arc() { curve.magnitude() } else { unit(curve.pole).map(|_| level.abs())? };
+    require(
+        carrier <= 16.0 * magnitude && !(curve.is_arc() && level == 0.0),
+        "an edge is out of proportion to its area",
+    )?;
+    let is_on = |end: Xy| {
+        curve.height(end).abs() <= STORED_SLACK * tolerance(grain, max(magnitude, end.magnitude()))
+    };
+    require(
+        is_on(curve.a) && is_on(curve.b) && !(curve.is_arc() && curve.is_endless()),
+        "an edge's ends are not on it",
+    )
+    .map(|()| curve)
+}

@@ -1,0 +1,175 @@
+//! From solids to the stored form.
+
+use super::document::{self, Document, EdgeKind, MAX_SCENE_TERMS, TermKind};
+use super::number::Number;
+use crate::Error;
+use crate::boundary::Outline;
+use crate::csg::{Expression, Form, Operator, Term};
+use crate::edge::{Curve, Kind};
+use crate::math::{Scalar, check};
+use crate::primitive::{Primitive, Sort};
+use crate::ray::Tag;
+use crate::scene::Bodies;
+use crate::terrain::Land;
+use alloc::{collections::BTreeMap, collections::BTreeSet, sync::Arc, vec, vec::Vec};
+
+#[derive(Default)]
+pub(super) struct Writer {
+    document: Document,
+    /// Where each expression and each area has been put, by its address, so a shared one is
+    /// written once. All of them outlive the writer.
+    terms: BTreeMap<*const Expression, u32>,
+    areas: BTreeMap<*const Outline, u32>,
+}
+
+/// For each primitive, its stored kind and how many numbers it has.
+pub(super) const PRIMITIVES: [(Sort, TermKind, usize); 5] = [
+    (Sort::Disc, TermKind::Circle, 3),
+    (Sort::Block, TermKind::Rect, 6),
+    (Sort::Wall, TermKind::Segment, 4),
+    (Sort::Pill, TermKind::Capsule, 5),
+    (Sort::Plane, TermKind::HalfPlane, 4),
+];
+
+impl Writer {
+    pub fn shape<T: Scalar>(form: &Form) -> Document {
+        let mut writer = Self::default();
+        writer.form(form);
+        writer.finish::<T>()
+    }
+
+    pub fn terrain<T: Scalar>(land: &Land) -> Document {
+        let mut writer = Self::default();
+        writer.land(land);
+        writer.finish::<T>()
+    }
+
+    pub fn scene<T: Scalar>(bodies: &Bodies) -> Result<Document, Error> {
+        let (mut writer, mut roots, mut size) = (Self::default(), BTreeSet::new(), 0_usize);
+        for slot in &bodies.slots {
+            let shape = slot.form().map(|form| {
+                let term = writer.form(&form);
+                if let Form::Tree(tree) = &form
+                    && roots.insert(term)
+                {
+                    tree.program().error.map_or(Ok(()), Err)?;
+                    size = check::count(
+                        "number of terms in a scene",
+                        size + form.expression().size,
+                        MAX_SCENE_TERMS,
+                    )?;
+                }
+                Ok(term)
+            });
+            let term = shape
+                .transpose()?
+                .or_else(|| slot.terrain().map(|terrain| writer.land(terrain.land())));
+            let body = term.map(|term| document::Body {
+                term,
+                layers: slot.layers,
+                pose: slot.placement().numbers().map(Number),
+            });
+            writer.document.slots.push(document::Slot { generation: slot.generation, body });
+        }
+        writer.document.free.clone_from(&bodies.free);
+        Ok(writer.finish::<T>())
+    }
+
+    fn finish<T: Scalar>(mut self) -> Document {
+        self.document.bits = 8 * size_of::<T>() as u32;
+        Document { checksum: self.document.digest(), ..self.document }
+    }
+
+    fn push(&mut self, kind: TermKind, tag: Tag, numbers: &[f64], operands: Vec<u32>) -> u32 {
+        self.document.terms.push(document::Term(
+            kind,
+            tag.0,
+            numbers.iter().copied().map(Number).collect(),
+            operands,
+        ));
+        self.document.terms.len() as u32 - 1
+    }
+
+    fn primitive(&mut self, primitive: &Primitive, tag: Tag) -> u32 {
+        let (sort, numbers) = primitive.numbers();
+        let (_, kind, count) = PRIMITIVES[sort as usize];
+        self.push(kind, tag, &numbers[..count], Vec::new())
+    }
+
+    fn area(&mut self, kind: TermKind, outline: &Outline, numbers: &[f64]) -> u32 {
+        let areas = &mut self.document.areas;
+        let at = *self.areas.entry(outline).or_insert_with(|| {
+            let edges = outline.sorted_curves().iter().map(edge).collect();
+            areas.push(document::Area {
+                beyond: outline.beyond,
+                magnitude: Number(outline.magnitude),
+                edges,
+            });
+            areas.len() as u32 - 1
+        });
+        self.push(kind, Tag::default(), numbers, vec![at])
+    }
+
+    fn land(&mut self, land: &Land) -> u32 {
+        self.area(TermKind::Terrain, &land.outline, &[land.chunk_size])
+    }
+
+    fn form(&mut self, form: &Form) -> u32 {
+        match form {
+            Form::Primitive(primitive, tag) => self.primitive(primitive, *tag),
+            Form::Area(outline) => self.area(TermKind::Area, outline, &[]),
+            Form::Tree(_) => self.expression(&form.expression()),
+        }
+    }
+
+    /// Writes the operands first, without recursion.
+    fn expression(&mut self, root: &Arc<Expression>) -> u32 {
+        let mut pending = vec![(root, false)];
+        while let Some((expression, is_ready)) = pending.pop() {
+            if self.terms.contains_key(&Arc::as_ptr(expression)) {
+                continue;
+            }
+            if !is_ready {
+                pending.push((expression, true));
+                pending.extend(expression.operands.iter().rev().map(|operand| (operand, false)));
+                continue;
+            }
+            let operands = expression
+                .operands
+                .iter()
+                .map(|operand| self.terms[&Arc::as_ptr(operand)])
+                .collect();
+            let untagged = Tag::default();
+            let at = match &expression.term {
+                Term::Primitive(primitive, tag) => self.primitive(primitive, *tag),
+                Term::Area(outline) => self.area(TermKind::Area, outline, &[]),
+                Term::Combined(Operator::Union) => {
+                    self.push(TermKind::Union, untagged, &[], operands)
+                }
+                Term::Combined(Operator::Intersection) => {
+                    self.push(TermKind::Intersection, untagged, &[], operands)
+                }
+                Term::Combined(Operator::Difference) => {
+                    self.push(TermKind::Difference, untagged, &[], operands)
+                }
+                Term::Complement => self.push(TermKind::Complement, untagged, &[], operands),
+                Term::Placed(placement) => {
+                    self.push(TermKind::Placed, untagged, &placement.numbers(), operands)
+                }
+                Term::Tagged(tag) => self.push(TermKind::Tagged, *tag, &[], operands),
+            };
+            self.terms.insert(Arc::as_ptr(expression), at);
+        }
+        self.terms[&Arc::as_ptr(root)]
+    }
+}
+
+fn edge(&Curve { a, b, pole, level, kind, tag }: &Curve) -> document::Edge {
+    let kind = match kind {
+        // Only a cached boundary has walls, and that is not stored.
+        Kind::Line | Kind::Wall => EdgeKind::Line,
+        Kind::MinorArc => EdgeKind::MinorArc,
+        Kind::MajorArc => EdgeKind::MajorArc,
+    };
+    document::Edge(kind, tag.0, [a.x, a.y, b.x, b.y, pole.x, pole.y, level].map(Number))
+}

@@ -1,0 +1,207 @@
+//! Tile maps.
+
+use super::{Change, Grid, Land, Terrain};
+use crate::Error;
+use crate::boundary::{Outline, Paint, Stroke};
+use crate::csg::{Shape, Solid};
+use crate::edge::Curve;
+use crate::math::{Aabb, Placement, Scalar, Xy, xy};
+use crate::primitive::{Block, Primitive};
+use crate::ray::Tag;
+use alloc::{vec, vec::Vec};
+
+const CELLS_TO_A_CHUNK: f64 = 32.0;
+
+/// What is in one cell of a tile map. `false` and `true` convert to empty and full.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Tile<T: Scalar = f32> {
+    /// Nothing.
+    Empty,
+    /// The whole cell, whose edges have a tag.
+    Full(Tag),
+    /// A shape, such as a ramp or a quarter pipe. Its origin is put at the cell's smallest corner,
+    /// and it is clipped to the cell.
+    Shape(Shape<T>),
+}
+
+impl<T: Scalar> From<bool> for Tile<T> {
+    fn from(is_full: bool) -> Self {
+        if is_full { Self::Full(Tag::default()) } else { Self::Empty }
+    }
+}
+
+impl<T: Scalar> From<Shape<T>> for Tile<T> {
+    fn from(shape: Shape<T>) -> Self {
+        Self::Shape(shape)
+    }
+}
+
+impl<T: Scalar> Terrain<T> {
+    /// A tile map with a number of columns and rows, which has no seams between its tiles.
+    /// `tile` is asked for each `[column, row]`, row by row.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let rows = ["#..#", "####"];
+    /// let grid = Grid::new([0.0, 0.0], [16.0, 16.0])?;
+    /// let mut map: Terrain = Terrain::from_tiles(grid, [4, 2], |[x, y]| rows[y].as_bytes()[x] == b'#')?;
+    /// assert_eq!(map.edge_count(), 8);
+    ///
+    /// let hit = map.cast(Ray::new([24.0, 0.0], [0.0, 1.0])).unwrap();
+    /// assert_eq!(grid.cell_hit(&hit), [1, 1]);
+    /// map.set_tile(grid, [1, 1], Tile::Empty)?;
+    /// assert_eq!(map.islands().len(), 2);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the map is past a [limit](crate#limits), or as for [`Terrain::fill`].
+    pub fn from_tiles<Filling: Into<Tile<T>>>(
+        grid: Grid<T>,
+        [columns, rows]: [usize; 2],
+        mut tile: impl FnMut([usize; 2]) -> Filling,
+    ) -> Result<Self, Error> {
+        let magnitude = grid.check_size([columns, rows])?;
+        let (mut sides, mut shaped) = (Sides::new(columns), Vec::new());
+        let mut cells = vec![None; columns];
+        for row in 0..=rows {
+            for (column, cell) in cells.iter_mut().enumerate() {
+                *cell = match if row < rows { tile([column, row]).into() } else { Tile::Empty } {
+                    Tile::Empty => None,
+                    Tile::Full(tag) => Some(tag),
+                    Tile::Shape(shape) => {
+                        shaped.push((grid.cell_aabb([column as i32, row as i32]), shape));
+                        None
+                    }
+                };
+            }
+            sides.add_row(row, &cells, &|column, row| grid.point(column as f64, row as f64));
+        }
+        let chunk_size = CELLS_TO_A_CHUNK * grid.cell_size().x.widen();
+        let mut land =
+            Land { outline: Outline::new(sides.curves, false, T::GRAIN, magnitude), chunk_size };
+        for (cell, shape) in shaped {
+            land.paint(Solid::Area(&clipped(shape.form.solid(), cell, T::GRAIN)?), Paint::Fill)?;
+        }
+        Ok(Self::wrap(land))
+    }
+
+    /// Replaces what is in one cell of a grid. The cell may lie outside the first map. Sides of
+    /// its neighbours that this lays bare have tag 0.
+    ///
+    /// # Errors
+    /// If the cell is past a [limit](crate#limits), or as for [`Terrain::fill`]. The terrain is
+    /// then as it was.
+    pub fn set_tile(
+        &mut self,
+        grid: Grid<T>,
+        cell: impl Into<[i32; 2]>,
+        tile: impl Into<Tile<T>>,
+    ) -> Result<Change<T>, Error> {
+        let cell = grid.cell_aabb(cell.into());
+        grid.check_reach(cell.min.abs().max(cell.max.abs()))?;
+        let (block, area) = (Primitive::Block(Block::upright(cell)), Outline::empty(T::GRAIN));
+        let changed = match tile.into() {
+            Tile::Empty => self.land.replace(block, Solid::Area(&area)),
+            Tile::Full(tag) => self.land.replace(block, Solid::Primitive(block, tag)),
+            Tile::Shape(shape) => {
+                self.land.replace(block, Solid::Area(&clipped(shape.form.solid(), cell, T::GRAIN)?))
+            }
+        }?;
+        Ok(Change::new(changed, &self.land))
+    }
+}
+
+impl Land {
+    /// Carves and then fills, as one edit.
+    fn replace(&mut self, cell: Primitive, filling: Solid<'_>) -> Result<Aabb, Error> {
+        let (beyond, magnitude) = (self.outline.beyond, self.outline.magnitude);
+        let (carve, carved) = self.paint(Solid::Primitive(cell, Tag::default()), Paint::Carve)?;
+        let (fill, filled) = self.paint(filling, Paint::Fill).inspect_err(|_| {
+            self.outline.apply(&carve.undone(&self.outline, beyond, magnitude));
+        })?;
+        let undoes = |a: &[(u32, Curve)], b: &[Curve]| a.iter().map(|(_, curve)| curve).eq(b);
+        let is_same = undoes(&carve.removed, &fill.added) && undoes(&fill.removed, &carve.added);
+        Ok(if is_same { Aabb::EMPTY } else { carved.union(filled) })
+    }
+}
+
+/// A tile's shape, put in its cell and clipped to it. The cut edges take the shape's first tag.
+fn clipped(shape: Solid<'_>, cell: Aabb, grain: f64) -> Result<Outline, Error> {
+    let frame = Placement { shift: cell.min, ..Placement::IDENTITY }.frame();
+    let mut outline = Land::new(shape, grain)?.outline.placed(&frame, None);
+    let tag = outline.curves().first().map_or(Tag::default(), |curve| curve.tag);
+    let block = Primitive::Block(Block::upright(cell));
+    let patch = block
+        .as_brush(tag, 0.0, |brush| outline.plan(&Stroke::new(brush, Paint::Crop)))
+        .closed()?;
+    outline.apply(&patch);
+    Ok(outline)
+}
+
+/// The sides of full cells that face the open, with each straight run as one edge.
+struct Sides {
+    curves: Vec<Curve>,
+    last_row: Vec<Option<Tag>>,
+    /// The run that is open on each line between columns.
+    upright: Vec<Run>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Run {
+    start: usize,
+    /// The tag, and whether the solid is on the side with the higher number.
+    side: Option<(Tag, bool)>,
+}
+
+impl Run {
+    /// Goes on to the side between two cells at `at`. Returns the run that this ends, if any.
+    fn step(
+        &mut self,
+        at: usize,
+        low: Option<Tag>,
+        high: Option<Tag>,
+    ) -> Option<(usize, Tag, bool)> {
+        let side = low.xor(high).map(|tag| (tag, high.is_some()));
+        if side == self.side {
+            return None;
+        }
+        let ended = core::mem::replace(self, Self { start: at, side });
+        ended.side.map(|(tag, is_high)| (ended.start, tag, is_high))
+    }
+}
+
+impl Sides {
+    fn new(columns: usize) -> Self {
+        Self {
+            curves: Vec::new(),
+            last_row: vec![None; columns],
+            upright: vec![Run::default(); columns + 1],
+        }
+    }
+
+    fn add_row(&mut self, row: usize, cells: &[Option<Tag>], corner: &dyn Fn(usize, usize) -> Xy) {
+        let at = |cells: &[Option<Tag>], column: usize| cells.get(column).copied().flatten();
+        let mut level = Run::default();
+        for column in 0..=cells.len() {
+            let here = at(cells, column);
+            if let Some((start, tag, is_high)) =
+                level.step(column, at(&self.last_row, column), here)
+            {
+                let curve =
+                    Curve::facing(corner(start, row), corner(column, row), xy(0.0, -1.0), tag);
+                self.curves.push(if is_high { curve } else { curve.reversed() });
+            }
+            if let Some((start, tag, is_high)) =
+                self.upright[column].step(row, at(cells, column.wrapping_sub(1)), here)
+            {
+                let curve =
+                    Curve::facing(corner(column, row), corner(column, start), xy(-1.0, 0.0), tag);
+                self.curves.push(if is_high { curve } else { curve.reversed() });
+            }
+        }
+        self.last_row.copy_from_slice(cells);
+    }
+}

@@ -1,0 +1,322 @@
+//! One lane: its crossings, put in an order that rounding cannot upset.
+
+use super::Window;
+use crate::edge::{Crossing, Curve, Meeting};
+use crate::math::float::{clamp, max, min};
+use crate::math::tolerance::{LANE_CLEARANCE, LANES, RAY_BAND, parallel};
+use crate::math::{Line, Xy};
+use crate::ray::{Probe, Tag};
+use core::ops::Range;
+use smallvec::SmallVec;
+
+/// One end of an interval: its place in the order of the lane, and which surface it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mark {
+    pub key: f64,
+    pub surface: u32,
+    /// Whether the solid is now on the other side of that surface.
+    pub flipped: bool,
+}
+
+impl Mark {
+    pub const fn new(key: f64, surface: u32) -> Self {
+        Self { key, surface, flipped: false }
+    }
+}
+
+/// A span, as the case tables see it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Interval {
+    pub min: Mark,
+    pub max: Mark,
+}
+
+impl Interval {
+    pub const ALL: Self = Self {
+        min: Mark::new(f64::NEG_INFINITY, u32::MAX),
+        max: Mark::new(f64::INFINITY, u32::MAX),
+    };
+}
+
+pub(crate) type Intervals = SmallVec<[Interval; 128]>;
+
+/// The curves near a ray, piece by piece.
+pub(crate) struct Bundle {
+    pub(super) curves: SmallVec<[Curve; 128]>,
+    /// Each piece's number and curves.
+    pieces: SmallVec<[(u32, Range<usize>); 32]>,
+    pub(super) line: Line,
+    pub(super) tol: f64,
+    grain: f64,
+    window: Window,
+}
+
+/// A crossing of a lane.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Event {
+    pub curve: u32,
+    piece: u32,
+    /// The distance along the lane.
+    pub distance: f64,
+    pub enters: bool,
+    /// Whether the whole piece lies between the lanes, so that this is one of its ends.
+    pub is_tip: bool,
+    /// The cosine between the lane and the normal, without sign.
+    slant: f64,
+    /// The distance of the first of the events that touch here.
+    group: f64,
+    /// How the surface curves away ahead of its tangent.
+    bend: f64,
+    key: f64,
+}
+
+pub(super) type Events = SmallVec<[Event; 96]>;
+
+/// For each piece that is solid somewhere on a lane, its number and its intervals.
+pub(crate) type Pieces = SmallVec<[(u32, Range<usize>); 32]>;
+
+impl Bundle {
+    pub fn new(probe: &Probe, window: Window, tol: f64) -> Self {
+        let (curves, pieces) = (SmallVec::new(), SmallVec::new());
+        Self { curves, pieces, line: probe.line, tol, grain: probe.grain, window }
+    }
+
+    /// Adds a curve of the piece that is being listed.
+    pub fn push(&mut self, curve: Curve) {
+        self.curves.push(curve);
+    }
+
+    /// Ends the list of a piece's curves, which must hold all that the window's lanes can meet.
+    pub fn close_piece(&mut self, piece: u32, tag: Option<Tag>) {
+        let start = self.pieces.last().map_or(0, |(_, curves)| curves.end);
+        let curves = &mut self.curves[start..];
+        curves.iter_mut().for_each(|curve| curve.tag = tag.unwrap_or(curve.tag));
+        // The index lists curves in an order of its own, and long ones twice.
+        curves.sort_unstable_by(Curve::order);
+        let mut end = start;
+        for at in start..self.curves.len() {
+            if end == start || self.curves[at] != self.curves[end - 1] {
+                self.curves[end] = self.curves[at];
+                end += 1;
+            }
+        }
+        self.curves.truncate(end);
+        self.pieces.push((piece, start..end));
+    }
+
+    pub(super) fn sides(&self, curve: &Curve) -> [f64; 2] {
+        curve.sides(&self.line, parallel(self.grain))
+    }
+
+    /// The offsets of the left lane and the right one.
+    pub(super) fn offsets(&self) -> [f64; 2] {
+        let wanted = LANE_CLEARANCE * self.tol;
+        let mut room = [[wanted; LANES.len()]; 2];
+        for curve in &self.curves {
+            curve.turning_points(&self.line, self.sides(curve), |_, beside| {
+                if beside.abs() < RAY_BAND * self.tol {
+                    for (room, lane) in room[usize::from(beside < 0.0)].iter_mut().zip(LANES) {
+                        *room = min(*room, (beside.abs() - lane * self.tol).abs());
+                    }
+                }
+            });
+        }
+        let [left, right] = room.map(|room| {
+            LANES[(1..LANES.len())
+                .fold(0, |best, lane| if room[lane] > room[best] { lane } else { best })]
+        });
+        [left * self.tol, -right * self.tol]
+    }
+
+    /// The crossings of the lane at `offset`, piece by piece and in order.
+    pub(super) fn events(&self, offset: f64, offsets: [f64; 2]) -> Events {
+        let mut events = Events::new();
+        for (piece, (_, curves)) in (0..).zip(&self.pieces) {
+            let event = |curve: usize, Crossing { distance, enters }, slant: f64, bend: f64| {
+                let (curve, is_tip) = (curve as u32, false);
+                Event {
+                    curve,
+                    piece,
+                    distance,
+                    enters,
+                    is_tip,
+                    slant,
+                    group: distance,
+                    bend,
+                    key: 0.0,
+                }
+            };
+            if let Some(tips) = self.tips(curves.clone(), offsets) {
+                let tip =
+                    |(curve, crossing)| Event { is_tip: true, ..event(curve, crossing, 1.0, 0.0) };
+                events.extend(tips.map(tip));
+                continue;
+            }
+            let lane = self.lane(offset);
+            for (at, curve) in curves.clone().zip(&self.curves[curves.clone()]) {
+                curve.cross(&self.line, self.sides(curve), offset, |crossing| {
+                    // A wall is a whole piece, so it is known outside the window too.
+                    if curve.is_wall()
+                        || (self.window.from..=self.window.to).contains(&crossing.distance)
+                    {
+                        let slant =
+                            curve.crossing_normal(&lane, crossing).dot(lane.direction).abs();
+                        let bend =
+                            if crossing.enters { curve.curvature() } else { -curve.curvature() };
+                        events.push(event(at, crossing, slant, bend));
+                    }
+                });
+            }
+        }
+        self.rank(&mut events, offset);
+        events.sort_unstable_by(|p, q| p.piece.cmp(&q.piece).then(p.key.total_cmp(&q.key)));
+        events
+    }
+
+    fn lane(&self, offset: f64) -> Line {
+        Line { origin: self.line.origin + self.line.direction.left() * offset, ..self.line }
+    }
+
+    /// The two ends of a piece that slips between the lanes, such as a wall along the ray.
+    fn tips(
+        &self,
+        curves: Range<usize>,
+        [left, right]: [f64; 2],
+    ) -> Option<[(usize, Crossing); 2]> {
+        let mut tips = [(0, f64::INFINITY), (0, f64::NEG_INFINITY)];
+        // The curves of a whole piece close up. Those of a large one, in a short window, need not.
+        let (mut is_between, mut opening) = (!curves.is_empty(), 0_u64);
+        for at in curves {
+            let curve = &self.curves[at];
+            curve.turning_points(&self.line, self.sides(curve), |along, beside| {
+                is_between &= beside <= left && beside > right;
+                tips[0] = if along < tips[0].1 { (at, along) } else { tips[0] };
+                tips[1] = if along > tips[1].1 { (at, along) } else { tips[1] };
+            });
+            if !is_between || curve.level < 0.0 && curve.is_arc() {
+                return None;
+            }
+            let bits = |end: Xy| (end.x + 0.0).to_bits() ^ (end.y + 0.0).to_bits().rotate_left(29);
+            opening ^= if curve.is_wall() { 0 } else { bits(curve.a) ^ bits(curve.b) };
+        }
+        let tip = |(at, distance), enters| (at, Crossing { distance, enters });
+        (is_between && opening == 0).then(|| [tip(tips[0], true), tip(tips[1], false)])
+    }
+
+    /// Gives each event its key. Surfaces of different pieces that coincide get the same key, and
+    /// those that are tangent are ordered by curvature, so the tip of a cusp stays solid.
+    fn rank(&self, events: &mut Events, offset: f64) {
+        let tie = |p: &Event, q: &Event| {
+            (!p.enters && p.is_tip, p.curve).cmp(&(!q.enters && q.is_tip, q.curve))
+        };
+        events.sort_unstable_by(|p, q| {
+            p.distance.total_cmp(&q.distance).then(tie(p, q)).then(p.bend.total_cmp(&q.bend))
+        });
+        let lane = self.lane(offset);
+        let mut is_grouped: SmallVec<[bool; 96]> =
+            events.iter().map(|event| event.is_tip).collect();
+        for first in 0..events.len() {
+            let leader = events[first];
+            if is_grouped[first] {
+                continue;
+            }
+            for (event, is_grouped) in events.iter_mut().zip(&mut is_grouped).skip(first + 1) {
+                if (event.distance - leader.distance) * leader.slant > 2.0 * self.tol {
+                    break;
+                }
+                let curve = &self.curves[leader.curve as usize];
+                if !*is_grouped
+                    && curve.height(lane.at(event.distance)).abs() <= self.tol
+                    && (self.coincide(&leader, event) || self.are_tangent(&leader, event))
+                {
+                    (event.group, *is_grouped) = (leader.group, true);
+                }
+            }
+        }
+        events.sort_unstable_by(|p, q| {
+            p.group.total_cmp(&q.group).then(p.bend.total_cmp(&q.bend)).then(tie(p, q))
+        });
+        for at in 1..events.len() {
+            let (before, event) = (events[at - 1], events[at]);
+            let is_same = before.group == event.group && self.coincide(&before, &event);
+            events[at].key = before.key + if is_same { 0.0 } else { 1.0 };
+        }
+    }
+
+    fn coincide(&self, p: &Event, q: &Event) -> bool {
+        let (first, second) = (&self.curves[p.curve as usize], &self.curves[q.curve as usize]);
+        p.piece != q.piece
+            && !(p.is_tip || q.is_tip)
+            && p.bend * q.bend >= 0.0
+            && first.shares_carrier(second, self.tol, self.grain)
+    }
+
+    fn are_tangent(&self, p: &Event, q: &Event) -> bool {
+        let (first, second) = (&self.curves[p.curve as usize], &self.curves[q.curve as usize]);
+        matches!(first.meet(second, self.tol, 1.0), Meeting::Tangent(_))
+    }
+
+    /// Turns events into each piece's intervals. `contains` tells whether a piece holds a point.
+    pub(super) fn intervals(
+        &self,
+        events: &Events,
+        offset: f64,
+        contains: &dyn Fn(u32, Xy) -> bool,
+        intervals: &mut Intervals,
+    ) -> Pieces {
+        let (mut pieces, mut next) = (Pieces::new(), 0);
+        for (at, (piece, curves)) in (0..).zip(&self.pieces) {
+            let first = next;
+            next += events[first..].iter().take_while(|event| event.piece == at).count();
+            let (own, start) = (&events[first..next], intervals.len());
+            let is_wall = curves.len() == 1 && self.curves[curves.start].is_wall();
+            let is_thin = is_wall || own.first().is_some_and(|event| event.is_tip);
+            let mark = |at: usize, shift: f64| Mark::new(own[at].key + shift, (first + at) as u32);
+            if !is_thin {
+                // Crossings alternate. Going by that keeps a thin part whose sides have swapped.
+                let mut open = self
+                    .starts_solid(own, offset, |point| contains(*piece, point))
+                    .then_some(Interval::ALL.min);
+                for (at, event) in own.iter().enumerate() {
+                    match open.take() {
+                        Some(min) if min.key < event.key => {
+                            intervals.push(Interval { min, max: mark(at, 0.0) })
+                        }
+                        Some(_) => {}
+                        None => open = Some(mark(at, 0.0)),
+                    }
+                }
+                intervals.extend(open.map(|min| Interval { min, ..Interval::ALL }));
+            } else if !own.is_empty() {
+                // Thicker than nothing, so the tables keep it; thinner than any gap between keys.
+                intervals.push(Interval { min: mark(0, -0.25), max: mark(own.len() - 1, 0.25) });
+            }
+            if intervals.len() > start {
+                pieces.push((*piece, start..intervals.len()));
+            }
+        }
+        pieces
+    }
+
+    /// Whether a piece is solid before the first of its events.
+    fn starts_solid(&self, events: &[Event], offset: f64, contains: impl Fn(Xy) -> bool) -> bool {
+        let distance = |at: usize| events.get(at).map_or(self.window.to, |event| event.distance);
+        let before = |at: usize| if at == 0 { self.window.from } else { distance(at - 1) };
+        // A crossing that is clear of its neighbours can be believed.
+        for (at, event) in events.iter().enumerate() {
+            let room = min(event.distance - before(at), distance(at + 1) - event.distance);
+            if room * event.slant > RAY_BAND * self.tol {
+                return event.enters == (at % 2 == 1);
+            }
+        }
+        // Otherwise ask in the widest gap, near enough that a parallel edge has not strayed.
+        let near = |distance: f64| {
+            clamp(distance, -0.5 * self.tol / self.grain, 0.5 * self.tol / self.grain)
+        };
+        let width = |at: usize| max(near(distance(at)) - near(before(at)), 0.0);
+        let widest =
+            (1..=events.len()).fold(0, |best, at| if width(at) > width(best) { at } else { best });
+        let middle = 0.5 * (near(before(widest)) + near(distance(widest)));
+        contains(self.lane(offset).at(middle)) == (widest % 2 == 0)
+    }
+}
