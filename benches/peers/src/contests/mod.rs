@@ -1,0 +1,55 @@
+//! The workloads, with their targets and what each peer is known to get wrong.
+
+mod contest;
+mod itself;
+mod moving;
+mod scenes;
+mod solids;
+mod terrain;
+
+use crate::workloads::{ground::Ground, level::Level, scenes::Field};
+use contest::{Contest, Outcome, Rival};
+use std::path::Path;
+
+/// A name, and what sets the workload up, checks it and times it.
+pub type Workload = (&'static str, fn() -> Outcome);
+
+pub const AGAINST_PEERS: &[Workload] = &[
+    ("ray-circle", solids::circle),
+    ("ray-box", solids::rect),
+    ("ray-segment", solids::segment),
+    ("ray-capsule", solids::capsule),
+    ("ray-octagon", solids::octagon),
+    ("ray-scene-100", || scenes::field_rays(&Field::even(100), scenes::FAR_SIZES)),
+    ("ray-scene-10000", || scenes::field_rays(&Field::even(10_000), scenes::GAME_SIZES)),
+    ("ray-scene-1000000", || scenes::field_rays(&Field::even(1_000_000), scenes::FAR_SIZES)),
+    ("ray-clustered", || scenes::field_rays(&Field::clustered(), scenes::GAME_SIZES)),
+    ("ray-map12", || on_map12(scenes::level_rays)),
+    ("ray-churned", moving::churned_rays),
+    ("move-10000", moving::frames),
+    ("sweep-circle-10000", scenes::circle_sweeps),
+    ("sweep-box-10000", scenes::box_sweeps),
+    ("nearest-10000", scenes::nearest),
+    ("carve-dig-10000", || terrain::carves(&Ground::dug(10_000), 10.0)),
+    ("carve-scatter-10000", || terrain::carves(&Ground::scattered(10_000), 2.0)),
+    ("ray-terrain-10000", terrain::rays),
+];
+
+pub const AGAINST_ITSELF: &[Workload] = &[
+    ("ray-csg-4", itself::tree_rays),
+    ("ray-union-10000", itself::union_rays),
+    ("carve-growth", itself::carve_growth),
+    ("visibility-map12", || on_map12(itself::visibility)),
+    ("memory", itself::memory),
+];
+
+const PARRY: Rival = Rival::named("parry");
+const PARRY_TUNED: Rival = Rival::named("parry-tuned");
+const BOX2D: Rival = Rival::named("box2d");
+const CAVALIER: Rival = Rival::named("cavalier");
+const I_OVERLAY: Rival = Rival::named("i_overlay");
+
+fn on_map12(contest: fn(&Level) -> Outcome) -> Outcome {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    Level::map12(&checkout)?.map_or(Ok(Vec::new()), |level| contest(&level))
+}

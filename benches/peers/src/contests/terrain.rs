@@ -1,0 +1,114 @@
+//! Craters carved one at a time, and rays through what they leave.
+
+use super::{CAVALIER, Contest, I_OVERLAY, Outcome, PARRY};
+use crate::agreement::{Contact, Margin};
+use crate::peers::{cavalier, overlay, parry};
+use crate::race::{Runner, clock};
+use crate::workloads::ground::{Crater, Ground, MAX_RADIUS, REACH};
+use crate::workloads::{Shot, Vector, random::Random};
+use carve2d::{Geometry, Terrain};
+use parry2d::query::RayCast;
+use std::f32::consts::PI;
+
+const TIMED: usize = 50;
+
+/// A runner that carves the last two [stages](Ground::stages) out of a clone, and times the last.
+pub fn carver<'a, S: Clone + 'a>(
+    start: S,
+    [_, warm_up, timed]: [&'a [Crater]; 3],
+    carve: impl Fn(&Crater, &mut S) + 'a,
+) -> Runner<'a> {
+    Box::new(move || {
+        let mut state = start.clone();
+        warm_up.iter().for_each(|crater| carve(crater, &mut state));
+        timed
+            .iter()
+            .map(|crater| clock(|| carve(crater, &mut state)) / timed.len() as f64)
+            .collect()
+    })
+}
+
+/// Which points are solid once every crater is carved, and the runner that times the last ones.
+fn entry<'a, S: Clone + 'a>(
+    start: S,
+    stages: [&'a [Crater]; 3],
+    carve: impl Fn(&Crater, &mut S) + 'a,
+    points: &[Vector],
+    contains: impl Fn(&S, Vector) -> bool,
+) -> (Vec<bool>, Runner<'a>) {
+    let mut end = start.clone();
+    stages[1..].concat().iter().for_each(|crater| carve(crater, &mut end));
+    (points.iter().map(|&point| contains(&end, point)).collect(), carver(start, stages, carve))
+}
+
+/// Points all over the ground, and as many again round the craters that are timed.
+fn samples(ground: &Ground, timed: &[Crater]) -> Vec<Vector> {
+    let mut random = Random::new(10);
+    let pair = |crater: &Crater| {
+        let offset = random.direction() * random.between(0.0, 1.5 * crater.radius);
+        [random.point(ground.size), crater.center + offset]
+    };
+    timed.iter().cycle().take(10_000).flat_map(pair).collect()
+}
+
+/// The peers are checked against carve2d, so it is first checked against the craters themselves.
+fn check_against_history(ground: &Ground, points: &[Vector], solid: &[bool]) -> Result<(), String> {
+    let rounding = Margin::rounding(ground.size.max()).gap;
+    for (&point, &is_solid) in points.iter().zip(solid) {
+        let to_craters = ground.craters.iter().map(|it| (point - it.center).norm() - it.radius);
+        let depth = to_craters.fold(point.inf(&(ground.size - point)).min(), f32::min);
+        if depth.abs() > rounding && is_solid != (depth > 0.0) {
+            return Err(format!("carve2d is wrong about whether {point:?} is solid"));
+        }
+    }
+    Ok(())
+}
+
+pub fn carves(ground: &Ground, ratio: f64) -> Outcome {
+    let stages @ [first, _, timed] = ground.stages(TIMED);
+    let points = samples(ground, timed);
+    let same = |_: &Vector, ours: &bool, theirs: &bool| ours == theirs;
+
+    let contains = |terrain: &Terrain, point| terrain.contains(point);
+    let (answers, runner) = entry(ground.terrain(first), stages, Crater::carve, &points, contains);
+    check_against_history(ground, &points, &answers)?;
+    let mut contest = Contest::of_edits(&points, answers, runner);
+
+    let start = cavalier::Land::new(ground.size, first);
+    let carve = |crater: &Crater, land: &mut cavalier::Land| land.carve(crater);
+    let (answers, runner) = entry(start, stages, carve, &points, cavalier::Land::contains);
+    // A point within rounding of a rim may fall on either side.
+    contest.edit(CAVALIER.beaten_by(ratio).erring(1e-4), same, answers, runner)?;
+
+    let start = overlay::Tiles::new(ground.size, first);
+    let carve = |crater: &Crater, tiles: &mut overlay::Tiles| tiles.carve(crater);
+    let (answers, runner) = entry(start, stages, carve, &points, overlay::Tiles::contains);
+    // A 32-gon leaves 0.64% of its circle uncut.
+    contest.edit(I_OVERLAY.beaten_by(ratio).erring(0.0064), same, answers, runner)?;
+    contest.run()
+}
+
+pub fn rays() -> Outcome {
+    let ground = Ground::scattered(10_000);
+    let (terrain, shots) = (ground.terrain(&ground.craters), ground.shots());
+    let polyline = overlay::whole_outline(&ground);
+
+    let mut contest =
+        Contest::of_queries(&shots, |shot| terrain.cast(shot.ray(REACH)).map(Contact::of));
+    // A side of a 32-gon is this far from its arc, and turned this much from it.
+    let angle = PI / overlay::SIDES as f32;
+    let margin = Margin { gap: MAX_RADIUS * (1.0 - angle.cos()), angle };
+    // A polyline has no inside, so its normals all face the ray.
+    let agree = |shot: &Shot, ours: &Option<Contact>, theirs: &Option<Contact>| {
+        let facing = |it: Contact| Contact {
+            normal: it.normal * -it.normal.dot(&shot.direction).signum(),
+            ..it
+        };
+        margin.accepts(shot, &ours.map(facing), theirs)
+    };
+    // The 32-gons also leave slivers and longer tips, which stop rays that the arcs let by.
+    contest.query(PARRY.beaten_by(3.0).erring(0.05), agree, |shot| {
+        polyline.cast_local_ray_and_get_normal(&parry::ray(shot), REACH, true).map(parry::contact)
+    })?;
+    contest.run()
+}

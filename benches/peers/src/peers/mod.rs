@@ -1,0 +1,6 @@
+//! Each peer, set up as a game that cares for speed would set it up.
+
+pub mod box2d;
+pub mod cavalier;
+pub mod overlay;
+pub mod parry;
