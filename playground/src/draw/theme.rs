@@ -1,0 +1,27 @@
+//! The colours.
+
+use macroquad::color::Color;
+
+pub const BACKGROUND: Color = Color::from_hex(0x0e131c);
+pub const PANEL: Color = Color::from_hex(0x171e2b);
+pub const RULE: Color = Color::from_hex(0x2b364a);
+pub const TEXT: Color = Color::from_hex(0xe6ecf5);
+pub const MUTED: Color = Color::from_hex(0x93a1b8);
+pub const ACCENT: Color = Color::from_hex(0xffc857);
+
+pub const SOLID: Color = Color::from_hex(0x24344f);
+pub const OPERANDS: [Color; 2] = [Color::from_hex(0x5ab0ff), Color::from_hex(0xd68cff)];
+pub const ENTRY: Color = Color::from_hex(0x6ee7a0);
+pub const EXIT: Color = Color::from_hex(0xff7a70);
+
+pub const EARTH: Color = Color::from_hex(0x4a382e);
+pub const CRUST: Color = Color::from_hex(0xc99a63);
+pub const BALLS: [Color; 3] = [OPERANDS[0], OPERANDS[1], ENTRY];
+
+pub const GLASS: Color = Color::from_hex(0x6fd3f5);
+pub const LASER: Color = Color::from_hex(0xff4560);
+pub const LAMP: Color = Color::from_hex(0xffd98f);
+
+pub fn faded(color: Color, a: f32) -> Color {
+    Color { a, ..color }
+}

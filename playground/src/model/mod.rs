@@ -1,0 +1,114 @@
+//! The playground's state and rules. Nothing here needs a window. The world's y points up.
+
+mod camera;
+mod crowd;
+pub mod dig;
+mod figure;
+mod handles;
+pub mod inspect;
+pub mod light;
+mod request;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+pub use camera::Camera;
+pub use figure::Figure;
+pub use handles::Arrow;
+pub use stage::{Frame, Stage};
+
+use carve2d::Error;
+use dig::Dig;
+use inspect::Inspect;
+use light::Light;
+use macroquad::math::Vec2;
+
+/// What the user did in one frame, in world units.
+#[derive(Clone, Copy, Default)]
+pub struct Input {
+    /// Seconds since the frame before.
+    pub time: f32,
+    pub cursor: Vec2,
+    /// How near the cursor must be to take hold of something.
+    pub reach: f32,
+    /// The primary button went down in this frame.
+    pub press: bool,
+    pub primary: bool,
+    pub secondary: bool,
+    /// Radians by which to turn what is under the cursor.
+    pub turn: f32,
+    /// The logarithm of the factor by which to grow the brush or the field of view.
+    pub grow: f32,
+    /// From −1 to 1.
+    pub walk: f32,
+    pub jump: bool,
+    /// Go on to the next operator, brush or material.
+    pub cycle: bool,
+    /// Switch the cone of sight, or the grid of chunks.
+    pub toggle: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Inspect,
+    Dig,
+    Light,
+}
+
+impl Mode {
+    pub const ALL: [Self; 3] = [Self::Inspect, Self::Dig, Self::Light];
+}
+
+/// All three modes. Each keeps its state while another is shown.
+pub struct Playground {
+    pub mode: Mode,
+    pub inspect: Inspect,
+    pub dig: Dig,
+    pub light: Light,
+    stage: Option<Stage>,
+}
+
+impl Playground {
+    /// Without a stage, each mode has a scene of its own.
+    pub fn new(stage: Option<Stage>) -> Result<Self, Error> {
+        Ok(Self {
+            mode: Mode::Inspect,
+            inspect: Inspect::new(stage.as_ref())?,
+            dig: Dig::new(stage.as_ref())?,
+            light: Light::new(stage.as_ref())?,
+            stage,
+        })
+    }
+
+    pub fn frame(&self) -> Frame {
+        self.stage.as_ref().map_or(Frame::BUILT_IN, |stage| stage.frame)
+    }
+
+    /// Puts the present mode back as it began.
+    pub fn reset(&mut self) -> Result<(), Error> {
+        let stage = self.stage.as_ref();
+        match self.mode {
+            Mode::Inspect => self.inspect = Inspect::new(stage)?,
+            Mode::Dig => self.dig = Dig::new(stage)?,
+            Mode::Light => self.light = Light::new(stage)?,
+        }
+        Ok(())
+    }
+
+    pub fn update(&mut self, input: &Input) -> Result<(), Error> {
+        match self.mode {
+            Mode::Inspect => self.inspect.update(input),
+            Mode::Dig => self.dig.update(input),
+            Mode::Light => self.light.update(input),
+        }
+    }
+
+    /// The present geometry and queries, as one line for the `query` example.
+    pub fn request(&self) -> serde_json::Result<String> {
+        serde_json::to_string(&match self.mode {
+            Mode::Inspect => self.inspect.request(),
+            Mode::Dig => self.dig.request(),
+            Mode::Light => self.light.request(),
+        })
+    }
+}
