@@ -1,0 +1,153 @@
+//! Bodies that move: riding them, being pushed by them, and being crushed.
+
+use crate::stage::{CLOSE, HALF_WIDTH, Stage, stages};
+use carve2d::prelude::*;
+use glam::{Vec2, vec2};
+
+/// A walker at the origin, on a solid lift, on a one-way box and on a one-way segment.
+fn lifts() -> impl Iterator<Item = (Stage, BodyId)> {
+    [None, Some(4.0), Some(0.0)].into_iter().flat_map(|one_way| {
+        stages().map(move |mut stage| {
+            println!("one-way {one_way:?}");
+            let lift = match one_way {
+                Some(thickness) => stage.shelf(0.0, thickness),
+                None => stage.block([-50.0, -4.0], [50.0, 0.0]),
+            };
+            stage.land([0.0, 1.0]);
+            (stage, lift)
+        })
+    })
+}
+
+#[test]
+fn a_lift_carries_its_rider_in_every_direction_at_any_speed() {
+    for by in [[1.3, 0.0], [0.0, 0.7], [0.0, -3.1], [-2.2, 1.9], [0.0, 30.0], [30.0, -30.0]] {
+        for (mut stage, lift) in lifts() {
+            for frame in 1..20 {
+                let place = Vec2::from(by) * frame as f32;
+                stage.shift(lift, place);
+                let walked = stage.frame(0.0);
+                stage.assert_contact(walked.ground(), lift, [0.0, 1.0]);
+                stage.assert_at(place.into());
+                assert!(stage.turn(walked.carried()).abs_diff_eq(by.into(), CLOSE));
+                assert_eq!(stage.velocity, Vec2::ZERO);
+            }
+        }
+    }
+}
+
+#[test]
+fn walking_adds_to_a_ride_that_goes_round_and_round() {
+    for (mut stage, lift) in lifts() {
+        for frame in 1..=600 {
+            stage.shift(lift, (Vec2::from_angle(frame as f32 * 0.05) - Vec2::X) * 70.0);
+            stage.stroll(3.75, 1);
+        }
+        let expected = (Vec2::from_angle(30.0) - Vec2::X) * 70.0 + vec2(37.5, 0.0);
+        stage.assert_at(expected.into());
+    }
+}
+
+#[test]
+fn a_tilting_lift_keeps_its_rider() {
+    for (mut stage, lift) in lifts() {
+        stage.tune(|walker| walker.snap(2.0));
+        stage.land([30.0, 0.0]);
+        for frame in 1..400 {
+            let pose = Pose::new([0.0, 0.0], 0.4 * (frame as f32 * 0.03).sin()).unwrap();
+            stage.scene.set_pose(lift, pose).unwrap();
+            stage.stroll(0.0, 1);
+            assert!((stage.feet.x - 30.0).abs() < 10.0, "{}", stage.feet);
+        }
+    }
+}
+
+#[test]
+fn a_rising_lift_picks_up_a_walker_from_the_floor() {
+    for speed in [0.3, 2.0, 5.0] {
+        for (mut stage, lift) in lifts() {
+            stage.floor();
+            stage.shift(lift, [0.0, -400.0]);
+            stage.land([0.0, 20.0]);
+            for frame in -5..=20 {
+                stage.shift(lift, [0.0, (frame as f32 + 0.5) * speed]);
+                stage.frame(0.0);
+            }
+            stage.assert_at([0.0, 20.5 * speed]);
+        }
+    }
+}
+
+#[test]
+fn a_wall_scrapes_the_rider_off() {
+    for (mut stage, lift) in lifts() {
+        stage.block([20.0, 1.0], [40.0, 100.0]);
+        for frame in 1..=25 {
+            stage.shift(lift, [2.0 * frame as f32, 0.0]);
+            assert!(!stage.frame(0.0).is_crushed());
+        }
+        stage.assert_at([20.0 - HALF_WIDTH, 0.0]);
+    }
+}
+
+#[test]
+fn a_sinking_lift_leaves_its_rider_on_the_floor() {
+    for (mut stage, lift) in lifts() {
+        let floor = stage.block([-100.0, -100.0], [100.0, -10.0]);
+        for frame in 1..=20 {
+            stage.shift(lift, [0.0, -1.5 * frame as f32]);
+            stage.stroll(0.0, 1);
+        }
+        let walked = stage.frame(0.0);
+        stage.assert_contact(walked.ground(), floor, [0.0, 1.0]);
+    }
+}
+
+#[test]
+fn a_walker_that_was_put_elsewhere_or_lost_its_lift_is_not_carried() {
+    for (mut stage, lift) in lifts() {
+        let mut bereft = stage.clone();
+        stage.feet = vec2(300.0, 0.0);
+        stage.shift(lift, [5.0, 0.0]);
+        bereft.scene.remove(lift);
+        for walked in [stage.frame(0.0), bereft.frame(0.0)] {
+            assert_eq!((walked.carried().to(), walked.ground()), (Vec2::ZERO, None));
+        }
+    }
+}
+
+#[test]
+fn a_solid_lift_crushes_against_a_roof_and_a_one_way_lift_goes_on_through() {
+    for (mut stage, lift) in lifts() {
+        stage.block([-200.0, stage.height() + 10.5], [200.0, 100.0]);
+        let crushed_at = (1..=40).find(|&frame| {
+            stage.shift(lift, [0.0, frame as f32]);
+            stage.frame(0.0).is_crushed()
+        });
+        assert_eq!(crushed_at, (stage.scene.layers_of(lift) == Some(1)).then_some(11));
+    }
+}
+
+#[test]
+fn a_piston_pushes_and_then_crushes_against_a_thin_wall() {
+    for mut stage in stages() {
+        stage.floor();
+        let piston = stage.block([-60.0, 0.0], [-HALF_WIDTH, 60.0]);
+        let wall = stage.add(Segment::new([27.0, -99.0], [27.0, 99.0]).unwrap());
+        stage.land([0.0, 0.0]);
+        for reach in (1..=10).map(|frame| 2.0 * frame as f32) {
+            stage.shift(piston, [reach, 0.0]);
+            assert!(!stage.frame(0.0).is_crushed());
+            stage.assert_at([reach, 0.0]);
+        }
+        for reach in (22..40).map(|reach| reach as f32) {
+            stage.shift(piston, [reach, 0.0]);
+            let walked = stage.frame(60.0);
+            assert!(walked.is_crushed(), "{reach}: {}", stage.feet);
+            assert!(walked.contacts().iter().any(|hit| [piston, wall].contains(&hit.body)));
+        }
+        stage.shift(piston, [0.0, 0.0]);
+        stage.stroll(-60.0, 5);
+        stage.assert_at([15.0, 0.0]);
+    }
+}
