@@ -1,0 +1,156 @@
+//! Files whose checksum is right and whose content is not. The checksum is worked out here as
+//! `docs/formats.md` gives it, so these also check that page.
+
+use crate::format::{Format, assert_refused};
+use crate::samples::bytes;
+use carve2d::prelude::*;
+use serde_json::{Value, json};
+
+const EDGE_KINDS: &str = "line minor_arc major_arc";
+const TERM_KINDS: &str = "circle rect segment capsule half_plane area union intersection \
+                          difference complement placed tagged terrain";
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+fn word(value: &Value) -> u64 {
+    let Some(text) = value.as_str() else {
+        return value.as_u64().or(value.as_bool().map(u64::from)).unwrap();
+    };
+    let place_in = |kinds: &str| kinds.split(' ').position(|kind| kind == text);
+    let place = place_in(EDGE_KINDS).or(place_in(TERM_KINDS));
+    place.map_or_else(|| text.parse::<f64>().unwrap().to_bits(), |place| place as u64)
+}
+
+fn array(values: &Value) -> Vec<u64> {
+    items(values).iter().map(word).collect()
+}
+
+fn list(values: &Value, each: impl Fn(&Value) -> Vec<u64>) -> Vec<u64> {
+    [items(values).len() as u64].into_iter().chain(items(values).iter().flat_map(each)).collect()
+}
+
+fn signed(mut document: Value) -> Value {
+    let one = |value: &Value| vec![word(value)];
+    let edge = |it: &Value| [one(&it[0]), one(&it[1]), array(&it[2])].concat();
+    let area =
+        |it: &Value| [one(&it["beyond"]), one(&it["magnitude"]), list(&it["edges"], edge)].concat();
+    let term =
+        |it: &Value| [one(&it[0]), one(&it[1]), list(&it[2], one), list(&it[3], one)].concat();
+    let slot = |it: &Value| match &it["body"] {
+        Value::Null => vec![word(&it["generation"]), 0],
+        body => {
+            let start =
+                vec![word(&it["generation"]), 1, word(&body["term"]), word(&body["layers"])];
+            [start, array(&body["pose"])].concat()
+        }
+    };
+    let words = [
+        one(&document["version"]),
+        one(&document["bits"]),
+        list(&document["areas"], area),
+        list(&document["terms"], term),
+        list(&document["slots"], slot),
+        list(&document["free"], one),
+    ];
+    let bytes = words.concat().into_iter().flat_map(u64::to_le_bytes);
+    let hash = bytes
+        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    document["checksum"] = hash.into();
+    document
+}
+
+fn sample(name: &str) -> Value {
+    serde_json::from_slice(&bytes(name, Format::Json)).unwrap()
+}
+
+fn with(mut document: Value, path: &str, value: Value) -> Value {
+    *document.pointer_mut(path).unwrap() = value;
+    signed(document)
+}
+
+fn shape_of(terms: Value) -> Value {
+    json!({"saved": with(sample("shape")["saved"].take(), "/terms", terms)})
+}
+
+#[test]
+fn the_checksum_is_as_documented() {
+    for document in
+        [sample("shape")["saved"].take(), sample("terrain"), sample("scene")["geometry"].take()]
+    {
+        assert_eq!(signed(document.clone()), document);
+    }
+}
+
+#[test]
+fn bad_terms_are_refused() {
+    let circle = json!(["circle", 0, ["0", "0", "1"], []]);
+    for (term, cause) in [
+        (json!(["circle", 0, ["0", "0", "-1"], []]), "radius is negative"),
+        (json!(["circle", 0, ["NaN", "0", "1"], []]), "not finite"),
+        (json!(["circle", 0, ["1e30", "0", "1"], []]), "past the limit"),
+        (json!(["circle", 0, ["0", "0"], []]), "wrong count"),
+        (json!(["half_plane", 0, ["0", "0", "0", "2"], []]), "unit length"),
+        (json!(["complement", 0, [], [0, 0]]), "wrong count"),
+        (json!(["union", 0, [], [0, 1]]), "missing"),
+        (json!(["area", 0, [], [7]]), "missing"),
+        (json!(["placed", 0, ["0", "0", "1", "0", "0"], [0]]), "scale is zero"),
+    ] {
+        assert_refused::<Shape<f64>>(shape_of(json!([circle, term])), cause);
+    }
+    assert_refused::<Shape<f64>>(shape_of(json!([])), "missing");
+}
+
+#[test]
+fn a_small_file_that_expands_past_the_limit_is_refused() {
+    let doublings = (0..200).map(|at| json!(["union", 0, [], [at, at]]));
+    let terms = [json!(["circle", 0, ["0", "0", "1"], []])].into_iter().chain(doublings);
+    let shape = shape_of(terms.collect());
+    assert_refused::<Shape<f64>>(&shape, "past the limit");
+
+    let geometry =
+        with(sample("scene")["geometry"].take(), "/terms", shape["saved"]["terms"].clone());
+    let geometry = with(geometry, "/slots/0/body/term", json!(200));
+    assert_refused::<Scene<u32>>(json!({"geometry": geometry, "data": [0, 0]}), "past the limit");
+}
+
+#[test]
+fn a_terrain_that_would_leak_is_refused() {
+    let edges = sample("terrain")["areas"][0]["edges"].take();
+    for gap in (0..items(&edges).len()).filter(|&at| edges[at][0] != "major_arc") {
+        let mut open = items(&edges).to_vec();
+        open.remove(gap);
+        assert_refused::<Terrain>(
+            with(sample("terrain"), "/areas/0/edges", open.into()),
+            "does not close",
+        );
+    }
+    for (path, value, cause) in [
+        ("/areas/0/edges/0/2/6", "3", "not on it"),
+        ("/areas/0/edges/0/2/0", "inf", "not finite"),
+        ("/areas/0/magnitude", "-1", "negative"),
+        ("/terms/0/2/0", "0", "chunk size is zero"),
+    ] {
+        assert_refused::<Terrain>(with(sample("terrain"), path, value.into()), cause);
+    }
+}
+
+#[test]
+fn bad_slots_are_refused() {
+    for (path, value, cause) in [
+        ("/free", json!([0]), "free slots"),
+        ("/free", json!([1, 1]), "free slots"),
+        ("/free", json!([9]), "free slots"),
+        ("/slots/0/body/term", json!(9), "missing"),
+        (
+            "/slots/0/body/term",
+            sample("scene")["geometry"]["slots"][2]["body"]["term"].take(),
+            "missing",
+        ),
+        ("/slots/0/body/pose/2", json!("0.5"), "unit length"),
+    ] {
+        let geometry = with(sample("scene")["geometry"].take(), path, value);
+        assert_refused::<Scene<u32>>(json!({"geometry": geometry, "data": [0, 0]}), cause);
+    }
+}

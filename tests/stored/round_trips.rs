@@ -1,0 +1,125 @@
+//! What is loaded gives the same bits as what was saved, for every query and later edit.
+
+use crate::calls::{Calls, exercise::Exercise};
+use crate::format::{FORMATS, Format, Stored};
+use carve2d::Scalar;
+use carve2d::prelude::*;
+
+/// Returns the number of hits that were compared.
+#[track_caller]
+fn assert_same_future<T: Scalar>(solid: &(impl Exercise<T> + Stored + Clone), seed: u64) -> usize {
+    let mut original = solid.clone();
+    let record = original.exercise(seed, 8, 6);
+    for format in FORMATS {
+        let mut copy = format.copy(solid);
+        assert!(format.save(&copy) == format.save(solid), "{format:?}, seed {seed}: saved again");
+        assert_eq!(copy.exercise(seed, 8, 6), record, "{format:?}, seed {seed}");
+        assert!(format.save(&copy) == format.save(&original), "{format:?}, seed {seed}: edited");
+    }
+    record.hits
+}
+
+both_scalars! {
+    #[test]
+    fn solids_with_any_history_load_exactly() {
+        let mut hits = [0; 3];
+        for seed in 0..20 {
+            let solids = Calls::<T>::seeded(seed).play(150);
+            hits[0] += assert_same_future(&solids.shape, seed);
+            hits[1] += assert_same_future(&solids.terrain, seed);
+            hits[2] += assert_same_future(&solids.scene, seed);
+        }
+        assert!(hits.iter().all(|&count| count > 300), "too few hits were compared: {hits:?}");
+    }
+
+    #[test]
+    fn empty_and_endless_solids_load_exactly() {
+        let ground = HalfPlane::<T>::new([0.0, 1.0], [0.3, 1.0]).unwrap();
+        let hole = Circle::new([0.0, 1.0], 2.0).unwrap();
+        for (seed, shape) in (0..).zip([Shape::empty(), !Shape::empty(), ground - hole, !hole]) {
+            assert_same_future(&shape, seed);
+            assert_same_future(&Terrain::new(shape).unwrap(), seed);
+        }
+        assert_same_future(&Scene::<u32, T>::new(), 0);
+    }
+
+    #[test]
+    fn an_index_that_grew_by_edits_answers_like_one_built_at_once() {
+        let mut rng = crate::common::Rng(5);
+        let mut land = Terrain::<T>::new(Rect::from_size([64.0, 64.0]).unwrap()).unwrap();
+        let mut scene = Scene::<u32, T>::new();
+        for number in 0..400 {
+            let center = [(); 2].map(|()| rng.range(-32.0, 32.0) as T);
+            let crater = Circle::new(center, 1.25).unwrap().tagged(number);
+            land.carve(&crater).unwrap();
+            scene.insert(crater, number);
+        }
+        scene.retain(|_, number| *number % 3 != 0);
+        assert_same_future(&land, 0);
+        assert_same_future(&scene, 0);
+    }
+
+    #[test]
+    fn ids_layers_data_and_free_slots_survive() {
+        let disc = |x: T| Circle::new([x, 0.0], 0.25).unwrap().tagged(x as u32);
+        let mut scene = Scene::<String, T>::new();
+        let ids: Vec<_> = (0..6)
+            .map(|n| scene.insert(Body::new(disc(n as T)).layers(1 << n), format!("\"{n}\"")))
+            .collect();
+        for at in [4, 0, 2] {
+            scene.remove(ids[at]);
+        }
+        for format in FORMATS {
+            let (mut copy, mut original) = (format.copy(&scene), scene.clone());
+            assert_eq!(format.copy(&ids), ids);
+            assert!(copy.iter().eq(scene.iter()));
+            assert_eq!(copy.layers_of(ids[3]), Some(8));
+            let hit = copy.layers(8).cast(Ray::new([-1.0, 0.0], [1.0, 0.0])).unwrap();
+            assert_eq!((hit.body, hit.tag), (ids[3], Tag(3)));
+            for _ in 0..4 {
+                let id = copy.insert(disc(9.0), String::new());
+                assert_eq!(id, original.insert(disc(9.0), String::new()));
+                assert!(!ids.contains(&id));
+            }
+        }
+    }
+
+    #[test]
+    fn a_shape_100_000_deep_loads_on_a_small_stack() {
+        let work = || {
+            let mut shape = Shape::<T>::from(Rect::from_corners([0.0, -1.0], [100_001.0, 1.0]).unwrap());
+            for number in 1..=100_000 {
+                shape -= Circle::new([number as T, 0.0], 0.25).unwrap().tagged(number);
+            }
+            let ray = Ray::new([77_777.0, 0.0], [0.0, 1.0]);
+            let hit = shape.cast(ray);
+            assert_eq!(hit.unwrap().tag, Tag(77_777));
+            for format in FORMATS {
+                assert_eq!(format.copy(&shape).cast(ray), hit);
+            }
+        };
+        std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();
+    }
+
+    #[test]
+    fn a_shared_operand_is_stored_once() {
+        let mut row = Shape::<T>::from(Circle::from_radius(0.25).unwrap());
+        for doubling in 0..12 {
+            row = &row | row.moved([(1 << doubling) as T, 0.0]).unwrap();
+        }
+        assert!(Format::Postcard.save(&row).len() < 1000);
+        for format in FORMATS {
+            assert_eq!(format.copy(&row).spans(Ray::new([-1.0, 0.0], [1.0, 0.0])).count(), 4096);
+        }
+    }
+
+    #[test]
+    fn a_shape_that_bodies_share_is_stored_once() {
+        let moon = Circle::<T>::from_radius(2.0).unwrap() - Circle::new([1.0, 0.0], 1.5).unwrap();
+        let scene: Scene<(), T> = (0..50).map(|_| (&moon, ())).collect();
+        for scene in [&scene, &Format::Postcard.copy(&scene)] {
+            let stored = serde_json::to_value(scene).unwrap();
+            assert_eq!(stored["geometry"]["terms"].as_array().unwrap().len(), 3);
+        }
+    }
+}

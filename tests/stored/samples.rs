@@ -1,0 +1,103 @@
+//! Files that version 0.1.0 wrote. Every later version must load them, so they are never rewritten.
+
+use crate::format::{FORMATS, Format, Stored};
+use carve2d::Error;
+use carve2d::prelude::*;
+use std::f32::consts::PI;
+
+pub fn bytes(name: &str, format: Format) -> Vec<u8> {
+    let extension = format!("{format:?}").to_lowercase();
+    let root = env!("CARGO_MANIFEST_DIR");
+    std::fs::read(format!("{root}/tests/stored/samples/{name}-1.{extension}")).unwrap()
+}
+
+fn loaded<Value: Stored>(name: &str) -> [Value; 2] {
+    FORMATS.map(|format| format.load(&bytes(name, format)).unwrap())
+}
+
+/// Has every kind of term, in `f64`.
+fn shape() -> Result<Shape<f64>, Error> {
+    let moon = Circle::from_radius(2.0)?.tagged(1) - Circle::new([1.0, 0.0], 1.5)?.tagged(2);
+    let dome =
+        Capsule::new([4.0, 0.0], [6.0, 0.0], 1.0)? & !HalfPlane::new([0.0, -0.5], [0.0, 1.0])?;
+    let ramp = Polygon::new([[8.0, -1.0], [10.0, -1.0], [10.0, 1.0]])?;
+    let block = Shape::from(Rect::new([1.0, 0.0], [1.0, 1.0])?)
+        .placed(Pose::at([16.0, 0.0])?.with_scale(2.0)?.mirrored());
+    Ok(moon | dome.tagged(3) | ramp | block | Segment::new([20.0, -1.0], [20.0, 1.0])?)
+}
+
+/// Has every kind of edge.
+fn terrain() -> Result<Terrain, Error> {
+    let mut land = Terrain::new(Rect::from_corners([-8.0, -8.0], [8.0, 0.0])?.tagged(1))?;
+    land.carve(Circle::new([8.0, 0.0], 2.0)?.tagged(2))?;
+    land.carve(Circle::new([0.0, -4.0], 1.0)?.tagged(3))?;
+    land.with_chunk_size(4.0)
+}
+
+/// Has a reused slot, a free slot, a pose and a terrain.
+fn scene() -> Result<Scene<u32>, Error> {
+    let (mut scene, ball) = (Scene::new(), Circle::from_radius(1.0)?);
+    let [first, second] = [0, 0].map(|data| scene.insert(ball, data));
+    scene.insert(Body::new(terrain()?).layers(2), 20);
+    scene.remove(second);
+    scene.remove(first);
+    scene.insert(Body::new(ball.tagged(9)).pose(Pose::at([0.0, 5.0])?).layers(1), 10);
+    Ok(scene)
+}
+
+#[test]
+fn the_shape_loads() {
+    let ray = Ray::new([-10.0, 0.0], [1.0, 0.0]);
+    let ends = |shape: &Shape<f64>| -> Vec<_> {
+        let hits = shape.spans(ray).flat_map(|span| [span.min, span.max]).flatten();
+        hits.map(|hit| ((hit.position.x * 1e9).round() / 1e9, hit.tag.0)).collect()
+    };
+    let places = [-2.0, -0.5, 3.0, 7.0, 9.0, 10.0, 13.0, 15.0, 20.0, 20.0];
+    let expected: Vec<_> = places.into_iter().zip([1, 2, 3, 3, 0, 0, 0, 0, 0, 0]).collect();
+    assert_eq!(ends(&shape().unwrap()), expected);
+    for shape in loaded("shape") {
+        assert_eq!(ends(&shape), expected);
+    }
+}
+
+#[test]
+fn the_terrain_loads() {
+    for mut land in loaded::<Terrain>("terrain") {
+        assert_eq!((land.edge_count(), land.chunk_size()), (6, 4.0));
+        approx::assert_relative_eq!(land.boundary().area(), 128.0 - 2.0 * PI);
+        let hits = land.hits(Ray::new([0.0, 1.0], [0.0, -1.0]));
+        let hits: Vec<_> = hits.iter().map(|hit| (hit.distance, hit.tag.0)).collect();
+        assert_eq!(hits, [(1.0, 1), (4.0, 3), (6.0, 3), (9.0, 1)]);
+        land.fill(Circle::new([0.0, -4.0], 1.0).unwrap()).unwrap();
+        assert_eq!(land.edge_count(), 5);
+    }
+}
+
+#[test]
+fn the_scene_loads() {
+    let (ray, ball) = (Ray::new([0.0, 10.0], [0.0, -1.0]), Circle::from_radius(1.0).unwrap());
+    for mut copy in loaded::<Scene<u32>>("scene") {
+        let mut original = scene().unwrap();
+        assert!(copy.iter().eq(original.iter()));
+        let hit = copy.cast(ray).unwrap();
+        assert_eq!((hit.distance, hit.tag, copy[hit.body]), (4.0, Tag(9), 10));
+        let hit = copy.layers(2).cast(ray).unwrap();
+        assert_eq!((hit.distance, hit.tag, copy[hit.body]), (10.0, Tag(1), 20));
+        assert_eq!(copy.terrain(hit.body).unwrap().edge_count(), 6);
+        assert_eq!(copy.insert(ball, 0), original.insert(ball, 0));
+    }
+}
+
+#[test]
+fn the_samples_are_what_this_version_writes() -> Result<(), Error> {
+    for format in FORMATS {
+        let saved = [format.save(&shape()?), format.save(&terrain()?), format.save(&scene()?)];
+        for (name, saved) in ["shape", "terrain", "scene"].into_iter().zip(saved) {
+            assert!(
+                saved == bytes(name, format),
+                "the {name} is written differently in {format:?}"
+            );
+        }
+    }
+    Ok(())
+}
