@@ -1,0 +1,63 @@
+//! What the fuzz targets do with their bytes. The checks on each answer are in `calls`.
+
+#[path = "../../tests/determinism/calls/mod.rs"]
+mod calls;
+#[path = "../../tests/common/mod.rs"]
+mod common;
+
+use calls::exercise::Exercise;
+use calls::{Calls, Input};
+use carve2d::{Scalar, Scene, Shape, Terrain};
+use serde::{Serialize, de::DeserializeOwned};
+
+/// Few enough that a slow input means a slow call.
+const MAX_STEPS: usize = 48;
+
+/// The first byte picks the scalar, and the rest are calls.
+pub fn calls(bytes: &[u8]) {
+    match bytes {
+        [] => {}
+        [scalar, rest @ ..] if scalar % 2 == 0 => play::<f32>(rest.to_vec()),
+        [_, rest @ ..] => play::<f64>(rest.to_vec()),
+    }
+}
+
+fn play<T: Scalar>(bytes: Vec<u8>) {
+    let solids = Calls::<T>::new(Input::new(bytes.into_iter()).wild()).play(MAX_STEPS);
+    reload(&solids.shape);
+    reload(&solids.terrain);
+    reload(&solids.scene);
+}
+
+pub fn load_shape(bytes: &[u8]) {
+    load::<f32, Shape<f32>>(bytes);
+    load::<f64, Shape<f64>>(bytes);
+}
+
+pub fn load_terrain(bytes: &[u8]) {
+    load::<f32, Terrain<f32>>(bytes);
+    load::<f64, Terrain<f64>>(bytes);
+}
+
+pub fn load_scene(bytes: &[u8]) {
+    load::<f32, Scene<u32, f32>>(bytes);
+    load::<f64, Scene<u32, f64>>(bytes);
+}
+
+/// Reads the bytes in both formats, so any saved file is a seed as it is.
+fn load<T: Scalar, Solid: Exercise<T> + Serialize + DeserializeOwned>(bytes: &[u8]) {
+    let loaded = postcard::from_bytes(bytes).ok().or_else(|| serde_json::from_slice(bytes).ok());
+    if let Some::<Solid>(mut solid) = loaded {
+        // The length is the seed, so that a change to one number meets the same calls.
+        solid.exercise(bytes.len() as u64, 3, 6);
+    }
+}
+
+/// Whatever can be saved must load.
+fn reload<Solid: Serialize + DeserializeOwned>(solid: &Solid) {
+    if let Ok(text) = serde_json::to_string(solid)
+        && let Err(error) = serde_json::from_str::<Solid>(&text)
+    {
+        panic!("what was saved does not load: {error}");
+    }
+}
