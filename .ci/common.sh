@@ -1,0 +1,36 @@
+# What the scripts here share. Each sources it from the top of the checkout.
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+# Installs those of the given Debian packages that are missing.
+need_packages() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    command -v apt-get >/dev/null || fail "there is no apt-get to install ${missing[*]} with"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Runs the function `check_NAME` for each name given, or else for each name in `CHECKS`.
+run_checks() {
+    local name start
+    (($#)) || set -- "${CHECKS[@]}"
+    for name in "$@"; do
+        [[ " ${CHECKS[*]} " == *" $name "* ]] || fail "no check is named '$name'; try: ${CHECKS[*]}"
+    done
+    for name in "$@"; do
+        echo "== $name"
+        start=$SECONDS
+        "check_$name"
+        echo "== $name passed in $((SECONDS - start)) s"
+    done
+}
