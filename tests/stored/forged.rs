@@ -1,8 +1,10 @@
 //! Files whose checksum is right and whose content is not. The checksum is worked out here as
 //! `docs/formats.md` gives it, so these also check that page.
 
-use crate::format::{Format, assert_refused};
+use crate::calls::exercise::Exercise;
+use crate::format::{Format, Stored, assert_refused};
 use crate::samples::bytes;
+use carve2d::Scalar;
 use carve2d::prelude::*;
 use serde_json::{Value, json};
 
@@ -153,4 +155,47 @@ fn bad_slots_are_refused() {
         let geometry = with(sample("scene")["geometry"].take(), path, value);
         assert_refused::<Scene<u32>>(json!({"geometry": geometry, "data": [0, 0]}), cause);
     }
+}
+
+/// The path of each number in a document.
+fn numbers(value: &Value, path: String) -> Vec<String> {
+    let within = |key: &dyn ToString, item| numbers(item, format!("{path}/{}", key.to_string()));
+    match value {
+        Value::Array(items) => items.iter().zip(0..).flat_map(|(it, at)| within(&at, it)).collect(),
+        Value::Object(fields) => fields.iter().flat_map(|(key, it)| within(key, it)).collect(),
+        Value::String(text) if text.parse::<f64>().is_ok() => vec![path],
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn with_any_number_replaced_a_file_is_refused_or_answers_without_panic_or_nan() {
+    fn failures<T: Scalar, Solid: Exercise<T> + Stored>(
+        document: Value,
+        file: fn(Value) -> Value,
+    ) -> Vec<String> {
+        let (mut failures, mut loaded) = (Vec::new(), 0);
+        for path in numbers(&document, String::new()) {
+            for number in ["NaN", "0", "-1", "1e-300", "1e-15", "1e15", "-1e18", "4e15"] {
+                let file = file(with(document.clone(), &path, number.into()));
+                let Ok(mut solid) = serde_json::from_value::<Solid>(file) else { continue };
+                loaded += 1;
+                let exercise = std::panic::AssertUnwindSafe(|| solid.exercise(loaded, 2, 8));
+                if std::panic::catch_unwind(exercise).is_err() {
+                    failures.push(format!("{path} as {number}"));
+                }
+            }
+        }
+        assert!(loaded > 0, "nothing was exercised");
+        failures
+    }
+    let failures = [
+        failures::<f64, Shape<f64>>(sample("shape")["saved"].take(), |it| json!({"saved": it})),
+        failures::<f32, Terrain>(sample("terrain"), |it| it),
+        failures::<f32, Scene<u32>>(
+            sample("scene")["geometry"].take(),
+            |it| json!({"geometry": it, "data": [1, 2]}),
+        ),
+    ];
+    assert!(failures.iter().all(Vec::is_empty), "{failures:#?}");
 }

@@ -1,14 +1,18 @@
-//! Files that version 0.1.0 wrote. Every later version must load them, so they are never rewritten.
+//! Files as version 1 of the stored form has them. Every later release must load them, so once
+//! released they stay. `CARVE2D_WRITE_SAMPLES=1 cargo test --test stored samples_are` writes them.
 
 use crate::format::{FORMATS, Format, Stored};
 use carve2d::Error;
 use carve2d::prelude::*;
 use std::f32::consts::PI;
 
-pub fn bytes(name: &str, format: Format) -> Vec<u8> {
+fn path(name: &str, format: Format) -> String {
     let extension = format!("{format:?}").to_lowercase();
-    let root = env!("CARGO_MANIFEST_DIR");
-    std::fs::read(format!("{root}/tests/stored/samples/{name}-1.{extension}")).unwrap()
+    format!("{}/tests/stored/samples/{name}-1.{extension}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn bytes(name: &str, format: Format) -> Vec<u8> {
+    std::fs::read(path(name, format)).unwrap()
 }
 
 fn loaded<Value: Stored>(name: &str) -> [Value; 2] {
@@ -93,6 +97,9 @@ fn the_samples_are_what_this_version_writes() -> Result<(), Error> {
     for format in FORMATS {
         let saved = [format.save(&shape()?), format.save(&terrain()?), format.save(&scene()?)];
         for (name, saved) in ["shape", "terrain", "scene"].into_iter().zip(saved) {
+            if std::env::var_os("CARVE2D_WRITE_SAMPLES").is_some() {
+                std::fs::write(path(name, format), &saved).unwrap();
+            }
             assert!(
                 saved == bytes(name, format),
                 "the {name} is written differently in {format:?}"
