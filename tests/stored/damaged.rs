@@ -97,9 +97,9 @@ fn a_scene_needs_data_for_each_body() {
 
 #[test]
 fn the_other_scalar_is_refused() {
-    assert_refused::<Shape<f32>>(text("shape"), "other scalar");
-    assert_refused::<Terrain<f64>>(text("terrain"), "other scalar");
-    assert_refused::<Scene<u32, f64>>(text("scene"), "other scalar");
+    assert_refused::<Shape<f32>>(text("shape"), "f64");
+    assert_refused::<Terrain<f64>>(text("terrain"), "f32");
+    assert_refused::<Scene<u32, f64>>(text("scene"), "f32");
     assert!(Format::Postcard.load::<Terrain<f64>>(&bytes("terrain", Format::Postcard)).is_err());
 }
 
