@@ -25,32 +25,20 @@ pub fn contact(hit: RayIntersection) -> Contact {
     Contact { distance: hit.time_of_impact, normal: hit.normal.to_array().into() }
 }
 
-/// A shape that is swept.
+/// Sweeps a mover from a pose, in a direction, against a ball at the origin.
+type MeetBall<M> = fn(&Pose, Vec2, &Ball, &M, ShapeCastOptions) -> Option<ShapeCastHit>;
+
+/// A shape that is swept, with parry's quickest way to sweep it against a ball.
 pub trait Mover: Shape + SupportMap + Sized {
-    /// Sweeps it from `start`, against a ball at the origin.
-    fn meet_ball(
-        &self,
-        ball: &Ball,
-        start: &Pose,
-        direction: Vec2,
-        options: ShapeCastOptions,
-    ) -> Option<ShapeCastHit> {
-        cast_shapes_support_map_support_map(start, direction, ball, self, options)
-    }
+    const MEET_BALL: MeetBall<Self>;
 }
 
-impl Mover for Cuboid {}
+impl Mover for Cuboid {
+    const MEET_BALL: MeetBall<Self> = cast_shapes_support_map_support_map;
+}
 
 impl Mover for Ball {
-    fn meet_ball(
-        &self,
-        ball: &Ball,
-        start: &Pose,
-        direction: Vec2,
-        options: ShapeCastOptions,
-    ) -> Option<ShapeCastHit> {
-        cast_shapes_ball_ball(start, direction, ball, self, options)
-    }
+    const MEET_BALL: MeetBall<Self> = cast_shapes_ball_ball;
 }
 
 /// Only a box pays for a rotation.
@@ -103,14 +91,15 @@ impl Body {
     }
 
     #[inline]
-    fn sweep(&self, mover: &impl Mover, path: &Ray, reach: f32) -> Option<ShapeCastHit> {
+    fn sweep<M: Mover>(&self, mover: &M, path: &Ray, reach: f32) -> Option<ShapeCastHit> {
         let options = ShapeCastOptions::with_max_time_of_impact(reach);
         let start = Pose::from_translation(path.origin);
         match self {
-            Self::Ball(ball, center) => mover.meet_ball(
-                ball,
+            Self::Ball(ball, center) => M::MEET_BALL(
                 &Pose::from_translation(path.origin - *center),
                 path.dir,
+                ball,
+                mover,
                 options,
             ),
             Self::Cuboid(cuboid, pose) => {
