@@ -3,6 +3,7 @@
 // Each benchmark uses its own part.
 #![allow(dead_code)]
 
+pub mod caves;
 pub mod drift;
 pub mod ground;
 pub mod level;

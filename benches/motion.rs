@@ -1,0 +1,77 @@
+//! Whole frames of motion, each carrying on from the one before.
+
+mod harness;
+mod workloads;
+
+use carve2d::prelude::*;
+use criterion::Criterion;
+use workloads::{Vector, caves::Caves, random::Random, scenes};
+
+const FRAME: f32 = 1.0 / 60.0;
+
+fn main() {
+    harness::run(&[balls, walkers]);
+}
+
+/// Times a frame, once five seconds of them have spread the movers out.
+fn play(criterion: &mut Criterion, name: &str, mut frame: impl FnMut()) {
+    let mut lead_in = 0..300;
+    criterion.bench_function(name, |bencher| {
+        lead_in.by_ref().for_each(|_| frame());
+        bencher.iter(&mut frame);
+    });
+}
+
+fn balls(criterion: &mut Criterion) {
+    let Some(level) = harness::map12() else { return };
+    let (scene, ball) = (scenes::collected(&level.walls), Circle::from_radius(8.0).unwrap().into());
+    let mut balls: Vec<_> =
+        level.shots(10_000).iter().map(|shot| (shot.origin, shot.direction * 600.0)).collect();
+    play(criterion, "frame/10000 balls in map12", || {
+        for (position, velocity) in &mut balls {
+            let moved = scene.bounce(&ball, *position, *velocity, FRAME, 1.0);
+            (*position, *velocity) = (moved.position.coords, moved.velocity);
+        }
+    });
+}
+
+/// Runs along, and now and then jumps. At a wall it turns round.
+struct Runner {
+    walker: Walker,
+    position: Vector,
+    velocity: Vector,
+}
+
+impl Runner {
+    fn step(&mut self, terrain: &Terrain, random: &mut Random) {
+        self.velocity.y -= 900.0 * FRAME;
+        let walked = self.walker.walk(terrain, self.position, self.velocity, FRAME);
+        self.position = walked.position.coords;
+        if let Some(wall) = walked.wall() {
+            self.velocity.x = self.velocity.x.copysign(wall.normal.x);
+        }
+        let jumps = walked.ground().is_some() && random.between(0.0, 1.0) < FRAME;
+        self.velocity.y = if jumps { 320.0 } else { walked.velocity.y };
+    }
+}
+
+fn walkers(criterion: &mut Criterion) {
+    const TILE: f32 = 16.0;
+    let (caves, grid) = (Caves::new([400, 200], 10.0), Grid::new([0.0; 2], [TILE; 2]).unwrap());
+    let terrain = Terrain::from_tiles(grid, caves.size, |cell| caves.is_solid(cell)).unwrap();
+
+    let (body, mut random) = (Rect::from_size([12.0, 24.0]).unwrap(), Random::new(11));
+    let size = Vector::from(caves.size.map(|cells| cells as f32 * TILE));
+    let starts = std::iter::repeat_with(|| random.shot(size))
+        .filter(|start| !terrain.overlaps(body.with_center(start.origin).unwrap()));
+    let mut runners: Vec<_> = (starts.take(1_000))
+        .map(|start| Runner {
+            walker: Walker::new(body).up([0.0, 1.0]).step(TILE).snap(TILE),
+            position: start.origin,
+            velocity: Vector::new(120.0_f32.copysign(start.direction.x), 0.0),
+        })
+        .collect();
+    play(criterion, "frame/1000 walkers on tiles", || {
+        runners.iter_mut().for_each(|runner| runner.step(&terrain, &mut random));
+    });
+}

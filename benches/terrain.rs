@@ -1,0 +1,89 @@
+//! Terrain: carving it, casting at it, building it and cloning it.
+//!
+//! Each build and clone is also run at a quarter of the area. Where the cost grows linearly, the
+//! two show the same throughput.
+
+mod harness;
+mod workloads;
+
+use carve2d::{Geometry, Grid, Terrain};
+use criterion::{BatchSize, Criterion, SamplingMode, Throughput};
+use std::{cell::LazyCell, time::Duration};
+use workloads::caves::Caves;
+use workloads::ground::{Crater, Ground, REACH};
+
+fn main() {
+    harness::run(&[carves, rays, tile_maps, masks]);
+}
+
+/// The last 200 of 10,000 craters, whose throughput is carves a second.
+fn carves(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("carve");
+    for (name, ground) in [("dig", Ground::dug(10_000)), ("scatter", Ground::scattered(10_000))] {
+        let [first, warm_up, timed] = ground.stages(200);
+        let start = ground.terrain(first);
+        let carve = |terrain: &mut Terrain, craters: &[Crater]| {
+            craters.iter().for_each(|crater| crater.carve(terrain));
+        };
+        let prepare = || {
+            let mut terrain = start.clone();
+            carve(&mut terrain, warm_up);
+            terrain
+        };
+        group.throughput(Throughput::Elements(timed.len() as u64));
+        group.bench_function(name, |bencher| {
+            bencher.iter_batched_ref(
+                prepare,
+                |terrain| carve(terrain, timed),
+                BatchSize::PerIteration,
+            );
+        });
+    }
+}
+
+fn rays(criterion: &mut Criterion) {
+    let ground = Ground::scattered(10_000);
+    let (terrain, shots) = (ground.terrain(&ground.craters), ground.shots());
+    criterion.bench_function("cast/scatter", |bencher| {
+        harness::cycle(bencher, &shots, |shot| terrain.cast(shot.ray(REACH)));
+    });
+}
+
+fn tile_maps(criterion: &mut Criterion) {
+    bitmaps(criterion, "tiles", [1000, 1000], 10.0, |grid, caves| {
+        Terrain::from_tiles(grid, caves.size, |cell| caves.is_solid(cell)).unwrap()
+    });
+}
+
+fn masks(criterion: &mut Criterion) {
+    bitmaps(criterion, "mask", [4096, 2048], 80.0, |grid, caves| {
+        Terrain::from_mask(grid, caves.size, 1.0, |pixel| caves.is_solid(pixel)).unwrap()
+    });
+}
+
+/// The first build of a bitmap of caves, and a clone of it, whose throughputs are cells a second.
+fn bitmaps(
+    criterion: &mut Criterion,
+    name: &str,
+    full: [usize; 2],
+    span: f32,
+    build: fn(Grid, &Caves) -> Terrain,
+) {
+    let grid = Grid::new([0.0, 0.0], [1.0, 1.0]).unwrap();
+    let mut group = criterion.benchmark_group(name);
+    group.sampling_mode(SamplingMode::Flat).measurement_time(Duration::from_secs(2));
+    for size @ [columns, rows] in [full.map(|side| side / 2), full] {
+        // Made only if the command line's filter lets a benchmark ask for them.
+        let caves = LazyCell::new(|| Caves::new(size, span));
+        let terrain = LazyCell::new(|| build(grid, &caves));
+        group.throughput(Throughput::Elements((columns * rows) as u64));
+        group.bench_function(format!("build/{columns}x{rows}"), |bencher| {
+            let caves = &*caves;
+            bencher.iter(|| build(grid, caves));
+        });
+        group.bench_function(format!("clone/{columns}x{rows}"), |bencher| {
+            let terrain = &*terrain;
+            bencher.iter(|| terrain.clone());
+        });
+    }
+}
