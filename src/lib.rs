@@ -62,8 +62,16 @@ pub use terrain::{Change, Chunk, Grid, Terrain, Tile};
 /// mean by name, which wins over both.
 pub mod prelude {
     pub use crate::{
-        Body, BodyId, Bounds, Capsule, Circle, Geometry, Grid, HalfPlane, Hit, Mover, Polygon,
-        Pose, Ray, Rect, Response, Scene, Segment, Shape, Sight, Tag, Terrain, Tile, To, VectorExt,
-        Walker,
+        Body, BodyId, Bounds, Capsule, Chunk, Circle, Geometry, Grid, HalfPlane, Hit, Moved, Mover,
+        Polygon, Pose, Ray, Rect, Response, Scene, Segment, Shape, Sight, Tag, Terrain, Tile, To,
+        VectorExt, Walked, Walker,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/recipes.md")]
+struct Recipes;

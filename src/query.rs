@@ -52,9 +52,9 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// assert_eq!((exit.distance, exit.normal.to(), exit.inside), (1.0, [0.0, 1.0], true));
     /// # Ok::<(), carve2d::Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     fn cast(&self, ray: Ray<T>) -> Option<Hit<T, Self::Body>> {
-        let (surface, body) = self.world().cast(&ray.probe)?;
+        let (surface, body) = self.first_hit(&ray.probe)?;
         Some(Hit::of_ray(&ray.probe, &surface, body))
     }
 

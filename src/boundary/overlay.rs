@@ -1,10 +1,11 @@
 //! Booleans on edges: split where they meet, and keep the pieces with solid on just one side.
 
+use super::mend::{Verdict, loose_ends, mend};
 use super::split::Piece;
 use super::{Outline, Splitter};
 use crate::Error;
 use crate::edge::{Curve, Kind, Meeting};
-use crate::math::float::max;
+use crate::math::float::{max, min};
 use crate::math::tolerance::{RAY_BAND, SNAPS, parallel, tolerance};
 use crate::math::{Aabb, Xy};
 use alloc::vec::Vec;
@@ -94,28 +95,81 @@ impl<'a> Stroke<'a> {
         Self { brush, paint, brush_wins: false }
     }
 
-    /// The curves that take the place of `old`, which must hold all that come near the brush.
-    fn result(&self, old: &[Curve], outline: &Outline, snap: f64) -> Vec<Curve> {
+    /// Splits `old`, which must hold all curves that come near the brush, and judges each piece.
+    fn verdicts(&self, old: &[Curve], outline: &Outline, snap: f64) -> Vec<Verdict> {
         let mut pieces = Splitter::between(old, self.brush.curves, snap, outline.grain).pieces();
-        let mut kept = Vec::with_capacity(pieces.len());
+        let (mut verdicts, scale) = (Vec::with_capacity(pieces.len()), snap / outline.grain);
         Piece::stacks(&mut pieces, snap, |stack| {
-            let new =
-                stack.new.map(|new| if self.paint == Paint::Carve { new.reversed() } else { new });
-            kept.extend(match (stack.old, new) {
+            let mut judge =
+                |curve, is_kept, is_new| verdicts.push(Verdict { curve, is_kept, is_new });
+            match (
+                stack.old,
+                stack.new.map(|new| if self.paint == Paint::Carve { new.reversed() } else { new }),
+            ) {
+                (Some(old), Some(new)) if old.runs_with(&new) => {
+                    judge(if self.brush_wins { new } else { old }, true, self.brush_wins)
+                }
                 (Some(old), Some(new)) => {
-                    old.runs_with(&new).then_some(if self.brush_wins { new } else { old })
+                    judge(old, false, false);
+                    judge(new, false, true);
                 }
-                (Some(old), None) => ((self.brush.holds)(old.midpoint())
-                    == (self.paint == Paint::Crop))
-                    .then_some(old),
-                (None, Some(new)) => {
-                    (outline.holds(new.midpoint()) != (self.paint == Paint::Fill)).then_some(new)
-                }
-                (None, None) => None,
-            });
+                (Some(old), None) => judge(
+                    old,
+                    (self.brush.holds)(old.inner_point(scale)) == (self.paint == Paint::Crop),
+                    false,
+                ),
+                (None, Some(new)) => judge(
+                    new,
+                    outline.holds(new.inner_point(scale)) != (self.paint == Paint::Fill),
+                    true,
+                ),
+                (None, None) => {}
+            }
         });
-        join(&mut kept, self.brush.bounds.grown(RAY_BAND * snap), snap, outline.grain);
-        kept
+        verdicts
+    }
+
+    /// The curves that take the place of `old`, and a vertex at which they are open, if any. They
+    /// must have the same loose ends as `replaced`.
+    fn result(
+        &self,
+        old: &[Curve],
+        replaced: &[Curve],
+        outline: &Outline,
+        tol: f64,
+    ) -> (Vec<Curve>, Option<Xy>) {
+        let attempt = |&snap: &f64| {
+            let (snap, mut verdicts) = (snap * tol, self.verdicts(old, outline, snap * tol));
+            let kept = |verdicts: &[Verdict]| {
+                verdicts.iter().filter(|it| it.is_kept).map(|it| it.curve).collect::<Vec<_>>()
+            };
+            let loose = |kept: &[Curve]| {
+                loose_ends(kept.iter().copied().chain(replaced.iter().map(Curve::reversed)))
+            };
+            let mut curves = kept(&verdicts);
+            let mut ends = loose(&curves);
+            if !ends[0].is_empty() {
+                mend(&mut verdicts, ends, snap, |verdict| {
+                    let (others, middle) = (
+                        if verdict.is_new { old } else { self.brush.curves },
+                        verdict.curve.inner_point(tol / outline.grain),
+                    );
+                    others
+                        .iter()
+                        .map(|other| (other.closest(middle) - middle).length())
+                        .fold(f64::INFINITY, min)
+                });
+                curves = kept(&verdicts);
+                ends = loose(&curves);
+            }
+            join(&mut curves, self.brush.bounds.grown(RAY_BAND * snap), snap, outline.grain);
+            (curves, ends.into_iter().flatten().next())
+        };
+        let first = attempt(&SNAPS[0]);
+        first
+            .1
+            .and_then(|_| SNAPS[1..].iter().map(attempt).find(|(_, open_end)| open_end.is_none()))
+            .unwrap_or(first)
     }
 }
 
@@ -131,23 +185,19 @@ impl Outline {
             (brush.bounds, self.beyond)
         };
         let (old, places) = self.gather(reach.grown(8.0 * RAY_BAND * tol));
-        let attempt = |snap: f64| {
-            let (mut added, mut removed) =
-                (stroke.result(&old, self, snap * tol), Vec::with_capacity(old.len()));
-            let mut old = places.iter().copied().zip(old.iter().copied()).peekable();
-            added.retain(|curve| {
-                while let Some(gone) = old.next_if(|(_, old)| old.order(curve).is_lt()) {
-                    removed.push(gone);
-                }
-                old.next_if(|(_, old)| old == curve).is_none()
-            });
-            removed.extend(old);
-            let undone = removed.iter().map(|(_, curve)| curve.reversed());
-            let open_end = open_end(added.iter().copied().chain(undone));
-            let magnitude = if added.is_empty() { self.magnitude } else { magnitude };
-            Patch { removed, added, beyond, magnitude, open_end }
-        };
-        first_closed(attempt, |patch| patch.open_end.is_none())
+        let (mut added, open_end) = stroke.result(&old, &old, self, tol);
+        // Both lists are in order. What is in both stays where it is.
+        let (mut removed, mut old) =
+            (Vec::with_capacity(old.len()), places.into_iter().zip(old).peekable());
+        added.retain(|curve| {
+            while let Some(gone) = old.next_if(|(_, old)| old.order(curve).is_lt()) {
+                removed.push(gone);
+            }
+            old.next_if(|(_, old)| old == curve).is_none()
+        });
+        removed.extend(old);
+        let magnitude = if added.is_empty() { self.magnitude } else { magnitude };
+        Patch { removed, added, beyond, magnitude, open_end }
     }
 
     /// The part of the solid that is inside a bounded brush, at a cost that follows that part.
@@ -155,8 +205,7 @@ impl Outline {
         let magnitude = max(self.magnitude, brush.magnitude);
         let tol = tolerance(self.grain, magnitude);
         let (old, _) = self.gather(brush.bounds.grown(8.0 * RAY_BAND * tol));
-        let attempt = |snap: f64| Stroke::new(brush, Paint::Crop).result(&old, self, snap * tol);
-        let curves = first_closed(attempt, |curves| open_end(curves.iter().copied()).is_none());
+        let (curves, _) = Stroke::new(brush, Paint::Crop).result(&old, &[], self, tol);
         Self::new(curves, false, self.grain, magnitude)
     }
 
@@ -166,29 +215,6 @@ impl Outline {
         curves.retain(|curve| !curve.is_wall());
         paint(Brush::new(&curves, &|point| self.holds(point), self.beyond, self.magnitude))
     }
-}
-
-/// Tries each snap distance in turn. If none closes, gives the first result.
-fn first_closed<R>(attempt: impl Fn(f64) -> R, is_closed: impl Fn(&R) -> bool) -> R {
-    let first = attempt(SNAPS[0]);
-    if is_closed(&first) {
-        return first;
-    }
-    SNAPS[1..].iter().map(|&snap| attempt(snap)).find(is_closed).unwrap_or(first)
-}
-
-/// A vertex at which more curves start than end, or fewer.
-pub(crate) fn open_end(curves: impl Iterator<Item = Curve>) -> Option<Xy> {
-    let mut ends = [0; 2].map(|_| Vec::with_capacity(curves.size_hint().0));
-    for curve in curves {
-        ends[0].extend((!curve.a.is_far()).then_some(curve.a));
-        ends[1].extend((!curve.b.is_far()).then_some(curve.b));
-    }
-    ends.iter_mut().for_each(|ends| ends.sort_unstable_by(|p, q| p.order(*q)));
-    let [starts, ends] = ends;
-    let unequal = starts.iter().zip(&ends).find(|(start, end)| start != end);
-    let lower = unequal.map(|(&start, &end)| if start.order(end).is_lt() { start } else { end });
-    lower.or(starts.get(ends.len()).copied()).or(ends.get(starts.len()).copied())
 }
 
 /// Sorts curves, and joins those of one carrier and one tag that meet inside `known`, where every

@@ -168,6 +168,11 @@ impl<T: Scalar> Boundary<T> {
         self.islands.iter().flat_map(Island::loops)
     }
 
+    /// The edges of all loops, and then the walls.
+    pub fn edges(&self) -> impl Iterator<Item = &Edge<T>> {
+        self.loops().flat_map(Loop::edges).chain(&self.walls)
+    }
+
     /// What is left of the shape's [segments](crate::Segment). They bound no area, and are in no loop.
     pub fn walls(&self) -> &[Edge<T>] {
         &self.walls

@@ -56,11 +56,16 @@ impl<'a> Splitter<'a> {
         splitter
     }
 
-    /// Finds where the curves of one set meet each other.
-    pub fn among(curves: &'a [Curve], snap: f64, grain: f64) -> Self {
+    /// Finds where the curves of one set meet each other, as long as `goes_on` says to.
+    pub fn among(
+        curves: &'a [Curve],
+        snap: f64,
+        grain: f64,
+        goes_on: impl Fn(&Self) -> bool,
+    ) -> Self {
         let mut splitter = Self::new(curves, &[], snap, grain);
         pairs(curves, curves, snap, |i, j| {
-            if i < j && splitter.crossing.is_none() {
+            if i < j && goes_on(&splitter) {
                 splitter.meet(i, j);
             }
         });
@@ -136,6 +141,11 @@ impl<'a> Splitter<'a> {
                 }
             }
         }
+    }
+
+    /// Whether no curve is cut, and no end moves.
+    pub fn is_idle(&self) -> bool {
+        self.points.is_empty()
     }
 
     /// Gives every point its vertex. A vertex takes in only what is near itself, so a row of

@@ -154,10 +154,7 @@ impl Fit<'_> {
     #[inline]
     pub fn meets(&self, position: Xy, curve: &Curve) -> bool {
         let hull = self.hull;
-        if !curve.is_within(
-            hull.reach - hull.radius + self.radius - 2.0 * min(self.inset, 0.0),
-            position + hull.hub,
-        ) {
+        if !curve.is_within(hull.reach - hull.radius + self.radius, position + hull.hub) {
             return false;
         }
         if hull.corners.len() == 1 {

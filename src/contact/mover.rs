@@ -2,10 +2,12 @@
 
 use super::Hull;
 use crate::Error;
+use crate::csg::Shape;
 use crate::math::{Bounds, Scalar, Xy, check, wide_xy};
 use crate::primitive::{Capsule, Circle, Polygon, Rect, Segment};
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
+use nalgebra::Point2;
 
 /// The most corners of a mover.
 const MAX_CORNERS: usize = 256;
@@ -50,6 +52,24 @@ impl<T: Scalar> Mover<T> {
     #[inline]
     pub fn path(&self, from: impl Into<[T; 2]>, by: impl Into<[T; 2]>) -> Sweep<'_, T> {
         Sweep { mover: self, from: wide_xy(from), by: wide_xy(by) }
+    }
+
+    /// The mover as a shape at a position, for asking what it overlaps.
+    ///
+    /// # Errors
+    /// As for [`Shape::moved`].
+    pub fn at(&self, position: impl Into<[T; 2]>) -> Result<Shape<T>, Error> {
+        let (core, radius) = (self.core(), T::narrow(self.hull.radius));
+        let shape: Shape<T> = match core[..] {
+            [center] => Circle::new(center, radius)?.into(),
+            [a, b] => Capsule::new(a, b, radius)?.into(),
+            _ => Polygon::new(core)?.into(),
+        };
+        shape.moved(position)
+    }
+
+    fn core(&self) -> Vec<Point2<T>> {
+        self.hull.corners.iter().map(|corner| T::narrow_point(corner.at)).collect()
     }
 
     /// The box round the mover, about its own origin.
@@ -127,10 +147,8 @@ impl<T: Scalar> TryFrom<Polygon<T>> for Mover<T> {
 
 impl<T: Scalar> fmt::Debug for Mover<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let core: Vec<_> =
-            self.hull.corners.iter().map(|corner| T::narrow_point(corner.at)).collect();
         f.debug_struct("Mover")
-            .field("core", &core)
+            .field("core", &self.core())
             .field("radius", &T::narrow(self.hull.radius))
             .finish()
     }

@@ -117,9 +117,9 @@ impl Program {
     /// Adds the parts of a wall that the tables keep, and that the area does not bury.
     fn clip(&self, Wall { a, b }: Wall, tag: Tag, area: &Outline, walls: &mut Vec<Curve>) {
         let (line, tol) = (Line { origin: a, direction: (b - a).unit_or(Xy::X) }, self.tol());
-        let (probe, length) = (Probe::along(line, self.grain), line.along(b));
+        let (probe, length) = (Probe::measuring(line, self.grain), line.along(b));
         let (window, mut whole, mut solid) =
-            (Window::around(0.0, length, tol), Lanes::default(), Lanes::default());
+            (Window::around(0.0, length, tol, self.grain), Lanes::default(), Lanes::default());
         self.lanes(&probe, window, tol, &mut whole);
         area.lanes(&probe, window, tol, &mut solid);
         // An end that is not cut stays as it is, since the next wall may share it.

@@ -1,6 +1,6 @@
 //! `|`, `&`, `-` and `!` on shapes and primitives, and the conversions that they need.
 
-use super::{Form, Operator, Shape, Term};
+use super::{Form, Operator, Shape};
 use crate::math::Scalar;
 use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 use crate::ray::Tag;
@@ -15,7 +15,7 @@ macro_rules! operators {
         impl<T: Scalar> Not for $operand {
             type Output = Shape<T>;
             fn not(self) -> Shape<T> {
-                Shape::from(self).under(Term::Complement)
+                Shape::from(self).outside()
             }
         }
     )*};
@@ -71,6 +71,11 @@ macro_rules! primitives {
             /// This as a [`Shape`] with a tag, which hits on it report.
             pub fn tagged(&self, tag: impl Into<Tag>) -> Shape<T> {
                 Shape::from(self).tagged(tag)
+            }
+
+            /// Everything outside this. See [`Shape::outside`].
+            pub fn outside(&self) -> Shape<T> {
+                Shape::from(self).outside()
             }
         }
     )*};

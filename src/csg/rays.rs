@@ -100,7 +100,7 @@ impl<'a> Tally<'a> {
         let (normal, tag, is_wall) =
             self.surfaces.get(mark.surface as usize).copied().unwrap_or_default();
         let normal = if mark.flipped { -normal } else { normal };
-        Surface { distance: mark.key, normal, tag, inside: is_max && !is_wall, tol: self.tol }
+        Surface::new(mark.key, normal, tag, self.tol).inside(is_max && !is_wall)
     }
 
     #[inline(always)]
@@ -220,9 +220,11 @@ impl Program {
         if is_near {
             // A ray through the point settles ties, unless it runs along the surface; so try two.
             return [Xy::ASKEW, Xy::ASKEW.left()].into_iter().any(|direction| {
-                let (probe, mut lanes) =
-                    (Probe::along(Line { origin: point, direction }, self.grain), Lanes::default());
-                self.lanes(&probe, Window::around(0.0, 0.0, tol), tol, &mut lanes);
+                let (probe, mut lanes) = (
+                    Probe::measuring(Line { origin: point, direction }, self.grain),
+                    Lanes::default(),
+                );
+                self.lanes(&probe, Window::around(0.0, 0.0, tol, self.grain), tol, &mut lanes);
                 lanes.touched(&probe).any(|[from, to]| from <= 1.5 * tol && to >= -1.5 * tol)
             });
         }
@@ -261,7 +263,7 @@ impl Traced for Program {
     }
 
     fn lanes(&self, probe: &Probe, window: Window, tol: f64, lanes: &mut Lanes) {
-        let mut bundle = Bundle::new(probe, window, tol);
+        let mut bundle = Bundle::new(probe, tol);
         let margins = Margins { near: RAY_BAND * tol, ..Margins::new(probe, tol) };
         self.beside(probe, window, tol, |at, piece| match piece {
             Piece::Primitive(primitive, _)
@@ -269,11 +271,11 @@ impl Traced for Program {
             Piece::Primitive(primitive, tag) => {
                 primitive
                     .curves(*tag, self.grain * primitive.magnitude(), |curve| bundle.push(*curve));
-                bundle.close_piece(at, None);
+                bundle.close_piece(at, None, Window::ALL);
             }
             Piece::Area(outline, frame, tag) => {
-                outline.bundle(frame, probe, window, tol, &mut bundle);
-                bundle.close_piece(at, *tag);
+                let known = outline.bundle(frame, probe, window, tol, &mut bundle);
+                bundle.close_piece(at, *tag, known);
             }
         });
         let holds = |at: u32, point| self.pieces[at as usize].0.holds(point);

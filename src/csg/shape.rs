@@ -130,6 +130,13 @@ impl<T: Scalar> Shape<T> {
         }
     }
 
+    /// Everything outside the shape, such as the walls of a room. This is `!shape` as a method,
+    /// which Rust can also infer after a `?`.
+    #[must_use]
+    pub fn outside(&self) -> Self {
+        self.under(Term::Complement)
+    }
+
     /// The shape in a pose.
     #[must_use]
     pub fn placed(&self, pose: Pose<T>) -> Self {
@@ -198,7 +205,7 @@ impl<T: Scalar> Shape<T> {
         )
     }
 
-    pub(crate) fn under(&self, term: Term) -> Self {
+    fn under(&self, term: Term) -> Self {
         Self::compose(term, vec![self.form.expression()])
     }
 

@@ -128,15 +128,15 @@ impl Solid<'_> {
         }
     }
 
-    /// Visits the curves that may meet a box.
+    /// Visits the curves that may meet a box, until `visit` returns false.
     #[inline]
-    pub fn curves_within(&self, bounds: Aabb, grain: f64, mut visit: impl FnMut(&Curve)) {
+    pub fn curves_while(&self, bounds: Aabb, grain: f64, mut visit: impl FnMut(&Curve) -> bool) {
+        let mut goes_on = true;
         match self.edges() {
-            Edges::Primitive(it, tag) => it.curves(tag, grain * it.magnitude(), visit),
-            Edges::Outline(outline) => outline.within(bounds, |_, curve| {
-                visit(curve);
-                true
-            }),
+            Edges::Primitive(it, tag) => {
+                it.curves(tag, grain * it.magnitude(), |curve| goes_on = goes_on && visit(curve))
+            }
+            Edges::Outline(outline) => outline.within(bounds, |_, curve| visit(curve)),
         }
     }
 
@@ -168,9 +168,9 @@ impl Solid<'_> {
         }
         Ok(match self.edges() {
             Edges::Outline(outline) => read(outline),
-            Edges::Primitive(primitive, _) => {
+            Edges::Primitive(primitive, tag) => {
                 let mut curves = alloc::vec::Vec::new();
-                self.curves_within(Aabb::EVERYTHING, grain, |curve| curves.push(*curve));
+                primitive.curves(tag, grain * primitive.magnitude(), |curve| curves.push(*curve));
                 read(&Outline::new(curves, primitive.beyond(), grain, primitive.magnitude()))
             }
         })
@@ -198,8 +198,9 @@ fn area_stretches(outline: &Outline, probe: &Probe, stretches: &mut Stretches) {
     let is_clean = outline
         .pierce(&probe.line, Margins::new(probe, tol).near, &mut crossings)
         .is_some_and(|starts_solid| {
-            let end =
-                |distance, normal, tag, inside| Surface { distance, normal, tag, inside, tol };
+            let end = |distance, normal, tag, inside| {
+                Surface::new(distance, normal, tag, tol).inside(inside)
+            };
             let endless = |distance: f64| end(distance, Xy::ZERO, Tag::default(), distance > 0.0);
             let ends = crossings.iter().map(|&(crossing, normal, tag)| {
                 end(crossing.distance, normal, tag, !crossing.enters)

@@ -74,9 +74,16 @@ impl Curve {
         }
         let (from, to) = (line.along(self.a), line.along(self.b));
         let (before, after) = (sides[0] - lane, sides[1] - lane);
-        let distance = if self.is_endless() {
-            -self.height(line.origin + line.direction.left() * lane) / self.pole.dot(line.direction)
-        } else if before.abs() <= after.abs() {
+        if self.is_endless() {
+            let height = self.height(line.origin + line.direction.left() * lane);
+            let end = if self.a.is_far() { to } else { from };
+            return if (before > 0.0) != (after > 0.0) {
+                -height / self.pole.dot(line.direction)
+            } else {
+                end
+            };
+        }
+        let distance = if before.abs() <= after.abs() {
             from + (to - from) * (before / (before - after))
         } else {
             to + (from - to) * (after / (after - before))

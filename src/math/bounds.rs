@@ -32,6 +32,11 @@ impl<T: Scalar> Bounds<T> {
         self.max
     }
 
+    /// The middle, unless the box is endless.
+    pub fn center(&self) -> Option<Point2<T>> {
+        self.is_finite().then(|| T::narrow_point(self.aabb().center()))
+    }
+
     /// Width and height.
     pub fn size(&self) -> Vector2<T> {
         self.max - self.min

@@ -89,6 +89,6 @@ fn narrow<T: Scalar, V: From<[T; 2]>>(vector: Xy) -> V {
     V::from(vector.to_array().map(T::narrow))
 }
 
-fn finite_or<T: Scalar, V: From<[T; 2]>>(vector: Xy, fallback: V) -> V {
+pub(super) fn finite_or<T: Scalar, V: From<[T; 2]>>(vector: Xy, fallback: V) -> V {
     if T::round_pair(vector).is_finite() { narrow(vector) } else { fallback }
 }

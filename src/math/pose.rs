@@ -1,5 +1,6 @@
 //! Moves, turns, mirrors and uniform scales.
 
+use super::ext::finite_or;
 use super::float::atan2;
 use super::{Aabb, Line, Scalar, Xy, approx_by_numbers, check, wide_xy, xy};
 use crate::Error;
@@ -96,26 +97,29 @@ impl<T: Scalar> Pose<T> {
         self.placement.scale < 0.0
     }
 
-    /// Takes a point from the shape's own space to the world.
+    /// Takes a point from the shape's own space to the world. Like the three methods that follow,
+    /// it returns its argument if the result would not be finite.
     pub fn transform_point(&self, point: impl Into<[T; 2]>) -> Point2<T> {
-        T::narrow_point(self.placement.frame().point(wide_xy(point)))
+        self.apply(point.into(), Frame::point).into()
     }
 
     /// Takes a vector from the shape's own space to the world, scale included.
     pub fn transform_vector(&self, vector: impl Into<[T; 2]>) -> Vector2<T> {
-        let frame = self.placement.frame();
-        T::narrow_vector(frame.direction(wide_xy(vector)) * frame.scale())
+        self.apply(vector.into(), |frame, vector| frame.direction(vector) * frame.scale())
     }
 
     /// Takes a point from the world to the shape's own space.
     pub fn inverse_transform_point(&self, point: impl Into<[T; 2]>) -> Point2<T> {
-        T::narrow_point(self.placement.frame().local_point(wide_xy(point)))
+        self.apply(point.into(), Frame::local_point).into()
     }
 
     /// Takes a vector from the world to the shape's own space, scale included.
     pub fn inverse_transform_vector(&self, vector: impl Into<[T; 2]>) -> Vector2<T> {
-        let frame = self.placement.frame();
-        T::narrow_vector(frame.local_direction(wide_xy(vector)) / frame.scale())
+        self.apply(vector.into(), |frame, vector| frame.local_direction(vector) / frame.scale())
+    }
+
+    fn apply(&self, pair: [T; 2], transform: impl Fn(&Frame, Xy) -> Xy) -> Vector2<T> {
+        finite_or(transform(&self.placement.frame(), wide_xy(pair)), pair.into())
     }
 
     pub(crate) const fn wrap(placement: Placement) -> Self {

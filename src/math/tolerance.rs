@@ -41,9 +41,6 @@ pub(crate) const RAY_BAND: f64 = 4.0;
 /// no wall falls between two steps of a bullet.
 pub(crate) const RAY_END: f64 = 2.0;
 
-/// A ray shorter than this tells nothing reliable about which side of a wall it came from.
-pub(crate) const SHORT_LEG: f64 = 32.0;
-
 /// A mover this near a surface is on it: rounding its position moves it by about half as much.
 pub(crate) const TOUCHING: f64 = 0.25;
 
@@ -66,9 +63,12 @@ pub(crate) const MIN_MOVER_RADIUS: f64 = 4.0;
 pub(crate) const BODY_MARGIN: f64 = 4.0;
 
 /// The distances within which a boolean merges vertices. Any one distance can fall between two
-/// features that belong together; then the result does not close, and the next is tried.
-pub(crate) const SNAPS: [f64; 10] =
-    [1.0, 0.5, 2.0, 0.25, 3.0, 0.125, 1.0 / 32.0, 4.0, 1.0 / 1024.0, 1.0 / 1_048_576.0];
+/// features that belong together; if the result then cannot be closed, the next is tried.
+pub(crate) const SNAPS: [f64; 5] = [1.0, 0.5, 2.0, 0.125, 4.0];
+
+/// A piece within this many snap distances of the other boundary may be on either side of it: the
+/// ends of both may have moved by one, now and in earlier edits.
+pub(crate) const MEND_REACH: f64 = 6.0;
 
 /// A loaded edge whose end is further than this from its carrier was not written by us.
 #[cfg(feature = "serde")]

@@ -4,7 +4,7 @@ use super::glide::Hollow;
 use super::spot::Spot;
 use crate::contact::Hull;
 use crate::math::float::{max, min};
-use crate::math::tolerance::{MAX_COORDINATE, OVERLAP_DEPTH};
+use crate::math::tolerance::MAX_COORDINATE;
 use crate::math::{Line, Xy};
 use crate::ray::BodyId;
 use crate::world::{Block, Met, Narrowed, Reach, World};
@@ -92,7 +92,7 @@ impl Journey {
         hull: &Hull,
         answer: &mut dyn FnMut(&Met) -> Answer,
     ) -> bool {
-        let overlaps = world.overlaps_of(hull, self.position, OVERLAP_DEPTH);
+        let overlaps = world.overlaps_of(hull, self.position);
         let Some(tol) = overlaps.iter().map(|met| met.surface.tol).reduce(max) else { return true };
         if let Some(offset) = world.lift_thin(hull, self.position, tol) {
             self.position += offset;

@@ -4,7 +4,7 @@ use super::Journey;
 use super::stride::{Outcome, Stride};
 use crate::contact::Hull;
 use crate::math::float::min;
-use crate::math::tolerance::{OVERLAP_DEPTH, tolerance};
+use crate::math::tolerance::{RAY_BAND, tolerance};
 use crate::math::{Frame, Xy};
 use crate::ray::BodyId;
 use crate::world::{Met, Narrowed, World};
@@ -28,12 +28,27 @@ type Ids = SmallVec<[BodyId; 4]>;
 #[derive(Clone, Debug, Default)]
 pub struct Footing {
     pub wants_to_drop: bool,
-    /// The ground, and where its body stood.
-    ground: Option<(Met, Option<Frame>)>,
-    /// The one-way platforms that it is dropping through.
-    dropping: Ids,
+    ground: Option<Ground>,
+    /// The one-way platform that it is dropping through.
+    dropping: Option<Ground>,
     /// The one-way platforms that it overlapped.
     within: Ids,
+}
+
+/// A contact underfoot, and where its body stood then.
+#[derive(Clone, Copy, Debug)]
+struct Ground {
+    met: Met,
+    frame: Option<Frame>,
+}
+
+impl Ground {
+    /// The point of the contact now, if its body has moved.
+    fn moved(&self, world: &World<'_>) -> Option<Xy> {
+        let (before, now) =
+            self.frame.zip(world.frame_of(self.met.body)).filter(|(before, now)| before != now)?;
+        Some(now.point(before.local_point(self.met.arrival.position())))
+    }
 }
 
 impl Gait {
@@ -48,12 +63,25 @@ impl Gait {
         if !journey.begin() {
             return outcome;
         }
-        self.update_dropping(world, hull, footing, journey.position);
-        let dropping = footing.dropping.clone();
+        if core::mem::take(&mut footing.wants_to_drop)
+            && footing.ground.is_some_and(|it| it.met.layers & self.one_way != 0)
+        {
+            footing.dropping = footing.ground.take();
+        }
+        let tol = tolerance(world.grain, hull.magnitude(journey.position));
+        // A drop lets go of all that is level with the platform, whichever body that belongs to.
+        let drop = footing.dropping.map(|it| {
+            (it.moved(world).unwrap_or(it.met.arrival.position()), it.met.surface.normal)
+        });
+        let is_dropped = |point: Xy| {
+            drop.is_some_and(|(on, normal)| {
+                normal.dot(point - on) > -0.25 * hull.thickness - RAY_BAND * tol
+            })
+        };
         let holds_up = |met: &Met| {
             !met.surface.inside
                 && met.surface.normal.dot(self.up) >= self.level
-                && !dropping.contains(&met.body)
+                && !is_dropped(met.arrival.position())
         };
         let filter =
             Narrowed(world.filter, |met: &Met| met.layers & self.one_way == 0 || holds_up(met));
@@ -61,64 +89,45 @@ impl Gait {
         let sole =
             hull.corners.iter().map(|corner| corner.at.dot(self.up)).fold(f64::INFINITY, min)
                 - hull.radius;
-        let stride = Stride {
-            gait: self,
-            world: &solid,
-            hull,
-            sole,
-            tol: tolerance(world.grain, hull.magnitude(journey.position)),
-        };
+        let stride = Stride { gait: self, world: &solid, hull, sole, tol };
 
-        let ground = footing.ground.take().filter(|(met, _)| {
-            stride.is_near(met, journey.position) && !dropping.contains(&met.body)
-        });
-        if let Some((met, Some(before))) = ground {
-            outcome.carried = stride.ride(&met, &before, journey);
+        let ground =
+            footing.ground.take().filter(|ground| stride.is_near(&ground.met, journey.position));
+        if let Some((ground, foot)) =
+            ground.and_then(|ground| Some((ground.met, ground.moved(world)?)))
+        {
+            outcome.carried = stride.ride(&ground, foot, journey);
         }
         if stride.get_free(journey) {
             if self
-                .platforms(world, hull, journey.position, OVERLAP_DEPTH)
+                .platforms(world, hull, journey.position)
                 .iter()
                 .any(|id| !footing.within.contains(id))
             {
                 stride.mount(journey);
             }
-            stride.go(journey, ground.is_some(), &mut outcome);
+            stride.go(journey, ground.map(|ground| ground.met.surface.normal), &mut outcome);
             journey.position = solid.settle(hull, journey.position);
         }
         footing.ground = outcome
             .ground
             .map(|at| journey.contacts[at])
-            .map(|met| (met, world.frame_of(met.body)));
-        footing.within = self.platforms(world, hull, journey.position, OVERLAP_DEPTH);
+            .map(|met| Ground { met, frame: world.frame_of(met.body) });
+        // It is over once the part of the walker that could still land is below the platform.
+        let is_through = !is_dropped(journey.position + self.up * (sole + hull.radius));
+        if is_through || footing.ground.is_some() || journey.velocity.dot(self.up) > 0.0 {
+            footing.dropping = None;
+        }
+        footing.within = self.platforms(world, hull, journey.position);
         outcome
     }
 
-    /// The one-way platforms that a mover is more than `depth` tolerances into.
-    fn platforms(&self, world: &World<'_>, hull: &Hull, position: Xy, depth: f64) -> Ids {
+    /// The one-way platforms that a mover overlaps.
+    fn platforms(&self, world: &World<'_>, hull: &Hull, position: Xy) -> Ids {
         if self.one_way == 0 {
             return Ids::new();
         }
-        let overlaps = world.overlaps_of(hull, position, depth);
+        let overlaps = world.overlaps_of(hull, position);
         overlaps.iter().filter(|met| met.layers & self.one_way != 0).map(|met| met.body).collect()
-    }
-
-    fn update_dropping(&self, world: &World<'_>, hull: &Hull, footing: &mut Footing, position: Xy) {
-        if footing.wants_to_drop || !footing.dropping.is_empty() {
-            let mut touched = self.platforms(world, hull, position, -OVERLAP_DEPTH);
-            if core::mem::take(&mut footing.wants_to_drop) {
-                // The platform underfoot may have moved since the walker last touched it.
-                touched.extend(
-                    footing
-                        .ground
-                        .iter()
-                        .filter(|(met, _)| met.layers & self.one_way != 0)
-                        .map(|(met, _)| met.body),
-                );
-            } else {
-                touched.retain(|id| footing.dropping.contains(id) || footing.within.contains(id));
-            }
-            footing.dropping = touched;
-        }
     }
 }

@@ -49,10 +49,12 @@ impl Spot {
                 velocity.pushed_back(met.surface.normal, restitution)
             }
             // An elastic mover keeps its speed: along a slot, or back out of a narrow wedge.
-            _ if is_elastic => self
-                .slid(self.arrival, grain)
-                .unit()
-                .map_or(-self.arrival, |along| along * self.arrival.length()),
+            _ if is_elastic => {
+                let ways = [self.arrival, -self.arrival].map(|velocity| self.slid(velocity, grain));
+                ways.into_iter()
+                    .find_map(Xy::unit)
+                    .map_or(-self.arrival, |way| way * self.arrival.length())
+            }
             _ => return Some(self.slid(self.incoming, grain)),
         };
         Some(self.incoming)
@@ -64,7 +66,8 @@ impl Spot {
         let (speed, normals) =
             (velocity.length(), self.surfaces.iter().map(|&(_, normal, _)| normal));
         let opposed = normals.clone().rev().filter(|normal| normal.dot(velocity) <= grain * speed);
-        let mut slides = opposed.map(|normal| normal.left() * normal.cross(velocity));
+        let mut slides =
+            opposed.map(|normal| normal.left() * normal.cross(velocity)).chain([velocity]);
         let is_free = |slide: &Xy| {
             normals.clone().all(|normal| normal.dot(*slide) >= -4.0 * ANGLE_NOISE * slide.length())
         };

@@ -6,7 +6,7 @@ use super::{Answer, Journey};
 use crate::contact::Hull;
 use crate::math::float::{atan2, max, min, sincos, sqrt};
 use crate::math::tolerance::{OVERLAP_DEPTH, RAY_BAND};
-use crate::math::{Frame, Line, Xy};
+use crate::math::{Line, Xy};
 use crate::ray::Probe;
 use crate::world::{Block, Met, Narrowed, World};
 
@@ -41,13 +41,10 @@ impl Stride<'_> {
     }
 
     /// Moves the walker as far as the point under its feet has moved.
-    pub fn ride(&self, ground: &Met, before: &Frame, journey: &mut Journey) -> Xy {
-        let Some(now) = self.world.frame_of(ground.body).filter(|now| now != before) else {
-            return Xy::ZERO;
-        };
-        let (foot, start) = (ground.arrival.position(), journey.position);
+    pub fn ride(&self, ground: &Met, foot: Xy, journey: &mut Journey) -> Xy {
+        let start = journey.position;
         let others = Narrowed(self.world.filter, |met: &Met| met.body != ground.body);
-        let mut ride = Journey::new(start, now.point(before.local_point(foot)) - foot, 1.0);
+        let mut ride = Journey::new(start, foot - ground.arrival.position(), 1.0);
         if ride.begin() {
             ride.travel(&self.world.filtered(&others), self.hull, &mut |_| Answer::Slide);
         }
@@ -58,13 +55,11 @@ impl Stride<'_> {
     /// Pushes the walker out of what has moved into it, and returns whether there was room.
     pub fn get_free(&self, journey: &mut Journey) -> bool {
         let (world, hull, start) = (self.world, self.hull, journey.position);
-        let overlaps = world.overlaps_of(hull, start, OVERLAP_DEPTH);
+        let overlaps = world.overlaps_of(hull, start);
         let Some(tol) = overlaps.iter().map(|met| met.surface.tol).reduce(max) else { return true };
         // Room on the far side of a wall is no room.
-        let is_direct = |offset: &Xy| {
-            let path = Probe::between(start + hull.hub, start + hull.hub + *offset, world.grain);
-            hull.is_thin(tol) || world.surfaces(&path).iter().all(|(surface, _)| surface.inside)
-        };
+        let is_direct =
+            |offset: &Xy| hull.is_thin(tol) || world.is_direct(start + hull.hub, *offset);
         let offset =
             world.push_out(hull, start, hull.reach + 4.0 * RAY_BAND * tol).filter(is_direct);
         journey.position += offset.unwrap_or(Xy::ZERO);
@@ -77,7 +72,7 @@ impl Stride<'_> {
     pub fn mount(&self, journey: &mut Journey) {
         let rise = self.leg(journey.position, self.gait.up, self.hull.thickness);
         let fall = self.leg(rise.end.origin, -self.gait.up, rise.length);
-        if fall.block.is_some() && journey.velocity.dot(self.gait.up) <= 0.0 {
+        if fall.block.is_some() {
             journey.position = fall.end.origin;
         }
     }
@@ -87,7 +82,7 @@ impl Stride<'_> {
     }
 
     /// Moves up before going across, and down after, so that a ledge is cleared when it can be.
-    pub fn go(&self, journey: &mut Journey, was_grounded: bool, outcome: &mut Outcome) {
+    pub fn go(&self, journey: &mut Journey, ground: Option<Xy>, outcome: &mut Outcome) {
         let (up, time) = (self.gait.up, core::mem::take(&mut journey.time));
         let (mut rise, mut run) = (journey.velocity.dot(up), journey.velocity.cross(up));
         // What rounding leaves of a level velocity is no jump.
@@ -96,11 +91,12 @@ impl Stride<'_> {
             rise = self.go_vertically(journey, rise, time, outcome);
         }
         let height = journey.position.dot(up);
+        let forward = up.right() * 1f64.copysign(run);
         if !self.go_across(
             journey,
-            up.right() * 1f64.copysign(run),
+            forward,
             run.abs() * time,
-            was_grounded && !is_rising,
+            ground.filter(|_| !is_rising),
             outcome,
         ) {
             run = 0.0;
@@ -108,7 +104,7 @@ impl Stride<'_> {
         let climbed = max(journey.position.dot(up) - height, 0.0);
         if !is_rising {
             rise = self.go_vertically(journey, rise, time, outcome);
-            let snap = if was_grounded { self.gait.snap } else { 0.0 };
+            let snap = if ground.is_some() { self.gait.snap } else { 0.0 };
             if outcome.ground.is_none()
                 && let Leg { end, block: Some(block), .. } =
                     self.leg(journey.position, -up, snap + climbed + self.tol)
@@ -158,16 +154,21 @@ impl Stride<'_> {
         journey.contacts.push(*met);
     }
 
-    /// Goes along the ground, and returns whether the whole length was covered.
+    /// Goes along the ground, whose normal is given if the walker is on it, and returns whether the whole length was covered.
     fn go_across(
         &self,
         journey: &mut Journey,
         forward: Xy,
         mut length: f64,
-        may_step: bool,
+        ground: Option<Xy>,
         outcome: &mut Outcome,
     ) -> bool {
-        let (mut direction, mut chord) = (forward, f64::INFINITY);
+        let is_downhill =
+            |normal: &Xy| normal.dot(forward) > 0.0 && normal.dot(self.gait.up) >= self.gait.level;
+        let (mut direction, mut chord) = (
+            ground.filter(is_downhill).map_or(forward, |normal| tangent(normal, forward)),
+            f64::INFINITY,
+        );
         for _ in 0..MAX_LEGS {
             if length <= 0.0 {
                 break;
@@ -185,7 +186,7 @@ impl Stride<'_> {
                 (direction, chord) = slope;
                 journey.contacts.push(block.met);
             } else if let Some((position, covered)) =
-                self.step_up(journey.position, forward, length).filter(|_| may_step)
+                self.step_up(journey.position, forward, length).filter(|_| ground.is_some())
             {
                 (journey.position, length, direction, chord) =
                     (position, length - covered, forward, f64::INFINITY);
@@ -203,9 +204,19 @@ impl Stride<'_> {
         if !self.is_ground(&block.met) {
             return None;
         }
-        let tangent = normal.left() * 1f64.copysign(normal.cross(forward));
-        if !block.rim.curve.is_arc() || block.rim.curve.level > 0.0 {
-            return Some((tangent, f64::INFINITY));
+        let tangent = tangent(normal, forward);
+        let (rim, rise) = (&block.rim.curve, tangent.dot(up));
+        if !rim.is_arc() || rim.level > 0.0 {
+            // Over a bump or round the edge of a step, climb only until level with its top.
+            let is_bump = rim.is_arc() && rise > 0.0;
+            return Some((
+                tangent,
+                if is_bump {
+                    block.rim.real_circle().1 * rise / (1.0 + tangent.dot(forward))
+                } else {
+                    f64::INFINITY
+                },
+            ));
         }
         // In a hollow, take a chord, which ends before the ground gets too steep.
         let (radius, tol) = (-block.rim.curve.level, block.met.surface.tol);
@@ -246,4 +257,9 @@ impl Stride<'_> {
             && self.hull.radius > 0.0
             && top().is_some_and(|(top, _)| !top.inside && top.normal.dot(up) >= level)
     }
+}
+
+/// The direction along a surface that leads forward.
+fn tangent(normal: Xy, forward: Xy) -> Xy {
+    normal.left() * 1f64.copysign(normal.cross(forward))
 }

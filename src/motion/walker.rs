@@ -49,7 +49,7 @@ impl<T: Scalar> Walker<T> {
     /// Sets the direction that is up. It may have any length.
     #[must_use]
     pub fn up(mut self, up: impl Into<[T; 2]>) -> Self {
-        self.gait.up = wide_xy(up).unit().filter(|up| up.is_finite()).unwrap_or(self.gait.up);
+        self.set_up(up);
         self
     }
 
@@ -85,7 +85,17 @@ impl<T: Scalar> Walker<T> {
         self
     }
 
-    /// Lets go of the one-way platforms that the walker touches, until it is clear of them.
+    /// Changes the direction that is up, as on a planet or when gravity flips.
+    pub fn set_up(&mut self, up: impl Into<[T; 2]>) {
+        self.gait.up = wide_xy(up).unit_or(self.gait.up);
+    }
+
+    /// Changes the mover, as for crouching. The walker keeps its footing.
+    pub fn set_mover(&mut self, mover: impl Into<Mover<T>>) {
+        self.mover = mover.into();
+    }
+
+    /// Lets go of the one-way platform underfoot, if any, and of others that are level with it.
     pub fn drop_through(&mut self) {
         self.footing.wants_to_drop = true;
     }
@@ -129,20 +139,20 @@ pub struct Walked<T: Scalar = f32, B = ()> {
     outcome: Outcome,
 }
 
-impl<T: Scalar, B> Walked<T, B> {
+impl<T: Scalar, B: Copy> Walked<T, B> {
     /// The ground that the walker stands on now, with its body and normal.
-    pub fn ground(&self) -> Option<&Hit<T, B>> {
-        self.contacts().get(self.outcome.ground?)
+    pub fn ground(&self) -> Option<Hit<T, B>> {
+        self.contacts().get(self.outcome.ground?).copied()
     }
 
     /// A wall, or a slope too steep to stand on, that the walker ran into.
-    pub fn wall(&self) -> Option<&Hit<T, B>> {
-        self.contacts().get(self.outcome.wall?)
+    pub fn wall(&self) -> Option<Hit<T, B>> {
+        self.contacts().get(self.outcome.wall?).copied()
     }
 
     /// A ceiling that the walker ran into.
-    pub fn ceiling(&self) -> Option<&Hit<T, B>> {
-        self.contacts().get(self.outcome.ceiling?)
+    pub fn ceiling(&self) -> Option<Hit<T, B>> {
+        self.contacts().get(self.outcome.ceiling?).copied()
     }
 
     /// Every contact, in order.

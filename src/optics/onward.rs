@@ -1,7 +1,7 @@
 //! The rays that go on from a hit.
 
 use crate::math::float::{max, sqrt};
-use crate::math::tolerance::SHORT_LEG;
+use crate::math::tolerance::NOISE;
 use crate::math::{Scalar, Xy, wide_xy};
 use crate::ray::{Arrival, Hit, Probe, Ray};
 
@@ -13,7 +13,7 @@ impl<T: Scalar, B> Hit<T, B> {
     /// ```
     /// use carve2d::prelude::*;
     ///
-    /// let room: Shape = !Rect::from_size([2.0, 2.0])?;
+    /// let room: Shape = Rect::from_size([2.0, 2.0])?.outside();
     /// let first = room.cast(Ray::new([0.0, 0.0], [1.0, 1.0])).unwrap();
     /// let second = room.cast(first.reflected()).unwrap();
     /// assert_eq!(second.distance, 0.0);
@@ -70,16 +70,14 @@ impl<'a> Incidence<'a> {
     }
 
     /// The way to a point that is on the ray's side of everything here: the middle of its last
-    /// leg that was long enough to tell.
+    /// leg that had a length.
     fn anchor(&self) -> Xy {
-        let Arrival { line, distance, anchor, tol } = *self.arrival;
-        let is_short = distance <= SHORT_LEG * tol && anchor != Xy::ZERO;
-        let anchor = if is_short {
-            anchor - line.direction * distance
-        } else {
-            line.direction * (-0.5 * distance.abs())
-        };
-        anchor + self.facing * max(tol - anchor.dot(self.facing), 0.0)
+        let Arrival { line, distance, aside, anchor, tol } = *self.arrival;
+        let behind = if distance > 0.0 { line.direction * (-0.5 * distance) } else { anchor };
+        let anchor = behind - line.direction.left() * aside;
+        // One that is on the surface but for rounding is lifted off. One that is behind it knows better.
+        let (height, least) = (anchor.dot(self.facing), NOISE * tol);
+        if height.abs() < least { anchor + self.facing * (least - height) } else { anchor }
     }
 
     fn onward(&self, direction: Xy, anchor: Xy) -> Probe {

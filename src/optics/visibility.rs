@@ -58,7 +58,8 @@ impl<T: Scalar> Visibility<T> {
         Self { envelope: look(world, sight.eye, sight.radius, sight.cone), scalar: PhantomData }
     }
 
-    /// The eye. One that was put on the surface of a solid has been lifted just off it.
+    /// The eye. One that was put on the surface of a solid has been lifted just off it, so
+    /// one on a corner where several solids meet sees from one side of that corner.
     pub fn eye(&self) -> Point2<T> {
         T::narrow_point(self.envelope.eye)
     }
@@ -182,13 +183,7 @@ fn look(world: &World<'_>, eye: Xy, radius: f64, (direction, half_angle): (Xy, f
             }
             let closest = curve.closest(eye);
             let (distance, normal) = ((closest - eye).length(), || curve.normal_at(closest));
-            let surface = || Surface {
-                distance,
-                normal: normal(),
-                tag: curve.tag,
-                inside: false,
-                tol: own_tol,
-            };
+            let surface = || Surface::new(distance, normal(), curve.tag, own_tol);
             // An eye on a wall sees to both sides of it, as a ray from there goes to both.
             if distance < radius
                 && (distance > own_tol || !curve.is_wall())

@@ -70,6 +70,7 @@ pub struct Hit<T: Scalar = f32, B = ()> {
 pub struct Arrival {
     pub line: Line,
     pub distance: f64,
+    pub aside: f64,
     pub anchor: Xy,
     pub tol: f64,
 }
@@ -81,25 +82,36 @@ pub struct Surface {
     pub normal: Xy,
     pub tag: Tag,
     pub inside: bool,
+    /// How far to the left of the ray the surface is, where the ray only touches it.
+    pub aside: f32,
     pub tol: f64,
 }
 
 impl Surface {
+    /// A surface that is met from outside.
+    #[inline(always)]
+    pub fn new(distance: f64, normal: Xy, tag: Tag, tol: f64) -> Self {
+        Self { distance, normal, tag, inside: false, aside: 0.0, tol }
+    }
+
+    #[inline(always)]
+    pub fn inside(self, inside: bool) -> Self {
+        Self { inside, ..self }
+    }
+
     pub fn placed(self, frame: &Frame) -> Self {
         let (distance, tol) = (self.distance * frame.scale(), self.tol * frame.scale());
-        Self { distance, normal: frame.direction(self.normal), tol, ..self }
+        let aside =
+            self.aside * if frame.is_mirrored() { -frame.scale() } else { frame.scale() } as f32;
+        Self { distance, normal: frame.direction(self.normal), aside, tol, ..self }
     }
 }
 
 impl Arrival {
     #[inline(always)]
     pub fn of_ray(probe: &Probe, surface: &Surface) -> Self {
-        Self {
-            line: probe.line,
-            distance: surface.distance,
-            anchor: probe.anchor,
-            tol: surface.tol,
-        }
+        let Surface { distance, aside, tol, .. } = *surface;
+        Self { line: probe.line, distance, aside: aside.into(), anchor: probe.anchor, tol }
     }
 
     /// For a contact that no ray led to.
@@ -107,13 +119,15 @@ impl Arrival {
         Self {
             line: Line { origin: position, direction },
             distance: 0.0,
+            aside: 0.0,
             anchor: Xy::ZERO,
             tol: surface.tol,
         }
     }
 
+    #[inline(always)]
     pub fn position(&self) -> Xy {
-        self.line.at(self.distance)
+        self.line.at(self.distance) + self.line.direction.left() * self.aside
     }
 }
 

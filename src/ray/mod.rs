@@ -40,7 +40,7 @@ pub struct Ray<T: Scalar = f32> {
 
 impl<T: Scalar> Ray<T> {
     /// An endless ray. The direction may have any length.
-    #[inline]
+    #[inline(always)]
     pub fn new(origin: impl Into<[T; 2]>, direction: impl Into<[T; 2]>) -> Self {
         Self::wrap(Probe::new(wide_xy(origin), wide_xy(direction), T::GRAIN))
     }

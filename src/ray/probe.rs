@@ -17,6 +17,8 @@ pub struct Probe {
     /// The largest coordinate behind the ray's own numbers.
     pub magnitude: f64,
     pub stops_inside: bool,
+    /// False for a line that only measures, to which the rules for a start do not apply.
+    pub has_start: bool,
 }
 
 /// Where a crossing of the ray's line lies.
@@ -32,10 +34,17 @@ pub(crate) enum Place {
 impl Probe {
     const NOTHING: f64 = -1.0;
 
+    #[inline(always)]
     pub fn new(origin: Xy, direction: Xy, grain: f64) -> Self {
-        if origin.is_in_range() & direction.is_nearly_unit() {
-            return Self::along(Line { origin, direction: direction.renormalized() }, grain);
-        }
+        let (line, length) = if origin.is_in_range() & direction.is_nearly_unit() {
+            (Line { origin, direction: direction.renormalized() }, f64::INFINITY)
+        } else {
+            Self::line_and_length(origin, direction)
+        };
+        Self { length, ..Self::along(line, grain) }
+    }
+
+    fn line_and_length(origin: Xy, direction: Xy) -> (Line, f64) {
         let (origin, direction, length) = match direction.unit() {
             _ if !(origin.is_in_range() && direction.is_finite()) => {
                 (Xy::ZERO, Xy::X, Self::NOTHING)
@@ -43,7 +52,7 @@ impl Probe {
             Some(direction) => (origin, direction, f64::INFINITY),
             None => (origin, Xy::X, 0.0),
         };
-        Self { length, ..Self::along(Line { origin, direction }, grain) }
+        (Line { origin, direction }, length)
     }
 
     pub fn between(from: Xy, to: Xy, grain: f64) -> Self {
@@ -52,8 +61,12 @@ impl Probe {
         probe
     }
 
+    pub fn measuring(line: Line, grain: f64) -> Self {
+        Self { has_start: false, ..Self::along(line, grain) }
+    }
+
     #[inline(always)]
-    pub fn along(line: Line, grain: f64) -> Self {
+    fn along(line: Line, grain: f64) -> Self {
         let magnitude = line.origin.magnitude();
         Self {
             line,
@@ -62,9 +75,11 @@ impl Probe {
             grain,
             magnitude,
             stops_inside: false,
+            has_start: true,
         }
     }
 
+    #[inline]
     pub fn shorten(&mut self, length: f64) {
         self.length = if length >= 0.0 { min(self.length, length) } else { Self::NOTHING };
     }
@@ -98,6 +113,7 @@ impl Probe {
 
     /// For a surface that passes the origin, whether the ray has yet to cross it. A ray made from
     /// a hit asks its anchor. Any other is taken to be outside a solid, and past a wall.
+    #[inline]
     pub(crate) fn has_yet_to_cross(
         &self,
         distance: f64,
@@ -110,6 +126,13 @@ impl Probe {
         }
         let height = normal.dot(self.anchor - self.line.direction * distance);
         if enters { height > 0.0 } else { height < 0.0 }
+    }
+
+    /// Whether an entry is [`Place::Ahead`], without a branch.
+    #[inline(always)]
+    pub(crate) fn is_plainly_ahead(&self, distance: f64, normal: Xy, tol: f64) -> bool {
+        (distance * normal.dot(self.line.direction).abs() > RAY_BAND * tol)
+            & (distance <= self.length)
     }
 
     /// Places a crossing that is clear of every vertex and of every other crossing.
@@ -134,7 +157,8 @@ impl Probe {
     }
 
     /// The hit of a ray that stops inside.
+    #[inline]
     pub fn stopped(&self, tag: Tag, tol: f64) -> Surface {
-        Surface { distance: 0.0, normal: -self.line.direction, tag, inside: true, tol }
+        Surface::new(0.0, -self.line.direction, tag, tol).inside(true)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{BodyId, BodyKey, Hit, Place, Probe, Surface};
 use crate::math::{Frame, Scalar, approx_by_numbers};
-use core::{iter::FusedIterator, marker::PhantomData};
+use core::{iter::FusedIterator, marker::PhantomData, ops::RangeInclusive};
 use smallvec::SmallVec;
 
 /// One stretch of a ray's line inside a solid, with a hit at each end.
@@ -34,6 +34,12 @@ impl<T: Scalar, B> Span<T, B> {
     pub fn length(&self) -> T {
         let [min, max] = self.distances();
         T::narrow(max - min)
+    }
+
+    /// The distances of the two ends, with an infinite one for a missing end.
+    pub fn range(&self) -> RangeInclusive<T> {
+        let [min, max] = self.distances().map(T::narrow);
+        min..=max
     }
 
     /// Whether the span begins behind the ray's origin.

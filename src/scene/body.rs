@@ -1,8 +1,9 @@
 //! A body on its way into a scene.
 
+use crate::Error;
 use crate::csg::{Form, Shape, Solid};
-use crate::math::{Placement, Pose, Scalar};
-use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
+use crate::math::{Frame, Placement, Pose, Scalar};
+use crate::primitive::{Capsule, Circle, Convex, HalfPlane, Polygon, Rect, Segment};
 use crate::terrain::{Land, Terrain};
 use alloc::boxed::Box;
 use core::{any::Any, fmt, marker::PhantomData};
@@ -42,6 +43,21 @@ impl<T: Scalar> AnyTerrain for Terrain<T> {
     }
 }
 
+impl Content {
+    /// The solid, and the frame that it still needs, if any. A primitive is placed at once.
+    pub fn in_the_world(&self) -> (Solid<'_>, Option<Frame>) {
+        match (
+            self.stuff.solid(),
+            (self.placement != Placement::IDENTITY).then(|| self.placement.frame()),
+        ) {
+            (Solid::Primitive(primitive, tag), Some(frame)) => {
+                (Solid::Primitive(primitive.placed(&frame), tag), None)
+            }
+            unplaced => unplaced,
+        }
+    }
+}
+
 impl Stuff {
     #[inline]
     pub fn solid(&self) -> Solid<'_> {
@@ -72,6 +88,15 @@ impl<T: Scalar> Body<T> {
     pub fn pose(mut self, pose: Pose<T>) -> Self {
         self.content.placement = pose.placement;
         self
+    }
+
+    /// The body at a position.
+    ///
+    /// # Errors
+    /// As for [`Pose::at`].
+    pub fn at(self, position: impl Into<[T; 2]>) -> Result<Self, Error> {
+        let pose = Pose::wrap(self.content.placement).with_position(position)?;
+        Ok(self.pose(pose))
     }
 
     /// The body on the layers of a mask, which has one bit for each.

@@ -4,7 +4,7 @@ use crate::csg::Solid;
 use crate::edge::Curve;
 use crate::index::{Corridor, Proxy};
 use crate::math::float::max;
-use crate::math::tolerance::{BODY_MARGIN, MAX_MAGNITUDE, MIN_MAGNITUDE, tolerance};
+use crate::math::tolerance::{MIN_MAGNITUDE, tolerance};
 use crate::math::{Aabb, Frame, Xy};
 use crate::primitive::Convex;
 use crate::ray::{BodyId, Probe, Stretches, Surface};
@@ -42,16 +42,14 @@ impl<'a> Placed<'a> {
         self.frame.unwrap_or(Frame::IDENTITY).bounds(self.solid.bounds())
     }
 
-    /// `None` if the body is empty, or its pose has scaled it out of range.
-    #[inline(always)]
-    pub fn proxy(&self) -> Option<Proxy> {
+    /// A proxy that holds the body, and the magnitude for its margin. `None` if it is empty.
+    pub(super) fn proxy(&self) -> Option<(Proxy, f64)> {
+        let frame = self.frame.unwrap_or(Frame::IDENTITY);
         let proxy = match self.solid {
             Solid::Primitive(primitive, _) => primitive.proxy(),
-            _ => Proxy::of_bounds(self.solid.loose_bounds())?
-                .placed(&self.frame.unwrap_or(Frame::IDENTITY)),
+            _ => Proxy::of_bounds(self.solid.loose_bounds())?.placed(&frame),
         };
-        let smallest = self.frame.map_or(0.0, |frame| frame.scale() * MIN_MAGNITUDE);
-        (self.magnitude() <= MAX_MAGNITUDE).then(|| proxy.grown(BODY_MARGIN * self.tol(smallest)))
+        Some((proxy, max(self.magnitude(), frame.scale() * MIN_MAGNITUDE)))
     }
 
     #[inline(always)]
@@ -116,10 +114,19 @@ impl<'a> Placed<'a> {
     /// Visits the curves that may meet a box. A long one may come more than once.
     #[inline]
     pub fn curves_within(&self, bounds: Aabb, mut visit: impl FnMut(&Curve)) {
+        self.curves_while(bounds, |curve| {
+            visit(curve);
+            true
+        });
+    }
+
+    /// The same, until `visit` returns false.
+    #[inline]
+    pub fn curves_while(&self, bounds: Aabb, mut visit: impl FnMut(&Curve) -> bool) {
         let Some(frame) = &self.frame else {
-            return self.solid.curves_within(bounds, self.grain, visit);
+            return self.solid.curves_while(bounds, self.grain, visit);
         };
-        self.solid.curves_within(frame.inverse().bounds(bounds), self.grain, |curve| {
+        self.solid.curves_while(frame.inverse().bounds(bounds), self.grain, |curve| {
             visit(&curve.placed(frame))
         });
     }
@@ -150,13 +157,13 @@ impl<'a> Placed<'a> {
         } else {
             (local - closest) * (sign / least)
         };
-        let surface = Surface {
-            distance: sign * least * frame.scale() + 0.0,
-            normal: frame.direction(normal),
-            tag: curve.tag,
-            inside,
+        let surface = Surface::new(
+            sign * least * frame.scale() + 0.0,
+            frame.direction(normal),
+            curve.tag,
             tol,
-        };
+        )
+        .inside(inside);
         Some((self.frame.map_or(closest, |frame| frame.point(closest)), surface))
     }
 }

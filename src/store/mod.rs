@@ -70,18 +70,20 @@ impl<'de, T: Scalar> Deserialize<'de> for Terrain<T> {
     }
 }
 
-/// The data is listed in the order of the ids.
+/// Each body's data comes with its slot, in order. So every item takes room in the input, and a
+/// forged length cannot make a long loop of items that take none.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Scene", deny_unknown_fields)]
 struct StoredScene<D> {
     geometry: Document,
-    data: Vec<D>,
+    data: Vec<(u32, D)>,
 }
 
 impl<Data: Serialize, T: Scalar> Serialize for Scene<Data, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let geometry = Writer::scene::<T>(&self.bodies).map_err(ser::Error::custom)?;
-        StoredScene { geometry, data: self.data.iter().flatten().collect() }.serialize(serializer)
+        StoredScene { geometry, data: self.iter().map(|(id, data)| (id.slot, data)).collect() }
+            .serialize(serializer)
     }
 }
 
@@ -91,12 +93,13 @@ impl<'de, Data: Deserialize<'de>, T: Scalar> Deserialize<'de> for Scene<Data, T>
         let bodies = Reader::new::<T>(&geometry)
             .and_then(Reader::into_bodies::<T>)
             .map_err(de::Error::custom)?;
-        if data.len() != bodies.len() {
+        let taken = (0..).zip(&bodies.slots).filter(|(_, slot)| !slot.is_vacant());
+        if !data.iter().map(|(slot, _)| *slot).eq(taken.map(|(at, _)| at)) {
             return Err(de::Error::custom(Error::Unreadable {
                 reason: "there is not one item of data for each body",
             }));
         }
-        let mut data = data.into_iter();
+        let mut data = data.into_iter().map(|(_, data)| data);
         let data = bodies
             .slots
             .iter()

@@ -42,10 +42,12 @@ impl<'a> Reader<'a> {
             cfg!(fuzzing) || document.checksum == document.digest(),
             "its checksum is wrong, so it has been changed",
         )?;
-        require(
-            document.bits == 8 * size_of::<T>() as u32,
-            "it was saved with the other scalar, f32 or f64",
-        )?;
+        let scalar = if document.bits == 32 {
+            "it was saved as f32, and must be loaded as f32"
+        } else {
+            "it was saved as f64, and must be loaded as f64"
+        };
+        require(document.bits == 8 * size_of::<T>() as u32, scalar)?;
         let areas = document
             .areas
             .iter()

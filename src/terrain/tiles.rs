@@ -6,13 +6,13 @@ use crate::boundary::{Outline, Paint, Stroke};
 use crate::csg::{Shape, Solid};
 use crate::edge::Curve;
 use crate::math::{Aabb, Placement, Scalar, Xy, xy};
-use crate::primitive::{Block, Primitive};
+use crate::primitive::{Block, Capsule, Circle, HalfPlane, Polygon, Primitive, Rect};
 use crate::ray::Tag;
 use alloc::{vec, vec::Vec};
 
 const CELLS_TO_A_CHUNK: f64 = 32.0;
 
-/// What is in one cell of a tile map. `false` and `true` convert to empty and full.
+/// What is in one cell of a tile map. A `bool`, a [`Tag`] and any shape convert to one.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Tile<T: Scalar = f32> {
@@ -31,11 +31,31 @@ impl<T: Scalar> From<bool> for Tile<T> {
     }
 }
 
-impl<T: Scalar> From<Shape<T>> for Tile<T> {
-    fn from(shape: Shape<T>) -> Self {
-        Self::Shape(shape)
+impl<T: Scalar> From<Tag> for Tile<T> {
+    fn from(tag: Tag) -> Self {
+        Self::Full(tag)
     }
 }
+
+macro_rules! from_shapes {
+    ($($shape:ty),*) => {$(
+        impl<T: Scalar> From<$shape> for Tile<T> {
+            fn from(shape: $shape) -> Self {
+                Self::Shape(shape.into())
+            }
+        }
+    )*};
+}
+from_shapes!(
+    Shape<T>,
+    &Shape<T>,
+    Circle<T>,
+    Rect<T>,
+    Capsule<T>,
+    HalfPlane<T>,
+    Polygon<T>,
+    &Polygon<T>
+);
 
 impl<T: Scalar> Terrain<T> {
     /// A tile map with a number of columns and rows, which has no seams between its tiles.

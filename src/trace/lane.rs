@@ -43,12 +43,12 @@ pub(crate) type Intervals = SmallVec<[Interval; 128]>;
 /// The curves near a ray, piece by piece.
 pub(crate) struct Bundle {
     pub(super) curves: SmallVec<[Curve; 128]>,
-    /// Each piece's number and curves.
-    pieces: SmallVec<[(u32, Range<usize>); 32]>,
+    /// Each piece's number, its curves, and the window in which they are all that it has.
+    pieces: SmallVec<[(u32, Range<usize>, Window); 32]>,
     pub(super) line: Line,
     pub(super) tol: f64,
     grain: f64,
-    window: Window,
+    has_start: bool,
 }
 
 /// A crossing of a lane.
@@ -76,9 +76,16 @@ pub(super) type Events = SmallVec<[Event; 96]>;
 pub(crate) type Pieces = SmallVec<[(u32, Range<usize>); 32]>;
 
 impl Bundle {
-    pub fn new(probe: &Probe, window: Window, tol: f64) -> Self {
+    pub fn new(probe: &Probe, tol: f64) -> Self {
         let (curves, pieces) = (SmallVec::new(), SmallVec::new());
-        Self { curves, pieces, line: probe.line, tol, grain: probe.grain, window }
+        Self {
+            curves,
+            pieces,
+            line: probe.line,
+            tol,
+            grain: probe.grain,
+            has_start: probe.has_start,
+        }
     }
 
     /// Adds a curve of the piece that is being listed.
@@ -87,8 +94,8 @@ impl Bundle {
     }
 
     /// Ends the list of a piece's curves, which must hold all that the window's lanes can meet.
-    pub fn close_piece(&mut self, piece: u32, tag: Option<Tag>) {
-        let start = self.pieces.last().map_or(0, |(_, curves)| curves.end);
+    pub fn close_piece(&mut self, piece: u32, tag: Option<Tag>, window: Window) {
+        let start = self.pieces.last().map_or(0, |(_, curves, _)| curves.end);
         let curves = &mut self.curves[start..];
         curves.iter_mut().for_each(|curve| curve.tag = tag.unwrap_or(curve.tag));
         // The index lists curves in an order of its own, and long ones twice.
@@ -101,7 +108,7 @@ impl Bundle {
             }
         }
         self.curves.truncate(end);
-        self.pieces.push((piece, start..end));
+        self.pieces.push((piece, start..end, window));
     }
 
     pub(super) fn sides(&self, curve: &Curve) -> [f64; 2] {
@@ -131,7 +138,7 @@ impl Bundle {
     /// The crossings of the lane at `offset`, piece by piece and in order.
     pub(super) fn events(&self, offset: f64, offsets: [f64; 2]) -> Events {
         let mut events = Events::new();
-        for (piece, (_, curves)) in (0..).zip(&self.pieces) {
+        for (piece, (_, curves, window)) in (0..).zip(&self.pieces) {
             let event = |curve: usize, Crossing { distance, enters }, slant: f64, bend: f64| {
                 let (curve, is_tip) = (curve as u32, false);
                 Event {
@@ -149,16 +156,15 @@ impl Bundle {
             if let Some(tips) = self.tips(curves.clone(), offsets) {
                 let tip =
                     |(curve, crossing)| Event { is_tip: true, ..event(curve, crossing, 1.0, 0.0) };
-                events.extend(tips.map(tip));
+                // A ray that starts on it runs along it, and so does not meet it.
+                let is_met = !self.has_start || tips[0].1.distance > self.tol;
+                events.extend(tips.map(tip).into_iter().filter(|_| is_met));
                 continue;
             }
             let lane = self.lane(offset);
             for (at, curve) in curves.clone().zip(&self.curves[curves.clone()]) {
                 curve.cross(&self.line, self.sides(curve), offset, |crossing| {
-                    // A wall is a whole piece, so it is known outside the window too.
-                    if curve.is_wall()
-                        || (self.window.from..=self.window.to).contains(&crossing.distance)
-                    {
+                    if (window.from..=window.to).contains(&crossing.distance) {
                         let slant =
                             curve.crossing_normal(&lane, crossing).dot(lane.direction).abs();
                         let bend =
@@ -253,7 +259,13 @@ impl Bundle {
 
     fn are_tangent(&self, p: &Event, q: &Event) -> bool {
         let (first, second) = (&self.curves[p.curve as usize], &self.curves[q.curve as usize]);
-        matches!(first.meet(second, self.tol, 1.0), Meeting::Tangent(_))
+        // Of a circle's two crossings, only the one on the other event's side goes with it.
+        let is_beside = |curve: &Curve, own: &Event, other: &Event| {
+            own.bend * (other.distance - self.line.along(curve.pole)) <= 0.0
+        };
+        is_beside(first, p, q)
+            && is_beside(second, q, p)
+            && matches!(first.meet(second, self.tol, 1.0), Meeting::Tangent(_))
     }
 
     /// Turns events into each piece's intervals. `contains` tells whether a piece holds a point.
@@ -265,7 +277,7 @@ impl Bundle {
         intervals: &mut Intervals,
     ) -> Pieces {
         let (mut pieces, mut next) = (Pieces::new(), 0);
-        for (at, (piece, curves)) in (0..).zip(&self.pieces) {
+        for (at, (piece, curves, window)) in (0..).zip(&self.pieces) {
             let first = next;
             next += events[first..].iter().take_while(|event| event.piece == at).count();
             let (own, start) = (&events[first..next], intervals.len());
@@ -275,7 +287,7 @@ impl Bundle {
             if !is_thin {
                 // Crossings alternate. Going by that keeps a thin part whose sides have swapped.
                 let mut open = self
-                    .starts_solid(own, offset, |point| contains(*piece, point))
+                    .starts_solid(own, offset, window, |point| contains(*piece, point))
                     .then_some(Interval::ALL.min);
                 for (at, event) in own.iter().enumerate() {
                     match open.take() {
@@ -299,9 +311,15 @@ impl Bundle {
     }
 
     /// Whether a piece is solid before the first of its events.
-    fn starts_solid(&self, events: &[Event], offset: f64, contains: impl Fn(Xy) -> bool) -> bool {
-        let distance = |at: usize| events.get(at).map_or(self.window.to, |event| event.distance);
-        let before = |at: usize| if at == 0 { self.window.from } else { distance(at - 1) };
+    fn starts_solid(
+        &self,
+        events: &[Event],
+        offset: f64,
+        window: &Window,
+        contains: impl Fn(Xy) -> bool,
+    ) -> bool {
+        let distance = |at: usize| events.get(at).map_or(window.to, |event| event.distance);
+        let before = |at: usize| if at == 0 { window.from } else { distance(at - 1) };
         // A crossing that is clear of its neighbours can be believed.
         for (at, event) in events.iter().enumerate() {
             let room = min(event.distance - before(at), distance(at + 1) - event.distance);

@@ -13,7 +13,7 @@ pub(crate) use verdict::Lanes;
 
 use crate::index::Corridor;
 use crate::math::Line;
-use crate::math::float::{max, min};
+use crate::math::float::{max, min, sqrt};
 use crate::math::tolerance::RAY_BAND;
 use crate::ray::{Probe, Stretches, Surface};
 
@@ -36,9 +36,11 @@ pub(crate) struct Window {
 impl Window {
     pub const ALL: Self = Self { from: f64::NEG_INFINITY, to: f64::INFINITY };
 
-    /// A window with room at each end for what ties with the stretch between two distances.
-    pub fn around(from: f64, to: f64, tol: f64) -> Self {
-        Self { from: from - 4.0 * RAY_BAND * tol, to: to + 4.0 * RAY_BAND * tol }
+    /// A window with room at each end for what ties with the stretch between two distances. A
+    /// lane crosses a circle that is tangent to the ray as far off as the root of its offset.
+    pub fn around(from: f64, to: f64, tol: f64, grain: f64) -> Self {
+        let margin = RAY_BAND * tol / sqrt(grain);
+        Self { from: from - margin, to: to + margin }
     }
 
     /// The corridor and its length that cover the window, for a solid of the given magnitude.
@@ -71,7 +73,12 @@ pub(crate) trait Traced {
         let (mut reach, mut lanes) = (min(hint, probe.length), Lanes::default());
         loop {
             let is_last = reach >= probe.length;
-            self.lanes(probe, Window::around(0.0, reach + margin, tol), tol, &mut lanes);
+            self.lanes(
+                probe,
+                Window::around(0.0, reach + margin, tol, probe.grain),
+                tol,
+                &mut lanes,
+            );
             let hit = lanes.first_hit(probe);
             if is_last || hit.is_some_and(|hit| hit.distance <= reach + margin) {
                 return hit;

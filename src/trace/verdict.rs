@@ -5,7 +5,7 @@ use super::{Bundle, Interval, Intervals, Mark};
 use crate::edge::Crossing;
 use crate::math::Xy;
 use crate::math::float::{clamp, max, min};
-use crate::math::tolerance::{RAY_BAND, RAY_END};
+use crate::math::tolerance::{NOISE, RAY_BAND, RAY_END};
 use crate::ray::{BodyId, Probe, Stretch, Stretches, Surface, Tag};
 use smallvec::SmallVec;
 
@@ -15,6 +15,7 @@ struct End {
     distance: f64,
     normal: Xy,
     tag: Tag,
+    aside: f64,
     /// Whether the surface passes the ray's origin.
     at_start: bool,
     /// Whether the ray has yet to cross it.
@@ -90,6 +91,7 @@ impl Bundle {
                 distance,
                 normal,
                 tag,
+                aside: 0.0,
                 at_start: false,
                 is_ahead: !enters,
                 is_reached: false,
@@ -111,17 +113,26 @@ impl Bundle {
             offset * offset * curve.curvature().abs() <= 8.0 * within
                 && curve.is_within(within, line.at(along))
         };
-        let at_start = passes(0.0, if probe.is_anchored() { RAY_BAND * tol } else { tol });
+        let at_start =
+            !event.is_tip && passes(0.0, if probe.is_anchored() { RAY_BAND * tol } else { tol });
+        let touched = if at_start { line.at(distance) } else { curve.closest(line.at(distance)) };
+        // A lane can cut the end of a wall that the ray itself is moving away from.
+        let height = normal.dot(line.origin - touched) * if enters { 1.0 } else { -1.0 };
+        let is_behind_wall = curve.is_wall() && height < -NOISE * tol;
         let is_ahead = match at_start {
-            true => {
-                is_home
-                    && !event.is_tip
-                    && probe.has_yet_to_cross(distance, normal, enters, curve.is_wall())
-            }
-            false => distance > 0.0,
+            true => is_home && probe.has_yet_to_cross(distance, normal, enters, curve.is_wall()),
+            false => distance > 0.0 && !is_behind_wall,
         };
         let is_reached = distance <= probe.length || passes(probe.length, RAY_END * tol);
-        End { distance, normal, tag: curve.tag, at_start, is_ahead, is_reached }
+        End {
+            distance,
+            normal,
+            tag: curve.tag,
+            aside: line.beside(touched),
+            at_start,
+            is_ahead,
+            is_reached,
+        }
     }
 }
 
@@ -131,12 +142,16 @@ fn home_lane(probe: &Probe) -> usize {
 }
 
 impl Lanes {
+    /// The runs of each lane, from the first that ends ahead of the origin.
+    fn ahead(&self) -> [&[Run]; 2] {
+        self.runs
+            .each_ref()
+            .map(|runs| &runs[runs.iter().take_while(|run| !run.max.is_ahead).count()..])
+    }
+
     /// The first surface that the ray meets.
     pub fn first_hit(&self, probe: &Probe) -> Option<Surface> {
-        let ahead = self
-            .runs
-            .each_ref()
-            .map(|runs| &runs[runs.iter().take_while(|run| !run.max.is_ahead).count()..]);
+        let ahead = self.ahead();
         let solid = ahead.map(|runs| runs.first().filter(|run| !run.min.is_ahead));
         let around = match solid {
             _ if probe.is_anchored() => solid[home_lane(probe)],
@@ -166,12 +181,9 @@ impl Lanes {
 
     /// Adds the spans that end ahead of the origin and begin within the ray's length.
     pub fn stretches(&self, probe: &Probe, stretches: &mut Stretches) {
-        let ahead = self
-            .runs
-            .each_ref()
-            .map(|runs| &runs[runs.iter().take_while(|run| !run.max.is_ahead).count()..]);
+        let ahead = self.ahead();
         for Run { min, max } in self.united(ahead, probe) {
-            if min.is_reached || !min.is_ahead {
+            if max.is_ahead && (min.is_reached || !min.is_ahead) {
                 let has_depth = max.distance > min.distance || !min.is_ahead;
                 let mut stretch = Stretch {
                     min: self.surface(&min, false, probe),
@@ -207,7 +219,9 @@ impl Lanes {
     fn surface(&self, end: &End, inside: bool, probe: &Probe) -> Surface {
         let is_here = end.at_start && end.distance <= self.tol;
         let distance = if is_here { 0.0 } else { clamp(end.distance, 0.0, probe.length) };
-        Surface { distance, normal: end.normal, tag: end.tag, inside, tol: self.tol }
+        // The rays that go on from a touch start on the surface, and not beside it.
+        let aside = if end.aside.abs() > NOISE * self.tol { end.aside as f32 } else { 0.0 };
+        Surface { aside, ..Surface::new(distance, end.normal, end.tag, self.tol).inside(inside) }
     }
 
     /// The union of two lanes' runs. A gap within the tolerance is none.

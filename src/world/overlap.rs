@@ -37,7 +37,7 @@ fn overlaps(body: &Placed<'_>, shape: &Outline, new: &[Curve]) -> bool {
     old.sort_unstable_by(Curve::order);
     old.dedup();
     let is_deep = |piece: &Piece| {
-        let point = piece.curve.midpoint();
+        let point = piece.curve.inner_point(tol / shape.grain);
         if !piece.is_new {
             return shape.holds(point) && !shape.passes(point, tol);
         }

@@ -6,12 +6,15 @@
 use super::points::overlap_at;
 use super::{Met, World};
 use crate::contact::{Hull, Rim};
+use crate::edge::Curve;
 use crate::math::float::{max, min};
 use crate::math::tolerance::{
     ANGLE_NOISE, FACE_DEPTH, GRAIN_F64, MAX_COORDINATE, MIN_MOVER_RADIUS, NOISE, OVERLAP_DEPTH,
     SETTLE_REACH, TOUCHING, tolerance,
 };
 use crate::math::{Aabb, Xy};
+use crate::ray::Probe;
+use core::cell::Cell;
 use smallvec::SmallVec;
 
 /// A rim and its tolerance.
@@ -66,12 +69,36 @@ impl World<'_> {
         most
     }
 
-    /// One surface of each body that a mover is more than `depth` tolerances into, in order.
-    pub(crate) fn overlaps_of(&self, hull: &Hull, position: Xy, depth: f64) -> SmallVec<[Met; 2]> {
+    /// Whether a mover is no more than `depth` tolerances into anything. Places are tried in order,
+    /// so the curve that ruled out the last one, which is kept in `obstacle`, often rules out this.
+    fn is_free(
+        &self,
+        hull: &Hull,
+        position: Xy,
+        depth: f64,
+        obstacle: &Cell<Option<(Curve, f64)>>,
+    ) -> bool {
+        let mut is_free = !obstacle
+            .get()
+            .is_some_and(|(curve, tol)| hull.fit(tol, depth).meets(position, &curve));
+        if is_free {
+            self.within(self.with_margin(hull.bounds(position)), |body| {
+                let tol = body.tol(hull.magnitude(position));
+                let sunk = self.sunk_by(body, &hull.fit(tol, depth), position);
+                obstacle.set(sunk.flatten().map(|curve| (curve, tol)).or(obstacle.get()));
+                is_free = sunk.is_none();
+                is_free
+            });
+        }
+        is_free
+    }
+
+    /// One surface of each body that a mover overlaps, in order.
+    pub(crate) fn overlaps_of(&self, hull: &Hull, position: Xy) -> SmallVec<[Met; 2]> {
         let mut overlaps = SmallVec::<[Met; 2]>::new();
         self.within(self.with_margin(hull.bounds(position)), |body| {
             overlaps.extend(
-                self.sinks(body, hull, position, depth)
+                self.sinks(body, hull, position, OVERLAP_DEPTH)
                     .then(|| overlap_at(body, position + hull.hub)),
             );
             true
@@ -79,6 +106,13 @@ impl World<'_> {
         overlaps.sort_unstable_by_key(|met| met.body);
         overlaps.dedup_by_key(|met| met.body);
         overlaps
+    }
+
+    /// Whether a straight way goes through no wall and into no solid.
+    pub(crate) fn is_direct(&self, from: Xy, by: Xy) -> bool {
+        self.surfaces(&Probe::between(from, from + by, self.grain))
+            .iter()
+            .all(|(surface, _)| surface.inside)
     }
 
     /// The shortest offset with a length in `ring` at which the mover is no deeper than `depth`.
@@ -89,18 +123,27 @@ impl World<'_> {
         [from, to]: [f64; 2],
         depth: f64,
     ) -> Option<Xy> {
-        let mut rims = Rims::new();
+        let (mut rims, tol) = (Rims::new(), tolerance(self.grain, hull.magnitude(position)));
         self.rims_near(hull, position, to, &mut rims);
+        let tol = rims.iter().map(|rim| rim.1).fold(tol, max);
+        let obstacle = Cell::new(None);
         let first_free = |offsets: &mut Offsets, to: f64| {
             offsets.retain(|(squared, _)| (from * from..=to * to).contains(squared));
             offsets.sort_unstable_by(|p, q| p.0.total_cmp(&q.0).then_with(|| q.1.order(p.1)));
             offsets.dedup();
             let is_free =
-                |offset: Xy, depth: f64| self.sunk_in(hull, position + offset, depth).is_none();
-            let mut rest = offsets.iter().map(|&(_, offset)| offset);
+                |offset: Xy, depth: f64| self.is_free(hull, position + offset, depth, &obstacle);
+            let rest = offsets.iter().map(|&(_, offset)| offset);
+            // A thin mover in a wedge may be nearer to the far side of a wall than to room on its own.
+            let is_leap = |offset: Xy| {
+                hull.is_thin(tol)
+                    && offset.length() <= SETTLE_REACH * tol
+                    && !self.is_direct(position + hull.hub, offset)
+            };
+            let mut rest = rest.filter(|&offset| !is_leap(offset));
             let first = rest.find(|&offset| is_free(offset, depth))?;
             // Of those that are equally short but for rounding, one that is not deep at all is right.
-            let limit = first.length() + depth * tolerance(self.grain, hull.magnitude(position));
+            let limit = first.length() + depth * tol;
             let mut rivals = rest.take_while(|offset| offset.length() <= limit).peekable();
             let is_clear = |offset: &Xy| is_free(*offset, GRAIN_F64 / self.grain * NOISE);
             Some(if rivals.peek().is_none() || is_clear(&first) {

@@ -51,13 +51,7 @@ impl Block {
                 curve.closest(line.origin + corner - stop.normal * (fit.radius + fit.give))
             }
         };
-        let surface = Surface {
-            distance: stop.distance,
-            normal: stop.normal,
-            tag: curve.tag,
-            inside: false,
-            tol: fit.tol,
-        };
+        let surface = Surface::new(stop.distance, stop.normal, curve.tag, fit.tol);
         Self {
             met: Met::at(position, line.direction, surface, body),
             rim: *rim,
@@ -118,14 +112,22 @@ impl World<'_> {
         {
             return false;
         }
-        self.sinks_nearby(body, &hull.fit(tol, depth), position)
+        self.sunk_by(body, &hull.fit(tol, depth), position).is_some()
     }
 
-    fn sinks_nearby(&self, body: &Placed<'_>, fit: &Fit<'_>, position: Xy) -> bool {
-        let (hub, mut meets) = (position + fit.hull.hub, false);
-        let bounds = fit.hull.bounds(position).grown(BODY_MARGIN * fit.tol);
-        body.curves_within(bounds, |curve| meets = meets || fit.meets(position, curve));
-        (meets || body.holds(hub)) && self.admits(|| overlap_at(body, hub))
+    /// If a shrunk mover overlaps a body that counts: a curve that it meets, unless it is buried.
+    pub(super) fn sunk_by(
+        &self,
+        body: &Placed<'_>,
+        fit: &Fit<'_>,
+        position: Xy,
+    ) -> Option<Option<Curve>> {
+        let (hub, mut met) = (position + fit.hull.hub, None);
+        body.curves_while(fit.hull.bounds(position).grown(BODY_MARGIN * fit.tol), |curve| {
+            met = fit.meets(position, curve).then_some(*curve);
+            met.is_none()
+        });
+        ((met.is_some() || body.holds(hub)) && self.admits(|| overlap_at(body, hub))).then_some(met)
     }
 
     /// The first thing that stops a mover which starts free.

@@ -42,7 +42,7 @@ fn the_hero_climbs_a_ramp_bumps_a_block_jumps_a_wall_and_takes_the_coin() -> Out
             vel.y = -320.0;
         }
         if let Some(hit) = moved.ceiling().filter(|_| broken.is_empty()) {
-            let cell = grid.cell_hit(hit);
+            let cell = grid.cell_hit(&hit);
             scene.edit_terrain(map, |tiles| tiles.set_tile(grid, cell, Tile::Empty))??;
             broken.push(cell);
         }

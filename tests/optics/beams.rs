@@ -24,6 +24,14 @@ both_scalars! {
     }
 
     #[test]
+    fn the_last_leg_has_the_length_that_was_left() {
+        let room = !Rect::<T>::from_size([10.0, 10.0]).unwrap();
+        let mut beam = room.beam(Ray::new([0.0, 0.0], [1.0, 0.0]).within(18.0));
+        assert_eq!(beam.by_ref().count(), 2);
+        assert_eq!(beam.ray().at(beam.ray().length()), [-2.0, 0.0].into());
+    }
+
+    #[test]
     fn every_chord_of_a_round_room_is_as_long() {
         let room = !Circle::<T>::from_radius(5.0).unwrap();
         let chords: Vec<_> = room.beam(Ray::new([0.0, 3.0], [1.0, 0.0])).skip(1).take(1000).collect();

@@ -122,3 +122,20 @@ fn a_ball_walks_round_a_planet() {
     }
     approx::assert_relative_eq!(turned, 800.0 / 106.0, max_relative = 1e-3);
 }
+
+#[test]
+fn crouching_opens_a_low_gap_and_flipping_gravity_makes_the_roof_ground() {
+    for mut stage in stages() {
+        stage.floor();
+        let roof = stage.block([20.0, 8.0], [500.0, 50.0]);
+        stage.land([0.0, 0.0]);
+        assert!(stage.run(120.0, 20).ground().is_some() && stage.feet.x < 20.0);
+        let feet = -stage.height() / 2.0;
+        stage.walker.set_mover(stage.rect([-6.0, feet], [6.0, feet + 6.0]));
+        stage.stroll(120.0, 30);
+
+        stage.walker.set_up(stage.turn(-Vec2::Y));
+        let walked = stage.walker.walk(&stage.scene, stage.center(), stage.turn([0.0, 300.0]), DT);
+        stage.assert_contact(walked.ground(), roof, [0.0, -1.0]);
+    }
+}

@@ -165,7 +165,7 @@ impl Stage {
     }
 
     #[track_caller]
-    pub fn assert_contact(&self, hit: Option<&Hit<f32, BodyId>>, body: BodyId, normal: [f32; 2]) {
+    pub fn assert_contact(&self, hit: Option<Hit<f32, BodyId>>, body: BodyId, normal: [f32; 2]) {
         let hit = hit.unwrap_or_else(|| panic!("no contact at {}", self.feet));
         assert_eq!(hit.body, body, "{hit:?}");
         assert!(self.turn(hit.normal).abs_diff_eq(normal.into(), 1e-5), "{hit:?}");

@@ -64,7 +64,7 @@ impl<T: Scalar> Calls<T> {
             self.record.pair(walked.carried());
             self.record.fact(walked.is_crushed());
             for touched in [walked.ground(), walked.wall(), walked.ceiling()] {
-                self.hits(touched.copied());
+                self.hits(touched);
             }
             self.hits(walked.contacts().iter().copied());
             position = walked.position.into();

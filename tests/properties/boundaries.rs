@@ -1,0 +1,155 @@
+//! Boundaries and terrain.
+
+use crate::real::*;
+use crate::recipes::*;
+use carve2d::predicates::{SegmentIntersection, segment_intersection};
+use carve2d::prelude::*;
+use carve2d::{Boundary, Mesh, Scalar};
+use proptest::prelude::*;
+use std::collections::BTreeMap;
+
+fn edits() -> impl Strategy<Value = Vec<(Recipe, bool)>> {
+    prop::collection::vec(
+        (prop_oneof![4 => solid(), 1 => bounded()], prop::bool::weighted(0.4)),
+        1..12,
+    )
+}
+
+/// The same solid, made by edits and made by operators.
+fn dug<T: Scalar>(
+    setting: &Setting,
+    ground: &Recipe,
+    edits: &[(Recipe, bool)],
+) -> (Terrain<T>, Shape<T>) {
+    let mut shape = setting.shape::<T>(ground);
+    let mut terrain = Terrain::new(&shape).unwrap();
+    for (recipe, is_fill) in edits {
+        let brush = setting.shape::<T>(recipe);
+        if *is_fill { terrain.fill(&brush) } else { terrain.carve(&brush) }.unwrap();
+        shape = if *is_fill { shape | brush } else { shape - brush };
+    }
+    (terrain, shape)
+}
+
+fn area_of<T: Scalar>(shape: Shape<T>) -> f64 {
+    wide(shape.boundary().unwrap().area())
+}
+
+/// Each merged sliver is at most a few tolerances wide, and no longer than the boundary.
+fn area_slack<T: Scalar>() -> f64 {
+    4.0 * tol::<T>(SIZE) * 100.0
+}
+
+fn mesh_area<T: Scalar>(mesh: &Mesh<T>) -> f64 {
+    mesh.triangles()
+        .map(|corners| corners.map(vector))
+        .map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)).abs())
+        .sum()
+}
+
+fn closes<T: Scalar>(boundary: &Boundary<T>) -> bool {
+    boundary.loops().all(|ring| {
+        let next = ring.edges().iter().cycle().skip(1);
+        ring.edges().iter().zip(next).all(|(edge, next)| {
+            edge.end() == next.start() || edge.is_endless() && next.is_endless()
+        })
+    })
+}
+
+properties! {
+    fn a_terrain_agrees_with_the_same_shape(ground in area(), edits in edits(), setting in setting(), line in line(), point in spot(6.0)) {
+        let ((terrain, shape), ray) = (dug::<T>(&setting, &ground, &edits), setting.ray::<T>(line));
+        for point in [pair::<T>(setting.point(point)), pair::<T>(Vector::from(point) + Vector::from(setting.shift))] {
+            prop_assert_eq!(terrain.contains(point), shape.contains(point), "at {:?}", point);
+        }
+        prop_assume!(is_clear_of(&shape, ray.origin()));
+        let (ours, theirs) = (extents(&terrain, ray), extents(&shape, ray));
+        prop_assert!(agree::<T>(&ours, &theirs), "{ours:?} {theirs:?}");
+        let brief = |hit: Option<Hit<T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
+        prop_assert!(agree::<T>(brief(terrain.cast(ray)).as_slice(), brief(shape.cast(ray)).as_slice()));
+    }
+
+    fn loops_close_and_hold_the_right_points(ground in area(), edits in edits(), setting in any_setting(), point in spot(6.0)) {
+        let (terrain, shape) = dug::<T>(&setting, &ground, &edits);
+        let (boundary, point) = (terrain.boundary(), pair::<T>(Vector::from(point) + Vector::from(setting.shift)));
+        prop_assert!(closes(&boundary));
+        prop_assert_eq!(boundary.loops().map(|ring| ring.edges().len()).sum::<usize>(), terrain.edge_count());
+        prop_assume!(is_clear_of(&shape, point));
+        let holders = boundary.islands().iter().filter(|&island| Shape::from(island).contains(point)).count();
+        prop_assert_eq!(holders, usize::from(shape.contains(point)));
+    }
+
+    fn loops_do_not_cross(ground in bounded(), edits in edits(), setting in any_setting()) {
+        let boundary = dug::<T>(&setting, &ground, &edits).0.boundary();
+        // Chords that cross by more than they stray from their arcs show arcs that cross.
+        let error = 1e-3;
+        let rings: Vec<_> = boundary.loops().map(|ring| ring.polyline(real(error))).collect();
+        let chords: Vec<_> = rings.iter().flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]])).collect();
+        let depth = |[a, b]: [Vector; 2], ends: [Vector; 2]| ends.map(|end| (b - a).normalize().perp(&(end - a)).abs()).into_iter().fold(f64::MAX, f64::min);
+        for (at, &first) in chords.iter().enumerate() {
+            for &second in chords[..at].iter().filter(|second| (second[0] - first[0]).norm() <= (second[1] - second[0]).norm() + (first[1] - first[0]).norm()) {
+                if segment_intersection(first, second) != SegmentIntersection::None {
+                    let (first, second) = (first.map(vector), second.map(vector));
+                    prop_assert!(!(depth(first, second) > 2.0 * error && depth(second, first) > 2.0 * error), "{first:?} {second:?}");
+                }
+            }
+        }
+    }
+
+    fn areas_of_union_and_intersection_add_up(a in bounded(), b in bounded(), setting in any_setting()) {
+        let (a, b) = (setting.shape::<T>(&a), setting.shape::<T>(&b));
+        let (both, either) = (area_of(&a & &b), area_of(&a | &b));
+        prop_assert!((both + either - area_of(a.clone()) - area_of(b.clone())).abs() <= area_slack::<T>());
+        if setting.jitter == 0.0 && !(1e-9..1e-2).contains(&both) {
+            prop_assert_eq!(a.overlaps(&b), both > 1e-3);
+        }
+    }
+
+    fn triangles_add_up_to_the_area(ground in bounded(), edits in edits(), setting in any_setting()) {
+        let terrain = dug::<T>(&setting, &ground, &edits).0.with_chunk_size(2.0).unwrap();
+        let (boundary, error) = (terrain.boundary(), 1e-3);
+        let slack = error * wide(boundary.perimeter()) + area_slack::<T>();
+        let whole = mesh_area(&boundary.triangles(real(error)).unwrap());
+        let chunked: f64 = terrain.chunks().map(|chunk| mesh_area(&terrain.triangles(chunk, real(error)))).sum();
+        prop_assert!((whole - wide(boundary.area())).abs() <= slack, "{whole} {}", boundary.area());
+        prop_assert!((chunked - wide(boundary.area())).abs() <= slack, "{chunked} {}", boundary.area());
+    }
+
+    fn chunks_meet_without_cracks(ground in bounded(), edits in edits(), setting in general()) {
+        let terrain = dug::<T>(&setting, &ground, &edits).0.with_chunk_size(2.0).unwrap();
+        // A side on a chunk's border that only one triangle has must be on the terrain's boundary.
+        let mut sides = BTreeMap::new();
+        for chunk in terrain.chunks() {
+            for corners in terrain.triangles(chunk, 0.01).triangles() {
+                for [from, to] in [[0, 1], [1, 2], [2, 0]].map(|side| side.map(|at| vector(corners[at]))) {
+                    let bits = |point: Vector| point.map(|value| (value * 1e9).round() as i64).data.0;
+                    if sides.remove(&(bits(to), bits(from))).is_none() {
+                        sides.insert((bits(from), bits(to)), (from + to) / 2.0);
+                    }
+                }
+            }
+        }
+        for middle in sides.into_values().filter(|middle| middle.iter().any(|value| (value / 2.0 - (value / 2.0).round()).abs() < 1e-9)) {
+            prop_assert!(terrain.nearest(pair::<T>(middle)).unwrap().distance.abs() <= 0.0101, "a crack at {middle:?}");
+        }
+    }
+
+    fn an_edit_twice_is_the_edit_once(ground in area(), edits in edits(), brush in bounded(), setting in setting(), is_fill in any::<bool>()) {
+        let (mut terrain, brush) = (dug::<T>(&setting, &ground, &edits).0, setting.shape::<T>(&brush));
+        let edit = |terrain: &mut Terrain<T>| if is_fill { terrain.fill(&brush) } else { terrain.carve(&brush) }.unwrap();
+        edit(&mut terrain);
+        let once = terrain.boundary();
+        prop_assert!(edit(&mut terrain).is_empty());
+        prop_assert_eq!(terrain.boundary(), once);
+    }
+
+    fn an_edit_changes_only_the_chunks_that_it_names(ground in bounded(), edits in edits(), brush in solid(), setting in setting()) {
+        let before = dug::<T>(&setting, &ground, &edits).0.with_chunk_size(1.5).unwrap();
+        let mut after = before.clone();
+        let changed: Vec<_> = after.carve(setting.shape::<T>(&brush)).unwrap().chunks().collect();
+        for chunk in before.chunks().filter(|chunk| !changed.contains(chunk)) {
+            let (old, new) = (mesh_area(&before.triangles(chunk, 0.01)), mesh_area(&after.triangles(chunk, 0.01)));
+            prop_assert!((old - new).abs() <= area_slack::<T>(), "{chunk:?}");
+        }
+    }
+}

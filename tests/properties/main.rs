@@ -1,0 +1,42 @@
+//! Seeded property tests, each for both scalars. `PROPTEST_CASES=100000` runs more of each.
+
+#[path = "../common/real.rs"]
+mod real;
+mod recipes;
+
+/// Declares tests whose bodies are run with `T` as `f32` and as `f64`.
+macro_rules! properties {
+    ($(fn $name:ident($($argument:pat in $strategy:expr),+ $(,)?) $body:block)*) => {
+        properties!(@scalar single f32 $(fn $name($($argument in $strategy),+) $body)*);
+        properties!(@scalar double f64 $(fn $name($($argument in $strategy),+) $body)*);
+    };
+    (@scalar $module:ident $scalar:ident $(fn $name:ident($($argument:pat in $strategy:expr),+) $body:block)*) => {
+        mod $module {
+            use super::*;
+            type T = $scalar;
+            proptest::proptest! {
+                #![proptest_config(crate::config())]
+                $(#[test] fn $name($($argument in $strategy),+) $body)*
+            }
+        }
+    };
+}
+
+mod boundaries;
+mod motion;
+mod rays;
+mod scenes;
+
+fn config() -> proptest::test_runner::Config {
+    let default = proptest::test_runner::Config::default();
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { default.cases } else { 600 };
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(2026);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_global_rejects: u32::MAX,
+        max_shrink_iters: 3000,
+        ..default
+    }
+}

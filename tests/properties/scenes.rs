@@ -1,0 +1,102 @@
+//! A scene against a plain loop over its bodies.
+
+use crate::real::*;
+use crate::recipes::*;
+use carve2d::prelude::*;
+use proptest::prelude::*;
+
+#[derive(Clone, Debug)]
+enum Edit {
+    Insert(Recipe, [f64; 2], u32),
+    InsertTerrain(Recipe, [f64; 2]),
+    Remove(usize),
+    Move(usize, [f64; 2], f64),
+    Reshape(usize, Recipe),
+    Carve(usize, Recipe),
+}
+
+fn edit() -> impl Strategy<Value = Edit> {
+    let long = (spot(3.0), spot(60.0)).prop_map(|(a, by)| Recipe::Segment(a, by));
+    let body = prop_oneof![6 => solid(), 3 => wall(), 1 => long, 1 => bounded()].boxed();
+    prop_oneof![
+        8 => (body.clone(), spot(25.0), 1..4_u32).prop_map(|(recipe, at, layers)| Edit::Insert(recipe, at, layers)),
+        1 => (bounded(), spot(25.0)).prop_map(|(recipe, at)| Edit::InsertTerrain(recipe, at)),
+        3 => any::<usize>().prop_map(Edit::Remove),
+        4 => (any::<usize>(), spot(25.0), -3.0..3.0).prop_map(|(which, at, angle)| Edit::Move(which, at, angle)),
+        1 => (any::<usize>(), body).prop_map(|(which, recipe)| Edit::Reshape(which, recipe)),
+        2 => (any::<usize>(), solid()).prop_map(|(which, recipe)| Edit::Carve(which, recipe)),
+    ]
+}
+
+properties! {
+    fn a_scene_agrees_with_a_loop_over_its_bodies(
+        edits in prop::collection::vec(edit(), 1..120), setting in general(),
+        lines in prop::collection::vec((spot(25.0), spot(2.0)), 4), mask in 1..4_u32,
+    ) {
+        let (mut scene, mut bodies, mut gone) = (Scene::<usize, T>::new(), Vec::<(BodyId, Shape<T>, Pose<T>, u32)>::new(), Vec::new());
+        for (number, edit) in edits.iter().enumerate() {
+            let count = bodies.len();
+            match edit {
+                Edit::Insert(recipe, at, layers) => {
+                    let (shape, pose) = (setting.shape::<T>(recipe), Pose::at(pair::<T>(*at)).unwrap());
+                    bodies.push((scene.insert(Body::new(&shape).pose(pose).layers(*layers), number), shape, pose, *layers));
+                }
+                Edit::InsertTerrain(recipe, at) => {
+                    let (shape, pose) = (setting.shape::<T>(recipe), Pose::at(pair::<T>(*at)).unwrap().mirrored());
+                    bodies.push((scene.insert(Body::new(Terrain::new(&shape).unwrap()).pose(pose), number), shape, pose, 1));
+                }
+                _ if count == 0 => {}
+                Edit::Remove(which) => {
+                    gone.push(bodies.swap_remove(which % count).0);
+                    prop_assert!(scene.remove(gone[gone.len() - 1]).is_some());
+                }
+                Edit::Move(which, at, angle) => {
+                    let (id, _, pose, _) = &mut bodies[which % count];
+                    *pose = pose.with_position(pair::<T>(*at)).unwrap().with_angle(real(*angle)).unwrap();
+                    scene.set_pose(*id, *pose).unwrap();
+                }
+                Edit::Reshape(which, recipe) => {
+                    let (id, shape, ..) = &mut bodies[which % count];
+                    *shape = setting.shape(recipe);
+                    scene.set_shape(*id, &*shape).unwrap();
+                }
+                Edit::Carve(which, recipe) => {
+                    let (id, shape, pose, _) = &mut bodies[which % count];
+                    let cutter = setting.shape::<T>(recipe);
+                    let carved = scene.carve(*id, cutter.placed(*pose));
+                    prop_assert_eq!(carved.is_ok(), scene.terrain(*id).is_some());
+                    if carved.is_ok() {
+                        *shape -= cutter;
+                    }
+                }
+            }
+        }
+        prop_assert_eq!(scene.len(), bodies.len());
+        prop_assert!(gone.iter().all(|&id| scene.get(id).is_none()));
+
+        bodies.sort_by_key(|body| body.0);
+        let shown: Vec<_> = bodies.iter().filter(|body| body.3 & mask != 0).map(|(id, shape, pose, _)| (*id, shape.placed(*pose))).collect();
+        let view = scene.layers(mask);
+        let ids = |test: &dyn Fn(&Shape<T>) -> bool| shown.iter().filter(|body| test(&body.1)).map(|body| body.0).collect::<Vec<_>>();
+        let least = |query: &dyn Fn(&Shape<T>) -> Option<Hit<T>>| {
+            shown.iter().filter_map(|body| query(&body.1)).map(|hit| [wide(hit.distance); 2]).min_by(|a, b| a[0].total_cmp(&b[0]))
+        };
+        let same = |ours: Option<Hit<T, BodyId>>, plain: Option<[f64; 2]>| agree::<T>(ours.map(|hit| [wide(hit.distance); 2]).as_slice(), plain.as_slice());
+        let ball = Mover::from(Circle::from_radius(0.5).unwrap());
+        for line in lines {
+            let ray = setting.ray::<T>(line).within(30.0);
+            let (start, end, by) = (ray.origin(), ray.at(9.0), ray.direction() * 30.0);
+            prop_assert!(same(view.cast(ray), least(&|shape| shape.cast(ray))));
+            prop_assert!(same(view.nearest(start), least(&|shape| shape.nearest(start))));
+            prop_assert!(same(view.sweep(ball.path(start, by)), least(&|shape| shape.sweep(ball.path(start, by)))));
+            prop_assert_eq!(view.hits(ray).len(), shown.iter().map(|body| body.1.hits(ray).len()).sum::<usize>());
+            prop_assert_eq!(view.spans(ray).len(), shown.iter().map(|body| body.1.spans(ray).len()).sum::<usize>());
+            prop_assert!(view.hits(ray).is_sorted_by_key(|hit| hit.distance));
+            prop_assert_eq!(view.is_clear(start, end), ids(&|shape| !shape.is_clear(start, end)).is_empty());
+            prop_assert_eq!(view.bodies_at(start), ids(&|shape| shape.contains(start)));
+            let rect = Rect::from_corners(start, end).unwrap();
+            prop_assert_eq!(view.bodies_overlapping(rect), ids(&|shape| shape.overlaps(rect)));
+            prop_assert_eq!(view.bodies_in(Bounds::from_corners(start, end).unwrap()), ids(&|shape| shape.overlaps(rect)));
+        }
+    }
+}

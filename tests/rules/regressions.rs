@@ -1,0 +1,79 @@
+//! Inputs that the property tests and soak runs have found hard, each in its smallest form.
+
+use approx::assert_abs_diff_eq;
+use carve2d::prelude::*;
+
+both_scalars! {
+    #[test]
+    fn a_tied_ray_square_to_a_slanted_half_plane() {
+        let shape = HalfPlane::<T>::new([0.0; 2], [-1.0, 1.0]).unwrap() | Circle::from_radius(1.0).unwrap();
+        let span = (&shape | &shape).spans(Ray::new([4.0, -1.0], [1.0, -1.0])).next().unwrap();
+        assert_abs_diff_eq!(span.min.unwrap().distance, -(12.5 as T).sqrt(), epsilon = 1e-5);
+    }
+
+    #[test]
+    fn a_ray_inside_a_terrain_grazes_a_hole() {
+        let land = Terrain::<T>::new(Rect::from_size([20.0; 2]).unwrap() - Circle::new([0.0, 1.0], 1.0).unwrap()).unwrap();
+        let depth = 0.25 * carve2d::predicates::tolerance::<T>(10.0);
+        assert_eq!(land.cast(Ray::new([-4.0, depth], [1.0, 0.0])).unwrap().distance, 14.0);
+    }
+
+    #[test]
+    fn a_ray_along_a_buried_wall_stays_inside() {
+        let shape = Segment::<T>::new([1.0, 3.0], [-1.0, -1.0]).unwrap() | Rect::new([-2.0, 0.0], [2.0; 2]).unwrap().outside();
+        assert_eq!(shape.cast(Ray::new([0.0, 1.0], [-1.0, -2.0])), None);
+    }
+
+    #[test]
+    fn a_ray_leaves_a_sharp_tip_close_beside_it() {
+        let wedge = Polygon::<T>::new([[4.0, -1.0], [3.0, -2.0], [-1.0, 1.0]]).unwrap();
+        assert_eq!(wedge.cast(Ray::between([-1.0, 1.0], [-0.36, 0.78])), None);
+    }
+
+    #[test]
+    fn an_endless_edge_that_ends_at_the_origin() {
+        let ground = Circle::<T>::new([0.0, 1.0], 1.0).unwrap() | HalfPlane::new([0.0; 2], [-1.0, 1.0]).unwrap();
+        let mut land = Terrain::new(ground | Circle::new([0.0, 2.0], 1.0).unwrap() | Circle::from_radius(1.0).unwrap()).unwrap();
+        land.carve(Circle::from_radius(1.0).unwrap()).unwrap();
+        assert!(land.contains([9.0, 0.0]) && !land.contains([0.0; 2]));
+    }
+
+    #[test]
+    fn a_crescent_whose_chords_cross_at_its_tips() {
+        let horn = Circle::<T>::new([0.0, -1.0], 3.0).unwrap() - Circle::new([0.0, -2.0], 2.0).unwrap();
+        let mesh = horn.boundary().unwrap().triangles(0.05).unwrap();
+        let area: T = mesh.triangles().map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)).abs()).sum();
+        assert_abs_diff_eq!(area, 5.0 * std::f64::consts::PI as T, epsilon = 0.05 * 6.0 * std::f64::consts::PI as T);
+    }
+
+    #[test]
+    fn the_shorter_of_two_push_outs_is_only_nearly_free() {
+        // The mover's side and the wall are 0.0008 rad from parallel, and each has its own way out.
+        let wall = Segment::<T>::new([-0.2, 0.0], [3.0, 0.0]).unwrap();
+        let block = Mover::from(Rect::from_size([2.0; 2]).unwrap().with_angle(0.0008).unwrap());
+        let offset = wall.push_out(&block, [0.0, 0.9], 1.0).unwrap();
+        assert_abs_diff_eq!(offset.x / offset.y, -0.0008, epsilon = 1e-5);
+    }
+}
+
+#[test]
+fn a_reflected_ray_skims_the_end_of_the_next_wall() {
+    let corner = |at: u32| (f64::from(at % 64) * std::f64::consts::TAU / 64.0).sin_cos();
+    let point = |at: u32| {
+        [40_000.0 + 100.0 * corner(at).1, -30_000.0 + 100.0 * corner(at).0]
+            .map(|value| value as f32)
+    };
+    let room: Scene =
+        (0..64).map(|at| (Segment::new(point(at), point(at + 1)).unwrap(), ())).collect();
+    // Each ray meets a wall a few tolerances before its end, and leaves nearly along the next.
+    for (at, step) in (0..64).flat_map(|at| (0..40).map(move |step| (at, step as f32))) {
+        let ([x, y], [u, v]) = (point(at + 3), point(at + 2));
+        let aim = [x + (u - x) * step / 2500.0, y + (v - y) * step / 2500.0];
+        assert_eq!(
+            room.beam(Ray::new(point(at), [aim[0] - point(at)[0], aim[1] - point(at)[1]]))
+                .take(8)
+                .count(),
+            8
+        );
+    }
+}
