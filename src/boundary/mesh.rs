@@ -1,13 +1,13 @@
 //! Triangles for drawing.
 
-use super::{Island, Outline, Piece, Splitter};
+use super::{Outline, Piece, Splitter};
 use crate::edge::Curve;
 use crate::math::tolerance::{GRAIN_F64, tolerance};
-use crate::math::{Scalar, Xy};
+use crate::math::{Scalar, Xy, xy};
 use crate::ray::Tag;
 use alloc::vec::Vec;
-use earcut::Earcut;
 use nalgebra::Point2;
+use spade::{ConstrainedDelaunayTriangulation, Triangulation, mitigate_underflow};
 
 /// Triangles that cover an area. Each winds from +x toward +y.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,67 +29,63 @@ impl<T: Scalar> Mesh<T> {
             .map(|corners: &[u32; 3]| corners.map(|at| self.vertices[at as usize]))
     }
 
-    /// Covers islands that are not endless, with chords that stay within `error` of each arc.
-    pub(crate) fn of_islands<'a>(
-        islands: impl IntoIterator<Item = &'a Island<T>>,
-        error: f64,
-    ) -> Self {
-        let (mut mesh, mut earcut) = (Self::default(), Earcut::new());
-        for island in islands {
-            let rings: Vec<Vec<Xy>> =
-                island.loops().map(|ring| ring.flattened(error).collect()).collect();
-            match untangled(&rings) {
-                None => mesh.cover(&rings, &mut earcut),
-                Some(polygons) => polygons.iter().for_each(|rings| mesh.cover(rings, &mut earcut)),
-            }
-        }
-        mesh
-    }
-
-    /// Adds a polygon, given as its outer ring and then its holes.
-    fn cover(&mut self, rings: &[Vec<Xy>], earcut: &mut Earcut<f64>) {
-        let (points, mut indices) = (rings.concat(), Vec::<u32>::new());
-        let ends = rings.iter().scan(0, |end, ring| {
-            *end += ring.len() as u32;
-            Some(*end)
-        });
-        let holes: Vec<u32> = ends.take(rings.len().saturating_sub(1)).collect();
-        earcut.earcut(points.iter().map(|point| point.to_array()), &holes, &mut indices);
-        // All triangles wind alike, so their sum tells how, even if some have no area.
-        let triangles = indices.as_chunks().0;
-        let area = |corners: &[u32; 3]| {
-            let [a, b, c] = corners.map(|at| points[at as usize]);
-            (b - a).cross(c - a)
-        };
-        let (is_reversed, base) =
-            (triangles.iter().map(area).sum::<f64>() < 0.0, self.vertices.len() as u32);
-        let wound = |&[a, b, c]: &[u32; 3]| if is_reversed { [a, c, b] } else { [a, b, c] };
-        self.indices.extend(triangles.iter().flat_map(wound).map(|at| base + at));
-        self.vertices.extend(points.into_iter().map(T::narrow_point));
+    /// Covers the area inside closed curves, with chords that stay within `error` of each arc.
+    pub(crate) fn of_curves<'a>(curves: impl IntoIterator<Item = &'a Curve>, error: f64) -> Self {
+        let (corners, indices) = triangulate(&untangled(chords(&mut curves.into_iter(), error)));
+        Self { vertices: corners.into_iter().map(T::narrow_point).collect(), indices }
     }
 }
 
-/// Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross, and
-/// ear clipping goes wrong. This gives the polygons that are left, or `None` if no chords meet.
-fn untangled(rings: &[Vec<Xy>]) -> Option<Vec<Vec<Vec<Xy>>>> {
-    let sides = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
-    let sides: Vec<_> =
-        sides.filter(|(a, b)| a != b).map(|(&a, &b)| Curve::line(a, b, Tag::default())).collect();
+fn chords(curves: &mut dyn Iterator<Item = &Curve>, error: f64) -> Vec<Curve> {
+    let (mut chords, mut corners) = (Vec::new(), Vec::new());
+    for curve in curves {
+        corners.clear();
+        corners.extend(curve.flattened(error).chain([curve.b]));
+        corners.dedup();
+        chords.extend(corners.array_windows().map(|&[a, b]| Curve::line(a, b, Tag::default())));
+    }
+    chords
+}
+
+/// Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross. This
+/// cuts them there, and keeps what has the open air on one side.
+fn untangled(sides: Vec<Curve>) -> Outline {
     let snap = tolerance(GRAIN_F64, Curve::bounds_of(&sides).magnitude());
-    let splitter =
-        Some(Splitter::among(&sides, snap, GRAIN_F64, |_| true)).filter(|it| !it.is_idle())?;
+    let splitter = Splitter::among(&sides, snap, GRAIN_F64, |_| true);
+    if splitter.is_idle() {
+        return Outline::of_curves(sides, false, GRAIN_F64);
+    }
     let mut pieces = Vec::new();
     Piece::stacks(&mut splitter.pieces(), snap, |stack| pieces.extend(stack.old));
     let tangle = Outline::of_curves(pieces, false, GRAIN_F64);
-    let kept = (0..)
-        .zip(tangle.curves())
-        .filter(|&(at, _)| tangle.faces_the_open(at))
-        .map(|(_, side)| *side);
-    let corners = |ring: Vec<Curve>| ring.iter().map(|side| side.a).collect();
-    let islands = Outline::of_curves(kept.collect(), false, GRAIN_F64).islands().into_iter();
-    Some(
-        islands
-            .map(|island| island.outer.into_iter().chain(island.holes).map(corners).collect())
-            .collect(),
-    )
+    let kept = (0..).zip(tangle.curves()).filter(|&(at, _)| tangle.faces_the_open(at));
+    Outline::of_curves(kept.map(|(_, side)| *side).collect(), false, GRAIN_F64)
+}
+
+/// The triangles of a constrained Delaunay triangulation that are inside. Every corner of the
+/// outline is a corner of its triangles, so meshes that share a side have no crack along it.
+fn triangulate(outline: &Outline) -> (Vec<Xy>, Vec<u32>) {
+    let mut corners: Vec<Xy> = outline.curves().iter().flat_map(|side| [side.a, side.b]).collect();
+    corners.sort_unstable_by(|p, q| p.order(*q));
+    corners.dedup();
+    let place = |end: Xy| corners.partition_point(|corner| corner.order(end).is_lt());
+    let mut sides: Vec<_> =
+        outline.curves().iter().map(|side| [place(side.a), place(side.b)]).collect();
+    sides.sort_unstable();
+    let points =
+        corners.iter().map(|corner| mitigate_underflow(corner.to_array().into())).collect();
+    // The points are finite and in range, which is all that loading asks.
+    let triangulation: ConstrainedDelaunayTriangulation<spade::Point2<f64>> =
+        ConstrainedDelaunayTriangulation::try_bulk_load_cdt(points, sides, |_| {})
+            .unwrap_or_default();
+    let corners: Vec<Xy> = triangulation
+        .vertices()
+        .map(|vertex| xy(vertex.position().x, vertex.position().y))
+        .collect();
+    let faces =
+        triangulation.inner_faces().map(|face| face.vertices().map(|vertex| vertex.index()));
+    let inside =
+        faces.filter(|&[a, b, c]| outline.holds((corners[a] + corners[b] + corners[c]) / 3.0));
+    let indices = inside.flatten().map(|at| at as u32).collect();
+    (corners, indices)
 }

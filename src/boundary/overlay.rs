@@ -200,13 +200,11 @@ impl Outline {
         Patch { removed, added, beyond, magnitude, open_end }
     }
 
-    /// The part of the solid that is inside a bounded brush, at a cost that follows that part.
-    pub(crate) fn excerpt(&self, brush: Brush<'_>) -> Self {
-        let magnitude = max(self.magnitude, brush.magnitude);
-        let tol = tolerance(self.grain, magnitude);
+    /// The boundary of what is inside a bounded brush, at a cost that follows that part.
+    pub(crate) fn excerpt(&self, brush: Brush<'_>) -> Vec<Curve> {
+        let tol = tolerance(self.grain, max(self.magnitude, brush.magnitude));
         let (old, _) = self.gather(brush.bounds.grown(8.0 * RAY_BAND * tol));
-        let (curves, _) = Stroke::new(brush, Paint::Crop).result(&old, &[], self, tol);
-        Self::new(curves, false, self.grain, magnitude)
+        Stroke::new(brush, Paint::Crop).result(&old, &[], self, tol).0
     }
 
     /// Lends the outline out as a brush.

@@ -38,7 +38,7 @@ impl<T: Scalar> Loop<T> {
         self.flattened(error.widen()).map(T::narrow_point).collect()
     }
 
-    pub(super) fn flattened(&self, error: f64) -> impl Iterator<Item = Xy> {
+    fn flattened(&self, error: f64) -> impl Iterator<Item = Xy> {
         self.curves().flat_map(move |curve| {
             curve.flattened(error).chain(curve.b.is_far().then_some(curve.b))
         })
@@ -115,7 +115,7 @@ impl<T: Scalar> Island<T> {
         if self.is_endless() {
             Err(Error::Endless)
         } else {
-            Ok(Mesh::of_islands([self], error.widen()))
+            Ok(Mesh::of_curves(self.curves(), error.widen()))
         }
     }
 
@@ -208,7 +208,7 @@ impl<T: Scalar> Boundary<T> {
         if is_endless {
             Err(Error::Endless)
         } else {
-            Ok(Mesh::of_islands(&self.islands, error.widen()))
+            Ok(Mesh::of_curves(self.islands.iter().flat_map(Island::curves), error.widen()))
         }
     }
 

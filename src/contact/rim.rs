@@ -44,7 +44,8 @@ impl Fit<'_> {
     #[inline(always)]
     pub fn rims(&self, curve: &Curve, faces: impl Fn(Xy) -> bool, mut visit: impl FnMut(&Rim)) {
         // On the carrier, so that the rims of one curve meet each other exactly.
-        let on_carrier = |end: Xy| if end.is_far() { end } else { curve.foot(end) };
+        let on_carrier =
+            |end: Xy| if end.is_far() || curve.a == curve.b { end } else { curve.foot(end) };
         let curve = Curve { a: on_carrier(curve.a), b: on_carrier(curve.b), ..*curve };
         if curve.is_arc() {
             self.arc_rims(&curve, &mut visit);
@@ -84,8 +85,10 @@ impl Fit<'_> {
         }
         if self.radius > 0.0 {
             for corner in &self.hull.corners {
+                // A whole circle has no ends.
+                let is_whole = curve.is_arc() && curve.a == curve.b;
                 for end in [curve.a, curve.b] {
-                    if !end.is_far() {
+                    if !end.is_far() && !is_whole {
                         let rim = Curve::circle(end - corner.at, self.radius, curve.tag);
                         visit(&Rim {
                             curve: rim,

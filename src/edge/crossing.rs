@@ -72,23 +72,20 @@ impl Curve {
             let half = half_chord(self.radius(), line.beside(self.pole) - lane);
             return line.along(self.pole) + if enters == (self.level > 0.0) { -half } else { half };
         }
-        let (from, to) = (line.along(self.a), line.along(self.b));
         let (before, after) = (sides[0] - lane, sides[1] - lane);
-        if self.is_endless() {
-            let height = self.height(line.origin + line.direction.left() * lane);
-            let end = if self.a.is_far() { to } else { from };
-            return if (before > 0.0) != (after > 0.0) {
-                -height / self.pole.dot(line.direction)
-            } else {
-                end
-            };
+        if !self.is_endless() {
+            return self.interpolate(line, [before, after]);
         }
-        let distance = if before.abs() <= after.abs() {
-            from + (to - from) * (before / (before - after))
-        } else {
-            to + (from - to) * (after / (after - before))
-        };
-        min(max(distance, min(from, to)), max(from, to))
+        let height = self.height(line.origin + line.direction.left() * lane);
+        let end = line.along(if self.a.is_far() { self.b } else { self.a });
+        if (before > 0.0) != (after > 0.0) { -height / self.pole.dot(line.direction) } else { end }
+    }
+
+    /// The distance at which a straight curve, whose ends are at the given offsets, has offset zero.
+    #[inline(always)]
+    pub(crate) fn interpolate(&self, line: &Line, [before, after]: [f64; 2]) -> f64 {
+        let (from, to) = (line.along(self.a), line.along(self.b));
+        min(max((from * after - to * before) / (after - before), min(from, to)), max(from, to))
     }
 
     /// The outward normal at a crossing. That of a wall faces the line if `enters`.

@@ -67,6 +67,7 @@ impl Proxy {
         Self { radius: self.radius + by, ..self }
     }
 
+    #[inline(always)]
     pub fn is_endless(&self) -> bool {
         self.radius == f64::INFINITY
     }

@@ -1,13 +1,13 @@
 //! Searches: along a line, in a box, and outward from a point.
 
 use super::node::{LEAF, Leaf, Node};
-use super::{ABSENT, Index, Proxy};
+use super::{Index, Proxy};
 use crate::math::tolerance::INDEX_ROUNDING;
 use crate::math::{Aabb, Frame, Line, Xy};
 use wide::{f32x4, f32x8};
 
 /// Safe code must clear the stack for each search, so it is small. A deeper search nests.
-const STACK: usize = 32;
+const STACK: usize = 64;
 
 /// Children still to visit, each with the least distance at which it can matter.
 struct Stack {
@@ -131,11 +131,9 @@ impl Index {
                 let leaf = &self.leaves[(at ^ LEAF) as usize];
                 let (distances, mut mask) = search.sift(leaf, limit);
                 while mask != 0 {
-                    let lane = mask.trailing_zeros() as usize % 4;
-                    mask &= mask - 1;
-                    if distances.as_array()[lane] <= limit {
-                        limit = visit(leaf.items[lane]) as f32;
-                    }
+                    let lane = nearest_lane(distances, mask);
+                    limit = visit(leaf.items[lane]) as f32;
+                    mask &= distances.simd_le(f32x4::splat(limit)).to_bitmask() & !(1 << lane);
                 }
             } else if stack.len + 9 <= STACK {
                 search.open(&self.nodes[at as usize], limit, &mut stack);
@@ -154,6 +152,17 @@ impl Index {
             };
         }
     }
+}
+
+/// The lane in the mask with the least distance. The bits of a float that is not negative sort as
+/// it does, so the lane can ride in the lowest two.
+#[inline(always)]
+fn nearest_lane(distances: f32x4, mask: u32) -> usize {
+    let key = |lane: u32| {
+        let bits = distances.as_array()[lane as usize].abs().to_bits() & !3 | lane;
+        bits | (!mask >> lane) << 31
+    };
+    (key(0).min(key(1)).min(key(2).min(key(3))) % 4) as usize
 }
 
 struct Along {
@@ -263,16 +272,19 @@ impl Search for Near {
         let ([low_x, low_y, high_x, high_y], [x, y]) = (node.planes, self.0.map(f32x8::splat));
         let gap_x = (low_x - x).fast_max(x - high_x).fast_max(f32x8::ZERO);
         let gap_y = (low_y - y).fast_max(y - high_y).fast_max(f32x8::ZERO);
-        let squared = (gap_x * gap_x + gap_y * gap_y).to_array();
-        // The bits of a positive float sort as it does, so the slot can ride in the lowest three.
-        let nearest =
-            (0..8).map(|slot| squared[slot].to_bits() & !7 | slot as u32).min().unwrap_or(0)
-                as usize
-                % 8;
-        for step in 1..=8 {
-            let slot = (nearest + step) % 8;
-            let child = node.children[slot];
-            stack.push_if((squared[slot] <= limit) & (child != ABSENT), squared[slot], child);
+        let squared = gap_x * gap_x + gap_y * gap_y;
+        // An empty slot is infinitely far, and so past even an infinite limit.
+        let mask =
+            squared.simd_le(f32x8::splat(limit).fast_min(f32x8::splat(f32::MAX))).to_bitmask();
+        // The nearest child goes on last. One of a few that are equally near will do.
+        let [a, b, c, d, e, f, g, h] = squared.to_array();
+        let [a, b, c, d] =
+            f32x4::from_array([a, b, c, d]).fast_min(f32x4::from_array([e, f, g, h])).to_array();
+        let least =
+            [b, c, d].into_iter().fold(a, |least, next| if next < least { next } else { least });
+        let nearest = squared.simd_eq(f32x8::splat(least)).to_bitmask().trailing_zeros() as usize;
+        for slot in (1..=8).map(|step| (nearest + step) % 8) {
+            stack.push_if(mask >> slot & 1 != 0, squared.as_array()[slot], node.children[slot]);
         }
     }
 

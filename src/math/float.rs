@@ -10,7 +10,7 @@ pub(crate) fn sqrt(x: f64) -> f64 {
     return libm::sqrt(x);
 }
 
-/// One instruction, and unlike `f64::min` it treats the two zeros alike everywhere.
+/// One instruction, and it gives `b` for a NaN. Given both zeros it may give either.
 #[inline(always)]
 pub(crate) fn min(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }

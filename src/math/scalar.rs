@@ -39,13 +39,14 @@ macro_rules! scalar {
                 xy(x as f64, y as f64)
             }
             fn narrow(value: f64) -> Self {
-                value as Self
+                // Adding zero makes −0 into 0. Which of the two a minimum gives follows the platform.
+                (value + 0.0) as Self
             }
             fn narrow_point(point: Xy) -> Point2<Self> {
-                Point2::new(point.x as Self, point.y as Self)
+                Point2::new(Self::narrow(point.x), Self::narrow(point.y))
             }
             fn narrow_vector(vector: Xy) -> Vector2<Self> {
-                Vector2::new(vector.x as Self, vector.y as Self)
+                Vector2::new(Self::narrow(vector.x), Self::narrow(vector.y))
             }
             fn round_pair(pair: Xy) -> Xy {
                 xy(pair.x as Self as f64, pair.y as Self as f64)

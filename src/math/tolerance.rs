@@ -24,7 +24,7 @@ pub(crate) const MIN_MAGNITUDE: f64 = 1e-15;
 /// Where an endless edge is cut off: well outside anything that can be built or asked about.
 pub(crate) const FAR: f64 = 1e18;
 
-/// Our own rounding, as a share of the tolerance.
+/// The most that our own rounding comes to, as a share of the tolerance.
 pub(crate) const NOISE: f64 = 1.0 / 16.0;
 
 /// How far beside a ray its two lanes may run. The first that is clear of every vertex is used.
@@ -40,6 +40,9 @@ pub(crate) const RAY_BAND: f64 = 4.0;
 /// A ray's far end counts by this much. It is more than the 1 by which its start is let off, so
 /// no wall falls between two steps of a bullet.
 pub(crate) const RAY_END: f64 = 2.0;
+
+/// A ray shorter than this many times our [`noise`] does not tell which side of a wall it is on.
+pub(crate) const SHORT_LEG: f64 = 512.0;
 
 /// A mover this near a surface is on it: rounding its position moves it by about half as much.
 pub(crate) const TOUCHING: f64 = 0.25;
@@ -85,6 +88,12 @@ pub(crate) const ANGLE_NOISE: f64 = 8.0 * f64::EPSILON;
 #[inline(always)]
 pub(crate) fn tolerance(grain: f64, magnitude: f64) -> f64 {
     grain * max(magnitude, MIN_MAGNITUDE)
+}
+
+/// Our own rounding where the tolerance is `tol`. For `f32` input it is far below the tolerance.
+#[inline(always)]
+pub(crate) fn noise(tol: f64, grain: f64) -> f64 {
+    tol * (NOISE * GRAIN_F64 / grain)
 }
 
 /// Endless lines whose directions differ by less than this sine never meet.

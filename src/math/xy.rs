@@ -72,7 +72,8 @@ impl Xy {
     /// `v − (1 + e)(v·n)n`, applied only while approaching.
     #[inline(always)]
     pub fn pushed_back(self, normal: Self, restitution: f64) -> Self {
-        self - normal * ((1.0 + restitution) * min(self.dot(normal), 0.0))
+        let rate = self.dot(normal);
+        if rate < 0.0 { self - normal * ((1.0 + restitution) * rate) } else { self }
     }
 
     #[inline(always)]

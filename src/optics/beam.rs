@@ -39,7 +39,7 @@ impl<T: Scalar, B: BodyKey> Iterator for Beam<'_, T, B> {
         let hit = Hit::of_ray(&probe, &surface, body);
         let mut next = hit.reflected().probe;
         next.shorten(probe.length - surface.distance);
-        self.still = if surface.distance > surface.tol { 0 } else { self.still + 1 };
+        self.still = if surface.distance > 0.0 { 0 } else { self.still + 1 };
         self.is_over = self.still >= MAX_STILL || probe.stops_inside && surface.inside;
         next.shorten(if self.is_over { 0.0 } else { f64::INFINITY });
         self.probe = next;

@@ -1,7 +1,7 @@
 //! The rays that go on from a hit.
 
-use crate::math::float::{max, sqrt};
-use crate::math::tolerance::NOISE;
+use crate::math::float::{max, min, sqrt};
+use crate::math::tolerance::{SHORT_LEG, noise};
 use crate::math::{Scalar, Xy, wide_xy};
 use crate::ray::{Arrival, Hit, Probe, Ray};
 
@@ -70,14 +70,18 @@ impl<'a> Incidence<'a> {
     }
 
     /// The way to a point that is on the ray's side of everything here: the middle of its last
-    /// leg that had a length.
+    /// leg that was long enough to tell.
     fn anchor(&self) -> Xy {
         let Arrival { line, distance, aside, anchor, tol } = *self.arrival;
-        let behind = if distance > 0.0 { line.direction * (-0.5 * distance) } else { anchor };
-        let anchor = behind - line.direction.left() * aside;
-        // One that is on the surface but for rounding is lifted off. One that is behind it knows better.
-        let (height, least) = (anchor.dot(self.facing), NOISE * tol);
-        if height.abs() < least { anchor + self.facing * (least - height) } else { anchor }
+        let (noise, before) = (noise(tol, self.grain), anchor.unit_or(Xy::ZERO));
+        // A leg that ran along a wall is on the side of it that the last anchor was on.
+        let middle =
+            line.direction * (-0.5 * distance) + before * min(8.0 * noise, distance / 64.0);
+        let anchor =
+            if distance > SHORT_LEG * noise { middle } else { anchor - line.direction * distance }
+                - line.direction.left() * aside;
+        // Whatever the rounding, it is on the side of this surface that the ray came from.
+        anchor + self.facing * max(noise - anchor.dot(self.facing), 0.0)
     }
 
     fn onward(&self, direction: Xy, anchor: Xy) -> Probe {

@@ -4,7 +4,7 @@ use super::{Convex, Margins, Pierce, debug_by_accessors};
 use crate::Error;
 use crate::edge::Curve;
 use crate::index::Proxy;
-use crate::math::float::{max, min};
+use crate::math::float::{clamp, max, min};
 use crate::math::{Aabb, Frame, Line, Scalar, Xy, approx_by_numbers, check, wide_xy};
 use crate::ray::Tag;
 use core::marker::PhantomData;
@@ -99,8 +99,10 @@ impl Convex for Wall {
         Pierce::Through([(distance, normal), (distance, -normal)])
     }
 
+    #[inline(always)]
     fn height(&self, point: Xy) -> f64 {
-        (point - Curve::wall(self.a, self.b, Tag::default()).closest(point)).length()
+        let (span, away) = (self.b - self.a, point - self.a);
+        (away - span * clamp(away.dot(span) / span.length_squared(), 0.0, 1.0)).length()
     }
 
     #[inline(always)]

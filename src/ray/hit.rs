@@ -83,7 +83,7 @@ pub struct Surface {
     pub tag: Tag,
     pub inside: bool,
     /// How far to the left of the ray the surface is, where the ray only touches it.
-    pub aside: f32,
+    pub aside: f64,
     pub tol: f64,
 }
 
@@ -101,8 +101,7 @@ impl Surface {
 
     pub fn placed(self, frame: &Frame) -> Self {
         let (distance, tol) = (self.distance * frame.scale(), self.tol * frame.scale());
-        let aside =
-            self.aside * if frame.is_mirrored() { -frame.scale() } else { frame.scale() } as f32;
+        let aside = self.aside * if frame.is_mirrored() { -frame.scale() } else { frame.scale() };
         Self { distance, normal: frame.direction(self.normal), aside, tol, ..self }
     }
 }
@@ -111,7 +110,7 @@ impl Arrival {
     #[inline(always)]
     pub fn of_ray(probe: &Probe, surface: &Surface) -> Self {
         let Surface { distance, aside, tol, .. } = *surface;
-        Self { line: probe.line, distance, aside: aside.into(), anchor: probe.anchor, tol }
+        Self { line: probe.line, distance, aside, anchor: probe.anchor, tol }
     }
 
     /// For a contact that no ray led to.

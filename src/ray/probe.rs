@@ -1,8 +1,8 @@
 //! The working form of a ray, and the rules for its two ends.
 
 use super::{Surface, Tag};
-use crate::math::float::{max, min};
-use crate::math::tolerance::{RAY_BAND, tolerance};
+use crate::math::float::{max, min, sqrt};
+use crate::math::tolerance::{NOISE, RAY_BAND, tolerance};
 use crate::math::{Frame, Line, Xy};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,10 +113,12 @@ impl Probe {
 
     /// For a surface that passes the origin, whether the ray has yet to cross it. A ray made from
     /// a hit asks its anchor. Any other is taken to be outside a solid, and past a wall.
+    ///
+    /// The surface is given by the way to a point of it, and its normal there.
     #[inline]
     pub(crate) fn has_yet_to_cross(
         &self,
-        distance: f64,
+        point: Xy,
         normal: Xy,
         enters: bool,
         is_wall: bool,
@@ -124,8 +126,17 @@ impl Probe {
         if !self.is_anchored() {
             return enters && !is_wall;
         }
-        let height = normal.dot(self.anchor - self.line.direction * distance);
+        let height = normal.dot(self.anchor - point);
         if enters { height > 0.0 } else { height < 0.0 }
+    }
+
+    /// The same ray with an anchor so near that an arc is still straight there, but for rounding.
+    pub(crate) fn anchored_for(&self, curvature: f64, tol: f64) -> Self {
+        let (reach, length) = (sqrt(NOISE * tol / curvature.abs()), self.anchor.length());
+        Self {
+            anchor: if reach < length { self.anchor * (reach / length) } else { self.anchor },
+            ..*self
+        }
     }
 
     /// Whether an entry is [`Place::Ahead`], without a branch.
@@ -142,8 +153,9 @@ impl Probe {
         let rate = normal.dot(self.line.direction);
         let (slant, band) = (rate.abs(), RAY_BAND * tol);
         if distance.abs() * slant <= band {
-            let leaving = distance.abs() <= tol
-                && !self.has_yet_to_cross(distance, normal, rate < 0.0, is_wall);
+            let point = self.line.direction * distance;
+            let leaving =
+                distance.abs() <= tol && !self.has_yet_to_cross(point, normal, rate < 0.0, is_wall);
             if leaving { Place::Behind } else { Place::Unsure }
         } else if distance < 0.0 {
             Place::Behind

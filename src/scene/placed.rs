@@ -3,8 +3,8 @@
 use crate::csg::Solid;
 use crate::edge::Curve;
 use crate::index::{Corridor, Proxy};
-use crate::math::float::max;
-use crate::math::tolerance::{MIN_MAGNITUDE, tolerance};
+use crate::math::float::{max, sqrt};
+use crate::math::tolerance::{ANGLE_NOISE, MIN_MAGNITUDE, tolerance};
 use crate::math::{Aabb, Frame, Xy};
 use crate::primitive::Convex;
 use crate::ray::{BodyId, Probe, Stretches, Surface};
@@ -137,18 +137,19 @@ impl<'a> Placed<'a> {
     pub fn nearest(&self, point: Xy, limit: f64) -> Option<(Xy, Surface)> {
         let (frame, inside) = (self.frame.unwrap_or(Frame::IDENTITY), self.holds(point));
         let local = self.frame.map_or(point, |frame| frame.local_point(point));
-        let (mut least, mut best) =
-            (if inside { f64::INFINITY } else { limit / frame.scale() }, None::<(Xy, Curve)>);
-        self.solid.curves_near(local, least, self.grain, |curve| {
+        let limit = if inside { f64::INFINITY } else { limit / frame.scale() };
+        let (mut least, mut best) = (limit * limit * (1.0 + ANGLE_NOISE), None::<(Xy, Curve)>);
+        self.solid.curves_near(local, limit, self.grain, |curve| {
             let closest = curve.closest(local);
-            let distance = (local - closest).length();
-            if distance < least
-                || distance == least && best.is_none_or(|(_, best)| curve.order(&best).is_lt())
+            let squared = (local - closest).length_squared();
+            if squared < least
+                || squared == least && best.is_none_or(|(_, best)| curve.order(&best).is_lt())
             {
-                (least, best) = (distance, Some((closest, *curve)));
+                (least, best) = (squared, Some((closest, *curve)));
             }
-            least
+            sqrt(least)
         });
+        let least = sqrt(least);
         let ((closest, curve), sign, tol) =
             (best?, if inside { -1.0 } else { 1.0 }, self.tol(point.magnitude()));
         let normal = if curve.spans(local) || least * frame.scale() <= tol {

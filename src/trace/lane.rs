@@ -3,7 +3,7 @@
 use super::Window;
 use crate::edge::{Crossing, Curve, Meeting};
 use crate::math::float::{clamp, max, min};
-use crate::math::tolerance::{LANE_CLEARANCE, LANES, RAY_BAND, parallel};
+use crate::math::tolerance::{LANE_CLEARANCE, LANES, RAY_BAND, noise, parallel};
 use crate::math::{Line, Xy};
 use crate::ray::{Probe, Tag};
 use core::ops::Range;
@@ -48,7 +48,7 @@ pub(crate) struct Bundle {
     pub(super) line: Line,
     pub(super) tol: f64,
     grain: f64,
-    has_start: bool,
+    probe: Probe,
 }
 
 /// A crossing of a lane.
@@ -62,7 +62,7 @@ pub(super) struct Event {
     /// Whether the whole piece lies between the lanes, so that this is one of its ends.
     pub is_tip: bool,
     /// The cosine between the lane and the normal, without sign.
-    slant: f64,
+    pub slant: f64,
     /// The distance of the first of the events that touch here.
     group: f64,
     /// How the surface curves away ahead of its tangent.
@@ -78,14 +78,7 @@ pub(crate) type Pieces = SmallVec<[(u32, Range<usize>); 32]>;
 impl Bundle {
     pub fn new(probe: &Probe, tol: f64) -> Self {
         let (curves, pieces) = (SmallVec::new(), SmallVec::new());
-        Self {
-            curves,
-            pieces,
-            line: probe.line,
-            tol,
-            grain: probe.grain,
-            has_start: probe.has_start,
-        }
+        Self { curves, pieces, line: probe.line, tol, grain: probe.grain, probe: *probe }
     }
 
     /// Adds a curve of the piece that is being listed.
@@ -153,13 +146,20 @@ impl Bundle {
                     key: 0.0,
                 }
             };
-            if let Some(tips) = self.tips(curves.clone(), offsets) {
-                let tip =
-                    |(curve, crossing)| Event { is_tip: true, ..event(curve, crossing, 1.0, 0.0) };
-                // A ray that starts on it runs along it, and so does not meet it.
-                let is_met = !self.has_start || tips[0].1.distance > self.tol;
-                events.extend(tips.map(tip).into_iter().filter(|_| is_met));
-                continue;
+            let mut offset = offset;
+            match self.tips(curves.clone(), offsets) {
+                Some(tips) if !self.probe.has_start || tips[0].1.distance > self.tol => {
+                    events.extend(
+                        tips.map(|(curve, tip)| Event {
+                            is_tip: true,
+                            ..event(curve, tip, 1.0, 0.0)
+                        }),
+                    );
+                    continue;
+                }
+                // A ray that starts on it runs along it. One that knows its side must keep to it.
+                Some(_) if self.probe.is_anchored() => offset = noise(offset, self.grain),
+                _ => {}
             }
             let lane = self.lane(offset);
             for (at, curve) in curves.clone().zip(&self.curves[curves.clone()]) {

@@ -1,11 +1,11 @@
 //! From the solid on two lanes to the ray's hit and spans.
 
-use super::lane::{Events, Pieces};
+use super::lane::{Event, Events, Pieces};
 use super::{Bundle, Interval, Intervals, Mark};
 use crate::edge::Crossing;
 use crate::math::Xy;
 use crate::math::float::{clamp, max, min};
-use crate::math::tolerance::{NOISE, RAY_BAND, RAY_END};
+use crate::math::tolerance::{NOISE, RAY_BAND, RAY_END, noise};
 use crate::ray::{BodyId, Probe, Stretch, Stretches, Surface, Tag};
 use smallvec::SmallVec;
 
@@ -51,21 +51,19 @@ impl Bundle {
     ) {
         let offsets = self.offsets();
         lanes.tol = self.tol;
+        let events = offsets.map(|offset| self.events(offset, offsets));
         for (lane, runs) in lanes.runs.iter_mut().enumerate() {
-            let (events, mut intervals) = (self.events(offsets[lane], offsets), Intervals::new());
-            let pieces = self.intervals(&events, offsets[lane], contains, &mut intervals);
+            let mut intervals = Intervals::new();
+            let pieces = self.intervals(&events[lane], offsets[lane], contains, &mut intervals);
             combine(&pieces, &mut intervals);
-            let is_home = !probe.is_anchored() || lane == home_lane(probe);
             runs.clear();
-            runs.extend(
-                intervals.iter().map(|interval| self.run(interval, &events, probe, is_home)),
-            );
+            runs.extend(intervals.iter().map(|interval| self.run(interval, &events, lane, probe)));
         }
     }
 
-    fn run(&self, interval: &Interval, events: &Events, probe: &Probe, is_home: bool) -> Run {
-        let mut min = self.end(interval.min, true, events, probe, is_home);
-        let mut max = self.end(interval.max, false, events, probe, is_home);
+    fn run(&self, interval: &Interval, events: &[Events; 2], lane: usize, probe: &Probe) -> Run {
+        let mut min = self.end(interval.min, true, events, lane, probe);
+        let mut max = self.end(interval.max, false, events, lane, probe);
         // The lane cuts a tip that stops short of the ray. The steeper side tells where it is.
         if min.distance > max.distance {
             let slant = |end: &End| end.normal.dot(self.line.direction).abs();
@@ -83,9 +81,16 @@ impl Bundle {
         Run { min, max }
     }
 
-    fn end(&self, mark: Mark, enters: bool, events: &Events, probe: &Probe, is_home: bool) -> End {
+    fn end(
+        &self,
+        mark: Mark,
+        enters: bool,
+        events: &[Events; 2],
+        lane: usize,
+        probe: &Probe,
+    ) -> End {
         let (line, tol) = (&self.line, self.tol);
-        let Some(event) = events.get(mark.surface as usize) else {
+        let Some(event) = events[lane].get(mark.surface as usize) else {
             let (distance, normal, tag) = (mark.key, Xy::X, Tag::default());
             return End {
                 distance,
@@ -101,29 +106,43 @@ impl Bundle {
         let (distance, normal) = if event.is_tip {
             (event.distance, -line.direction)
         } else {
-            let distance = curve.reach(line, self.sides(curve), 0.0, event.enters);
+            let distance = self.onto_ray(event, events);
             (distance, curve.crossing_normal(line, Crossing { distance, enters: event.enters }))
         };
         // The normal suits the way that the curve was crossed, and a tip's suits an entry.
         let normal = if (event.enters || event.is_tip) == enters { normal } else { -normal };
 
-        // A surface passes a point if the curve does, and this is not the far side of a circle.
-        let passes = |along: f64, within: f64| {
-            let offset = distance - along;
-            offset * offset * curve.curvature().abs() <= 8.0 * within
-                && curve.is_within(within, line.at(along))
-        };
-        let at_start =
-            !event.is_tip && passes(0.0, if probe.is_anchored() { RAY_BAND * tol } else { tol });
-        let touched = if at_start { line.at(distance) } else { curve.closest(line.at(distance)) };
+        // A surface passes the origin if the curve does, and this crossing is not far round a circle.
+        let (within, bend) = if probe.is_anchored() { (RAY_BAND, NOISE) } else { (1.0, 8.0) };
+        let is_straight = distance * distance * curve.curvature().abs() <= bend * tol;
+        let at_start = !event.is_tip && is_straight && curve.is_within(within * tol, line.origin);
         // A lane can cut the end of a wall that the ray itself is moving away from.
-        let height = normal.dot(line.origin - touched) * if enters { 1.0 } else { -1.0 };
-        let is_behind_wall = curve.is_wall() && height < -NOISE * tol;
-        let is_ahead = match at_start {
-            true => is_home && probe.has_yet_to_cross(distance, normal, enters, curve.is_wall()),
-            false => distance > 0.0 && !is_behind_wall,
+        let (touched, sign) = (curve.closest(line.at(distance)), if enters { 1.0 } else { -1.0 });
+        let is_behind_wall =
+            curve.is_wall() && sign * normal.dot(line.origin - touched) < -noise(tol, probe.grain);
+        let is_ahead = if at_start {
+            let foot = curve.foot(line.origin);
+            let normal_here = if curve.is_arc() {
+                curve.normal_at(foot) * if event.enters == enters { 1.0 } else { -1.0 }
+            } else {
+                normal
+            };
+            let nearby = probe.anchored_for(curve.curvature(), tol);
+            // From a vertex, a surface is in the way only if it lies toward the anchor.
+            let is_vertex = |end: Xy| end.is_within(4.0 * noise(tol, probe.grain), line.origin);
+            let is_aside = probe.is_anchored()
+                && lane != home_lane(probe)
+                && (is_vertex(curve.a) || is_vertex(curve.b));
+            !is_aside
+                && nearby.has_yet_to_cross(foot - line.origin, normal_here, enters, curve.is_wall())
+        } else {
+            distance > 0.0 && !is_behind_wall
         };
-        let is_reached = distance <= probe.length || passes(probe.length, RAY_END * tol);
+        let touched =
+            if at_start && distance <= least_step(probe, tol) { line.origin } else { touched };
+        // The next step of a bullet would hit a solid at 0, but it would be past a wall.
+        let is_reached = distance <= probe.length + RAY_END * tol
+            || curve.is_wall() && curve.is_within(RAY_END * tol, line.at(probe.length));
         End {
             distance,
             normal,
@@ -134,6 +153,33 @@ impl Bundle {
             is_reached,
         }
     }
+
+    /// Follows an event's curve from the lane to the ray. A side that runs nearly along the ray
+    /// gets there far off, and is followed no further than a steeper surface that may end it.
+    fn onto_ray(&self, event: &Event, events: &[Events; 2]) -> f64 {
+        let curve = &self.curves[event.curve as usize];
+        let distance = curve.reach(&self.line, self.sides(curve), 0.0, event.enters);
+        if curve.is_arc()
+            || curve.is_wall()
+            || (distance - event.distance).abs() <= 4.0 * RAY_BAND * self.tol
+        {
+            return distance;
+        }
+        let steeper = events.iter().flatten().filter(|other| other.slant > 4.0 * event.slant);
+        steeper.fold(distance, |distance, other| {
+            if (other.distance - event.distance) * (distance - other.distance) > 0.0 {
+                other.distance
+            } else {
+                distance
+            }
+        })
+    }
+}
+
+/// A nearer hit is at 0. A ray made from a hit has an exact origin, and takes every step: deep in a
+/// wedge, to turn without moving would leave it on the wrong side.
+fn least_step(probe: &Probe, tol: f64) -> f64 {
+    if probe.is_anchored() { 4.0 * noise(tol, probe.grain) } else { tol }
 }
 
 /// A ray made from a hit is taken to start on the lane nearer its anchor.
@@ -153,28 +199,24 @@ impl Lanes {
     pub fn first_hit(&self, probe: &Probe) -> Option<Surface> {
         let ahead = self.ahead();
         let solid = ahead.map(|runs| runs.first().filter(|run| !run.min.is_ahead));
-        let around = match solid {
-            _ if probe.is_anchored() => solid[home_lane(probe)],
-            [Some(left), Some(_)] => Some(left),
-            // Solid on one side only: the ray starts on a surface and runs along it.
-            _ => None,
+        let entry = |runs: &[Run]| {
+            runs.iter().find(|run| run.min.is_ahead && run.max.is_ahead).map(|run| run.min)
         };
-        let (end, inside) = match around {
+        let entry =
+            ahead.into_iter().filter_map(entry).reduce(|p, q| self.outer(p, q, -1.0, probe));
+        // A ray that has just turned in the tip of a wedge may have its own lane beyond the tip.
+        let is_cornered = |lane: &usize| {
+            solid[*lane].is_some_and(|run| {
+                run.max.at_start && (*lane == home_lane(probe) || run.min.at_start)
+            })
+        };
+        let cornered = (0..2).find(is_cornered).and_then(|lane| solid[lane]);
+        // With solid on one side only, the ray starts on a surface and runs along it.
+        let (end, inside) = match cornered.or(solid[0].and(solid[1])) {
             Some(run) if probe.stops_inside => return Some(probe.stopped(run.max.tag, self.tol)),
             Some(run) if run.max.at_start => (run.max, true),
             Some(_) => (self.united(ahead, probe).first()?.max, true),
-            None => {
-                let entry = |runs: &[Run]| {
-                    runs.iter().find(|run| run.min.is_ahead && run.max.is_ahead).map(|run| run.min)
-                };
-                (
-                    ahead
-                        .into_iter()
-                        .filter_map(entry)
-                        .reduce(|p, q| self.outer(p, q, -1.0, probe))?,
-                    false,
-                )
-            }
+            None => (entry?, false),
         };
         (end.is_reached && probe.length > 0.0).then(|| self.surface(&end, inside, probe))
     }
@@ -217,10 +259,10 @@ impl Lanes {
     }
 
     fn surface(&self, end: &End, inside: bool, probe: &Probe) -> Surface {
-        let is_here = end.at_start && end.distance <= self.tol;
+        let is_here = end.at_start && end.distance <= least_step(probe, self.tol);
         let distance = if is_here { 0.0 } else { clamp(end.distance, 0.0, probe.length) };
         // The rays that go on from a touch start on the surface, and not beside it.
-        let aside = if end.aside.abs() > NOISE * self.tol { end.aside as f32 } else { 0.0 };
+        let aside = if end.aside.abs() > noise(self.tol, probe.grain) { end.aside } else { 0.0 };
         Surface { aside, ..Surface::new(distance, end.normal, end.tag, self.tol).inside(inside) }
     }
 

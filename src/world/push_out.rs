@@ -9,8 +9,8 @@ use crate::contact::{Hull, Rim};
 use crate::edge::Curve;
 use crate::math::float::{max, min};
 use crate::math::tolerance::{
-    ANGLE_NOISE, FACE_DEPTH, GRAIN_F64, MAX_COORDINATE, MIN_MOVER_RADIUS, NOISE, OVERLAP_DEPTH,
-    SETTLE_REACH, TOUCHING, tolerance,
+    ANGLE_NOISE, FACE_DEPTH, MAX_COORDINATE, MIN_MOVER_RADIUS, OVERLAP_DEPTH, SETTLE_REACH,
+    TOUCHING, noise, tolerance,
 };
 use crate::math::{Aabb, Xy};
 use crate::ray::Probe;
@@ -145,7 +145,7 @@ impl World<'_> {
             // Of those that are equally short but for rounding, one that is not deep at all is right.
             let limit = first.length() + depth * tol;
             let mut rivals = rest.take_while(|offset| offset.length() <= limit).peekable();
-            let is_clear = |offset: &Xy| is_free(*offset, GRAIN_F64 / self.grain * NOISE);
+            let is_clear = |offset: &Xy| is_free(*offset, noise(1.0, self.grain));
             Some(if rivals.peek().is_none() || is_clear(&first) {
                 first
             } else {

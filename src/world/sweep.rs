@@ -153,9 +153,13 @@ impl World<'_> {
             |body| {
                 inspect(body);
                 let fit = hull.fit(body.tol(magnitude), OVERLAP_DEPTH);
-                body.curves_along(&hull.corridor(line, BODY_MARGIN * fit.tol), limit, |curve| {
+                let corridor = hull.corridor(line, BODY_MARGIN * fit.tol);
+                let width = corridor.half.dot(line.direction.left().abs()) + corridor.radius;
+                body.curves_along(&corridor, limit, |curve| {
+                    let [a, b] = curve.sides(&corridor.line, 0.0);
                     // The ends of a side that faces away belong to other sides too.
-                    if curve.is_arc() || curve.is_wall() || curve.pole.dot(line.direction) <= 0.0 {
+                    let is_facing = curve.is_wall() | (curve.pole.dot(line.direction) <= 0.0);
+                    if curve.is_arc() | is_facing & (min(a, b) <= width) & (max(a, b) >= -width) {
                         self.try_curve(body, &fit, curve, line, reach, &mut first);
                         limit =
                             first.as_ref().map_or(length, |first: &Block| min(first.sunk, length));

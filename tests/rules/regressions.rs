@@ -69,11 +69,8 @@ fn a_reflected_ray_skims_the_end_of_the_next_wall() {
     for (at, step) in (0..64).flat_map(|at| (0..40).map(move |step| (at, step as f32))) {
         let ([x, y], [u, v]) = (point(at + 3), point(at + 2));
         let aim = [x + (u - x) * step / 2500.0, y + (v - y) * step / 2500.0];
-        assert_eq!(
-            room.beam(Ray::new(point(at), [aim[0] - point(at)[0], aim[1] - point(at)[1]]))
-                .take(8)
-                .count(),
-            8
-        );
+        let ray = Ray::new(point(at), [aim[0] - point(at)[0], aim[1] - point(at)[1]]);
+        let hits: Vec<_> = room.beam(ray).take(8).collect();
+        assert_eq!(hits.len(), 8, "{ray:?} {hits:?}");
     }
 }

@@ -81,18 +81,23 @@ fn no_bullet_escapes_between_two_steps() {
 }
 
 fn assert_stays_in(kind: &str, room: &impl Geometry, ray: Ray, bounces: usize, center: [f64; 2]) {
-    let hits = room.beam(ray).take(bounces).inspect(|hit| {
-        assert!(
-            !hit.inside && (vector(hit.position) - Vector::from(center)).norm() < 201.0,
-            "{kind}: {ray:?} {hit:?}"
-        );
-    });
+    let is_in = |hit: &Hit<f32, _>| {
+        !hit.inside && (vector(hit.position) - Vector::from(center)).norm() < 201.0
+    };
+    let hits = room.beam(ray).take(bounces).take_while(is_in);
     let (met, length) =
         hits.fold((0, 0.0), |(met, length), hit| (met + 1, length + f64::from(hit.distance)));
+    let last = || {
+        room.beam(ray)
+            .take(met + 1)
+            .skip(met.saturating_sub(4))
+            .map(|hit| (hit.distance, hit.position, hit.normal))
+            .collect::<Vec<_>>()
+    };
     assert!(
         met == bounces && length > bounces as f64,
-        "{kind}: {ray:?} ended after {met} bounces and {length} units, with {:?}",
-        room.beam(ray).take(met).skip(met.saturating_sub(3)).collect::<Vec<_>>()
+        "{kind}: {ray:?} ended after {met} bounces and {length} units: {:?}",
+        last()
     );
 }
 
