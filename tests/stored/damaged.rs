@@ -34,9 +34,11 @@ fn every_truncation_is_refused() {
 fn every_changed_bit_of_a_binary_file_is_refused() {
     fn check<Value: Stored>(name: &str) {
         let whole = bytes(name, Format::Postcard);
-        // The checksum does not cover the game's own data, which is the scene's last two bytes.
-        let covered = whole.len() - if name == "scene" { 2 } else { 0 };
-        for (at, bit) in (0..covered).flat_map(|at| (0..8).map(move |bit| (at, bit))) {
+        // The checksum does not cover the game's own data. A scene ends with two slots and their data.
+        let is_covered = |at: &usize| name != "scene" || ![1, 3].contains(&(whole.len() - at));
+        for (at, bit) in
+            (0..whole.len()).filter(is_covered).flat_map(|at| (0..8).map(move |bit| (at, bit)))
+        {
             let mut changed = whole.clone();
             changed[at] ^= 1 << bit;
             assert!(Format::Postcard.load::<Value>(&changed).is_err(), "{name}, bit {bit} of {at}");
@@ -89,9 +91,20 @@ fn an_edited_file_names_the_cause() {
 }
 
 #[test]
+fn a_forged_count_of_empty_data_ends_with_the_input() {
+    let mut forged = postcard::to_allocvec(&Scene::<()>::new()).unwrap();
+    forged.pop();
+    forged.extend([255, 255, 255, 255, 255, 255, 255, 255, 127]);
+    assert!(postcard::from_bytes::<Scene>(&forged).is_err());
+}
+
+#[test]
 fn a_scene_needs_data_for_each_body() {
-    for data in ["[10]", "[10,20,30]"] {
-        assert_refused::<Scene<u32>>(text("scene").replace("[10,20]", data), "one item of data");
+    for data in ["[[0,10]]", "[[0,10],[1,20]]", "[[0,10],[2,20],[3,30]]"] {
+        assert_refused::<Scene<u32>>(
+            text("scene").replace("[[0,10],[2,20]]", data),
+            "one item of data",
+        );
     }
 }
 

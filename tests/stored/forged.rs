@@ -114,7 +114,10 @@ fn a_small_file_that_expands_past_the_limit_is_refused() {
     let geometry =
         with(sample("scene")["geometry"].take(), "/terms", shape["saved"]["terms"].clone());
     let geometry = with(geometry, "/slots/0/body/term", json!(200));
-    assert_refused::<Scene<u32>>(json!({"geometry": geometry, "data": [0, 0]}), "past the limit");
+    assert_refused::<Scene<u32>>(
+        json!({"geometry": geometry, "data": [[0, 0], [2, 0]]}),
+        "past the limit",
+    );
 }
 
 #[test]
@@ -153,7 +156,10 @@ fn bad_slots_are_refused() {
         ("/slots/0/body/pose/2", json!("0.5"), "unit length"),
     ] {
         let geometry = with(sample("scene")["geometry"].take(), path, value);
-        assert_refused::<Scene<u32>>(json!({"geometry": geometry, "data": [0, 0]}), cause);
+        assert_refused::<Scene<u32>>(
+            json!({"geometry": geometry, "data": [[0, 0], [2, 0]]}),
+            cause,
+        );
     }
 }
 
@@ -194,7 +200,7 @@ fn with_any_number_replaced_a_file_is_refused_or_answers_without_panic_or_nan() 
         failures::<f32, Terrain>(sample("terrain"), |it| it),
         failures::<f32, Scene<u32>>(
             sample("scene")["geometry"].take(),
-            |it| json!({"geometry": it, "data": [1, 2]}),
+            |it| json!({"geometry": it, "data": [[0, 1], [2, 2]]}),
         ),
     ];
     assert!(failures.iter().all(Vec::is_empty), "{failures:#?}");
