@@ -5,9 +5,14 @@ use crate::edge::Curve;
 use crate::math::tolerance::{GRAIN_F64, tolerance};
 use crate::math::{Scalar, Xy, xy};
 use crate::ray::Tag;
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 use nalgebra::Point2;
-use spade::{ConstrainedDelaunayTriangulation, Triangulation, mitigate_underflow};
+use spade::{
+    ConstrainedDelaunayTriangulation, HierarchyHintGenerator, Triangulation, mitigate_underflow,
+};
+
+type Delaunay =
+    ConstrainedDelaunayTriangulation<spade::Point2<f64>, (), (), (), HierarchyHintGenerator<f64>>;
 
 /// Triangles that cover an area. Each winds from +x toward +y.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,12 +77,18 @@ fn triangulate(outline: &Outline) -> (Vec<Xy>, Vec<u32>) {
     let mut sides: Vec<_> =
         outline.curves().iter().map(|side| [place(side.a), place(side.b)]).collect();
     sides.sort_unstable();
-    let points =
-        corners.iter().map(|corner| mitigate_underflow(corner.to_array().into())).collect();
-    // The points are finite and in range, which is all that loading asks.
-    let triangulation: ConstrainedDelaunayTriangulation<spade::Point2<f64>> =
-        ConstrainedDelaunayTriangulation::try_bulk_load_cdt(points, sides, |_| {})
-            .unwrap_or_default();
+    // From coarse to fine. In their own order, the points of one circle would take quadratic time.
+    let mut order: Vec<u32> = (0..corners.len() as u32).collect();
+    order.sort_unstable_by_key(|at| at.reverse_bits());
+    let (mut triangulation, mut handles) = (Delaunay::default(), vec![None; corners.len()]);
+    for at in order.into_iter().map(|at| at as usize) {
+        handles[at] = triangulation.insert(mitigate_underflow(corners[at].to_array().into())).ok();
+    }
+    for (from, to) in sides.into_iter().filter_map(|[from, to]| handles[from].zip(handles[to])) {
+        if from != to {
+            triangulation.try_add_constraint(from, to);
+        }
+    }
     let corners: Vec<Xy> = triangulation
         .vertices()
         .map(|vertex| xy(vertex.position().x, vertex.position().y))

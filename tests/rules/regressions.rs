@@ -47,6 +47,12 @@ both_scalars! {
     }
 
     #[test]
+    fn thousands_of_corners_on_one_circle() {
+        let mesh = Shape::from(Circle::<T>::from_radius(3.0).unwrap()).boundary().unwrap().triangles(0.0).unwrap();
+        assert_eq!((mesh.vertices.len(), mesh.triangles().count()), (4096, 4094));
+    }
+
+    #[test]
     fn the_shorter_of_two_push_outs_is_only_nearly_free() {
         // The mover's side and the wall are 0.0008 rad from parallel, and each has its own way out.
         let wall = Segment::<T>::new([-0.2, 0.0], [3.0, 0.0]).unwrap();

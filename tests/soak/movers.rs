@@ -107,8 +107,8 @@ fn sliding_over_tile_seams_meets_nothing() {
             let mut rng = Rng(6);
             let (mut position, mut x, mut covered) = (at(0.0, 8.0), 0.0, 0.0);
             while covered < 16.0 * tiles as f64 {
-                let step = rng.range(1.0, 40.0)
-                    * if (covered / 7000.0) as u32 % 2 == 0 { 1.0 } else { -1.0 };
+                let step =
+                    rng.range(1.0, 40.0) * if covered % 14_000.0 < 7000.0 { 1.0 } else { -1.0 };
                 let step = if (0.0..8000.0).contains(&(x + step)) { step } else { -step };
                 let (along, down) = (
                     turned(Vector::new(step, 0.0), angle),
