@@ -5,6 +5,7 @@
 //! each crosses edges cleanly. Surfaces that coincide get the same place on a lane, the solid is
 //! evaluated on each, and the two answers are united. Distances are those on the ray itself.
 
+mod ends;
 mod lane;
 mod verdict;
 

@@ -1,0 +1,176 @@
+//! The ends of a lane's spans, moved onto the ray and judged against its start and its length.
+
+use super::lane::{Event, Events};
+use super::{Bundle, Interval, Mark};
+use crate::edge::{Crossing, Curve};
+use crate::math::Xy;
+use crate::math::tolerance::{NOISE, RAY_BAND, RAY_END, noise};
+use crate::ray::{Probe, Tag};
+
+/// One end of a span of a lane, moved onto the ray.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct End {
+    pub distance: f64,
+    pub normal: Xy,
+    pub tag: Tag,
+    pub aside: f64,
+    /// Whether the surface passes the ray's origin.
+    pub at_start: bool,
+    /// Whether the ray has yet to cross it.
+    pub is_ahead: bool,
+    /// Whether the ray is long enough to.
+    pub is_reached: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Run {
+    pub min: End,
+    pub max: End,
+}
+
+impl Bundle {
+    pub(super) fn run(
+        &self,
+        interval: &Interval,
+        events: &[Events; 2],
+        lane: usize,
+        probe: &Probe,
+    ) -> Run {
+        let mut min = self.end(interval.min, true, events, lane, probe);
+        let mut max = self.end(interval.max, false, events, lane, probe);
+        // The lane cuts a tip that stops short of the ray. The steeper side tells where it is.
+        if min.distance > max.distance {
+            let slant = |end: &End| end.normal.dot(self.line.direction).abs();
+            if slant(&min) >= slant(&max) {
+                max = End {
+                    normal: max.normal,
+                    tag: max.tag,
+                    is_ahead: min.is_ahead && !min.at_start,
+                    ..min
+                };
+            } else {
+                min = End { normal: min.normal, tag: min.tag, ..max };
+            }
+        }
+        Run { min, max }
+    }
+
+    fn end(
+        &self,
+        mark: Mark,
+        enters: bool,
+        events: &[Events; 2],
+        lane: usize,
+        probe: &Probe,
+    ) -> End {
+        let (line, tol) = (&self.line, self.tol);
+        let Some(event) = events[lane].get(mark.surface as usize) else {
+            let (distance, normal, tag) = (mark.key, Xy::X, Tag::default());
+            return End {
+                distance,
+                normal,
+                tag,
+                aside: 0.0,
+                at_start: false,
+                is_ahead: !enters,
+                is_reached: false,
+            };
+        };
+        let curve = &self.curves[event.curve as usize];
+        let (distance, normal) = if event.is_tip {
+            (event.distance, -line.direction)
+        } else {
+            let distance = self.onto_ray(event, events);
+            (distance, curve.crossing_normal(line, Crossing { distance, enters: event.enters }))
+        };
+        // The normal suits the way that the curve was crossed, and a tip's suits an entry.
+        let normal = if (event.enters || event.is_tip) == enters { normal } else { -normal };
+
+        // A surface passes the origin if the curve does, and this crossing is not far round a circle.
+        let (within, bend) = if probe.is_anchored() { (RAY_BAND, NOISE) } else { (1.0, 8.0) };
+        let is_straight = distance * distance * curve.curvature().abs() <= bend * tol;
+        let at_start = !event.is_tip && is_straight && curve.is_within(within * tol, line.origin);
+        // A lane can cut the end of a wall that the ray itself is moving away from.
+        let (touched, sign) = (curve.closest(line.at(distance)), if enters { 1.0 } else { -1.0 });
+        let is_behind_wall =
+            curve.is_wall() && sign * normal.dot(line.origin - touched) < -noise(tol, probe.grain);
+        let is_ahead = if at_start {
+            // An arc's normal at the origin, turned the way that it is at the crossing.
+            let turn = if event.enters == enters { 1.0 } else { -1.0 };
+            let normal = if curve.is_arc() {
+                curve.normal_at(curve.foot(line.origin)) * turn
+            } else {
+                normal
+            };
+            self.lies_ahead(curve, normal, enters, lane, probe)
+        } else {
+            distance > 0.0 && !is_behind_wall
+        };
+        let touched =
+            if at_start && distance <= least_step(probe, tol) { line.origin } else { touched };
+        // The next step of a bullet would hit a solid at 0, but it would be past a wall.
+        let is_reached = distance <= probe.length + RAY_END * tol
+            || curve.is_wall() && curve.is_within(RAY_END * tol, line.at(probe.length));
+        End {
+            distance,
+            normal,
+            tag: curve.tag,
+            aside: line.beside(touched),
+            at_start,
+            is_ahead,
+            is_reached,
+        }
+    }
+
+    /// Whether the ray has yet to cross a curve that passes its origin.
+    fn lies_ahead(
+        &self,
+        curve: &Curve,
+        normal: Xy,
+        enters: bool,
+        lane: usize,
+        probe: &Probe,
+    ) -> bool {
+        let origin = self.line.origin;
+        // From a vertex, a surface is in the way only if it lies toward the anchor.
+        let is_vertex = |end: Xy| end.is_within(4.0 * noise(self.tol, probe.grain), origin);
+        let is_aside = probe.is_anchored()
+            && lane != home_lane(probe)
+            && (is_vertex(curve.a) || is_vertex(curve.b));
+        let nearby = probe.anchored_for(curve.curvature(), self.tol);
+        !is_aside
+            && nearby.has_yet_to_cross(curve.foot(origin) - origin, normal, enters, curve.is_wall())
+    }
+
+    /// Follows an event's curve from the lane to the ray. A side that runs nearly along the ray
+    /// gets there far off, and is followed no further than a steeper surface that may end it.
+    fn onto_ray(&self, event: &Event, events: &[Events; 2]) -> f64 {
+        let curve = &self.curves[event.curve as usize];
+        let distance = curve.reach(&self.line, self.sides(curve), 0.0, event.enters);
+        if curve.is_arc()
+            || curve.is_wall()
+            || (distance - event.distance).abs() <= 4.0 * RAY_BAND * self.tol
+        {
+            return distance;
+        }
+        let steeper = events.iter().flatten().filter(|other| other.slant > 4.0 * event.slant);
+        steeper.fold(distance, |distance, other| {
+            if (other.distance - event.distance) * (distance - other.distance) > 0.0 {
+                other.distance
+            } else {
+                distance
+            }
+        })
+    }
+}
+
+/// A nearer hit is at 0. A ray made from a hit has an exact origin, and takes every step: deep in a
+/// wedge, to turn without moving would leave it on the wrong side.
+pub(super) fn least_step(probe: &Probe, tol: f64) -> f64 {
+    if probe.is_anchored() { 4.0 * noise(tol, probe.grain) } else { tol }
+}
+
+/// A ray made from a hit is taken to start on the lane nearer its anchor.
+pub(super) fn home_lane(probe: &Probe) -> usize {
+    usize::from(probe.line.direction.cross(probe.anchor) < 0.0)
+}
