@@ -1,8 +1,7 @@
 //! The boundary of a solid as the game sees it: islands, their loops, and their measures.
 
+use super::Outline;
 use super::measure::area_and_centroid;
-use super::{Mesh, Outline};
-use crate::Error;
 use crate::edge::{Curve, Edge};
 use crate::math::{Aabb, Bounds, Scalar, Xy};
 use alloc::vec::Vec;
@@ -107,18 +106,6 @@ impl<T: Scalar> Island<T> {
         Bounds::enclosing(if self.is_endless() { Aabb::EVERYTHING } else { around() })
     }
 
-    /// Triangles whose sides stay within `error` of the arcs.
-    ///
-    /// # Errors
-    /// If the island is endless.
-    pub fn triangles(&self, error: T) -> Result<Mesh<T>, Error> {
-        if self.is_endless() {
-            Err(Error::Endless)
-        } else {
-            Ok(Mesh::of_curves(self.curves(), error.widen()))
-        }
-    }
-
     pub(crate) fn curves(&self) -> impl Iterator<Item = &Curve> {
         self.loops().flat_map(Loop::curves)
     }
@@ -197,19 +184,6 @@ impl<T: Scalar> Boundary<T> {
     /// The centre of mass, unless the solid is empty or endless.
     pub fn centroid(&self) -> Option<Point2<T>> {
         measure(&self.islands).1.map(T::narrow_point)
-    }
-
-    /// Triangles whose sides stay within `error` of the arcs.
-    ///
-    /// # Errors
-    /// If the solid is endless. Intersect it with the view first.
-    pub fn triangles(&self, error: T) -> Result<Mesh<T>, Error> {
-        let is_endless = self.islands.iter().any(Island::is_endless);
-        if is_endless {
-            Err(Error::Endless)
-        } else {
-            Ok(Mesh::of_curves(self.islands.iter().flat_map(Island::curves), error.widen()))
-        }
     }
 
     pub(crate) fn into_islands(self) -> Vec<Island<T>> {

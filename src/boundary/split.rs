@@ -144,6 +144,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// Whether no curve is cut, and no end moves.
+    #[cfg(feature = "triangles")]
     pub fn is_idle(&self) -> bool {
         self.points.is_empty()
     }
