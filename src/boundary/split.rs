@@ -1,6 +1,6 @@
 //! Cutting curves where they meet, so that the pieces share vertices exactly.
 
-use crate::edge::Curve;
+use crate::edge::{Curve, Kind, Meeting};
 use crate::index::{Index, Proxy};
 use crate::math::float::clamp;
 use crate::math::tolerance::parallel;
@@ -86,14 +86,15 @@ impl<'a> Splitter<'a> {
 
     fn meet(&mut self, i: u32, j: u32) {
         let (first, second, snap) = (self.curve(i), self.curve(j), self.snap);
-        let noted = self.points.len();
+        let (noted, are_lines) = (self.points.len(), !first.is_arc() && !second.is_arc());
+        // Arcs of one circle must be cut alike, however far their ends have strayed from it.
+        let is_same_circle = !are_lines && first.meet(second, snap, self.parallel) == Meeting::Same;
         for (owner, other, at) in [(i, second, j), (j, first, i)] {
             for end in [self.curve(owner).a, self.curve(owner).b] {
                 let is_shared = end == other.a || end == other.b;
-                if !is_shared
-                    && !end.is_far()
-                    && other.height(end).abs() <= 2.0 * snap
-                    && other.is_within(snap, end)
+                let is_near =
+                    || other.height(end).abs() <= 2.0 * snap && other.is_within(snap, end);
+                if !is_shared && !end.is_far() && (is_same_circle && other.spans(end) || is_near())
                 {
                     self.note(end, self.rank(owner), other.spans(end).then_some(at));
                 }
@@ -105,7 +106,6 @@ impl<'a> Splitter<'a> {
             let (a, b) = (q.height(p.a), q.height(p.b));
             (a < -snap && b > snap) || (a > snap && b < -snap)
         };
-        let are_lines = !first.is_arc() && !second.is_arc();
         if !are_lines || straddles(first, second) && straddles(second, first) {
             for point in first.meet(second, snap, self.parallel).points() {
                 if !point.is_far() && (are_lines || first.spans(point) && second.spans(point)) {
@@ -218,7 +218,7 @@ impl<'a> Splitter<'a> {
             }
             let last = range
                 .map_or(Curve { a, b, ..*curve }, |[start, end]| curve.part(from, b, end - start));
-            if last.a != last.b || last.kind == crate::edge::Kind::MajorArc || last.is_wall() {
+            if last.a != last.b || last.kind == Kind::MajorArc || last.is_wall() {
                 pieces.push(Piece { curve: last, is_new });
             }
         }

@@ -3,6 +3,7 @@
 use super::Curve;
 use crate::math::Xy;
 use crate::math::float::{half_chord, min};
+use crate::math::tolerance::NOISE;
 
 /// How two lines or circles meet, when a gap or an overlap within the tolerance counts as none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,7 +92,8 @@ fn circle_and_circle(small: &Curve, large: &Curve, tol: f64) -> Meeting {
     if gap_outside >= -tol {
         return Meeting::Tangent(small.pole + axis * r);
     }
-    if gap_inside >= -tol {
+    // Near twins are within the tolerance of each other far round, and cross where they really do.
+    if gap_inside >= -min(tol, NOISE * (distance + (big - r))) {
         return Meeting::Tangent(small.pole - axis * r);
     }
     // The chord's distance from the small centre, in a form that does not cancel for near twins.

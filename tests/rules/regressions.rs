@@ -47,6 +47,17 @@ both_scalars! {
     }
 
     #[test]
+    fn a_crater_on_its_near_twin_makes_one_hole() {
+        let tol = carve2d::predicates::tolerance::<T>(64.0);
+        for (step, turn, growth) in (0..16_u8).flat_map(|step| (0..7_u8).flat_map(move |turn| [0.0, 0.5, -1.0].map(|growth| (step, turn, growth)))) {
+            let mut land = Terrain::new(Rect::from_size([128.0; 2]).unwrap() - Circle::from_radius(4.0).unwrap()).unwrap();
+            let center = carve2d::nalgebra::Vector2::from_heading(T::from(turn)) * (0.2 * T::from(step) * tol);
+            land.carve(Circle::new(center, 4.0 + growth * tol).unwrap()).unwrap();
+            assert_abs_diff_eq!(land.boundary().area(), 16_384.0 - 16.0 * std::f64::consts::PI as T, epsilon = 0.01);
+        }
+    }
+
+    #[test]
     fn thousands_of_corners_on_one_circle() {
         let mesh = Shape::from(Circle::<T>::from_radius(3.0).unwrap()).boundary().unwrap().triangles(0.0).unwrap();
         assert_eq!((mesh.vertices.len(), mesh.triangles().count()), (4096, 4094));
