@@ -90,9 +90,11 @@ pub(super) fn mend(
                     .then(|| depth(verdict))
                     .filter(|&depth| depth <= MEND_REACH * snap)
                 {
+                    // Either way round a circle closes it, but the long way doubles it or drops it.
+                    let turn = if verdict.curve.is_arc() { verdict.curve.sweep() } else { 0.0 };
                     let step = Step {
                         vertex: to,
-                        cost: cost + depth + 0.125 * snap,
+                        cost: cost + depth + snap * (0.125 + turn),
                         from: Some((at, piece)),
                         is_done: false,
                     };

@@ -39,6 +39,8 @@ pub(crate) struct Splitter<'a> {
     points: Vec<Point>,
     /// Ends that become another point.
     moves: Vec<(Xy, Xy)>,
+    /// Arcs of one circle, each pair both ways round. Where one is cut, so is the other.
+    twins: Vec<(u32, u32)>,
     /// A point where two curves cross, as opposed to touch.
     pub crossing: Option<Xy>,
 }
@@ -46,7 +48,16 @@ pub(crate) struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     fn new(old: &'a [Curve], new: &'a [Curve], snap: f64, grain: f64) -> Self {
         let (points, moves) = (Vec::with_capacity(64), Vec::new());
-        Self { old, new, snap, parallel: parallel(grain), points, moves, crossing: None }
+        Self {
+            old,
+            new,
+            snap,
+            parallel: parallel(grain),
+            points,
+            moves,
+            twins: Vec::new(),
+            crossing: None,
+        }
     }
 
     /// Finds where each old curve meets each new one.
@@ -89,6 +100,9 @@ impl<'a> Splitter<'a> {
         let (noted, are_lines) = (self.points.len(), !first.is_arc() && !second.is_arc());
         // Arcs of one circle must be cut alike, however far their ends have strayed from it.
         let is_same_circle = !are_lines && first.meet(second, snap, self.parallel) == Meeting::Same;
+        if is_same_circle {
+            self.twins.extend([(i, j), (j, i)]);
+        }
         for (owner, other, at) in [(i, second, j), (j, first, i)] {
             for end in [self.curve(owner).a, self.curve(owner).b] {
                 let is_shared = end == other.a || end == other.b;
@@ -149,6 +163,21 @@ impl<'a> Splitter<'a> {
         self.points.is_empty()
     }
 
+    fn share_cuts(&mut self) {
+        self.twins.sort_unstable();
+        for at in 0..self.points.len() {
+            let point = self.points[at];
+            let Some(cut) = point.cuts else { continue };
+            let first = self.twins.partition_point(|pair| pair.0 < cut);
+            for pair in first..self.twins.partition_point(|pair| pair.0 <= cut) {
+                let twin = self.twins[pair].1;
+                if self.curve(twin).spans(point.at) {
+                    self.points.push(Point { cuts: Some(twin), ..point });
+                }
+            }
+        }
+    }
+
     /// Gives every point its vertex. A vertex takes in only what is near itself, so a row of
     /// close points does not collapse into one.
     fn settle(&mut self) {
@@ -192,6 +221,7 @@ impl<'a> Splitter<'a> {
 
     /// The pieces, those with the same two ends next to each other.
     pub fn pieces(mut self) -> Vec<Piece> {
+        self.share_cuts();
         self.settle();
         let cut = |point: &Point| {
             let curve = point.cuts?;
