@@ -289,7 +289,10 @@ impl Piece {
                     let other = &rest[at].curve;
                     let are_straight =
                         !other.is_arc() && !first.curve.is_arc() && !other.is_endless();
-                    if are_straight || other.is_within(2.0 * snap, first.curve.midpoint()) {
+                    // Both ways, since the middle of a very short arc is near the rest of its circle.
+                    let lies_on = |p: &Curve, q: &Curve| q.is_within(2.0 * snap, p.midpoint());
+                    if are_straight || lies_on(&first.curve, other) && lies_on(other, &first.curve)
+                    {
                         rest[count..=at].rotate_right(1);
                         count += 1;
                     }

@@ -124,7 +124,7 @@ impl Arrival {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn position(&self) -> Xy {
         self.line.at(self.distance) + self.line.direction.left() * self.aside
     }

@@ -34,7 +34,8 @@ pub(crate) enum Place {
 impl Probe {
     const NOTHING: f64 = -1.0;
 
-    #[inline(always)]
+    // Inlined into a debug build, it would be compiled there without optimisation.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(origin: Xy, direction: Xy, grain: f64) -> Self {
         let (line, length) = if origin.is_in_range() & direction.is_nearly_unit() {
             (Line { origin, direction: direction.renormalized() }, f64::INFINITY)
@@ -79,7 +80,7 @@ impl Probe {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn shorten(&mut self, length: f64) {
         self.length = if length >= 0.0 { min(self.length, length) } else { Self::NOTHING };
     }
