@@ -1,7 +1,7 @@
 //! The working form of a mover: a convex core with a radius.
 
 use crate::edge::Curve;
-use crate::index::Corridor;
+use crate::index::{Corridor, Proxy};
 use crate::math::float::{max, min};
 use crate::math::tolerance::MIN_MOVER_RADIUS;
 use crate::math::{Aabb, Line, Xy};
@@ -28,6 +28,8 @@ pub struct Hull {
     pub thickness: f64,
     /// Holds the core.
     pub core_bounds: Aabb,
+    /// The whole mover, if it is a circle, a capsule or a box.
+    pub rounded_box: Option<Proxy>,
 }
 
 impl Hull {
@@ -81,6 +83,7 @@ impl Hull {
             reach,
             thickness,
             core_bounds: points.iter().copied().fold(Aabb::EMPTY, Aabb::with),
+ rounded_box: None,
         }
     }
 

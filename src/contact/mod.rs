@@ -3,7 +3,9 @@
 mod hull;
 mod mover;
 mod pair;
+mod plain;
 mod rim;
+pub(crate) use plain::{Pass, pass};
 
 pub(crate) use hull::{Fit, Hull};
 pub use mover::{Mover, Sweep};

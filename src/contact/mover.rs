@@ -4,7 +4,7 @@ use super::Hull;
 use crate::Error;
 use crate::csg::Shape;
 use crate::math::{Bounds, Scalar, Xy, check, wide_xy};
-use crate::primitive::{Capsule, Circle, Polygon, Rect, Segment};
+use crate::primitive::{Capsule, Circle, Convex, Polygon, Rect, Segment};
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 use nalgebra::Point2;
@@ -77,6 +77,12 @@ impl<T: Scalar> Mover<T> {
         Bounds::rounded_out(self.hull.bounds(Xy::ZERO))
     }
 
+    fn of_primitive(core: &[Xy], primitive: &impl Convex) -> Self {
+        let whole = primitive.proxy();
+        let hull = Hull { rounded_box: Some(whole), ..Hull::of_points(core, whole.radius) };
+        Self { hull, scalar: PhantomData }
+    }
+
     fn new(points: &[Xy], radius: f64) -> Self {
         Self { hull: Hull::of_points(points, radius), scalar: PhantomData }
     }
@@ -84,25 +90,25 @@ impl<T: Scalar> Mover<T> {
 
 impl<T: Scalar> From<Circle<T>> for Mover<T> {
     fn from(circle: Circle<T>) -> Self {
-        Self::new(&[circle.convex.center], circle.convex.radius)
+        Self::of_primitive(&[circle.convex.center], &circle.convex)
     }
 }
 
 impl<T: Scalar> From<Capsule<T>> for Mover<T> {
     fn from(capsule: Capsule<T>) -> Self {
-        Self::new(&[capsule.convex.spine.a, capsule.convex.spine.b], capsule.convex.radius)
+        Self::of_primitive(&[capsule.convex.spine.a, capsule.convex.spine.b], &capsule.convex)
     }
 }
 
 impl<T: Scalar> From<Segment<T>> for Mover<T> {
     fn from(segment: Segment<T>) -> Self {
-        Self::new(&[segment.convex.a, segment.convex.b], 0.0)
+        Self::of_primitive(&[segment.convex.a, segment.convex.b], &segment.convex)
     }
 }
 
 impl<T: Scalar> From<Rect<T>> for Mover<T> {
     fn from(rect: Rect<T>) -> Self {
-        Self::new(&rect.convex.corners(), 0.0)
+        Self::of_primitive(&rect.convex.corners(), &rect.convex)
     }
 }
 

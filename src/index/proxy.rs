@@ -72,6 +72,18 @@ impl Proxy {
         self.radius == f64::INFINITY
     }
 
+    /// The nearest point of the outline, the normal there and the signed distance, unless the point
+    /// is within `clearance` of the box at the core.
+    #[inline(always)]
+    pub fn nearest(&self, point: Xy, clearance: f64) -> Option<(Xy, Xy, f64)> {
+        let seen = (point - self.center).seen_from(self.axis);
+        let core = seen.max(-self.half).min(self.half);
+        let gap = (seen - core).length();
+        let normal = ((seen - core) / gap).turned(self.axis);
+        let position = self.center + core.turned(self.axis) + normal * self.radius;
+        (gap > clearance).then_some((position, normal, gap - self.radius))
+    }
+
     /// Rounded outward.
     #[inline(always)]
     pub(super) fn lane(&self) -> Lane {
@@ -86,12 +98,23 @@ impl Proxy {
         Self { center: xy(x, y), axis: xy(cos, sin), half: xy(half_x, half_y), radius }
     }
 
-    /// How many pieces of about `length` it makes. Only thin things gain by being cut.
+    /// Its length, and that of the pieces that it is cut into. Only thin things gain by being cut.
     #[inline(always)]
-    pub(super) fn piece_count(&self, length: f64) -> usize {
+    fn lengths(&self, piece: f64) -> (f64, f64) {
         let (long, short) = (max(self.half.x, self.half.y), min(self.half.x, self.half.y));
-        let length = max(length, 8.0 * (short + self.radius));
-        if 2.0 * long > length { min(ceil(2.0 * long / length), MAX_PIECES) as usize } else { 1 }
+        (2.0 * long, max(piece, 8.0 * (short + self.radius)))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_longer_than(&self, piece: f64) -> bool {
+        let (whole, piece) = self.lengths(piece);
+        whole > piece
+    }
+
+    /// How many pieces of about that length it makes.
+    pub(super) fn piece_count(&self, piece: f64) -> usize {
+        let (whole, piece) = self.lengths(piece);
+        if whole > piece { min(ceil(whole / piece), MAX_PIECES) as usize } else { 1 }
     }
 
     pub(super) fn pieces(self, count: usize) -> impl Iterator<Item = Self> {

@@ -94,17 +94,6 @@ impl Index {
         );
     }
 
-    /// Visits what may be within `limit` of a point, roughly from near to far. `visit` returns
-    /// the limit from then on.
-    #[inline(always)]
-    pub fn near(&self, point: Xy, limit: f64, mut visit: impl FnMut(u32) -> f64) {
-        let pad = INDEX_ROUNDING * point.magnitude();
-        let squared = |limit: f64| (limit + pad) * (limit + pad) * (1.0 + INDEX_ROUNDING);
-        self.search(&Near([point.x as f32, point.y as f32]), squared(limit), |item| {
-            squared(visit(item))
-        });
-    }
-
     #[inline(always)]
     fn search(&self, search: &impl Search, mut limit: f64, mut visit: impl FnMut(u32) -> f64) {
         for &item in &self.endless {
@@ -260,42 +249,5 @@ impl Search for Within {
         let meets_x = (x - width).fast_max(sides[0]).simd_le((x + width).fast_min(sides[2]));
         let meets_y = (y - height).fast_max(sides[1]).simd_le((y + height).fast_min(sides[3]));
         (f32x4::ZERO, (meets_x & meets_y).to_bitmask())
-    }
-}
-
-/// A point. Distances from it are squared.
-struct Near([f32; 2]);
-
-impl Search for Near {
-    #[inline(always)]
-    fn open(&self, node: &Node, limit: f32, stack: &mut Stack) {
-        let ([low_x, low_y, high_x, high_y], [x, y]) = (node.planes, self.0.map(f32x8::splat));
-        let gap_x = (low_x - x).fast_max(x - high_x).fast_max(f32x8::ZERO);
-        let gap_y = (low_y - y).fast_max(y - high_y).fast_max(f32x8::ZERO);
-        let squared = gap_x * gap_x + gap_y * gap_y;
-        // An empty slot is infinitely far, and so past even an infinite limit.
-        let mask =
-            squared.simd_le(f32x8::splat(limit).fast_min(f32x8::splat(f32::MAX))).to_bitmask();
-        // The nearest child goes on last. One of a few that are equally near will do.
-        let [a, b, c, d, e, f, g, h] = squared.to_array();
-        let [a, b, c, d] =
-            f32x4::from_array([a, b, c, d]).fast_min(f32x4::from_array([e, f, g, h])).to_array();
-        let least =
-            [b, c, d].into_iter().fold(a, |least, next| if next < least { next } else { least });
-        let nearest = squared.simd_eq(f32x8::splat(least)).to_bitmask().trailing_zeros() as usize;
-        for slot in (1..=8).map(|step| (nearest + step) % 8) {
-            stack.push_if(mask >> slot & 1 != 0, squared.as_array()[slot], node.children[slot]);
-        }
-    }
-
-    #[inline(always)]
-    fn sift(&self, leaf: &Leaf, limit: f32) -> (f32x4, u32) {
-        let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
-        let (x, y) = (x - self.0[0], y - self.0[1]);
-        let gap_x = ((x * cos + y * sin).abs() - half_x).fast_max(f32x4::ZERO);
-        let gap_y = ((y * cos - x * sin).abs() - half_y).fast_max(f32x4::ZERO);
-        let gap = ((gap_x * gap_x + gap_y * gap_y).sqrt() - radius).fast_max(f32x4::ZERO);
-        let squared = gap * gap;
-        (squared, (squared.simd_le(f32x4::splat(limit)) & radius.simd_ge(f32x4::ZERO)).to_bitmask())
     }
 }

@@ -22,6 +22,12 @@ pub(crate) fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+/// One of two numbers, without a branch, for a choice that cannot be predicted.
+#[inline(always)]
+pub(crate) fn pick(is_first: bool, first: f64, second: f64) -> f64 {
+    f64::from_bits(core::hint::select_unpredictable(is_first, first.to_bits(), second.to_bits()))
+}
+
 /// Unlike `f64::clamp`, this does not panic when rounding has put `low` above `high`.
 #[inline(always)]
 pub(crate) fn clamp(x: f64, low: f64, high: f64) -> f64 {

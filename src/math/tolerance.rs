@@ -54,6 +54,10 @@ pub(crate) const FACE_DEPTH: f64 = 1.0;
 /// slides on always answers before the corner of the next tile can.
 pub(crate) const OVERLAP_DEPTH: f64 = 2.0;
 
+/// A sweep that keeps this far from every graze, corner and start has a plain answer. It is more
+/// than any corner of a box moves when the box is shrunk by [`OVERLAP_DEPTH`], with room to spare.
+pub(crate) const PLAIN_CLEARANCE: f64 = 8.0;
+
 /// The furthest that a mover is shifted to put it back on a surface. In a wedge that is many times
 /// its depth.
 pub(crate) const SETTLE_REACH: f64 = 32.0;

@@ -3,7 +3,7 @@
 //! nalgebra's types are the public ones. Inside, a plain pair of `f64` keeps the order of every
 //! operation fixed, and stays fast when a game builds its dependencies with debug assertions.
 
-use super::float::{max, min, sincos, sqrt};
+use super::float::{max, min, pick, sincos, sqrt};
 use super::tolerance::{FAR, MAX_COORDINATE};
 use core::cmp::Ordering;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
@@ -29,6 +29,12 @@ impl Xy {
     #[inline(always)]
     pub fn splat(value: f64) -> Self {
         xy(value, value)
+    }
+
+    /// See [`pick`].
+    #[inline(always)]
+    pub fn pick(is_first: bool, first: Self, second: Self) -> Self {
+        xy(pick(is_first, first.x, second.x), pick(is_first, first.y, second.y))
     }
 
     pub fn from_angle(angle: f64) -> Self {

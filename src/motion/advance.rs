@@ -7,7 +7,7 @@ use crate::math::float::{max, min};
 use crate::math::tolerance::MAX_COORDINATE;
 use crate::math::{Line, Xy};
 use crate::ray::BodyId;
-use crate::world::{Block, Met, Narrowed, Reach, World};
+use crate::world::{Blocker, Met, Narrowed, Reach, World};
 use smallvec::SmallVec;
 
 /// The most contacts that one move works through.
@@ -143,7 +143,7 @@ impl Journey {
             (self.position, self.covered) = (leg.end.origin, self.covered + leg.length);
             self.time =
                 if leg.length < length { max(self.time - leg.length / speed, 0.0) } else { 0.0 };
-            let Some(Block { mut met, rim, .. }) = leg.block else {
+            let Some(blocker @ Blocker { mut met, .. }) = leg.blocker else {
                 spot = Spot::new(self.velocity);
                 continue;
             };
@@ -166,7 +166,7 @@ impl Journey {
                         return self.time = 0.0;
                     };
                     self.velocity = if velocity.is_in_range() { velocity } else { Xy::ZERO };
-                    hollow = Hollow::followed(&rim, met.surface.normal, velocity, met.surface.tol);
+                    hollow = blocker.hollow().and_then(|rim| Hollow::followed(rim, met.surface.normal, velocity, met.surface.tol));
                 }
             }
         }
@@ -178,13 +178,13 @@ pub(super) struct Leg {
     /// The position and the heading at its end.
     pub end: Line,
     pub length: f64,
-    pub block: Option<Block>,
+    pub blocker: Option<Blocker>,
 }
 
 impl Leg {
     pub fn straight(world: &World<'_>, hull: &Hull, line: &Line, length: f64) -> Self {
-        let block = world.block(hull, line, Reach::Pressing(length));
-        let length = block.as_ref().map_or(length, |block| min(block.met.surface.distance, length));
-        Self { end: Line { origin: line.at(length), ..*line }, length, block }
+        let blocker = world.blocker(hull, line, Reach::Pressing(length));
+        let length = blocker.as_ref().map_or(length, |blocker| min(blocker.met.surface.distance, length));
+        Self { end: Line { origin: line.at(length), ..*line }, length, blocker }
     }
 }

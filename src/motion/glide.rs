@@ -6,7 +6,7 @@ use crate::edge::Curve;
 use crate::math::float::{atan2, min};
 use crate::math::tolerance::{BODY_MARGIN, NOISE, OVERLAP_DEPTH};
 use crate::math::{Aabb, Line, Xy};
-use crate::world::{Block, World};
+use crate::world::{Blocker, World};
 use core::f64::consts::{PI, TAU};
 
 /// The circle that a mover's origin runs round, against a concave arc.
@@ -26,7 +26,7 @@ impl Hollow {
         let (radius, rate) = (-level, normal.dot(direction));
         let is_tangent = rate.abs() < 0.5 && radius * rate * rate <= 2.0 * OVERLAP_DEPTH * tol;
         let turn = 1f64.copysign(direction.cross(normal));
-        (rim.curve.is_arc() && radius > BODY_MARGIN * tol && is_tangent).then_some(Self {
+        (radius > BODY_MARGIN * tol && is_tangent).then_some(Self {
             rim: *rim,
             center,
             radius,
@@ -53,15 +53,15 @@ impl Hollow {
         let wanted = length / self.radius;
         let angle = if arc.a == arc.b { wanted } else { min(wanted, to_end) };
         match self.obstacle(world, hull, spoke, angle) {
-            Some((angle, block)) => Leg {
+            Some((angle, blocker)) => Leg {
                 end: self.heading(spoke, angle),
                 length: angle * self.radius,
-                block: Some(block),
+                blocker: Some(blocker),
             },
             None => Leg {
                 end: self.heading(spoke, angle),
                 length: if angle < wanted { angle * self.radius } else { length },
-                block: None,
+                blocker: None,
             },
         }
     }
@@ -72,7 +72,7 @@ impl Hollow {
         hull: &Hull,
         spoke: Xy,
         angle: f64,
-    ) -> Option<(f64, Block)> {
+    ) -> Option<(f64, Blocker)> {
         let (circle, start) = (
             Curve::circle(self.center, self.radius * self.turn, Default::default()),
             self.heading(spoke, 0.0).origin,
@@ -82,7 +82,7 @@ impl Hollow {
         } else {
             circle
         };
-        let (path_bounds, mut first) = (path.bounds(), None::<(f64, Block)>);
+        let (path_bounds, mut first) = (path.bounds(), None::<(f64, Blocker)>);
         let bounds = world
             .with_margin(Aabb::union(hull.bounds(path_bounds.min), hull.bounds(path_bounds.max)));
         world.within(bounds, |body| {
@@ -117,9 +117,9 @@ impl Hollow {
                             distance: touch * self.radius,
                             normal: rim.curve.normal_at(end.origin),
                         };
-                        let block = Block::new(body, &fit, curve, rim, stop, &end);
-                        if world.admits(|| block.met) {
-                            first = Some((touch, block));
+                        let blocker = Blocker::of_rim(body, &fit, curve, rim, stop, &end);
+                        if world.admits(|| blocker.met) {
+                            first = Some((touch, blocker));
                         }
                     },
                 );

@@ -8,7 +8,7 @@ use crate::math::float::{atan2, max, min, sincos, sqrt};
 use crate::math::tolerance::{OVERLAP_DEPTH, RAY_BAND};
 use crate::math::{Line, Xy};
 use crate::ray::Probe;
-use crate::world::{Block, Met, Narrowed, World};
+use crate::world::{Blocker, Met, Narrowed, World};
 
 /// The most slopes and steps that a walker takes in one frame.
 const MAX_LEGS: usize = 32;
@@ -72,7 +72,7 @@ impl Stride<'_> {
     pub fn mount(&self, journey: &mut Journey) {
         let rise = self.leg(journey.position, self.gait.up, self.hull.thickness);
         let fall = self.leg(rise.end.origin, -self.gait.up, rise.length);
-        if fall.block.is_some() {
+        if fall.blocker.is_some() {
             journey.position = fall.end.origin;
         }
     }
@@ -106,13 +106,13 @@ impl Stride<'_> {
             rise = self.go_vertically(journey, rise, time, outcome);
             let snap = if ground.is_some() { self.gait.snap } else { 0.0 };
             if outcome.ground.is_none()
-                && let Leg { end, block: Some(block), .. } =
+                && let Leg { end, blocker: Some(blocker), .. } =
                     self.leg(journey.position, -up, snap + climbed + self.tol)
-                && self.is_ground(&block.met)
+                && self.is_ground(&blocker.met)
             {
                 (journey.position, rise, outcome.ground) =
                     (end.origin, 0.0, Some(journey.contacts.len()));
-                journey.contacts.push(block.met);
+                journey.contacts.push(blocker.met);
             }
         }
         journey.velocity = up * rise + up.right() * run;
@@ -178,20 +178,20 @@ impl Stride<'_> {
                 break;
             }
             (journey.position, length) = (leg.end.origin, length - leg.length);
-            let Some(block) = leg.block else {
+            let Some(blocker) = leg.blocker else {
                 (direction, chord) = (forward, f64::INFINITY);
                 continue;
             };
-            if let Some(slope) = self.along_ground(&block, forward, length) {
+            if let Some(slope) = self.along_ground(&blocker, forward, length) {
                 (direction, chord) = slope;
-                journey.contacts.push(block.met);
+                journey.contacts.push(blocker.met);
             } else if let Some((position, covered)) =
                 self.step_up(journey.position, forward, length).filter(|_| ground.is_some())
             {
                 (journey.position, length, direction, chord) =
                     (position, length - covered, forward, f64::INFINITY);
             } else {
-                self.note_obstacle(&block.met, journey, outcome);
+                self.note_obstacle(&blocker.met, journey, outcome);
                 return false;
             }
         }
@@ -199,27 +199,19 @@ impl Stride<'_> {
     }
 
     /// The direction that follows the ground on from a contact, and how far it holds.
-    fn along_ground(&self, block: &Block, forward: Xy, length: f64) -> Option<(Xy, f64)> {
-        let (normal, up) = (block.met.surface.normal, self.gait.up);
-        if !self.is_ground(&block.met) {
+    fn along_ground(&self, blocker: &Blocker, forward: Xy, length: f64) -> Option<(Xy, f64)> {
+        let (normal, up) = (blocker.met.surface.normal, self.gait.up);
+        if !self.is_ground(&blocker.met) {
             return None;
         }
         let tangent = tangent(normal, forward);
-        let (rim, rise) = (&block.rim.curve, tangent.dot(up));
-        if !rim.is_arc() || rim.level > 0.0 {
+        let Some(hollow) = blocker.hollow() else {
             // Over a bump or round the edge of a step, climb only until level with its top.
-            let is_bump = rim.is_arc() && rise > 0.0;
-            return Some((
-                tangent,
-                if is_bump {
-                    block.rim.real_circle().1 * rise / (1.0 + tangent.dot(forward))
-                } else {
-                    f64::INFINITY
-                },
-            ));
-        }
+            let climb = blocker.bump * tangent.dot(up) / (1.0 + tangent.dot(forward));
+            return Some((tangent, if climb > 0.0 { climb } else { f64::INFINITY }));
+        };
         // In a hollow, take a chord, which ends before the ground gets too steep.
-        let (radius, tol) = (-block.rim.curve.level, block.met.surface.tol);
+        let (radius, tol) = (-hollow.curve.level, blocker.met.surface.tol);
         let least = sqrt(8.0 * tol / radius);
         let room = self.gait.slope - atan2(tangent.dot(up), tangent.dot(forward)) - least;
         let (sin, cos) = sincos(0.5 * min(max(length / radius, least), room));
@@ -232,7 +224,7 @@ impl Stride<'_> {
         let rise = self.leg(position, up, step);
         let across = self.leg(rise.end.origin, forward, length);
         let fall = self.leg(across.end.origin, -up, rise.length + self.tol);
-        let met = fall.block?.met;
+        let met = fall.blocker?.met;
         let is_low = (met.arrival.position() - position).dot(up) - self.sole
             <= step + OVERLAP_DEPTH * met.surface.tol;
         (across.length > OVERLAP_DEPTH * met.surface.tol && is_low && self.is_ground(&met))

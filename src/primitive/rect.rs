@@ -152,7 +152,7 @@ impl Convex for Block {
 
     #[inline(always)]
     fn proxy(&self) -> Proxy {
-        Proxy { center: self.center, axis: self.axis, half: self.half, radius: 0.0 }
+        Proxy { center: self.center, axis: self.axis.renormalized(), half: self.half, radius: 0.0 }
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! The first thing that stops a mover on a straight path.
 
 use super::points::overlap_at;
-use super::{Met, World};
-use crate::contact::{Fit, Hull, Rim, Stop, Touch};
+use super::{Blocker, Met, World};
+use crate::contact::{Fit, Hull, Pass, Stop, pass};
 use crate::csg::Solid;
 use crate::edge::Curve;
 use crate::math::float::{max, min};
@@ -11,19 +11,7 @@ use crate::math::tolerance::{
 };
 use crate::math::{Line, Xy};
 use crate::primitive::Convex;
-use crate::ray::Surface;
 use crate::scene::Placed;
-
-/// What stops a mover.
-#[derive(Clone, Copy, Debug)]
-pub struct Block {
-    pub met: Met,
-    pub rim: Rim,
-    /// The distance at which the mover would have been too deep. Blocks are compared by this, so
-    /// a face wins over a corner that is level with it.
-    pub sunk: f64,
-    pub curve: Curve,
-}
 
 /// How far a sweep looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,40 +23,6 @@ pub enum Reach {
     Pressing(f64),
 }
 
-impl Block {
-    #[inline(always)]
-    pub(crate) fn new(
-        body: &Placed<'_>,
-        fit: &Fit<'_>,
-        curve: &Curve,
-        rim: &Rim,
-        stop: Stop,
-        line: &Line,
-    ) -> Self {
-        let position = match rim.touch {
-            Touch::OnCurve(point) => point,
-            Touch::Corner(corner) => {
-                curve.closest(line.origin + corner - stop.normal * (fit.radius + fit.give))
-            }
-        };
-        let surface = Surface::new(stop.distance, stop.normal, curve.tag, fit.tol);
-        Self {
-            met: Met::at(position, line.direction, surface, body),
-            rim: *rim,
-            sunk: stop.sunk,
-            curve: *curve,
-        }
-    }
-
-    /// Whether something that is too deep at `sunk` comes before this.
-    #[inline(always)]
-    pub(crate) fn yields_to(&self, sunk: f64, body: &Placed<'_>, curve: &Curve) -> bool {
-        sunk < self.sunk
-            || sunk == self.sunk
-                && body.id.cmp(&self.met.body).then_with(|| curve.order(&self.curve)).is_lt()
-    }
-}
-
 impl World<'_> {
     /// The first contact on a path, or the overlap at its start.
     pub fn sweep(&self, hull: &Hull, from: Xy, by: Xy) -> Option<Met> {
@@ -77,21 +31,29 @@ impl World<'_> {
         }
         let mut line = Line { origin: from, direction: by.unit_or(Xy::X) };
         let (reach, mut overlap) = (Reach::Exactly(by.dot(line.direction)), None::<Met>);
-        let mut block = self.block_on(hull, &line, reach, |body| {
+        let mut search = Search::new(self, hull, line, reach);
+        search.run(&mut |body| {
             if overlap.is_none_or(|first| body.id < first.body)
                 && self.sinks(body, hull, from, OVERLAP_DEPTH)
             {
                 overlap = Some(overlap_at(body, from + hull.hub));
             }
         });
-        if let Some(overlap) = overlap {
+        if let Some(overlap) = &overlap {
             let Some(offset) = self.lift_thin(hull, from, overlap.surface.tol) else {
-                return Some(overlap);
+                return Some(*overlap);
             };
             line.origin += offset;
-            block = self.block(hull, &line, reach);
+            search.first = self.blocker(hull, &line, reach);
         }
-        block.filter(|_| by != Xy::ZERO).map(|block| block.met)
+        search.first.as_ref().filter(|_| by != Xy::ZERO).map(|blocker| blocker.met)
+    }
+
+    /// The first thing that stops a mover which starts free.
+    pub(crate) fn blocker(&self, hull: &Hull, line: &Line, reach: Reach) -> Option<Blocker> {
+        let mut search = Search::new(self, hull, *line, reach);
+        search.run(&mut |_| {});
+        search.first
     }
 
     /// A thin mover that is put on a surface is within its least radius of it. This lifts it off.
@@ -129,91 +91,116 @@ impl World<'_> {
         });
         ((met.is_some() || body.holds(hub)) && self.admits(|| overlap_at(body, hub))).then_some(met)
     }
+}
 
-    /// The first thing that stops a mover which starts free.
-    pub(crate) fn block(&self, hull: &Hull, line: &Line, reach: Reach) -> Option<Block> {
-        self.block_on(hull, line, reach, |_| {})
+/// One sweep under way.
+struct Search<'a> {
+    world: &'a World<'a>,
+    hull: &'a Hull,
+    line: Line,
+    reach: Reach,
+    magnitude: f64,
+    /// Nothing that stops the mover further on than this can be first.
+    limit: f64,
+    first: Option<Blocker>,
+}
+
+impl<'a> Search<'a> {
+    #[inline(always)]
+    fn new(world: &'a World<'a>, hull: &'a Hull, line: Line, reach: Reach) -> Self {
+        let (Reach::Exactly(limit) | Reach::Pressing(limit)) = reach;
+        let magnitude = hull.magnitude(line.origin);
+        Self { world, hull, line, reach, magnitude, limit, first: None }
     }
 
     /// `inspect` is shown every body that may be at the start, and perhaps others.
+    fn run(&mut self, inspect: &mut dyn FnMut(&Placed<'_>)) {
+        let (world, margin) = (self.world, BODY_MARGIN * tolerance(self.world.grain, self.magnitude));
+        world.slots_along(&self.hull.corridor(&self.line, margin), self.limit, |slot| {
+            if self.try_at_once(slot).is_none() {
+                self.try_curves(slot, inspect);
+            }
+            self.limit
+        });
+    }
+
+    /// Deals with a body in one step, if the case is plain.
     #[inline(always)]
-    fn block_on(
-        &self,
-        hull: &Hull,
-        line: &Line,
-        reach: Reach,
-        mut inspect: impl FnMut(&Placed<'_>),
-    ) -> Option<Block> {
-        let (Reach::Exactly(length) | Reach::Pressing(length), magnitude) =
-            (reach, hull.magnitude(line.origin));
-        let (mut first, mut limit) = (None, length);
-        self.along(
-            &hull.corridor(line, BODY_MARGIN * tolerance(self.grain, magnitude)),
-            length,
-            |body| {
-                inspect(body);
-                let fit = hull.fit(body.tol(magnitude), OVERLAP_DEPTH);
-                let corridor = hull.corridor(line, BODY_MARGIN * fit.tol);
-                let width = corridor.half.dot(line.direction.left().abs()) + corridor.radius;
-                body.curves_along(&corridor, limit, |curve| {
-                    let [a, b] = curve.sides(&corridor.line, 0.0);
-                    // The ends of a side that faces away belong to other sides too.
-                    let is_facing = curve.is_wall() | (curve.pole.dot(line.direction) <= 0.0);
-                    if curve.is_arc() | is_facing & (min(a, b) <= width) & (max(a, b) >= -width) {
-                        self.try_curve(body, &fit, curve, line, reach, &mut first);
-                        limit =
-                            first.as_ref().map_or(length, |first: &Block| min(first.sunk, length));
-                    }
-                    limit
-                });
-                limit
-            },
-        );
-        first
+    fn try_at_once(&mut self, slot: u32) -> Option<()> {
+        let (body, mover) = (self.world.rounded_box(slot)?, self.hull.rounded_box.as_ref()?);
+        let tol = tolerance(self.world.grain, max(body.magnitude, self.magnitude));
+        if self.hull.is_thin(tol) {
+            return None;
+        }
+        let (stop, position, bump) = match pass(mover, &body.proxy, &self.line, tol)? {
+            Pass::Clear => return Some(()),
+            Pass::Stopped { stop, position, bump } => (stop, position, bump),
+        };
+        if self.counts(&stop, bump > 0.0, tol)
+            && self.first.as_ref().is_none_or(|first| (stop.sunk, body.id) < (first.sunk, first.met.body))
+        {
+            let met = body.met(position, self.line.direction, stop.distance, stop.normal, tol);
+            // Past a refused surface the mover may meet another of the same body.
+            self.world.admits(|| met).then_some(())?;
+            self.take(Blocker { met, sunk: stop.sunk, bump, edge: None });
+        }
+        Some(())
     }
 
     #[inline(never)]
-    fn try_curve(
-        &self,
-        body: &Placed<'_>,
-        fit: &Fit<'_>,
-        curve: &Curve,
-        line: &Line,
-        reach: Reach,
-        first: &mut Option<Block>,
-    ) {
-        let least_rate = if curve.is_endless() { parallel(self.grain) } else { 0.0 };
-        fit.rims(
-            curve,
-            |normal| normal.dot(line.direction) < -least_rate,
-            |rim| {
-                let Some(stop) = rim.stop(line, fit.tol) else { return };
-                let counts = match reach {
-                    Reach::Exactly(length) => stop.sunk <= length,
-                    Reach::Pressing(length) => {
-                        // Rounding a velocity tilts it, and that is not pressing.
-                        let presses = rim.curve.is_arc()
-                            || stop.normal.dot(line.direction) < -2.0 * self.grain;
-                        stop.sunk <= length
-                            || presses && stop.distance <= max(length - TOUCHING * fit.tol, 0.0)
-                    }
-                };
-                if counts
-                    && first.as_ref().is_none_or(|first| first.yields_to(stop.sunk, body, curve))
-                {
-                    let block = Block::new(
-                        body,
-                        fit,
-                        curve,
-                        rim,
-                        stop,
-                        &Line { origin: line.at(stop.distance), ..*line },
-                    );
-                    if self.admits(|| block.met) {
-                        *first = Some(block);
-                    }
+    fn try_curves(&mut self, slot: u32, inspect: &mut dyn FnMut(&Placed<'_>)) {
+        let Some(body) = &self.world.body(slot) else { return };
+        inspect(body);
+        let (fit, heading) = (self.hull.fit(body.tol(self.magnitude), OVERLAP_DEPTH), self.line.direction);
+        let corridor = self.hull.corridor(&self.line, BODY_MARGIN * fit.tol);
+        let width = corridor.half.dot(heading.left().abs()) + corridor.radius;
+        body.curves_along(&corridor, self.limit, |curve| {
+            let [a, b] = curve.sides(&corridor.line, 0.0);
+            // The ends of a side that faces away belong to other sides too.
+            let is_facing = curve.is_wall() | (curve.pole.dot(heading) <= 0.0);
+            if curve.is_arc() | is_facing & (min(a, b) <= width) & (max(a, b) >= -width) {
+                self.try_curve(body, &fit, curve);
+            }
+            self.limit
+        });
+    }
+
+    #[inline(never)]
+    fn try_curve(&mut self, body: &Placed<'_>, fit: &Fit<'_>, curve: &Curve) {
+        let line = self.line;
+        let least_rate = if curve.is_endless() { parallel(self.world.grain) } else { 0.0 };
+        let faces = |normal: Xy| normal.dot(line.direction) < -least_rate;
+        fit.rims(curve, faces, |rim| {
+            if let Some(stop) = rim.stop(&line, fit.tol)
+                && self.counts(&stop, rim.curve.is_arc(), fit.tol)
+                && self.first.as_ref().is_none_or(|first| first.yields_to(stop.sunk, body, curve))
+            {
+                let end = Line { origin: line.at(stop.distance), ..line };
+                let blocker = Blocker::of_rim(body, fit, curve, rim, stop, &end);
+                if self.world.admits(|| blocker.met) {
+                    self.take(blocker);
                 }
-            },
-        );
+            }
+        });
+    }
+
+    /// Whether a stop is within reach.
+    #[inline(always)]
+    fn counts(&self, stop: &Stop, is_round: bool, tol: f64) -> bool {
+        match self.reach {
+            Reach::Exactly(length) => stop.sunk <= length,
+            Reach::Pressing(length) => {
+                // Rounding a velocity tilts it, and that is not pressing.
+                let presses =
+                    is_round || stop.normal.dot(self.line.direction) < -2.0 * self.world.grain;
+                stop.sunk <= length || presses && stop.distance <= max(length - TOUCHING * tol, 0.0)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, blocker: Blocker) {
+        self.limit = min(self.limit, blocker.sunk);
+        self.first = Some(blocker);
     }
 }

@@ -1,0 +1,142 @@
+//! Searches outward from a point. They compare squared distances, which are lower bounds.
+
+use super::node::{LEAF, Leaf, Node};
+use super::{ABSENT, Index};
+use crate::math::Xy;
+use crate::math::float::min;
+use crate::math::tolerance::INDEX_ROUNDING;
+use core::array::from_fn;
+use core::hint::select_unpredictable;
+use wide::{f32x4, f32x8, u32x4};
+
+impl Index {
+    /// Visits what may be within `limit` of a point, roughly from near to far. `visit` returns
+    /// the limit from then on.
+    #[inline(always)]
+    pub fn near(&self, point: Xy, mut limit: f64, mut visit: impl FnMut(u32) -> f64) {
+        for &item in &self.endless {
+            limit = visit(item);
+        }
+        self.open_near(point, last_key(point, limit), |leaf, mut items, mut limit| {
+            while let Some(lane) = items.pop(limit) {
+                limit = last_key(point, visit(leaf.items[lane % 4]));
+            }
+            limit
+        });
+    }
+
+    /// The item whose proxy is nearest, and a distance within which there is no other. Where
+    /// proxies fit their items, that settles a search with one exact test.
+    #[inline(always)]
+    pub fn likely_nearest(&self, point: Xy) -> Option<(u32, f64)> {
+        let (mut item, mut first, mut second) = (ABSENT, NOTHING, NOTHING);
+        // Looking a little past the first shows that the second is at least that far.
+        let pad = INDEX_ROUNDING * point.magnitude();
+        let room = (ROOM * pad) as f32;
+        let limit = self.open_near(point, LAST_KEY, |leaf, mut items, _| {
+            let (least, next) = (items.take_least(), items.take_least());
+            let lesser = |a: f32, b: f32| if a < b { a } else { b };
+            item = select_unpredictable(least < first, leaf.items[least.to_bits() as usize % 4], item);
+            second = lesser(lesser(second, next), if least < first { first } else { least });
+            first = lesser(first, least);
+            lesser(first * 1.02 + 64.0 * room * room, LAST_KEY)
+        });
+        let clear = crate::math::float::sqrt(min(second.into(), limit.into())) * (1.0 - 2.0 * INDEX_ROUNDING) - pad;
+        (first <= LAST_KEY && self.endless.is_empty()).then_some((item, clear))
+    }
+
+    /// `open` takes a leaf, the queue of its items and the limit, and returns the next limit.
+    #[inline(always)]
+    fn open_near(&self, point: Xy, limit: f32, mut open: impl FnMut(&Leaf, Queue<1>, f32) -> f32) -> f32 {
+        let point = [point.x as f32, point.y as f32];
+        self.nodes.first().map_or(limit, |root| self.descend_near(&point, root, limit, &mut open))
+    }
+
+    fn descend_near(
+        &self,
+        point: &[f32; 2],
+        node: &Node,
+        mut limit: f32,
+        open: &mut impl FnMut(&Leaf, Queue<1>, f32) -> f32,
+    ) -> f32 {
+        let mut children = children_from(point, node);
+        while let Some(slot) = children.pop(limit) {
+            let child = node.children[slot];
+            limit = if child & LEAF == 0 {
+                self.descend_near(point, &self.nodes[child as usize], limit, open)
+            } else {
+                let leaf = &self.leaves[(child ^ LEAF) as usize];
+                open(leaf, items_from(point, leaf), limit)
+            };
+        }
+        limit
+    }
+}
+
+const ROOM: f64 = 16.0;
+
+#[inline(always)]
+fn children_from(point: &[f32; 2], node: &Node) -> Queue<2> {
+    let ([low_x, low_y, high_x, high_y], [x, y]) = (node.planes, point.map(f32x8::splat));
+    let gap_x = (low_x - x).fast_max(x - high_x).fast_max(f32x8::ZERO);
+    let gap_y = (low_y - y).fast_max(y - high_y).fast_max(f32x8::ZERO);
+    let squared = (gap_x * gap_x + gap_y * gap_y).to_array();
+    Queue::new(from_fn(|row| f32x4::from_array(from_fn(|at| squared[4 * row + at]))))
+}
+
+#[inline(always)]
+fn items_from(point: &[f32; 2], leaf: &Leaf) -> Queue<1> {
+    let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
+    let (x, y) = (x - point[0], y - point[1]);
+    let gap_x = ((x * cos + y * sin).abs() - half_x).fast_max(f32x4::ZERO);
+    let gap_y = ((y * cos - x * sin).abs() - half_y).fast_max(f32x4::ZERO);
+    let gap = ((gap_x * gap_x + gap_y * gap_y).sqrt() - radius).fast_max(f32x4::ZERO);
+    Queue::new([gap * gap])
+}
+
+/// The bits of a key that hold its place.
+const PLACE: u32 = 7;
+
+/// Every real key is below the first, and that of an empty place is above it.
+const LAST_KEY: f32 = 1e38;
+const NOTHING: f32 = f32::MAX;
+
+/// The greatest key that can be within a distance of a point.
+#[inline(always)]
+fn last_key(point: Xy, distance: f64) -> f32 {
+    let reach = distance + INDEX_ROUNDING * point.magnitude();
+    let squared = min(reach * reach * (1.0 + INDEX_ROUNDING), LAST_KEY.into());
+    f32::from_bits((squared as f32 + f32::MIN_POSITIVE).to_bits() | PLACE)
+}
+
+/// Rows of four distances, to be taken from the least up. Each carries its place in its lowest
+/// bits, so one minimum finds both.
+struct Queue<const ROWS: usize>([f32x4; ROWS]);
+
+impl<const ROWS: usize> Queue<ROWS> {
+    #[inline(always)]
+    fn new(distances: [f32x4; ROWS]) -> Self {
+        Self(from_fn(|row| {
+            // A processor may be set to read a subnormal number as zero, which would lose its place.
+            let normal = distances[row].fast_max(f32x4::splat(f32::MIN_POSITIVE)).fast_min(f32x4::splat(NOTHING));
+            let places = u32x4::from_array(from_fn(|at| (4 * row + at) as u32));
+            f32x4::from_bits(normal.to_bits() & u32x4::splat(!PLACE) | places)
+        }))
+    }
+
+    #[inline(always)]
+    fn take_least(&mut self) -> f32 {
+        let least = self.0[0].fast_min(self.0[ROWS - 1]);
+        let least = least.fast_min(least.shuffle_consts::<2, 3, 0, 1>());
+        let least = least.fast_min(least.shuffle_consts::<1, 0, 3, 2>());
+        self.0 = self.0.map(|keys| keys.fast_max(keys.simd_eq(least) & f32x4::splat(NOTHING)));
+        least.as_array()[0]
+    }
+
+    /// The place of the least key, if that is within the limit.
+    #[inline(always)]
+    fn pop(&mut self, limit: f32) -> Option<usize> {
+        let key = self.take_least();
+        (key <= limit).then_some((key.to_bits() & PLACE) as usize)
+    }
+}

@@ -1,0 +1,73 @@
+//! When to build the tree afresh: once edits have worn it, which costs a constant share of them.
+
+use super::node::{Extent, LEAF};
+use super::{ABSENT, Index};
+use crate::math::float::min;
+
+/// A worn tree costs this many times what it did at its best.
+const WORN_COST: f64 = 1.25;
+
+/// A worn tree takes this many bytes for each entry. A fresh one takes about 46.
+const WORN_BYTES: usize = 56;
+
+/// Adding or removing an entry wears the tree as much as this many small moves.
+const RESHAPING: usize = 16;
+
+/// How far edits have taken the tree from a fresh build.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wear {
+    pub entries: usize,
+    edits: usize,
+    next_check: usize,
+    /// The lowest summed girth of all boxes since the last build. A ray's work follows that sum.
+    pub best_cost: f64,
+}
+
+impl Wear {
+    pub fn new(entries: usize, best_cost: f64) -> Self {
+        Self { entries, edits: 0, next_check: (4 * entries).max(1 << 9), best_cost }
+    }
+
+    pub fn count_entries(&mut self, more: isize) {
+        self.entries = self.entries.saturating_add_signed(more);
+        self.edits += RESHAPING;
+    }
+}
+
+impl Index {
+    #[inline(always)]
+    pub(super) fn count_edit(&mut self) {
+        self.wear.edits += 1;
+        if self.wear.edits > self.wear.next_check {
+            self.check_wear();
+        }
+    }
+
+    /// Tightens every box, and builds afresh if that is not enough. The next check comes when
+    /// edits have paid for this one, or sooner if they add or remove items.
+    #[inline(never)]
+    fn check_wear(&mut self) {
+        let bytes = size_of_val(&self.leaves[..]) + size_of_val(&self.nodes[..]);
+        let cost = if self.nodes.is_empty() { 0.0 } else { self.tighten(0).1 };
+        let wear = &mut self.wear;
+        *wear = Wear::new(wear.entries, min(wear.best_cost, cost));
+        if cost > WORN_COST * wear.best_cost || bytes > WORN_BYTES * wear.entries + 256 {
+            self.rebuild();
+        }
+    }
+
+    /// Returns a node's box, and the summed girth of all below it.
+    pub(super) fn tighten(&mut self, node: u32) -> (Extent, f64) {
+        let (mut total, mut cost) = (Extent::EMPTY, 0.0);
+        for (slot, child) in self.nodes[node as usize].children.into_iter().enumerate() {
+            let (extent, below) = match child {
+                ABSENT => continue,
+                _ if child & LEAF != 0 => (self.leaves[(child ^ LEAF) as usize].extent(), 0.0),
+                _ => self.tighten(child),
+            };
+            self.nodes[node as usize].set_extent(slot, extent);
+            (total, cost) = (total.union(extent), cost + below + f64::from(extent.girth()));
+        }
+        (total, cost)
+    }
+}
