@@ -148,8 +148,8 @@ fn path<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> String {
             continue;
         };
         // SVG finds an arc from its ends, which fails for a whole circle, so draw two halves.
-        let middle = arc.center + (start - arc.center).turned(0.5 * arc.sweep);
-        let (radius, way) = (arc.radius, u8::from(arc.sweep > 0.0));
+        let middle = arc.center + (start - arc.center).turned(0.5 * arc.angle);
+        let (radius, way) = (arc.radius, u8::from(arc.angle > 0.0));
         for point in [middle, end] {
             data += &format!("A{radius} {radius} 0 0 {way} {} {}", point.x, point.y);
         }

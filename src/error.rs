@@ -2,13 +2,15 @@
 
 use core::fmt;
 
-/// Why a constructor, an edit or a load was refused. Nothing has changed when one is returned.
+/// Why a constructor or an edit was refused. Nothing has changed when one is returned.
+///
+/// The messages, and the names in them, are for people to read, and may change.
 ///
 /// ```
 /// let error = carve2d::Circle::new([0.0, 0.0], -2.0).unwrap_err();
 /// assert_eq!(error.to_string(), "radius is negative: -2");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A number is NaN or infinite.
@@ -57,7 +59,7 @@ pub enum Error {
     NoPoints,
     /// The solid is endless, and the request needs one that ends.
     Endless,
-    /// The id is of a body that was removed, or of another scene.
+    /// The scene has no body with this id, as when it was removed.
     NoSuchBody,
     /// The body is a shape, and the request needs a terrain.
     NotTerrain,
@@ -66,12 +68,6 @@ pub enum Error {
     Unresolved {
         /// A point at which the boundary stayed open.
         near: [f64; 2],
-    },
-    /// Stored data is damaged, or was not written by this version or an earlier one.
-    #[non_exhaustive]
-    Unreadable {
-        /// What is wrong with it.
-        reason: &'static str,
     },
 }
 
@@ -96,7 +92,6 @@ impl fmt::Display for Error {
             Self::Unresolved { near: [x, y] } => {
                 write!(f, "the boundary does not close near ({x}, {y})")
             }
-            Self::Unreadable { reason } => write!(f, "stored data is unreadable: {reason}"),
         }
     }
 }

@@ -41,6 +41,7 @@ mod query;
 #[cfg(feature = "serde")]
 mod store;
 
+pub use approx;
 pub use boundary::{Boundary, Island, Loop, Mesh};
 pub use contact::{CircleContact, Mover, Sweep};
 pub use csg::{Order, Shape};
@@ -49,10 +50,10 @@ pub use error::Error;
 pub use math::{Bounds, Pose, Scalar, To, VectorExt, predicates};
 pub use motion::{Moved, Response, Walked, Walker};
 pub use nalgebra;
-pub use optics::{Beam, Medium, Sides, Sight, Visibility};
+pub use optics::{Medium, Sides, Sight, Visibility};
 pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
-pub use query::Geometry;
-pub use ray::{BodyId, Hit, Ray, Span, Spans, Tag};
+pub use query::{Beam, Geometry};
+pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 pub use scene::{Body, Scene, View};
 pub use terrain::{Change, Chunk, Grid, Terrain, Tile};
 

@@ -42,7 +42,7 @@ impl Movable {
     pub fn new(pieces: &[Piece]) -> Self {
         let body = |piece: &Piece| {
             let shape = Piece { center: Vector::zeros(), ..*piece }.shape();
-            (Body::new(shape).pose(Pose::at(piece.center).unwrap()), ())
+            (Body::new(shape).with_pose(Pose::at(piece.center).unwrap()), ())
         };
         let scene: Scene = pieces.iter().map(body).collect();
         Self { ids: scene.iter().map(|(id, ())| id).collect(), scene }

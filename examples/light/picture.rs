@@ -63,7 +63,7 @@ fn lines(edge: &Edge, lens: Lens, diagonal: f32) -> Vec<Ray> {
         // Its far ends are too coarse to draw from, so take the stretch that passes the picture.
         let corner = lens.to_world(Vec2::ZERO);
         let along = edge.normal_at(corner).to::<Vec2>().perp() * diagonal;
-        vec![edge.closest_point(corner - along), edge.closest_point(corner + along)]
+        vec![edge.nearest_point(corner - along), edge.nearest_point(corner + along)]
     } else {
         edge.polyline(0.05 * lens.pixel)
     };

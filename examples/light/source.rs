@@ -113,7 +113,7 @@ pub fn scattered(normal: Vec2, turn: f32) -> Vec2 {
 
 fn point_along(edge: &Edge, share: f32) -> Vec2 {
     match edge.arc() {
-        Some(arc) => (arc.center + (edge.start() - arc.center).turned(share * arc.sweep)).to(),
+        Some(arc) => (arc.center + (edge.start() - arc.center).turned(share * arc.angle)).to(),
         None => edge.start().lerp(&edge.end(), share).to(),
     }
 }

@@ -71,7 +71,7 @@ impl Tracer<'_> {
     }
 
     /// Follows both the refracted and the reflected ray, each with its share by Fresnel.
-    fn split(&mut self, hit: &Hit<f32, BodyId>, media: [Glass; 2], mut photon: Photon) {
+    fn split(&mut self, hit: &Hit<BodyId>, media: [Glass; 2], mut photon: Photon) {
         if photon.wavelength.is_none() && media.iter().any(Glass::disperses) {
             photon.wavelength = Some(color::wavelength(self.sampler.draw()));
         }

@@ -104,7 +104,7 @@ fn answer<T: Number>(
 
 const MAX_MOVES: usize = 10_000;
 
-fn hit<T: Number, B>(hit: Option<Hit<T, B>>) -> Value {
+fn hit<T: Number, B>(hit: Option<Hit<B, T>>) -> Value {
     json!(hit.map(|hit| json!({
         "distance": hit.distance,
         "position": pair(hit.position),

@@ -15,12 +15,10 @@ pub struct Mesh<T: Scalar = f32> {
 }
 
 impl<T: Scalar> Mesh<T> {
-    /// The corners of each triangle.
-    pub fn triangles(&self) -> impl Iterator<Item = [Point2<T>; 3]> {
-        self.indices
-            .as_chunks()
-            .0
-            .iter()
-            .map(|corners: &[u32; 3]| corners.map(|at| self.vertices[at as usize]))
+    /// The corners of each triangle. One with an index past the vertices is left out.
+    pub fn iter(&self) -> impl Iterator<Item = [Point2<T>; 3]> {
+        let vertex = |at: u32| self.vertices.get(at as usize).copied();
+        let triangles = self.indices.as_chunks().0.iter();
+        triangles.filter_map(move |&[a, b, c]| Some([vertex(a)?, vertex(b)?, vertex(c)?]))
     }
 }

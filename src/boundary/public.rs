@@ -29,7 +29,7 @@ impl<T: Scalar> Loop<T> {
 
     /// The length of all edges.
     pub fn perimeter(&self) -> T {
-        T::narrow(self.curves().map(Curve::length).sum())
+        perimeter(self.curves())
     }
 
     /// Corners whose chords stay within `error` of the loop. The first is not repeated at the end.
@@ -92,7 +92,7 @@ impl<T: Scalar> Island<T> {
 
     /// The length of all loops.
     pub fn perimeter(&self) -> T {
-        T::narrow(self.curves().map(Curve::length).sum())
+        perimeter(self.curves())
     }
 
     /// The centre of mass, unless the island is endless.
@@ -101,9 +101,9 @@ impl<T: Scalar> Island<T> {
     }
 
     /// The box around the island.
-    pub fn bounds(&self) -> Option<Bounds<T>> {
+    pub fn bounds(&self) -> Bounds<T> {
         let around = || Curve::bounds_of(self.curves());
-        Bounds::enclosing(if self.is_endless() { Aabb::EVERYTHING } else { around() })
+        Bounds::rounded_out(if self.is_endless() { Aabb::EVERYTHING } else { around() })
     }
 
     pub(crate) fn curves(&self) -> impl Iterator<Item = &Curve> {
@@ -172,13 +172,7 @@ impl<T: Scalar> Boundary<T> {
 
     /// The length of all loops.
     pub fn perimeter(&self) -> T {
-        T::narrow(
-            self.islands
-                .iter()
-                .flat_map(Island::curves)
-                .map(Curve::length)
-                .fold(0.0, |sum, length| sum + length),
-        )
+        perimeter(self.islands.iter().flat_map(Island::curves))
     }
 
     /// The centre of mass, unless the solid is empty or endless.
@@ -189,6 +183,10 @@ impl<T: Scalar> Boundary<T> {
     pub(crate) fn into_islands(self) -> Vec<Island<T>> {
         self.islands
     }
+}
+
+fn perimeter<'a, T: Scalar>(curves: impl Iterator<Item = &'a Curve>) -> T {
+    T::narrow(curves.map(Curve::length).sum())
 }
 
 fn measure<'a, T: Scalar>(

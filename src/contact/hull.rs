@@ -83,7 +83,7 @@ impl Hull {
             reach,
             thickness,
             core_bounds: points.iter().copied().fold(Aabb::EMPTY, Aabb::with),
- rounded_box: None,
+            rounded_box: None,
         }
     }
 

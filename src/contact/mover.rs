@@ -58,7 +58,7 @@ impl<T: Scalar> Mover<T> {
     ///
     /// # Errors
     /// As for [`Shape::moved`].
-    pub fn at(&self, position: impl Into<[T; 2]>) -> Result<Shape<T>, Error> {
+    pub fn shape_at(&self, position: impl Into<[T; 2]>) -> Result<Shape<T>, Error> {
         let (core, radius) = (self.core(), T::narrow(self.hull.radius));
         let shape: Shape<T> = match core[..] {
             [center] => Circle::new(center, radius)?.into(),

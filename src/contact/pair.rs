@@ -21,7 +21,7 @@ pub struct CircleContact<T: Scalar = f32> {
 impl<T: Scalar> CircleContact<T> {
     /// This circle's velocity after the contact, if the other is fixed. It changes only while
     /// approaching. For two that move, push back their relative velocity.
-    pub fn push_back(&self, velocity: impl Into<[T; 2]>, restitution: T) -> Vector2<T> {
+    pub fn pushed_back(&self, velocity: impl Into<[T; 2]>, restitution: T) -> Vector2<T> {
         Vector2::from(velocity.into()).pushed_back(self.normal, restitution)
     }
 }
@@ -35,7 +35,7 @@ impl<T: Scalar> Circle<T> {
     /// let (ball, post) = (Circle::new([0.0, 1.5], 1.0)?, Circle::new([0.0, 0.0], 1.0)?);
     /// let contact = ball.contact(&post).unwrap();
     /// assert_eq!(contact.separation, Vector2::new(0.0, 0.5));
-    /// assert_eq!(contact.push_back([1.0, -2.0], 1.0), Vector2::new(1.0, 2.0));
+    /// assert_eq!(contact.pushed_back([1.0, -2.0], 1.0), Vector2::new(1.0, 2.0));
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     pub fn contact(&self, other: &Self) -> Option<CircleContact<T>> {

@@ -33,12 +33,12 @@ enum Task {
 impl Program {
     pub fn fold(&self) -> Folded {
         let (mut tasks, mut outlines, mut error) =
-            (vec![Task::Build(self.nodes.len() as u32 - 1)], Vec::new(), self.error);
+            (vec![Task::Build(self.nodes.len() as u32 - 1)], Vec::new(), self.error.clone());
         let mut current = Outline::empty(self.grain);
         let mut draw = |outline: &mut Outline, brush: Brush<'_>, paint: Paint, brush_wins: bool| {
             let patch = outline.plan(&Stroke { brush, paint, brush_wins });
             outline.apply(&patch);
-            error = error.or(patch.closed().err());
+            error = error.take().or(patch.closed().err());
         };
         while let Some(task) = tasks.pop() {
             match task {

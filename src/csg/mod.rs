@@ -11,6 +11,7 @@ mod solid;
 mod tables;
 
 pub(crate) use expression::{Expression, Term};
+pub(crate) use operators::from_each_shape;
 pub use shape::Shape;
 pub(crate) use shape::{Form, Tree};
 pub(crate) use solid::Solid;

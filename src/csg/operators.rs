@@ -15,7 +15,7 @@ macro_rules! operators {
         impl<T: Scalar> Not for $operand {
             type Output = Shape<T>;
             fn not(self) -> Shape<T> {
-                Shape::from(self).outside()
+                Shape::from(self).complement()
             }
         }
     )*};
@@ -73,12 +73,33 @@ macro_rules! primitives {
                 Shape::from(self).tagged(tag)
             }
 
-            /// Everything outside this. See [`Shape::outside`].
-            pub fn outside(&self) -> Shape<T> {
-                Shape::from(self).outside()
+            /// Everything outside this. See [`Shape::complement`].
+            pub fn complement(&self) -> Shape<T> {
+                Shape::from(self).complement()
             }
         }
     )*};
 }
 primitives!(Circle, Rect, Segment, Capsule, HalfPlane => |it| Form::Primitive(it.convex.into(), Tag::default()));
 primitives!(Polygon => |it| Form::Area(it.outline.clone()));
+
+/// Implements `From` for a type that wraps a shape, for everything that converts to one.
+macro_rules! from_each_shape {
+    ($target:ident, |$shape:ident| $wrapped:expr) => {
+        from_each_shape!(@each $target, $shape, $wrapped, Shape Circle Rect Segment Capsule HalfPlane Polygon);
+        from_each_shape!(@one $target, $shape, $wrapped, &$crate::boundary::Island<T>);
+    };
+    (@each $target:ident, $shape:ident, $wrapped:expr, $($source:ident)*) => {$(
+        from_each_shape!(@one $target, $shape, $wrapped, $crate::$source<T>);
+        from_each_shape!(@one $target, $shape, $wrapped, &$crate::$source<T>);
+    )*};
+    (@one $target:ident, $shape:ident, $wrapped:expr, $source:ty) => {
+        impl<T: Scalar> From<$source> for $target<T> {
+            fn from(source: $source) -> Self {
+                let $shape = $crate::Shape::from(source);
+                $wrapped
+            }
+        }
+    };
+}
+pub(crate) use from_each_shape;

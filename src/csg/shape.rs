@@ -63,6 +63,11 @@ impl Tree {
         self.program.get_or_init(|| Box::new(Program::new(&self.expression, self.grain)))
     }
 
+    /// Whether the tree is within the limits.
+    pub fn check(&self) -> Result<(), Error> {
+        self.program().error.clone().map_or(Ok(()), Err)
+    }
+
     #[inline]
     pub fn folded(&self) -> &Folded {
         self.folded.get_or_init(|| Box::new(self.program().fold()))
@@ -133,7 +138,7 @@ impl<T: Scalar> Shape<T> {
     /// Everything outside the shape, such as the walls of a room. This is `!shape` as a method,
     /// which Rust can also infer after a `?`.
     #[must_use]
-    pub fn outside(&self) -> Self {
+    pub fn complement(&self) -> Self {
         self.under(Term::Complement)
     }
 
@@ -175,6 +180,9 @@ impl<T: Scalar> Shape<T> {
 
     /// The boundary, as segments and true arcs.
     ///
+    /// Movers and `nearest` use it too, so asking once after loading a level spares a later frame
+    /// the work. If it fails to close, they use it with its gap, and `overlaps` is false.
+    ///
     /// # Errors
     /// As for [`Shape::validate`], or if [no closed boundary was found](Error::Unresolved).
     pub fn boundary(&self) -> Result<Boundary<T>, Error> {
@@ -190,7 +198,7 @@ impl<T: Scalar> Shape<T> {
     /// If the shape has too many terms, or its poses take it out of range.
     pub fn validate(&self) -> Result<(), Error> {
         match &self.form {
-            Form::Tree(tree) => tree.program().error.map_or(Ok(()), Err),
+            Form::Tree(tree) => tree.check(),
             _ => Ok(()),
         }
     }

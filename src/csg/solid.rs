@@ -164,7 +164,7 @@ impl Solid<'_> {
         read: impl FnOnce(&Outline) -> R,
     ) -> Result<R, Error> {
         if let Self::Tree(tree) = self {
-            tree.folded().error.map_or(Ok(()), Err)?;
+            tree.folded().error.clone().map_or(Ok(()), Err)?;
         }
         Ok(match self.edges() {
             Edges::Outline(outline) => read(outline),

@@ -83,7 +83,7 @@ impl Order {
     /// assert_eq!(Order::of(&a, &b), Order::ABBA);
     /// # Ok::<(), carve2d::Error>(())
     /// ```
-    pub fn of<T: Scalar, B>(a: &Span<T, B>, b: &Span<T, B>) -> Self {
+    pub fn of<T: Scalar, B>(a: &Span<B, T>, b: &Span<B, T>) -> Self {
         Self::of_ends(a.distances(), b.distances(), Operator::Union)
     }
 

@@ -17,7 +17,7 @@ pub struct Edge<T: Scalar = f32> {
     scalar: PhantomData<T>,
 }
 
-/// The circle and the angles of an [`Edge`] that is an arc.
+/// The circle and the angle of an [`Edge`] that is an arc.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ArcInfo<T: Scalar = f32> {
@@ -27,7 +27,7 @@ pub struct ArcInfo<T: Scalar = f32> {
     pub radius: T,
     /// The angle from the start to the end, up to ±2π. It is positive from +x toward +y, which is
     /// when the solid is inside the circle.
-    pub sweep: T,
+    pub angle: T,
 }
 
 impl<T: Scalar> Edge<T> {
@@ -47,7 +47,7 @@ impl<T: Scalar> Edge<T> {
         curve.is_arc().then(|| ArcInfo {
             center: T::narrow_point(curve.pole),
             radius: T::narrow(curve.radius()),
-            sweep: T::narrow(curve.sweep().copysign(curve.level)),
+            angle: T::narrow(curve.sweep().copysign(curve.level)),
         })
     }
 
@@ -57,7 +57,7 @@ impl<T: Scalar> Edge<T> {
     }
 
     /// Whether the edge runs off to infinity. Such an end is reported 10¹⁸ away, so place the
-    /// edge by [`closest_point`](Self::closest_point) and [`normal_at`](Self::normal_at).
+    /// edge by [`nearest_point`](Self::nearest_point) and [`normal_at`](Self::normal_at).
     pub fn is_endless(&self) -> bool {
         self.curve.is_endless()
     }
@@ -73,7 +73,7 @@ impl<T: Scalar> Edge<T> {
     }
 
     /// The point of the edge that is nearest to `point`.
-    pub fn closest_point(&self, point: impl Into<[T; 2]>) -> Point2<T> {
+    pub fn nearest_point(&self, point: impl Into<[T; 2]>) -> Point2<T> {
         T::narrow_point(self.curve.closest(self.usable(point)))
     }
 
@@ -83,7 +83,7 @@ impl<T: Scalar> Edge<T> {
     }
 
     /// Points from the start to the end whose chords stay within `error` of the edge. An arc gets
-    /// at most 4,096 chords.
+    /// at most 4,096 chords, as it does if `error` is not above zero. With NaN it gets the fewest.
     pub fn polyline(&self, error: T) -> Vec<Point2<T>> {
         self.curve.flattened(error.widen()).chain([self.curve.b]).map(T::narrow_point).collect()
     }

@@ -3,11 +3,15 @@
 use super::node::{LEAF, Leaf, Node};
 use super::{ABSENT, Index};
 use crate::math::Xy;
-use crate::math::float::min;
-use crate::math::tolerance::INDEX_ROUNDING;
+use crate::math::float::{max, min, sqrt};
+use crate::math::tolerance::{INDEX_ROUNDING, tolerance};
 use core::array::from_fn;
 use core::hint::select_unpredictable;
 use wide::{f32x4, f32x8, u32x4};
+
+/// The likely nearest is proved only if the search has looked past its margins, so it goes on by
+/// a sixty-fourth, and by this many pads.
+const LOOK_BEYOND: f64 = 128.0;
 
 impl Index {
     /// Visits what may be within `limit` of a point, roughly from near to far. `visit` returns
@@ -30,24 +34,30 @@ impl Index {
     #[inline(always)]
     pub fn likely_nearest(&self, point: Xy) -> Option<(u32, f64)> {
         let (mut item, mut first, mut second) = (ABSENT, NOTHING, NOTHING);
-        // Looking a little past the first shows that the second is at least that far.
-        let pad = INDEX_ROUNDING * point.magnitude();
-        let room = (ROOM * pad) as f32;
+        let (pad, lesser) = (pad(point), |a: f32, b: f32| if a < b { a } else { b });
+        let beyond = ((LOOK_BEYOND * pad) * (LOOK_BEYOND * pad)) as f32;
         let limit = self.open_near(point, LAST_KEY, |leaf, mut items, _| {
             let (least, next) = (items.take_least(), items.take_least());
-            let lesser = |a: f32, b: f32| if a < b { a } else { b };
-            item = select_unpredictable(least < first, leaf.items[least.to_bits() as usize % 4], item);
+            let nearest = leaf.items[least.to_bits() as usize % 4];
+            item = select_unpredictable(least < first, nearest, item);
             second = lesser(lesser(second, next), if least < first { first } else { least });
             first = lesser(first, least);
-            lesser(first * 1.02 + 64.0 * room * room, LAST_KEY)
+            lesser(first * (1.0 + 1.0 / 64.0) + beyond, LAST_KEY)
         });
-        let clear = crate::math::float::sqrt(min(second.into(), limit.into())) * (1.0 - 2.0 * INDEX_ROUNDING) - pad;
+        // The least key of a queue stands for zero.
+        let squared = max((lesser(second, limit) - 2.0 * f32::MIN_POSITIVE).into(), 0.0);
+        let clear = sqrt(squared) * (1.0 - 2.0 * INDEX_ROUNDING) - pad;
         (first <= LAST_KEY && self.endless.is_empty()).then_some((item, clear))
     }
 
     /// `open` takes a leaf, the queue of its items and the limit, and returns the next limit.
     #[inline(always)]
-    fn open_near(&self, point: Xy, limit: f32, mut open: impl FnMut(&Leaf, Queue<1>, f32) -> f32) -> f32 {
+    fn open_near(
+        &self,
+        point: Xy,
+        limit: f32,
+        mut open: impl FnMut(&Leaf, Queue<1>, f32) -> f32,
+    ) -> f32 {
         let point = [point.x as f32, point.y as f32];
         self.nodes.first().map_or(limit, |root| self.descend_near(&point, root, limit, &mut open))
     }
@@ -73,7 +83,11 @@ impl Index {
     }
 }
 
-const ROOM: f64 = 16.0;
+/// How far rounding may put a point from where the index takes it to be.
+#[inline(always)]
+fn pad(point: Xy) -> f64 {
+    tolerance(INDEX_ROUNDING, point.magnitude())
+}
 
 #[inline(always)]
 fn children_from(point: &[f32; 2], node: &Node) -> Queue<2> {
@@ -104,7 +118,7 @@ const NOTHING: f32 = f32::MAX;
 /// The greatest key that can be within a distance of a point.
 #[inline(always)]
 fn last_key(point: Xy, distance: f64) -> f32 {
-    let reach = distance + INDEX_ROUNDING * point.magnitude();
+    let reach = distance + pad(point);
     let squared = min(reach * reach * (1.0 + INDEX_ROUNDING), LAST_KEY.into());
     f32::from_bits((squared as f32 + f32::MIN_POSITIVE).to_bits() | PLACE)
 }
@@ -118,7 +132,9 @@ impl<const ROWS: usize> Queue<ROWS> {
     fn new(distances: [f32x4; ROWS]) -> Self {
         Self(from_fn(|row| {
             // A processor may be set to read a subnormal number as zero, which would lose its place.
-            let normal = distances[row].fast_max(f32x4::splat(f32::MIN_POSITIVE)).fast_min(f32x4::splat(NOTHING));
+            let normal = distances[row]
+                .fast_max(f32x4::splat(f32::MIN_POSITIVE))
+                .fast_min(f32x4::splat(NOTHING));
             let places = u32x4::from_array(from_fn(|at| (4 * row + at) as u32));
             f32x4::from_bits(normal.to_bits() & u32x4::splat(!PLACE) | places)
         }))

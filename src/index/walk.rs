@@ -1,8 +1,8 @@
-//! Searches: along a line, in a box, and outward from a point.
+//! Searches along a line, and in a box.
 
 use super::node::{LEAF, Leaf, Node};
 use super::{Index, Proxy};
-use crate::math::tolerance::INDEX_ROUNDING;
+use crate::math::tolerance::{INDEX_ROUNDING, MIN_SLOPE};
 use crate::math::{Aabb, Frame, Line, Xy};
 use wide::{f32x4, f32x8};
 
@@ -182,7 +182,7 @@ impl Along {
             direction: narrow(direction),
             // Finite, so that no product is 0 × ∞.
             inverse: narrow(direction)
-                .map(|d| (1.0 / if d.abs() > 1e-20 { d.abs() } else { 1e-20 }).copysign(d)),
+                .map(|d| (1.0 / if d.abs() > MIN_SLOPE { d.abs() } else { MIN_SLOPE }).copysign(d)),
             front: narrow(origin + lead),
             back: narrow(origin - lead),
             reach: [slope.dot(half) + radius, slope.y * half.x + slope.x * half.y + radius]

@@ -44,7 +44,7 @@ impl Index {
     }
 
     /// Tightens every box, and builds afresh if that is not enough. The next check comes when
-    /// edits have paid for this one, or sooner if they add or remove items.
+    /// edits have paid for this one.
     #[inline(never)]
     fn check_wear(&mut self) {
         let bytes = size_of_val(&self.leaves[..]) + size_of_val(&self.nodes[..]);

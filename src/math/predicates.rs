@@ -38,7 +38,7 @@ pub fn point_on_segment<T: Scalar>(point: impl Into<[T; 2]>, ends: [impl Into<[T
 }
 
 /// Whether a point is strictly inside a circle. One on the rim is not.
-pub fn point_inside_circle<T: Scalar>(
+pub fn point_strictly_inside_circle<T: Scalar>(
     point: impl Into<[T; 2]>,
     center: impl Into<[T; 2]>,
     radius: T,

@@ -5,24 +5,18 @@ use super::{Xy, xy};
 use nalgebra::{Point2, RealField, Vector2};
 
 /// `f32` or `f64`. It sets the type of arguments and results, and the [tolerance](crate#tolerance).
+#[expect(private_bounds, reason = "it seals the trait")]
 pub trait Scalar: Convert + RealField + Copy + Default {}
 
 /// Seals [`Scalar`]. Its methods are not generic, so they are compiled here, with this crate's
 /// optimisation, and not in the game's debug build.
-pub trait Convert: Sized + nalgebra::Scalar {
-    #[doc(hidden)]
+pub(crate) trait Convert: Sized + nalgebra::Scalar {
     const GRAIN: f64;
-    #[doc(hidden)]
     fn widen(self) -> f64;
-    #[doc(hidden)]
     fn widen_pair(pair: [Self; 2]) -> Xy;
-    #[doc(hidden)]
     fn narrow(value: f64) -> Self;
-    #[doc(hidden)]
     fn narrow_point(point: Xy) -> Point2<Self>;
-    #[doc(hidden)]
     fn narrow_vector(vector: Xy) -> Vector2<Self>;
-    #[doc(hidden)]
     fn round_pair(pair: Xy) -> Xy;
 }
 

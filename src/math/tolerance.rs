@@ -88,6 +88,40 @@ pub(crate) const INDEX_ROUNDING: f64 = 6.0 * f32::EPSILON as f64;
 /// Two unit vectors computed from the same direction differ by less than this angle.
 pub(crate) const ANGLE_NOISE: f64 = 8.0 * f64::EPSILON;
 
+/// A squared length this near 1 is that of a unit vector that was rounded to `f32` a few times.
+/// Two terms of a series then restore it to the last bit.
+pub(crate) const NEARLY_UNIT: f64 = 2e-6;
+
+/// The index divides by no smaller a part of a direction, so a coordinate times the inverse is finite.
+pub(crate) const MIN_SLOPE: f32 = 1e-20;
+
+/// Normals this near each other, on one body at one place, are of the same surface.
+pub(crate) const SAME_NORMAL: f64 = 1e-6;
+
+/// Radians by which a slope may pass a walker's limit: a ramp that is built to the limit must count,
+/// however its corners were rounded.
+pub(crate) const SLOPE_LEEWAY: f64 = 1e-3;
+
+/// A walker this much further than its own size from its last ground was put there by the game.
+pub(crate) const FOOTING_REACH: f64 = 16.0;
+
+/// Quarter turns by which the ends of an edge that is seen edge-on may swap. More is an edge that
+/// wraps past the start of the turn.
+pub(crate) const EDGE_ON: f64 = 1e-9;
+
+/// A gap in a view that is wider than this many radians is real, however near the eye it is.
+pub(crate) const WIDEST_CRACK: f64 = 1e-2;
+
+/// The anchor of a ray that has gone through a surface is at least this far away. It leans past the
+/// surface by a sixty-fourth of that, which is clear of every surface that lies on it.
+pub(crate) const ANCHOR_REACH: f64 = 1024.0;
+
+/// A cell of a grid must be this wide, or its features would merge.
+pub(crate) const MIN_CELL: f64 = 64.0;
+
+/// Corners of pixels whose squared distance from a line is less than this, in pixels, are on it.
+pub(crate) const ON_PIXEL_LINE: f64 = 1e-12;
+
 /// The tolerance for numbers of the given grain, up to the given magnitude.
 #[inline(always)]
 pub(crate) fn tolerance(grain: f64, magnitude: f64) -> f64 {

@@ -4,7 +4,7 @@
 //! operation fixed, and stays fast when a game builds its dependencies with debug assertions.
 
 use super::float::{max, min, pick, sincos, sqrt};
-use super::tolerance::{FAR, MAX_COORDINATE};
+use super::tolerance::{FAR, MAX_COORDINATE, NEARLY_UNIT};
 use core::cmp::Ordering;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
@@ -129,7 +129,7 @@ impl Xy {
     /// Whether [`Self::renormalized`] is exact for this vector.
     #[inline(always)]
     pub fn is_nearly_unit(self) -> bool {
-        (self.length_squared() - 1.0).abs() < 2e-6
+        (self.length_squared() - 1.0).abs() < NEARLY_UNIT
     }
 
     /// Grows with the angle from +x, from 0 up to 4, by 1 for each quarter turn.

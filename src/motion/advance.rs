@@ -166,7 +166,9 @@ impl Journey {
                         return self.time = 0.0;
                     };
                     self.velocity = if velocity.is_in_range() { velocity } else { Xy::ZERO };
-                    hollow = blocker.hollow().and_then(|rim| Hollow::followed(rim, met.surface.normal, velocity, met.surface.tol));
+                    hollow = blocker.hollow().and_then(|rim| {
+                        Hollow::followed(rim, met.surface.normal, velocity, met.surface.tol)
+                    });
                 }
             }
         }
@@ -184,7 +186,8 @@ pub(super) struct Leg {
 impl Leg {
     pub fn straight(world: &World<'_>, hull: &Hull, line: &Line, length: f64) -> Self {
         let blocker = world.blocker(hull, line, Reach::Pressing(length));
-        let length = blocker.as_ref().map_or(length, |blocker| min(blocker.met.surface.distance, length));
+        let length =
+            blocker.as_ref().map_or(length, |blocker| min(blocker.met.surface.distance, length));
         Self { end: Line { origin: line.at(length), ..*line }, length, blocker }
     }
 }

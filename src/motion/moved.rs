@@ -7,6 +7,8 @@ use nalgebra::{Point2, Vector2};
 use smallvec::SmallVec;
 
 /// The game's answer to a contact. See [`Geometry::advance`](crate::Geometry::advance).
+///
+/// One with a number that is not finite acts as [`Stop`](Self::Stop).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Response<T: Scalar = f32> {
@@ -28,10 +30,11 @@ impl<T: Scalar> Response<T> {
         Self::Redirect(velocity.into().into())
     }
 
-    /// An answer that is not finite stops the mover.
     pub(crate) fn answer(self) -> Answer {
         match self {
-            Self::Bounce(restitution) if restitution.widen() <= 0.0 => Answer::Slide,
+            Self::Bounce(restitution) if (f64::MIN..=0.0).contains(&restitution.widen()) => {
+                Answer::Slide
+            }
             Self::Bounce(restitution) if restitution.widen().is_finite() => {
                 Answer::Bounce(restitution.widen())
             }
@@ -47,20 +50,20 @@ impl<T: Scalar> Response<T> {
 
 /// The result of a move. It borrows nothing, so the game can edit the scene while reading it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Moved<T: Scalar = f32, B = ()> {
+pub struct Moved<B = (), T: Scalar = f32> {
     /// Where the mover is now. It is a valid start for the next move.
     pub position: Point2<T>,
     /// Its velocity now.
     pub velocity: Vector2<T>,
     time_left: T,
     is_stuck: bool,
-    contacts: SmallVec<[Hit<T, B>; 4]>,
+    contacts: SmallVec<[Hit<B, T>; 4]>,
 }
 
-impl<T: Scalar, B> Moved<T, B> {
+impl<T: Scalar, B> Moved<B, T> {
     /// Every contact, in order, each with the distance that the mover had covered by then. Bodies
     /// that it overlapped at the start come first, marked [`inside`](Hit::inside).
-    pub fn contacts(&self) -> &[Hit<T, B>] {
+    pub fn contacts(&self) -> &[Hit<B, T>] {
         &self.contacts
     }
 
@@ -76,7 +79,7 @@ impl<T: Scalar, B> Moved<T, B> {
     }
 }
 
-impl<T: Scalar, B: BodyKey> Moved<T, B> {
+impl<T: Scalar, B: BodyKey> Moved<B, T> {
     pub(crate) fn new(journey: &Journey) -> Self {
         let mut contacts = SmallVec::new();
         for met in journey.contacts() {

@@ -2,7 +2,7 @@
 
 use super::Answer;
 use crate::math::Xy;
-use crate::math::tolerance::ANGLE_NOISE;
+use crate::math::tolerance::{ANGLE_NOISE, SAME_NORMAL};
 use crate::ray::BodyId;
 use crate::world::Met;
 use smallvec::SmallVec;
@@ -26,7 +26,7 @@ impl Spot {
     /// The answer that a surface has had here, if any. A new heading is taken only once.
     pub fn answer_to(&self, met: &Met) -> Option<Answer> {
         let is_same = |body: BodyId, normal: Xy| {
-            body == met.body && normal.is_within(1e-6, met.surface.normal)
+            body == met.body && normal.is_within(SAME_NORMAL, met.surface.normal)
         };
         let &(_, _, answer) =
             self.surfaces.iter().find(|&&(body, normal, _)| is_same(body, normal))?;

@@ -5,7 +5,7 @@ use super::gait::Gait;
 use super::{Answer, Journey};
 use crate::contact::Hull;
 use crate::math::float::{atan2, max, min, sincos, sqrt};
-use crate::math::tolerance::{OVERLAP_DEPTH, RAY_BAND};
+use crate::math::tolerance::{FOOTING_REACH, OVERLAP_DEPTH, RAY_BAND};
 use crate::math::{Line, Xy};
 use crate::ray::Probe;
 use crate::world::{Blocker, Met, Narrowed, World};
@@ -34,10 +34,10 @@ pub(super) struct Stride<'a> {
 impl Stride<'_> {
     /// False once the game has put the walker somewhere else.
     pub fn is_near(&self, ground: &Met, position: Xy) -> bool {
-        ground
-            .arrival
-            .position()
-            .is_within(2.0 * self.hull.reach + 16.0 * ground.surface.tol, position + self.hull.hub)
+        ground.arrival.position().is_within(
+            2.0 * self.hull.reach + FOOTING_REACH * ground.surface.tol,
+            position + self.hull.hub,
+        )
     }
 
     /// Moves the walker as far as the point under its feet has moved.

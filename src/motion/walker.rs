@@ -4,10 +4,11 @@ use super::gait::{Footing, Gait};
 use super::stride::Outcome;
 use super::{Journey, Moved};
 use crate::contact::Mover;
-use crate::math::float::cos;
+use crate::math::float::{cos, min};
+use crate::math::tolerance::SLOPE_LEEWAY;
 use crate::math::{Scalar, Xy, wide_xy, xy};
 use crate::ray::{BodyKey, Hit};
-use crate::world::Source;
+use crate::world::World;
 use core::f64::consts::FRAC_PI_2;
 use nalgebra::{Point2, Vector2};
 
@@ -56,10 +57,8 @@ impl<T: Scalar> Walker<T> {
     /// Sets the steepest slope that is ground, in radians, up to just short of upright.
     #[must_use]
     pub fn max_slope(mut self, angle: T) -> Self {
-        // A ramp that is built to the limit must count, however its corners were rounded.
-        const LEEWAY: f64 = 1e-3;
-        let slope = setting(angle, self.gait.slope - LEEWAY) + LEEWAY;
-        self.gait.slope = if slope < FRAC_PI_2 - LEEWAY { slope } else { FRAC_PI_2 - LEEWAY };
+        let slope = setting(angle, self.gait.slope - SLOPE_LEEWAY) + SLOPE_LEEWAY;
+        self.gait.slope = min(slope, FRAC_PI_2 - SLOPE_LEEWAY);
         self.gait.level = cos(self.gait.slope);
         self
     }
@@ -100,25 +99,27 @@ impl<T: Scalar> Walker<T> {
         self.footing.wants_to_drop = true;
     }
 
+    /// Forgets what the walker stood on. Call this when it goes to another scene, whose ids mean
+    /// other bodies.
+    pub fn reset(&mut self) {
+        self.footing = Footing::default();
+    }
+
     /// The walker's mover.
     pub fn mover(&self) -> &Mover<T> {
         &self.mover
     }
 
-    /// Walks for a time on any [`Geometry`](crate::Geometry). Call it once a frame, after moving the platforms.
-    ///
-    /// The velocity across `up` is the speed along the ground. Ground takes away a downward
-    /// velocity, a ceiling an upward one, and a wall the one across.
-    pub fn walk<B: BodyKey>(
+    #[inline]
+    pub(crate) fn walk_in<B: BodyKey>(
         &mut self,
-        geometry: &impl Source<T, B>,
-        position: impl Into<[T; 2]>,
-        velocity: impl Into<[T; 2]>,
+        world: &World<'_>,
+        position: Xy,
+        velocity: Xy,
         time: T,
-    ) -> Walked<T, B> {
-        let mut journey = Journey::new(wide_xy(position), wide_xy(velocity), time.widen());
-        let outcome =
-            self.gait.walk(&geometry.world(), &self.mover.hull, &mut self.footing, &mut journey);
+    ) -> Walked<B, T> {
+        let mut journey = Journey::new(position, velocity, time.widen());
+        let outcome = self.gait.walk(world, &self.mover.hull, &mut self.footing, &mut journey);
         let moved = Moved::new(&journey);
         Walked { position: moved.position, velocity: moved.velocity, moved, outcome }
     }
@@ -130,33 +131,33 @@ fn setting<T: Scalar>(value: T, old: f64) -> f64 {
 
 /// The result of one frame's walk.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Walked<T: Scalar = f32, B = ()> {
+pub struct Walked<B = (), T: Scalar = f32> {
     /// Where the walker is now.
     pub position: Point2<T>,
     /// Its velocity now, not counting that of the ground.
     pub velocity: Vector2<T>,
-    moved: Moved<T, B>,
+    moved: Moved<B, T>,
     outcome: Outcome,
 }
 
-impl<T: Scalar, B: Copy> Walked<T, B> {
+impl<T: Scalar, B: Copy> Walked<B, T> {
     /// The ground that the walker stands on now, with its body and normal.
-    pub fn ground(&self) -> Option<Hit<T, B>> {
+    pub fn ground(&self) -> Option<Hit<B, T>> {
         self.contacts().get(self.outcome.ground?).copied()
     }
 
     /// A wall, or a slope too steep to stand on, that the walker ran into.
-    pub fn wall(&self) -> Option<Hit<T, B>> {
+    pub fn wall(&self) -> Option<Hit<B, T>> {
         self.contacts().get(self.outcome.wall?).copied()
     }
 
     /// A ceiling that the walker ran into.
-    pub fn ceiling(&self) -> Option<Hit<T, B>> {
+    pub fn ceiling(&self) -> Option<Hit<B, T>> {
         self.contacts().get(self.outcome.ceiling?).copied()
     }
 
-    /// Every contact, in order.
-    pub fn contacts(&self) -> &[Hit<T, B>] {
+    /// Every contact, in order. Each distance is from the start of its own leg of the walk.
+    pub fn contacts(&self) -> &[Hit<B, T>] {
         self.moved.contacts()
     }
 

@@ -5,7 +5,7 @@
 
 use crate::edge::Curve;
 use crate::math::float::{clamp, half_chord, max, min};
-use crate::math::tolerance::ANGLE_NOISE;
+use crate::math::tolerance::{ANGLE_NOISE, EDGE_ON, WIDEST_CRACK};
 use crate::math::{Line, Xy};
 use alloc::{vec, vec::Vec};
 use smallvec::SmallVec;
@@ -106,7 +106,7 @@ impl Envelope {
         let (start, end) = (self.angle(from), self.angle(to));
         if start <= end {
             self.insert(curve, start, end, distance);
-        } else if start - end > 1e-9 {
+        } else if start - end > EDGE_ON {
             self.insert(curve, start, 4.0, distance);
             self.insert(curve, 0.0, end, distance);
         }
@@ -195,7 +195,7 @@ impl Envelope {
                 self.depth(&self.curves[sector.curve as usize], self.direction(from))
             };
             let is_crack = self.sectors.len() > 1
-                && 2.0 * (sector.to - from) < 1e-2
+                && 2.0 * (sector.to - from) < WIDEST_CRACK
                 && 2.0 * (sector.to - from) * min(depth(neighbour), depth(next)) <= tol;
             match sealed.last_mut() {
                 Some(last) if is_crack || last.curve == sector.curve => last.to = sector.to,

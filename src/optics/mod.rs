@@ -1,11 +1,11 @@
 //! Light and sight: rays that go on from a hit, what lies on each side of it, and the seen region.
 
-mod beam;
 mod envelope;
+mod look;
 mod onward;
+mod region;
 mod sides;
 mod visibility;
 
-pub use beam::Beam;
 pub use sides::{Medium, Sides};
 pub use visibility::{Sight, Visibility};

@@ -1,19 +1,22 @@
 //! The rays that go on from a hit.
 
 use crate::math::float::{max, min, sqrt};
-use crate::math::tolerance::{SHORT_LEG, noise};
+use crate::math::tolerance::{ANCHOR_REACH, SHORT_LEG, noise};
 use crate::math::{Scalar, Xy, wide_xy};
 use crate::ray::{Arrival, Hit, Probe, Ray};
 
 /// None of these rays meets the same surface again without moving, and none needs a nudge. In a
 /// corner, one may hit the other side at distance 0.
-impl<T: Scalar, B> Hit<T, B> {
+///
+/// Each is endless, and does not [stop inside](Ray::stop_inside). It starts at the hit's true place,
+/// whatever is written to `position`, but it follows a changed `normal`, as for a rough surface.
+impl<T: Scalar, B> Hit<B, T> {
     /// The ray that a mirror sends on.
     ///
     /// ```
     /// use carve2d::prelude::*;
     ///
-    /// let room: Shape = Rect::from_size([2.0, 2.0])?.outside();
+    /// let room: Shape = Rect::from_size([2.0, 2.0])?.complement();
     /// let first = room.cast(Ray::new([0.0, 0.0], [1.0, 1.0])).unwrap();
     /// let second = room.cast(first.reflected()).unwrap();
     /// assert_eq!(second.distance, 0.0);
@@ -97,7 +100,7 @@ impl<'a> Incidence<'a> {
     fn through(&self, direction: Xy) -> Probe {
         let (side, length) = (
             self.anchor().unit_or(self.facing),
-            max(self.anchor().length(), 1024.0 * self.arrival.tol),
+            max(self.anchor().length(), ANCHOR_REACH * self.arrival.tol),
         );
         let along = side - self.facing * side.dot(self.facing);
         self.onward(direction, (along - self.facing / 64.0) * length)

@@ -26,7 +26,7 @@ pub struct Sides<B = ()> {
 }
 
 impl<B: BodyKey> Sides<B> {
-    pub(crate) fn of<T: Scalar>(world: &World<'_>, hit: &Hit<T, B>) -> Self {
+    pub(crate) fn of<T: Scalar>(world: &World<'_>, hit: &Hit<B, T>) -> Self {
         let incidence = hit.incidence();
         let (position, step) =
             (hit.arrival.position(), incidence.facing * (RAY_BAND * hit.arrival.tol));

@@ -2,7 +2,7 @@
 
 use super::Probe;
 use crate::math::{Frame, Line, Scalar, Xy, approx_by_numbers};
-use core::fmt;
+use core::{fmt, hash::Hash};
 use nalgebra::{Point2, Vector2};
 
 /// The game's own number for a piece of a solid, such as a material. Untagged pieces have 0.
@@ -17,6 +17,9 @@ impl From<u32> for Tag {
 }
 
 /// Names a body of a [`Scene`](crate::Scene). The id of a removed body never names another.
+///
+/// An id means something only to the scene that gave it, to its clones, and to what is loaded from
+/// it. The places of removed bodies are used again, so the order of ids is not that of insertion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyId {
@@ -30,16 +33,21 @@ impl BodyId {
 }
 
 /// What hits call their body: a [`BodyId`] in a scene, and `()` elsewhere.
-pub trait BodyKey: Copy + PartialEq + fmt::Debug + Send + Sync + 'static {
-    #[doc(hidden)]
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait BodyKey: FromId + Copy + Ord + Hash + fmt::Debug + Send + Sync + 'static {}
+
+impl BodyKey for () {}
+impl BodyKey for BodyId {}
+
+pub(crate) trait FromId {
     fn from_id(id: BodyId) -> Self;
 }
 
-impl BodyKey for () {
+impl FromId for () {
     fn from_id(_: BodyId) {}
 }
 
-impl BodyKey for BodyId {
+impl FromId for BodyId {
     fn from_id(id: BodyId) -> Self {
         id
     }
@@ -47,7 +55,7 @@ impl BodyKey for BodyId {
 
 /// Where a ray or a mover met a surface.
 #[derive(Clone, Copy)]
-pub struct Hit<T: Scalar = f32, B = ()> {
+pub struct Hit<B = (), T: Scalar = f32> {
     /// How far the ray or the mover went. From [`nearest`](crate::Geometry::nearest) it is the
     /// distance to the surface, and negative inside.
     pub distance: T,
@@ -130,7 +138,7 @@ impl Arrival {
     }
 }
 
-impl<T: Scalar, B: BodyKey> Hit<T, B> {
+impl<T: Scalar, B: BodyKey> Hit<B, T> {
     #[inline(always)]
     pub(crate) fn new(surface: &Surface, arrival: Arrival, body: BodyId) -> Self {
         Self {
@@ -150,7 +158,7 @@ impl<T: Scalar, B: BodyKey> Hit<T, B> {
     }
 }
 
-impl<T: Scalar, B: PartialEq> Hit<T, B> {
+impl<T: Scalar, B: PartialEq> Hit<B, T> {
     pub(crate) fn numbers(&self) -> [T; 5] {
         [self.distance, self.position.x, self.position.y, self.normal.x, self.normal.y]
     }
@@ -161,13 +169,13 @@ impl<T: Scalar, B: PartialEq> Hit<T, B> {
 }
 
 /// Compares the public fields.
-impl<T: Scalar, B: PartialEq> PartialEq for Hit<T, B> {
+impl<T: Scalar, B: PartialEq> PartialEq for Hit<B, T> {
     fn eq(&self, other: &Self) -> bool {
         self.numbers() == other.numbers() && self.labels() == other.labels()
     }
 }
 
-impl<T: Scalar, B: fmt::Debug> fmt::Debug for Hit<T, B> {
+impl<T: Scalar, B: fmt::Debug> fmt::Debug for Hit<B, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Hit")
             .field("distance", &self.distance)

@@ -4,12 +4,14 @@ mod hit;
 mod probe;
 mod span;
 
-pub(crate) use hit::{Arrival, BodyKey, Surface};
-pub use hit::{BodyId, Hit, Tag};
+pub(crate) use hit::{Arrival, Surface};
+pub use hit::{BodyId, BodyKey, Hit, Tag};
 pub(crate) use probe::{Place, Probe};
 pub use span::{Span, Spans};
 pub(crate) use span::{Stretch, Stretches};
 
+use crate::math::float::clamp;
+use crate::math::tolerance::FAR;
 use crate::math::{Scalar, approx_by_numbers, wide_xy};
 use core::{fmt, marker::PhantomData};
 use nalgebra::{Point2, Vector2};
@@ -95,9 +97,11 @@ impl<T: Scalar> Ray<T> {
         T::narrow(if self.probe.is_valid() { self.probe.length } else { 0.0 })
     }
 
-    /// The point at a distance along the ray.
+    /// The point at a distance along the ray. An infinite distance gives a point 10¹⁸ away, and NaN
+    /// gives the origin.
     pub fn at(&self, distance: T) -> Point2<T> {
-        T::narrow_point(self.probe.line.at(distance.widen()))
+        let distance = if distance.widen().is_nan() { 0.0 } else { distance.widen() };
+        T::narrow_point(self.probe.line.at(clamp(distance, -FAR, FAR)))
     }
 
     #[inline(always)]

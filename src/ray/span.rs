@@ -19,16 +19,16 @@ use smallvec::SmallVec;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Span<T: Scalar = f32, B = ()> {
+pub struct Span<B = (), T: Scalar = f32> {
     /// Where the line enters, which may be behind the origin. `None` if the solid is endless.
-    pub min: Option<Hit<T, B>>,
+    pub min: Option<Hit<B, T>>,
     /// Where the line leaves, which may be past the ray's end. `None` if the solid is endless.
-    pub max: Option<Hit<T, B>>,
+    pub max: Option<Hit<B, T>>,
     /// The body, in a scene.
     pub body: B,
 }
 
-impl<T: Scalar, B> Span<T, B> {
+impl<T: Scalar, B> Span<B, T> {
     /// The distance between the two ends: zero for a segment or a graze, and infinite if an end
     /// is missing.
     pub fn length(&self) -> T {
@@ -48,7 +48,7 @@ impl<T: Scalar, B> Span<T, B> {
     }
 
     pub(crate) fn distances(&self) -> [f64; 2] {
-        let of = |end: &Option<Hit<T, B>>, endless| {
+        let of = |end: &Option<Hit<B, T>>, endless| {
             end.as_ref().map_or(endless, |hit| hit.distance.widen())
         };
         [of(&self.min, f64::NEG_INFINITY), of(&self.max, f64::INFINITY)]
@@ -104,24 +104,25 @@ impl Stretch {
 
 /// The spans of a ray, in order. See [`Geometry::spans`](crate::Geometry::spans).
 #[derive(Clone, Debug)]
-pub struct Spans<T: Scalar = f32, B = ()> {
+#[must_use]
+pub struct Spans<B = (), T: Scalar = f32> {
     probe: Probe,
     pub(crate) stretches: Stretches,
     taken: usize,
     types: PhantomData<(T, B)>,
 }
 
-impl<T: Scalar, B> Spans<T, B> {
+impl<T: Scalar, B> Spans<B, T> {
     pub(crate) fn empty(probe: Probe) -> Self {
         Self { probe, stretches: Stretches::new(), taken: 0, types: PhantomData }
     }
 }
 
-impl<T: Scalar, B: BodyKey> Iterator for Spans<T, B> {
-    type Item = Span<T, B>;
+impl<T: Scalar, B: BodyKey> Iterator for Spans<B, T> {
+    type Item = Span<B, T>;
 
     #[inline]
-    fn next(&mut self) -> Option<Span<T, B>> {
+    fn next(&mut self) -> Option<Span<B, T>> {
         let Stretch { min, max, body } = self.stretches.get(self.taken)?;
         self.taken += 1;
         let hit =
@@ -135,5 +136,5 @@ impl<T: Scalar, B: BodyKey> Iterator for Spans<T, B> {
     }
 }
 
-impl<T: Scalar, B: BodyKey> ExactSizeIterator for Spans<T, B> {}
-impl<T: Scalar, B: BodyKey> FusedIterator for Spans<T, B> {}
+impl<T: Scalar, B: BodyKey> ExactSizeIterator for Spans<B, T> {}
+impl<T: Scalar, B: BodyKey> FusedIterator for Spans<B, T> {}

@@ -1,9 +1,9 @@
 //! A body on its way into a scene.
 
 use crate::Error;
-use crate::csg::{Form, Shape, Solid};
+use crate::csg::{Form, Solid, from_each_shape};
 use crate::math::{Frame, Placement, Pose, Scalar};
-use crate::primitive::{Capsule, Circle, Convex, HalfPlane, Polygon, Rect, Segment};
+use crate::primitive::Convex;
 use crate::terrain::{Land, Terrain};
 use alloc::boxed::Box;
 use core::{any::Any, fmt, marker::PhantomData};
@@ -85,7 +85,7 @@ impl<T: Scalar> Body<T> {
 
     /// The body in a pose.
     #[must_use]
-    pub fn pose(mut self, pose: Pose<T>) -> Self {
+    pub fn with_pose(mut self, pose: Pose<T>) -> Self {
         self.content.placement = pose.placement;
         self
     }
@@ -94,14 +94,14 @@ impl<T: Scalar> Body<T> {
     ///
     /// # Errors
     /// As for [`Pose::at`].
-    pub fn at(self, position: impl Into<[T; 2]>) -> Result<Self, Error> {
+    pub fn with_position(self, position: impl Into<[T; 2]>) -> Result<Self, Error> {
         let pose = Pose::wrap(self.content.placement).with_position(position)?;
-        Ok(self.pose(pose))
+        Ok(self.with_pose(pose))
     }
 
     /// The body on the layers of a mask, which has one bit for each.
     #[must_use]
-    pub fn layers(self, layers: u32) -> Self {
+    pub fn with_layers(self, layers: u32) -> Self {
         Self { layers, ..self }
     }
 
@@ -120,26 +120,7 @@ impl<T: Scalar> From<Terrain<T>> for Body<T> {
     }
 }
 
-macro_rules! from_shapes {
-    ($($shape:ty),*) => {$(
-        impl<T: Scalar> From<$shape> for Body<T> {
-            fn from(shape: $shape) -> Self {
-                Self::of(Stuff::Shape(Shape::from(shape).form))
-            }
-        }
-    )*};
-}
-from_shapes!(
-    Shape<T>,
-    &Shape<T>,
-    Circle<T>,
-    Rect<T>,
-    Segment<T>,
-    Capsule<T>,
-    HalfPlane<T>,
-    Polygon<T>,
-    &Polygon<T>
-);
+from_each_shape!(Body, |shape| Self::of(Stuff::Shape(shape.form)));
 
 impl<T: Scalar> fmt::Debug for Body<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

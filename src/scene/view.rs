@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 ///
 /// It is made by [`Scene::layers`], [`Scene::except`] or [`Scene::filter`], and narrowed further
 /// by its own methods of the same names.
-pub struct View<'a, D = (), T: Scalar = f32, F = fn(&D, &Hit<T, BodyId>) -> bool> {
+#[must_use]
+pub struct View<'a, D = (), T: Scalar = f32, F = fn(&D, &Hit<BodyId, T>) -> bool> {
     pub(crate) scene: &'a Scene<D, T>,
     pub(crate) layers: Option<u32>,
     pub(crate) except: SmallVec<[BodyId; 4]>,
@@ -31,9 +32,10 @@ impl<D, T: Scalar> Scene<D, T> {
     /// Only the surfaces for which a closure returns true, given the body's data and the hit. A
     /// ray or a mover goes on through a refused surface, to the next of the same body or another.
     ///
-    /// Queries about overlap, such as `contains` and `push_out`, show the closure a surface of the
-    /// body with [`inside`](Hit::inside) set. It may be called for more surfaces than the answer
-    /// needs, and in any order.
+    /// Queries about overlap, such as `contains` and `push_out`, show the closure one surface of the
+    /// body with [`inside`](Hit::inside) set. `nearest` leaves out a body whose nearest surface is
+    /// refused, `spans` asks about each entry, and `bounds` does not ask. The closure may be called
+    /// for more surfaces than the answer needs, and in any order.
     ///
     /// ```
     /// use carve2d::prelude::*;
@@ -45,7 +47,7 @@ impl<D, T: Scalar> Scene<D, T> {
     /// assert!(!one_way.is_clear([0.0, 1.0], [0.0, -1.0]));
     /// # Ok::<(), carve2d::Error>(())
     /// ```
-    pub fn filter<F: Fn(&D, &Hit<T, BodyId>) -> bool>(&self, filter: F) -> View<'_, D, T, F> {
+    pub fn filter<F: Fn(&D, &Hit<BodyId, T>) -> bool>(&self, filter: F) -> View<'_, D, T, F> {
         View { scene: self, layers: None, except: SmallVec::new(), filter: Some(filter) }
     }
 
@@ -54,15 +56,13 @@ impl<D, T: Scalar> Scene<D, T> {
     }
 }
 
-impl<'a, D, T: Scalar, F: Fn(&D, &Hit<T, BodyId>) -> bool> View<'a, D, T, F> {
-    /// Only the layers that are also in this mask.
-    #[must_use]
+impl<'a, D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'a, D, T, F> {
+    /// Only the bodies on a layer that is in this mask and in every earlier one.
     pub fn layers(self, mask: u32) -> Self {
         Self { layers: Some(self.layers.unwrap_or(u32::MAX) & mask), ..self }
     }
 
     /// Without one more body.
-    #[must_use]
     pub fn except(mut self, id: BodyId) -> Self {
         self.except.push(id);
         self
@@ -72,12 +72,12 @@ impl<'a, D, T: Scalar, F: Fn(&D, &Hit<T, BodyId>) -> bool> View<'a, D, T, F> {
     pub fn filter<G>(
         self,
         filter: G,
-    ) -> View<'a, D, T, impl Fn(&D, &Hit<T, BodyId>) -> bool + use<D, T, F, G>>
+    ) -> View<'a, D, T, impl Fn(&D, &Hit<BodyId, T>) -> bool + use<D, T, F, G>>
     where
-        G: Fn(&D, &Hit<T, BodyId>) -> bool,
+        G: Fn(&D, &Hit<BodyId, T>) -> bool,
     {
         let Self { scene, layers, except, filter: first } = self;
-        let both = move |data: &D, hit: &Hit<T, BodyId>| {
+        let both = move |data: &D, hit: &Hit<BodyId, T>| {
             first.as_ref().is_none_or(|first| first(data, hit)) && filter(data, hit)
         };
         View { scene, layers, except, filter: Some(both) }

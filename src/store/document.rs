@@ -1,7 +1,7 @@
 //! Version 1 of the stored form. Nothing here may change: add a version instead.
 
+use super::Refusal;
 use super::number::Number;
-use crate::Error;
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
@@ -34,15 +34,15 @@ impl From<Version> for u32 {
 }
 
 impl TryFrom<u32> for Version {
-    type Error = Error;
+    type Error = Refusal;
 
-    fn try_from(version: u32) -> Result<Self, Error> {
+    fn try_from(version: u32) -> Result<Self, Refusal> {
         match version {
-            0 => Err(Error::Unreadable { reason: "there is no version 0" }),
+            0 => Err(Refusal::Unreadable("there is no version 0")),
             1 => Ok(Self),
-            _ => Err(Error::Unreadable {
-                reason: "it is of a newer version than 1, the newest that this release reads",
-            }),
+            _ => Err(Refusal::Unreadable(
+                "it is of a newer version than 1, the newest that this release reads",
+            )),
         }
     }
 }

@@ -3,10 +3,10 @@
 mod document;
 mod number;
 mod read;
+mod refusal;
 mod write;
 mod written;
 
-use crate::Error;
 use crate::csg::Shape;
 use crate::math::Scalar;
 use crate::scene::Scene;
@@ -14,6 +14,7 @@ use crate::terrain::Terrain;
 use alloc::vec::Vec;
 use document::Document;
 use read::Reader;
+use refusal::Refusal;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use write::Writer;
 use written::Written;
@@ -95,9 +96,9 @@ impl<'de, Data: Deserialize<'de>, T: Scalar> Deserialize<'de> for Scene<Data, T>
             .map_err(de::Error::custom)?;
         let taken = (0..).zip(&bodies.slots).filter(|(_, slot)| !slot.is_vacant());
         if !data.iter().map(|(slot, _)| *slot).eq(taken.map(|(at, _)| at)) {
-            return Err(de::Error::custom(Error::Unreadable {
-                reason: "there is not one item of data for each body",
-            }));
+            return Err(de::Error::custom(Refusal::Unreadable(
+                "there is not one item of data for each body",
+            )));
         }
         let mut data = data.into_iter().map(|(_, data)| data);
         let data = bodies

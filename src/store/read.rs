@@ -1,14 +1,14 @@
 //! From the stored form to solids. Everything is checked on the way.
 
+use super::Refusal;
 use super::document::{self, Document, EdgeKind, MAX_SCENE_TERMS, TermKind};
 use super::number::Number;
 use super::write::PRIMITIVES;
-use crate::Error;
 use crate::boundary::{Outline, open_end};
 use crate::csg::{Expression, Form, Operator, Shape, Term};
 use crate::edge::{Curve, Kind};
 use crate::math::float::max;
-use crate::math::tolerance::{FAR, MAX_MAGNITUDE, STORED_SLACK, tolerance};
+use crate::math::tolerance::{FAR, GRAIN_F64, MAX_MAGNITUDE, STORED_SLACK, tolerance};
 use crate::math::{Placement, Scalar, Xy, check, xy};
 use crate::primitive::{Block, Disc, Pill, Plane, Primitive, Wall};
 use crate::ray::Tag;
@@ -25,18 +25,20 @@ pub(super) struct Reader<'a> {
     terms: Vec<Option<Arc<Expression>>>,
 }
 
-fn require(holds: bool, reason: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Unreadable { reason }) }
+const NOT_UNIT: &str = "a direction is not of unit length";
+
+fn require(holds: bool, reason: &'static str) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(Refusal::Unreadable(reason)) }
 }
 
-fn found<Item>(item: Option<Item>) -> Result<Item, Error> {
-    item.ok_or(Error::Unreadable {
-        reason: "it refers to a term or an area that is missing or of the wrong kind",
-    })
+fn found<Item>(item: Option<Item>) -> Result<Item, Refusal> {
+    item.ok_or(Refusal::Unreadable(
+        "it refers to a term or an area that is missing or of the wrong kind",
+    ))
 }
 
 impl<'a> Reader<'a> {
-    pub fn new<T: Scalar>(document: &'a Document) -> Result<Self, Error> {
+    pub fn new<T: Scalar>(document: &'a Document) -> Result<Self, Refusal> {
         // A fuzzer could not get past the checksum to the checks behind it.
         require(
             cfg!(fuzzing) || document.checksum == document.digest(),
@@ -66,18 +68,19 @@ impl<'a> Reader<'a> {
         Ok(reader)
     }
 
-    pub fn into_shape<T: Scalar>(self) -> Result<Shape<T>, Error> {
+    pub fn into_shape<T: Scalar>(self) -> Result<Shape<T>, Refusal> {
         require(self.document.slots.is_empty(), "it is a scene")?;
         let shape = Shape::wrap(Form::of(found(self.terms.last().cloned().flatten())?, self.grain));
-        shape.validate().map(|()| shape)
+        shape.validate()?;
+        Ok(shape)
     }
 
-    pub fn into_terrain<T: Scalar>(mut self) -> Result<Terrain<T>, Error> {
+    pub fn into_terrain<T: Scalar>(mut self) -> Result<Terrain<T>, Refusal> {
         require(self.document.slots.is_empty(), "it is a scene")?;
         self.land(found(self.document.terms.last())?).map(Terrain::wrap)
     }
 
-    pub fn into_bodies<T: Scalar>(mut self) -> Result<Bodies, Error> {
+    pub fn into_bodies<T: Scalar>(mut self) -> Result<Bodies, Refusal> {
         let (document, mut shapes, mut size) =
             (self.document, BTreeMap::<u32, Form>::new(), 0_usize);
         let mut slots = Vec::with_capacity(document.slots.len());
@@ -120,9 +123,9 @@ impl<'a> Reader<'a> {
         Ok(Bodies::of_slots(slots, document.free.clone(), self.grain))
     }
 
-    fn land(&mut self, term: &document::Term) -> Result<Land, Error> {
+    fn land(&mut self, term: &document::Term) -> Result<Land, Refusal> {
         let (TermKind::Terrain, [size], &[area]) = (term.0, &term.2[..], &term.3[..]) else {
-            return Err(Error::Unreadable { reason: "it is not a terrain" });
+            return Err(Refusal::Unreadable("it is not a terrain"));
         };
         let outline = found(
             self.areas.get_mut(area as usize).and_then(Option::take).and_then(Arc::into_inner),
@@ -133,7 +136,7 @@ impl<'a> Reader<'a> {
     fn expression(
         &self,
         document::Term(kind, tag, numbers, places): &document::Term,
-    ) -> Result<Arc<Expression>, Error> {
+    ) -> Result<Arc<Expression>, Refusal> {
         let term = match (kind, numbers.len(), &places[..]) {
             (TermKind::Area, 0, &[area]) => {
                 let outline = found(self.areas.get(area as usize).cloned().flatten())?;
@@ -153,12 +156,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn primitive(kind: TermKind, numbers: &[Number], operands: &[u32]) -> Result<Primitive, Error> {
+fn primitive(kind: TermKind, numbers: &[Number], operands: &[u32]) -> Result<Primitive, Refusal> {
     let known = PRIMITIVES
         .iter()
         .find(|entry| (entry.1, entry.2) == (kind, numbers.len()) && operands.is_empty());
-    let &(sort, ..) = known
-        .ok_or(Error::Unreadable { reason: "a term has the wrong count of numbers or operands" })?;
+    let &(sort, ..) =
+        known.ok_or(Refusal::Unreadable("a term has the wrong count of numbers or operands"))?;
     Ok(
         match Primitive::from_numbers(
             sort,
@@ -179,21 +182,20 @@ fn primitive(kind: TermKind, numbers: &[Number], operands: &[u32]) -> Result<Pri
     )
 }
 
-fn unit(vector: Xy) -> Result<Xy, Error> {
-    require(vector.is_nearly_unit(), "a direction is not of unit length").map(|()| vector)
+fn unit(vector: Xy) -> Result<Xy, Refusal> {
+    require(vector.is_nearly_unit(), NOT_UNIT).map(|()| vector)
 }
 
-fn placement(numbers: &[Number]) -> Result<Placement, Error> {
-    let numbers: [Number; 5] = numbers
-        .try_into()
-        .map_err(|_| Error::Unreadable { reason: "a pose does not have five numbers" })?;
+fn placement(numbers: &[Number]) -> Result<Placement, Refusal> {
+    let numbers: [Number; 5] =
+        numbers.try_into().map_err(|_| Refusal::Unreadable("a pose does not have five numbers"))?;
     let placement = Placement::from_numbers(numbers.map(|number| number.0));
     check::point("position", placement.shift)?;
     check::positive("scale", placement.scale.abs())?;
     unit(placement.turn).map(|_| placement)
 }
 
-fn outline(area: &document::Area, grain: f64) -> Result<Outline, Error> {
+fn outline(area: &document::Area, grain: f64) -> Result<Outline, Refusal> {
     let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
     require(magnitude >= 0.0, "an area's magnitude is negative")?;
     let curves = area
@@ -209,7 +211,7 @@ fn curve(
     document::Edge(kind, tag, numbers): &document::Edge,
     magnitude: f64,
     grain: f64,
-) -> Result<Curve, Error> {
+) -> Result<Curve, Refusal> {
     numbers.iter().try_for_each(|number| {
         check::at_most("number of an edge", number.0, 4.0 * FAR).map(drop)
     })?;
@@ -220,8 +222,9 @@ fn curve(
     };
     let [ax, ay, bx, by, x, y, level] = numbers.map(|number| number.0);
     let curve = Curve { a: xy(ax, ay), b: xy(bx, by), pole: xy(x, y), level, kind, tag: Tag(*tag) };
-    let carrier =
-        if curve.is_arc() { curve.magnitude() } else { unit(curve.pole).map(|_| level.abs())? };
+    // Unlike a pose's, an edge's direction is used as it stands.
+    require(curve.is_arc() || (curve.pole.length_squared() - 1.0).abs() <= GRAIN_F64, NOT_UNIT)?;
+    let carrier = if curve.is_arc() { curve.magnitude() } else { level.abs() };
     require(
         carrier <= 16.0 * magnitude && !(curve.is_arc() && level == 0.0),
         "an edge is out of proportion to its area",

@@ -52,7 +52,7 @@ impl Writer {
                 if let Form::Tree(tree) = &form
                     && roots.insert(term)
                 {
-                    tree.program().error.map_or(Ok(()), Err)?;
+                    tree.check()?;
                     size = check::count(
                         "number of terms in a scene",
                         size + form.expression().size,

@@ -1,8 +1,8 @@
 //! The nested form in which people write shapes by hand.
 
+use super::Refusal;
 use super::document::Document;
 use super::read::Reader;
-use crate::Error;
 use crate::csg::{Operator, Shape};
 use crate::math::{Pose, Scalar};
 use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
@@ -62,7 +62,7 @@ pub(super) enum Written<T: Scalar> {
 }
 
 impl<T: Scalar> Written<T> {
-    pub fn build(self) -> Result<Shape<T>, Error> {
+    pub fn build(self) -> Result<Shape<T>, Refusal> {
         let (pair, or) = (
             |pair: Pair| pair.map(T::narrow),
             |number: Option<f64>, default| T::narrow(number.unwrap_or(default)),

@@ -2,16 +2,13 @@
 
 use crate::Error;
 use crate::math::float::{floor, max, min};
-use crate::math::tolerance::{RAY_BAND, tolerance};
+use crate::math::tolerance::{MIN_CELL, RAY_BAND, tolerance};
 use crate::math::{Aabb, Bounds, Scalar, Xy, check, wide_xy, xy};
 use crate::ray::Hit;
 use nalgebra::{Point2, Vector2};
 
 /// The most cells in a tile map, or pixels in a mask.
 const MAX_CELLS: usize = 1 << 26;
-
-/// A cell must be this many tolerances wide, or its features would merge.
-const MIN_CELL: f64 = 64.0;
 
 /// Equal cells, named by column and row. Cell `[0, 0]` has its smallest corner at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,31 +39,38 @@ impl<T: Scalar> Grid<T> {
         self.cell_size
     }
 
-    /// The cell that a point is in, unless the point is not finite.
+    /// The cell that a point is in, unless the point is not finite. Columns and rows stop at the
+    /// ends of `i32`.
     pub fn cell_at(&self, point: impl Into<[T; 2]>) -> Option<[i32; 2]> {
         Some(wide_xy(point)).filter(|point| point.is_finite()).map(|point| self.cell_of(point))
     }
 
     /// The cell whose surface was hit. The grid and the hit must be in the same space; for a
     /// terrain that has a pose in a scene, see [`Grid::cell_behind`].
-    pub fn cell_hit<B>(&self, hit: &Hit<T, B>) -> [i32; 2] {
-        self.cell_behind(hit.position, hit.normal)
+    pub fn cell_hit<B>(&self, hit: &Hit<B, T>) -> [i32; 2] {
+        self.cell_of(self.behind(wide_xy(hit.position), wide_xy(hit.normal)))
     }
 
-    /// The cell just behind a point of a surface that has the given outward normal.
-    pub fn cell_behind(&self, position: impl Into<[T; 2]>, normal: impl Into<[T; 2]>) -> [i32; 2] {
-        let (position, size) = (wide_xy(position), wide_xy(self.cell_size));
-        // Deeper than rounding reaches, which for a large map is more than this point shows.
-        let depth = max(
-            2.0 * RAY_BAND * tolerance(T::GRAIN, position.magnitude()),
-            min(size.x, size.y) / 256.0,
-        );
-        self.cell_of(position - wide_xy(normal).unit_or(Xy::ZERO) * depth)
+    /// The cell just behind a point of a surface that has the given outward normal, unless the
+    /// point is not finite.
+    pub fn cell_behind(
+        &self,
+        position: impl Into<[T; 2]>,
+        normal: impl Into<[T; 2]>,
+    ) -> Option<[i32; 2]> {
+        let point = self.behind(wide_xy(position), wide_xy(normal));
+        point.is_finite().then(|| self.cell_of(point))
     }
 
     /// The box of a cell.
     pub fn cell_bounds(&self, cell: impl Into<[i32; 2]>) -> Bounds<T> {
         Bounds::rounded_out(self.cell_aabb(cell.into()))
+    }
+
+    fn behind(&self, position: Xy, normal: Xy) -> Xy {
+        let (size, tol) = (wide_xy(self.cell_size), tolerance(T::GRAIN, position.magnitude()));
+        // Deeper than rounding reaches, which for a large map is more than this point shows.
+        position - normal.unit_or(Xy::ZERO) * max(2.0 * RAY_BAND * tol, min(size.x, size.y) / 256.0)
     }
 
     fn cell_of(&self, point: Xy) -> [i32; 2] {

@@ -9,6 +9,7 @@ use crate::Error;
 use crate::boundary::{Outline, join};
 use crate::edge::Curve;
 use crate::math::float::{ceil, floor, max, min};
+use crate::math::tolerance::ON_PIXEL_LINE;
 use crate::math::{Aabb, Line, Scalar, Xy, check, xy};
 use crate::ray::Tag;
 use alloc::{vec, vec::Vec};
@@ -25,9 +26,9 @@ const CLEARANCE: f64 = 0.1;
 const LONG_CHAIN: usize = 4096;
 
 /// A place in half pixels.
-type Spot = [i32; 2];
+type Node = [i32; 2];
 
-const STEPS: [Spot; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+const STEPS: [Node; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 impl<T: Scalar> Terrain<T> {
     /// A terrain from a bitmap with a number of columns and rows. `is_solid` is asked for each
@@ -51,18 +52,18 @@ impl<T: Scalar> Terrain<T> {
             .map(is_solid)
             .collect();
         let (chains, pixel) = (Bitmap { pixels, size }.chains(), grid.cell_size().max().widen());
-        let (spots, mut curves) = (Spots::new(&chains, size[1]), Vec::new());
+        let (lattice, mut curves) = (Lattice::new(&chains, size[1]), Vec::new());
         for chain in &chains {
             let point = |at: usize| {
                 grid.point(0.5 * f64::from(chain[at][0]), 0.5 * f64::from(chain[at][1]))
             };
-            simplify(chain, 2.0 * error / pixel, &spots, &mut |from, to| {
+            simplify(chain, 2.0 * error / pixel, &lattice, &mut |from, to| {
                 curves.push(Curve::line(point(from), point(to), Tag::default()));
             });
         }
         join(&mut curves, Aabb::EVERYTHING, 0.0, T::GRAIN);
         let outline = Outline::new(curves, false, T::GRAIN, magnitude);
-        Ok(Self::wrap(Land { outline, chunk_size: PIXELS_TO_A_CHUNK * pixel }))
+        Ok(Self::wrap(Land::with_chunks_of(PIXELS_TO_A_CHUNK * pixel, outline)))
     }
 }
 
@@ -73,13 +74,13 @@ struct Bitmap {
 
 impl Bitmap {
     /// The pixel whose centre is at a spot.
-    fn is_solid(&self, [x, y]: Spot) -> bool {
+    fn is_solid(&self, [x, y]: Node) -> bool {
         let (column, row) = ((x >> 1) as usize, (y >> 1) as usize);
         column < self.size[0] && row < self.size[1] && self.pixels[row * self.size[0] + column]
     }
 
     /// Every closed chain, with the solid on its left and its first spot repeated at the end.
-    fn chains(&self) -> Vec<Vec<Spot>> {
+    fn chains(&self) -> Vec<Vec<Node>> {
         let (mut is_done, mut chains) = (vec![false; self.pixels.len()], Vec::new());
         for at in 0..self.pixels.len() {
             let starts = self.pixels[at]
@@ -96,7 +97,7 @@ impl Bitmap {
     }
 
     /// Walks along pixel sides from a corner, heading along +x at first.
-    fn trace(&self, start: Spot, is_done: &mut [bool]) -> Vec<Spot> {
+    fn trace(&self, start: Node, is_done: &mut [bool]) -> Vec<Node> {
         // Each side as its end corner, its heading, and whether only a diagonal holds there.
         let (mut sides, mut corner, mut heading) = (Vec::new(), start, 0);
         while sides.is_empty() || (corner, heading) != (start, 0) {
@@ -131,17 +132,17 @@ impl Bitmap {
 }
 
 /// The x of every spot of every chain, sorted, for each y.
-struct Spots(Vec<Vec<i32>>);
+struct Lattice(Vec<Vec<i32>>);
 
-impl Spots {
-    fn new(chains: &[Vec<Spot>], rows: usize) -> Self {
+impl Lattice {
+    fn new(chains: &[Vec<Node>], rows: usize) -> Self {
         let mut lines = vec![Vec::new(); 2 * rows + 1];
         chains.iter().flat_map(|chain| &chain[1..]).for_each(|&[x, y]| lines[y as usize].push(x));
         lines.iter_mut().for_each(|line| line.sort_unstable());
         Self(lines)
     }
 
-    /// The number of spots in a box that is given along and beside a line.
+    /// The number of lattice in a box that is given along and beside a line.
     fn count(&self, line: &Line, bounds: Aabb) -> usize {
         let (Line { origin, direction }, half) = (*line, bounds.half());
         let center = origin + bounds.center().turned(direction);
@@ -167,7 +168,7 @@ impl Spots {
 }
 
 /// Reports the shortcuts that replace a chain.
-fn simplify(chain: &[Spot], error: f64, spots: &Spots, shortcut: &mut dyn FnMut(usize, usize)) {
+fn simplify(chain: &[Node], error: f64, lattice: &Lattice, shortcut: &mut dyn FnMut(usize, usize)) {
     let point = |at: usize| xy(f64::from(chain[at][0]), f64::from(chain[at][1]));
     let mut parts = vec![(0, chain.len() - 1, 0)];
     while let Some((from, to, depth)) = parts.pop() {
@@ -181,11 +182,11 @@ fn simplify(chain: &[Spot], error: f64, spots: &Spots, shortcut: &mut dyn FnMut(
             (band, worst) = (band.with(seen), if miss > worst.0 { (miss, at) } else { worst });
         }
         // Both halves of a loop are split once more, so that it keeps an area.
-        let is_straight = worst.0 < 1e-12;
+        let is_straight = worst.0 < ON_PIXEL_LINE;
         let fits = || {
             depth > 1
                 && worst.0 <= error * error
-                && spots.count(&line, band.grown(CLEARANCE)) <= to - from + 1
+                && lattice.count(&line, band.grown(CLEARANCE)) <= to - from + 1
         };
         if is_straight || fits() {
             shortcut(from, to);

@@ -1,12 +1,13 @@
 //! Tile maps.
 
+use super::runs::Runs;
 use super::{Change, Grid, Land, Terrain};
 use crate::Error;
 use crate::boundary::{Outline, Paint, Stroke};
-use crate::csg::{Shape, Solid};
+use crate::csg::{Shape, Solid, from_each_shape};
 use crate::edge::Curve;
-use crate::math::{Aabb, Placement, Scalar, Xy, xy};
-use crate::primitive::{Block, Capsule, Circle, HalfPlane, Polygon, Primitive, Rect};
+use crate::math::{Aabb, Placement, Scalar};
+use crate::primitive::{Block, Primitive};
 use crate::ray::Tag;
 use alloc::{vec, vec::Vec};
 
@@ -37,25 +38,7 @@ impl<T: Scalar> From<Tag> for Tile<T> {
     }
 }
 
-macro_rules! from_shapes {
-    ($($shape:ty),*) => {$(
-        impl<T: Scalar> From<$shape> for Tile<T> {
-            fn from(shape: $shape) -> Self {
-                Self::Shape(shape.into())
-            }
-        }
-    )*};
-}
-from_shapes!(
-    Shape<T>,
-    &Shape<T>,
-    Circle<T>,
-    Rect<T>,
-    Capsule<T>,
-    HalfPlane<T>,
-    Polygon<T>,
-    &Polygon<T>
-);
+from_each_shape!(Tile, |shape| Self::Shape(shape));
 
 impl<T: Scalar> Terrain<T> {
     /// A tile map with a number of columns and rows, which has no seams between its tiles.
@@ -84,7 +67,7 @@ impl<T: Scalar> Terrain<T> {
         mut tile: impl FnMut([usize; 2]) -> Filling,
     ) -> Result<Self, Error> {
         let magnitude = grid.check_size([columns, rows])?;
-        let (mut sides, mut shaped) = (Sides::new(columns), Vec::new());
+        let (mut runs, mut shaped) = (Runs::new(columns), Vec::new());
         let mut cells = vec![None; columns];
         for row in 0..=rows {
             for (column, cell) in cells.iter_mut().enumerate() {
@@ -97,11 +80,11 @@ impl<T: Scalar> Terrain<T> {
                     }
                 };
             }
-            sides.add_row(row, &cells, &|column, row| grid.point(column as f64, row as f64));
+            runs.add_row(row, &cells, &|column, row| grid.point(column as f64, row as f64));
         }
         let chunk_size = CELLS_TO_A_CHUNK * grid.cell_size().x.widen();
         let mut land =
-            Land { outline: Outline::new(sides.curves, false, T::GRAIN, magnitude), chunk_size };
+            Land::with_chunks_of(chunk_size, Outline::new(runs.curves, false, T::GRAIN, magnitude));
         for (cell, shape) in shaped {
             land.paint(Solid::Area(&clipped(shape.form.solid(), cell, T::GRAIN)?), Paint::Fill)?;
         }
@@ -159,69 +142,4 @@ fn clipped(shape: Solid<'_>, cell: Aabb, grain: f64) -> Result<Outline, Error> {
         .closed()?;
     outline.apply(&patch);
     Ok(outline)
-}
-
-/// The sides of full cells that face the open, with each straight run as one edge.
-struct Sides {
-    curves: Vec<Curve>,
-    last_row: Vec<Option<Tag>>,
-    /// The run that is open on each line between columns.
-    upright: Vec<Run>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Run {
-    start: usize,
-    /// The tag, and whether the solid is on the side with the higher number.
-    side: Option<(Tag, bool)>,
-}
-
-impl Run {
-    /// Goes on to the side between two cells at `at`. Returns the run that this ends, if any.
-    fn step(
-        &mut self,
-        at: usize,
-        low: Option<Tag>,
-        high: Option<Tag>,
-    ) -> Option<(usize, Tag, bool)> {
-        let side = low.xor(high).map(|tag| (tag, high.is_some()));
-        if side == self.side {
-            return None;
-        }
-        let ended = core::mem::replace(self, Self { start: at, side });
-        ended.side.map(|(tag, is_high)| (ended.start, tag, is_high))
-    }
-}
-
-impl Sides {
-    fn new(columns: usize) -> Self {
-        Self {
-            curves: Vec::new(),
-            last_row: vec![None; columns],
-            upright: vec![Run::default(); columns + 1],
-        }
-    }
-
-    fn add_row(&mut self, row: usize, cells: &[Option<Tag>], corner: &dyn Fn(usize, usize) -> Xy) {
-        let at = |cells: &[Option<Tag>], column: usize| cells.get(column).copied().flatten();
-        let mut level = Run::default();
-        for column in 0..=cells.len() {
-            let here = at(cells, column);
-            if let Some((start, tag, is_high)) =
-                level.step(column, at(&self.last_row, column), here)
-            {
-                let curve =
-                    Curve::facing(corner(start, row), corner(column, row), xy(0.0, -1.0), tag);
-                self.curves.push(if is_high { curve } else { curve.reversed() });
-            }
-            if let Some((start, tag, is_high)) =
-                self.upright[column].step(row, at(cells, column.wrapping_sub(1)), here)
-            {
-                let curve =
-                    Curve::facing(corner(column, row), corner(column, start), xy(-1.0, 0.0), tag);
-                self.curves.push(if is_high { curve } else { curve.reversed() });
-            }
-        }
-        self.last_row.copy_from_slice(cells);
-    }
 }

@@ -48,13 +48,17 @@ impl Blocker {
 
     /// The rim, if it is concave.
     pub fn hollow(&self) -> Option<&Rim> {
-        self.edge.as_ref().map(|(_, rim)| rim).filter(|rim| rim.curve.is_arc() && rim.curve.level <= 0.0)
+        self.edge
+            .as_ref()
+            .map(|(_, rim)| rim)
+            .filter(|rim| rim.curve.is_arc() && rim.curve.level <= 0.0)
     }
 
     /// Whether something that is too deep at `sunk` comes before this.
     #[inline(always)]
     pub(crate) fn yields_to(&self, sunk: f64, body: &Placed<'_>, curve: &Curve) -> bool {
-        let is_earlier_curve = || self.edge.as_ref().is_some_and(|(own, _)| curve.order(own).is_lt());
+        let is_earlier_curve =
+            || self.edge.as_ref().is_some_and(|(own, _)| curve.order(own).is_lt());
         sunk < self.sunk
             || sunk == self.sunk
                 && (body.id < self.met.body || body.id == self.met.body && is_earlier_curve())

@@ -115,7 +115,8 @@ impl<'a> Search<'a> {
 
     /// `inspect` is shown every body that may be at the start, and perhaps others.
     fn run(&mut self, inspect: &mut dyn FnMut(&Placed<'_>)) {
-        let (world, margin) = (self.world, BODY_MARGIN * tolerance(self.world.grain, self.magnitude));
+        let (world, margin) =
+            (self.world, BODY_MARGIN * tolerance(self.world.grain, self.magnitude));
         world.slots_along(&self.hull.corridor(&self.line, margin), self.limit, |slot| {
             if self.try_at_once(slot).is_none() {
                 self.try_curves(slot, inspect);
@@ -137,7 +138,10 @@ impl<'a> Search<'a> {
             Pass::Stopped { stop, position, bump } => (stop, position, bump),
         };
         if self.counts(&stop, bump > 0.0, tol)
-            && self.first.as_ref().is_none_or(|first| (stop.sunk, body.id) < (first.sunk, first.met.body))
+            && self
+                .first
+                .as_ref()
+                .is_none_or(|first| (stop.sunk, body.id) < (first.sunk, first.met.body))
         {
             let met = body.met(position, self.line.direction, stop.distance, stop.normal, tol);
             // Past a refused surface the mover may meet another of the same body.
@@ -151,7 +155,8 @@ impl<'a> Search<'a> {
     fn try_curves(&mut self, slot: u32, inspect: &mut dyn FnMut(&Placed<'_>)) {
         let Some(body) = &self.world.body(slot) else { return };
         inspect(body);
-        let (fit, heading) = (self.hull.fit(body.tol(self.magnitude), OVERLAP_DEPTH), self.line.direction);
+        let (fit, heading) =
+            (self.hull.fit(body.tol(self.magnitude), OVERLAP_DEPTH), self.line.direction);
         let corridor = self.hull.corridor(&self.line, BODY_MARGIN * fit.tol);
         let width = corridor.half.dot(heading.left().abs()) + corridor.radius;
         body.curves_along(&corridor, self.limit, |curve| {

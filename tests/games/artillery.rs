@@ -6,7 +6,7 @@ use carve2d::prelude::*;
 use std::collections::HashMap;
 
 fn area(mesh: Mesh) -> f32 {
-    mesh.triangles().map(|[a, b, c]| (b - a).perp(&(c - a)).abs() / 2.0).sum()
+    mesh.iter().map(|[a, b, c]| (b - a).perp(&(c - a)).abs() / 2.0).sum()
 }
 
 #[test]

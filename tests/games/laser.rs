@@ -35,8 +35,8 @@ fn turning_the_mirror_lights_the_second_target() -> Outcome {
     let mut scene = Scene::new();
     scene.insert(!Rect::from_size((40.0, 40.0))?, Piece::Wall);
     let pane = Body::new(Segment::new((-1.0, 0.0), (1.0, 0.0))?);
-    scene.insert(pane.clone().pose(Pose::new((4.0, 0.0), FRAC_PI_4)?), Piece::Splitter);
-    let mirror = scene.insert(pane.pose(Pose::new((8.0, 0.0), FRAC_PI_4)?), Piece::Mirror);
+    scene.insert(pane.clone().with_pose(Pose::new((4.0, 0.0), FRAC_PI_4)?), Piece::Splitter);
+    let mirror = scene.insert(pane.with_pose(Pose::new((8.0, 0.0), FRAC_PI_4)?), Piece::Mirror);
     scene.insert(Circle::new((4.0, 9.0), 0.1)?, Piece::Target('a'));
     // A plate 2 thick at 45° shifts the beam aside by 0.658.
     scene.insert(Rect::new((8.0, -5.0), (8.0, 2.0))?.with_angle(FRAC_PI_4)?, Piece::Glass);

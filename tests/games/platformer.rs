@@ -26,7 +26,8 @@ fn the_hero_climbs_a_ramp_bumps_a_block_jumps_a_wall_and_takes_the_coin() -> Out
     })?;
     let mut scene = Scene::new();
     let map = scene.insert(tiles, ());
-    let coin = scene.insert(Body::new(Circle::new(vec2(296.0, 88.0), 4.0)?).layers(PICKUPS), ());
+    let coin =
+        scene.insert(Body::new(Circle::new(vec2(296.0, 88.0), 4.0)?).with_layers(PICKUPS), ());
 
     let figure = Rect::from_size([12.0, 24.0])?;
     let mut hero = Walker::new(figure).up([0.0, -1.0]).step(4.0).snap(4.0);

@@ -12,10 +12,10 @@ fn a_tank_drives_out_of_cover_sees_its_enemy_and_shoots_it() -> Outcome {
     let mut scene = Scene::new();
     scene.insert(Segment::new(Point2::new(10.0, -4.0), Point2::new(10.0, 4.0))?, "fence");
     let hull = Circle::from_radius(1.0)?;
-    let tank = Body::new(hull).layers(TANKS);
+    let tank = Body::new(hull).with_layers(TANKS);
     let (mut eye, target, dt) = (Point2::new(0.0, 0.0), Point2::new(20.0, 0.0), 1.0 / 60.0);
     let shooter = scene.insert(tank.clone(), "us");
-    scene.insert(tank.pose(Pose::new(target, 0.5)?), "them");
+    scene.insert(tank.with_pose(Pose::new(target, 0.5)?), "them");
 
     let fire = |scene: &Scene<&'static str>, from: Point2<f32>| {
         let step = (target - from).normalize() * 200.0 * dt;

@@ -10,7 +10,7 @@ both_scalars! {
 
     /// A hit at an angle from the normal, on a tilted surface: from outside, and from inside.
     /// Each comes with the way straight through.
-    fn hits(angle: T) -> [(Hit<T>, Vector2<T>); 2] {
+    fn hits(angle: T) -> [(Hit<(), T>, Vector2<T>); 2] {
         let normal = Vector2::<T>::from_heading(0.7);
         let glass = HalfPlane::new([0.0, 0.0], normal).unwrap();
         [-normal, normal].map(|through| {

@@ -29,7 +29,7 @@ both_scalars! {
     /// Follows one ray through some solids with their indices, in many poses.
     fn assert_crossings(solids: &[(Shape<T>, T)], slant: T, indices: &[T]) {
         for pose in poses() {
-            let bodies = solids.iter().map(|(solid, index)| (Body::new(solid).pose(pose), *index));
+            let bodies = solids.iter().map(|(solid, index)| (Body::new(solid).with_pose(pose), *index));
             let ray = Ray::new(pose.transform_point([-12.0, 0.5]), pose.transform_vector([1.0, slant]));
             let (crossings, _) = follow(&bodies.collect(), ray);
             assert_eq!(crossings, indices.windows(2).collect::<Vec<_>>(), "{pose:?}");
@@ -89,7 +89,7 @@ both_scalars! {
     #[test]
     fn a_shape_is_told_by_its_tags_and_a_segment_is_no_medium() {
         let shape = disc(0.0, 2.0).tagged(7) | Segment::new([5.0, -1.0], [5.0, 1.0]).unwrap();
-        let hits = shape.hits(Ray::new([-5.0, 0.0], [1.0, 0.0]));
+        let hits = shape.cast_all(Ray::new([-5.0, 0.0], [1.0, 0.0]));
         let tags = |hit| [shape.sides(hit).from, shape.sides(hit).into].map(|it| Some(it?.tag.0));
         assert_eq!(hits[..3].iter().map(tags).collect::<Vec<_>>(), [[None, Some(7)], [Some(7), None], [None; 2]]);
     }
@@ -104,7 +104,7 @@ both_scalars! {
             let aim = pose.transform_vector([1.0, rng.range(-0.5, 0.5) as T]);
             let ray = Ray::new(pose.transform_point([-12.0, 0.0]), aim);
             let passed = std::iter::successors(shape.cast(ray), |hit| shape.cast(hit.passed()));
-            let (passed, all) = (passed.take(20).collect::<Vec<_>>(), shape.hits(ray));
+            let (passed, all) = (passed.take(20).collect::<Vec<_>>(), shape.cast_all(ray));
             assert_eq!(passed.len(), all.len(), "{passed:?} against {all:?}");
             for (one, other) in passed.iter().zip(&all) {
                 assert_eq!(one.inside, other.inside);

@@ -135,7 +135,10 @@ fn on_filtered_scene(dice: &mut Dice) -> Result<usize, String> {
         let pose = Pose::new(dice.point() / 2.0, angle).unwrap();
         let pose = if at == 4 { pose.mirrored() } else { pose };
         dice.log.push(format!("{pose:?}"));
-        scene.insert(Body::new(dice.piece()).pose(pose).layers(1 << (at % 3)), at % 4 != 3);
+        scene.insert(
+            Body::new(dice.piece()).with_pose(pose).with_layers(1 << (at % 3)),
+            at % 4 != 3,
+        );
     }
     dice.survey(&scene.layers(3).except(shunned).filter(|&is_opaque, _| is_opaque))
 }

@@ -52,7 +52,7 @@ impl Lookout {
         for _ in 0..100 {
             let point = self.eye + any_direction(rng) * self.radius * rng.range(0.01, 1.1) as f32;
             let expected = is_in_sight(point);
-            let is_lit = fan.triangles().any(|corners| covers(corners.map(To::to), point));
+            let is_lit = fan.iter().any(|corners| covers(corners.map(To::to), point));
             let is_borderline = || {
                 let around = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y];
                 around.iter().any(|&way| is_in_sight(point + way * blur) != expected)
@@ -86,7 +86,7 @@ impl Lookout {
     fn check_area(self, region: &Visibility) -> Result<(), String> {
         let error = 1e-4 * self.radius;
         let area_of = |[a, b, c]: [Vec2; 3]| f64::from((b - a).perp_dot(c - a)).abs() / 2.0;
-        let fan: f64 = region.triangles(error).triangles().map(|it| area_of(it.map(To::to))).sum();
+        let fan: f64 = region.triangles(error).iter().map(|it| area_of(it.map(To::to))).sum();
         let perimeter: f32 = region.edges().iter().map(|edge| edge.length()).sum();
         let is_close = (fan as f32 - region.area()).abs() <= error * perimeter;
         is_close.then_some(()).ok_or(format!("area {}, but {fan} in triangles", region.area()))

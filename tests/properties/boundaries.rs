@@ -41,7 +41,7 @@ fn area_slack<T: Scalar>() -> f64 {
 }
 
 fn mesh_area<T: Scalar>(mesh: &Mesh<T>) -> f64 {
-    mesh.triangles()
+    mesh.iter()
         .map(|corners| corners.map(vector))
         .map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)).abs())
         .sum()
@@ -65,7 +65,7 @@ properties! {
         prop_assume!(is_clear_of(&shape, ray.origin()));
         let (ours, theirs) = (extents(&terrain, ray), extents(&shape, ray));
         prop_assert!(agree::<T>(&ours, &theirs), "{ours:?} {theirs:?}");
-        let brief = |hit: Option<Hit<T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
+        let brief = |hit: Option<Hit<(), T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
         prop_assert!(agree::<T>(brief(terrain.cast(ray)).as_slice(), brief(shape.cast(ray)).as_slice()));
     }
 
@@ -120,7 +120,7 @@ properties! {
         // A side on a chunk's border that only one triangle has must be on the terrain's boundary.
         let mut sides = BTreeMap::new();
         for chunk in terrain.chunks() {
-            for corners in terrain.triangles(chunk, 0.01).triangles() {
+            for corners in terrain.triangles(chunk, 0.01).iter() {
                 for [from, to] in [[0, 1], [1, 2], [2, 0]].map(|side| side.map(|at| vector(corners[at]))) {
                     let bits = |point: Vector| point.map(|value| (value * 1e9).round() as i64).data.0;
                     if sides.remove(&(bits(to), bits(from))).is_none() {

@@ -24,6 +24,7 @@ macro_rules! properties {
 
 mod boundaries;
 mod motion;
+mod primitives;
 mod rays;
 mod scenes;
 

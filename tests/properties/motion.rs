@@ -98,7 +98,7 @@ properties! {
         let (apart, united) = (scene.bounce(&mover, from, velocity, 1.0, real(restitution)), union.bounce(&mover, from, velocity, 1.0, real(restitution)));
         prop_assume!(united.contacts().len() < 6);
         // So may one that starts corner to corner with a tile.
-        let is_corner = |hit: &Hit<T>| (0..4).filter(|&quarter| union.contains(pair::<T>(vector(hit.position) + 0.01 * heading(setting.angle + 0.8 + 1.57 * f64::from(quarter))))).count() == 1;
+        let is_corner = |hit: &Hit<(), T>| (0..4).filter(|&quarter| union.contains(pair::<T>(vector(hit.position) + 0.01 * heading(setting.angle + 0.8 + 1.57 * f64::from(quarter))))).count() == 1;
         prop_assume!(!united.contacts().iter().any(|hit| hit.distance < 1e-3 && is_corner(hit)));
         prop_assert!(wide((apart.position - united.position).norm()) <= slack::<T>(), "{apart:?} {united:?}");
         prop_assert!(wide((apart.velocity - united.velocity).norm()) <= slack::<T>(), "{apart:?} {united:?}");

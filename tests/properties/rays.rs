@@ -28,14 +28,14 @@ properties! {
     fn cast_is_the_first_of_the_hits(recipe in walled(), setting in setting(), line in line()) {
         let (shape, ray) = (setting.shape::<T>(&recipe), setting.ray::<T>(line));
         prop_assume!(is_clear_of(&shape, ray.origin()));
-        let (cast, first) = (shape.cast(ray), shape.hits(ray).first().copied());
-        let brief = |hit: Option<Hit<T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
+        let (cast, first) = (shape.cast(ray), shape.cast_all(ray).first().copied());
+        let brief = |hit: Option<Hit<(), T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
         prop_assert!(agree::<T>(brief(cast).as_slice(), brief(first).as_slice()), "{cast:?} {first:?}");
     }
 
     fn normals_are_unit_and_point_outward(recipe in area(), setting in general(), line in line()) {
         let shape = setting.shape::<T>(&recipe);
-        for hit in shape.hits(setting.ray(line)).into_iter().filter(|hit| hit.distance < 20.0) {
+        for hit in shape.cast_all(setting.ray(line)).into_iter().filter(|hit| hit.distance < 20.0) {
             prop_assert!((wide(hit.normal.norm()) - 1.0).abs() <= tol::<T>(1.0));
             let step = hit.normal * real::<T>(8.0 * tol::<T>(SIZE));
             let (outside, inside) = (shape.nearest(hit.position + step).unwrap(), shape.nearest(hit.position - step).unwrap());
@@ -95,7 +95,7 @@ properties! {
         let (terrain, ray) = (Terrain::new(&shape).unwrap(), setting.ray::<T>(line));
         prop_assume!(is_clear_of(&shape, ray.origin()));
         prop_assert!(agree::<T>(&extents(&shape, ray), &extents(&terrain, ray)), "{:?} {:?}", extents(&shape, ray), extents(&terrain, ray));
-        let brief = |hit: Option<Hit<T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
+        let brief = |hit: Option<Hit<(), T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
         prop_assert!(agree::<T>(brief(shape.cast(ray)).as_slice(), brief(terrain.cast(ray)).as_slice()), "{:?} {:?}", shape.cast(ray), terrain.cast(ray));
     }
 

@@ -197,7 +197,7 @@ pub fn mover<T: Scalar>(
 
 /// The distances of a ray's spans, with an infinite one for a missing end.
 pub fn extents<T: Scalar, G: Geometry<T>>(geometry: &G, ray: Ray<T>) -> Vec<[f64; 2]> {
-    let distance = |end: Option<Hit<T, G::Body>>, endless: f64| {
+    let distance = |end: Option<Hit<G::Body, T>>, endless: f64| {
         end.map_or(endless, |hit| crate::real::wide(hit.distance))
     };
     geometry

@@ -11,18 +11,22 @@ enum Edit {
     InsertTerrain(Recipe, [f64; 2]),
     Remove(usize),
     Move(usize, [f64; 2], f64),
+    Shift(usize, [f64; 2]),
     Reshape(usize, Recipe),
     Carve(usize, Recipe),
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
     let long = (spot(3.0), spot(60.0)).prop_map(|(a, by)| Recipe::Segment(a, by));
-    let body = prop_oneof![6 => solid(), 3 => wall(), 1 => long, 1 => bounded()].boxed();
+    let centered = (0.6..3.4).prop_map(|radius| Recipe::Circle([0.0; 2], radius));
+    let body =
+        prop_oneof![6 => solid(), 2 => centered, 3 => wall(), 1 => long, 1 => bounded()].boxed();
     prop_oneof![
         8 => (body.clone(), spot(25.0), 1..4_u32).prop_map(|(recipe, at, layers)| Edit::Insert(recipe, at, layers)),
         1 => (bounded(), spot(25.0)).prop_map(|(recipe, at)| Edit::InsertTerrain(recipe, at)),
         3 => any::<usize>().prop_map(Edit::Remove),
         4 => (any::<usize>(), spot(25.0), -3.0..3.0).prop_map(|(which, at, angle)| Edit::Move(which, at, angle)),
+        2 => (any::<usize>(), spot(25.0)).prop_map(|(which, at)| Edit::Shift(which, at)),
         1 => (any::<usize>(), body).prop_map(|(which, recipe)| Edit::Reshape(which, recipe)),
         2 => (any::<usize>(), solid()).prop_map(|(which, recipe)| Edit::Carve(which, recipe)),
     ]
@@ -39,11 +43,11 @@ properties! {
             match edit {
                 Edit::Insert(recipe, at, layers) => {
                     let (shape, pose) = (setting.shape::<T>(recipe), Pose::at(pair::<T>(*at)).unwrap());
-                    bodies.push((scene.insert(Body::new(&shape).pose(pose).layers(*layers), number), shape, pose, *layers));
+                    bodies.push((scene.insert(Body::new(&shape).with_pose(pose).with_layers(*layers), number), shape, pose, *layers));
                 }
                 Edit::InsertTerrain(recipe, at) => {
                     let (shape, pose) = (setting.shape::<T>(recipe), Pose::at(pair::<T>(*at)).unwrap().mirrored());
-                    bodies.push((scene.insert(Body::new(Terrain::new(&shape).unwrap()).pose(pose), number), shape, pose, 1));
+                    bodies.push((scene.insert(Body::new(Terrain::new(&shape).unwrap()).with_pose(pose), number), shape, pose, 1));
                 }
                 _ if count == 0 => {}
                 Edit::Remove(which) => {
@@ -54,6 +58,11 @@ properties! {
                     let (id, _, pose, _) = &mut bodies[which % count];
                     *pose = pose.with_position(pair::<T>(*at)).unwrap().with_angle(real(*angle)).unwrap();
                     scene.set_pose(*id, *pose).unwrap();
+                }
+                Edit::Shift(which, at) => {
+                    let (id, _, pose, _) = &mut bodies[which % count];
+                    *pose = pose.with_position(pair::<T>(*at)).unwrap();
+                    scene.set_position(*id, pose.position()).unwrap();
                 }
                 Edit::Reshape(which, recipe) => {
                     let (id, shape, ..) = &mut bodies[which % count];
@@ -78,10 +87,10 @@ properties! {
         let shown: Vec<_> = bodies.iter().filter(|body| body.3 & mask != 0).map(|(id, shape, pose, _)| (*id, shape.placed(*pose))).collect();
         let view = scene.layers(mask);
         let ids = |test: &dyn Fn(&Shape<T>) -> bool| shown.iter().filter(|body| test(&body.1)).map(|body| body.0).collect::<Vec<_>>();
-        let least = |query: &dyn Fn(&Shape<T>) -> Option<Hit<T>>| {
+        let least = |query: &dyn Fn(&Shape<T>) -> Option<Hit<(), T>>| {
             shown.iter().filter_map(|body| query(&body.1)).map(|hit| [wide(hit.distance); 2]).min_by(|a, b| a[0].total_cmp(&b[0]))
         };
-        let same = |ours: Option<Hit<T, BodyId>>, plain: Option<[f64; 2]>| agree::<T>(ours.map(|hit| [wide(hit.distance); 2]).as_slice(), plain.as_slice());
+        let same = |ours: Option<Hit<BodyId, T>>, plain: Option<[f64; 2]>| agree::<T>(ours.map(|hit| [wide(hit.distance); 2]).as_slice(), plain.as_slice());
         let ball = Mover::from(Circle::from_radius(0.5).unwrap());
         for line in lines {
             let ray = setting.ray::<T>(line).within(30.0);
@@ -89,9 +98,9 @@ properties! {
             prop_assert!(same(view.cast(ray), least(&|shape| shape.cast(ray))));
             prop_assert!(same(view.nearest(start), least(&|shape| shape.nearest(start))));
             prop_assert!(same(view.sweep(ball.path(start, by)), least(&|shape| shape.sweep(ball.path(start, by)))));
-            prop_assert_eq!(view.hits(ray).len(), shown.iter().map(|body| body.1.hits(ray).len()).sum::<usize>());
+            prop_assert_eq!(view.cast_all(ray).len(), shown.iter().map(|body| body.1.cast_all(ray).len()).sum::<usize>());
             prop_assert_eq!(view.spans(ray).len(), shown.iter().map(|body| body.1.spans(ray).len()).sum::<usize>());
-            prop_assert!(view.hits(ray).is_sorted_by_key(|hit| hit.distance));
+            prop_assert!(view.cast_all(ray).is_sorted_by_key(|hit| hit.distance));
             prop_assert_eq!(view.is_clear(start, end), ids(&|shape| !shape.is_clear(start, end)).is_empty());
             prop_assert_eq!(view.bodies_at(start), ids(&|shape| shape.contains(start)));
             let rect = Rect::from_corners(start, end).unwrap();

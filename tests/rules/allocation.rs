@@ -77,9 +77,10 @@ fn rays_and_points_do_not_allocate() {
 
 #[test]
 fn moves_with_few_contacts_do_not_allocate() {
-    let room =
-        Terrain::new(Rect::from_size([100.0, 100.0]).unwrap().with_angle(0.3).unwrap().outside())
-            .unwrap();
+    let room = Terrain::new(
+        Rect::from_size([100.0, 100.0]).unwrap().with_angle(0.3).unwrap().complement(),
+    )
+    .unwrap();
     let mut scene: Scene = [(room, ())].into_iter().collect();
     scene.insert(Circle::new([20.0, 20.0], 9.0).unwrap(), ());
     for mover in [

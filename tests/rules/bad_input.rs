@@ -20,6 +20,7 @@ fn public_types_can_be_cloned_shown_and_shared() {
         Visibility,
         Error,
         carve2d::View<'static>,
+        carve2d::Beam<'static, Scene>,
     )>();
 }
 
@@ -73,7 +74,7 @@ both_scalars! {
 
     #[test]
     fn queries_on_bad_numbers_answer_nothing() {
-        let scene: Scene<(), T> = [(Circle::from_radius(2.0).unwrap().outside(), ())].into_iter().collect();
+        let scene: Scene<(), T> = [(Circle::from_radius(2.0).unwrap().complement(), ())].into_iter().collect();
         let ball = Mover::from(Circle::from_radius(0.5).unwrap());
         for bad in BAD.map(|bad| [bad, 0.0]) {
             assert!(!scene.contains(bad) && scene.nearest(bad).is_none() && scene.bodies_at(bad).is_empty());
@@ -102,10 +103,22 @@ both_scalars! {
 
     #[test]
     fn a_mover_that_fits_nowhere_stays_where_it_is() {
-        let (cell, ball) = (Circle::<T>::from_radius(1.0).unwrap().outside(), Mover::from(Circle::from_radius(2.0).unwrap()));
+        let (cell, ball) = (Circle::<T>::from_radius(1.0).unwrap().complement(), Mover::from(Circle::from_radius(2.0).unwrap()));
         assert_eq!(cell.push_out(&ball, [0.25, 0.0], T::INFINITY), None);
         let moved = cell.slide(&ball, [0.25, 0.0], [1.0, 0.0], 1.0);
         assert!(moved.is_stuck() && moved.position.to::<[T; 2]>() == [0.25, 0.0] && moved.time_left() == 1.0);
+    }
+
+    #[test]
+    fn an_endless_ray_has_a_far_end_to_draw_to() {
+        let ray = Ray::<T>::new([1.0, 2.0], [0.0, 1.0]);
+        assert_eq!([ray.length(), T::NAN].map(|distance| ray.at(distance).to::<[T; 2]>()), [[1.0, 1e18], [1.0, 2.0]]);
+    }
+
+    #[test]
+    fn a_point_that_is_not_finite_is_in_no_cell() {
+        let grid = Grid::<T>::new([0.0; 2], [1.0; 2]).unwrap();
+        assert_eq!([T::NAN, 3.5].map(|x| grid.cell_behind([x, 1.0], [0.0, 1.0])), [None, Some([3, 0])]);
     }
 
     #[test]

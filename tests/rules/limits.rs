@@ -43,7 +43,7 @@ fn a_hundred_thousand_operators_that_alternate() {
 fn a_million_bodies() {
     let scene: Scene =
         (0..1_000_000).map(|at| (Circle::new(cell(at, 1000), 1.0).unwrap(), ())).collect();
-    assert_eq!(scene.hits(Ray::new([0.0, 3998.0], [1.0, 0.0])).len(), 2000);
+    assert_eq!(scene.cast_all(Ray::new([0.0, 3998.0], [1.0, 0.0])).len(), 2000);
 }
 
 #[test]

@@ -22,7 +22,7 @@ both_scalars! {
             assert_eq!([near, far].map(|y| points_coincide([scale, 0.0], [scale, y])), [true, false]);
             assert_eq!([near, far].map(|y| point_on_segment([0.5 * scale, y], [[0.0; 2], [scale, 0.0]])), [true, false]);
             assert_eq!([near, far].map(|x| point_on_segment([-x, 0.0], [[0.0; 2], [scale, 0.0]])), [true, false]);
-            assert_eq!([near, far].map(|x| point_inside_circle([x, 0.0], [scale, 0.0], scale)), [false, true]);
+            assert_eq!([near, far].map(|x| point_strictly_inside_circle([x, 0.0], [scale, 0.0], scale)), [false, true]);
             assert_eq!([near, far].map(|x| circles_meet([-x, 0.0], 0.25 * scale, [scale, 0.0], 0.75 * scale)), [true, false]);
             assert_eq!([near, far].map(|y| Rect::from_corners([0.0, -scale], [scale, 0.0]).unwrap().contains([0.0, y])), [true, false]);
         }
@@ -66,8 +66,8 @@ both_scalars! {
         let circle = |x: T, y: T, radius: T| Circle::new([x, y], radius).unwrap();
         let contact = circle(3.0, 4.0, 4.0).contact(&circle(0.0, 0.0, 2.0)).unwrap();
         assert_relative_eq!(contact.separation, Vector2::new(0.6, 0.8));
-        assert_relative_eq!(contact.push_back([-3.0, -4.0], 0.5), Vector2::new(1.5, 2.0), max_relative = 4.0 * T::EPSILON);
-        assert_eq!(contact.push_back([3.0, 0.0], 1.0), Vector2::new(3.0, 0.0));
+        assert_relative_eq!(contact.pushed_back([-3.0, -4.0], 0.5), Vector2::new(1.5, 2.0), max_relative = 4.0 * T::EPSILON);
+        assert_eq!(contact.pushed_back([3.0, 0.0], 1.0), Vector2::new(3.0, 0.0));
         assert_eq!(circle(1.0, 1.0, 1.0).contact(&circle(1.0, 1.0, 2.0)).unwrap().separation, Vector2::new(3.0, 0.0));
         assert!(circle(3.0, 4.0, 3.0).contact(&circle(0.0, 0.0, 2.0)).is_some() && circle(3.0, 4.0, 2.9).contact(&circle(0.0, 0.0, 2.0)).is_none());
 

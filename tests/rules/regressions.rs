@@ -20,7 +20,7 @@ both_scalars! {
 
     #[test]
     fn a_ray_along_a_buried_wall_stays_inside() {
-        let shape = Segment::<T>::new([1.0, 3.0], [-1.0, -1.0]).unwrap() | Rect::new([-2.0, 0.0], [2.0; 2]).unwrap().outside();
+        let shape = Segment::<T>::new([1.0, 3.0], [-1.0, -1.0]).unwrap() | Rect::new([-2.0, 0.0], [2.0; 2]).unwrap().complement();
         assert_eq!(shape.cast(Ray::new([0.0, 1.0], [-1.0, -2.0])), None);
     }
 
@@ -42,7 +42,7 @@ both_scalars! {
     fn a_crescent_whose_chords_cross_at_its_tips() {
         let horn = Circle::<T>::new([0.0, -1.0], 3.0).unwrap() - Circle::new([0.0, -2.0], 2.0).unwrap();
         let mesh = horn.boundary().unwrap().triangles(0.05).unwrap();
-        let area: T = mesh.triangles().map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)).abs()).sum();
+        let area: T = mesh.iter().map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)).abs()).sum();
         assert_abs_diff_eq!(area, 5.0 * std::f64::consts::PI as T, epsilon = 0.05 * 6.0 * std::f64::consts::PI as T);
     }
 
@@ -60,7 +60,7 @@ both_scalars! {
     #[test]
     fn thousands_of_corners_on_one_circle() {
         let mesh = Shape::from(Circle::<T>::from_radius(3.0).unwrap()).boundary().unwrap().triangles(0.0).unwrap();
-        assert_eq!((mesh.vertices.len(), mesh.triangles().count()), (4096, 4094));
+        assert_eq!((mesh.vertices.len(), mesh.iter().count()), (4096, 4094));
     }
 
     #[test]

@@ -48,7 +48,7 @@ both_scalars! {
         assert_eq!(holes(&strip - Circle::from_radius(1.0).unwrap()), [1]);
         assert_eq!(holes(&strip - Circle::from_radius(3.0).unwrap()), [0, 0]);
         assert_eq!(holes(!&strip - Circle::new([0.0, 9.0], 1.0).unwrap()).iter().sum::<usize>(), 1);
-        assert_eq!(holes(Circle::from_radius(1.0).unwrap().outside()), [1]);
+        assert_eq!(holes(Circle::from_radius(1.0).unwrap().complement()), [1]);
         assert_eq!(strip.boundary().unwrap().area(), T::INFINITY);
     }
 
@@ -56,7 +56,7 @@ both_scalars! {
     fn a_tile_map_is_the_same_built_at_once_or_cell_by_cell() {
         let (mut rng, grid) = (Rng(1), Grid::<T>::new([-3.3, 0.7], [1.1, 1.7]).unwrap());
         let ramp = Polygon::new([[0.0, 0.0], [1.1, 0.0], [1.1, 1.7]]).unwrap();
-        let pipe = Circle::new([0.0, 1.7], 1.1).unwrap().outside();
+        let pipe = Circle::new([0.0, 1.7], 1.1).unwrap().complement();
         let kinds = [Tile::Empty, Tile::Empty, true.into(), true.into(), ramp.into(), pipe.into()];
         let tiles: Vec<Tile<T>> = (0..400).map(|_| rng.pick(&kinds)).collect();
         let whole = Terrain::from_tiles(grid, [20, 20], |[x, y]| tiles[20 * y + x].clone()).unwrap();

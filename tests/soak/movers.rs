@@ -121,7 +121,7 @@ fn sliding_over_tile_seams_meets_nothing() {
                 );
                 // Pressed down, it meets the floor and nothing else, and loses no headway.
                 let moved = floor.slide(&mover, position, pair::<f32>(along + down), 1.0);
-                let is_floor = |hit: &Hit<f32, BodyId>| {
+                let is_floor = |hit: &Hit<BodyId>| {
                     !hit.inside && vector(hit.normal).dot(&down.normalize()) < -0.999
                 };
                 let headway =

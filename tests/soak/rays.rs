@@ -81,9 +81,8 @@ fn no_bullet_escapes_between_two_steps() {
 }
 
 fn assert_stays_in(kind: &str, room: &impl Geometry, ray: Ray, bounces: usize, center: [f64; 2]) {
-    let is_in = |hit: &Hit<f32, _>| {
-        !hit.inside && (vector(hit.position) - Vector::from(center)).norm() < 201.0
-    };
+    let is_in =
+        |hit: &Hit<_>| !hit.inside && (vector(hit.position) - Vector::from(center)).norm() < 201.0;
     let hits = room.beam(ray).take(bounces).take_while(is_in);
     let (met, length) =
         hits.fold((0, 0.0), |(met, length), hit| (met + 1, length + f64::from(hit.distance)));

@@ -133,6 +133,7 @@ fn a_terrain_that_would_leak_is_refused() {
     }
     for (path, value, cause) in [
         ("/areas/0/edges/0/2/6", "3", "not on it"),
+        ("/areas/0/edges/0/2/5", "-1.0000005", "unit length"),
         ("/areas/0/edges/0/2/0", "inf", "not finite"),
         ("/areas/0/magnitude", "-1", "negative"),
         ("/terms/0/2/0", "0", "chunk size is zero"),

@@ -33,6 +33,22 @@ both_scalars! {
     }
 
     #[test]
+    fn maps_of_the_largest_cells_load() {
+        let grid = Grid::<T>::new([0.0; 2], [4e14; 2]).unwrap();
+        assert_same_future(&Terrain::from_tiles(grid, [2, 1], |_| true).unwrap(), 0);
+        assert_same_future(&Terrain::from_mask(grid, [2, 1], 0.0, |_| true).unwrap(), 0);
+    }
+
+    #[test]
+    fn an_island_that_was_turned_many_times_loads() {
+        let mut shape = Shape::<T>::from(Rect::from_size([2.0; 2]).unwrap());
+        for _ in 0..3000 {
+            shape = (&shape.turned(0.3).unwrap().boundary().unwrap().islands()[0]).into();
+        }
+        assert_same_future(&shape, 0);
+    }
+
+    #[test]
     fn empty_and_endless_solids_load_exactly() {
         let ground = HalfPlane::<T>::new([0.0, 1.0], [0.3, 1.0]).unwrap();
         let hole = Circle::new([0.0, 1.0], 2.0).unwrap();
@@ -64,7 +80,7 @@ both_scalars! {
         let disc = |x: T| Circle::new([x, 0.0], 0.25).unwrap().tagged(x as u32);
         let mut scene = Scene::<String, T>::new();
         let ids: Vec<_> = (0..6)
-            .map(|n| scene.insert(Body::new(disc(n as T)).layers(1 << n), format!("\"{n}\"")))
+            .map(|n| scene.insert(Body::new(disc(n as T)).with_layers(1 << n), format!("\"{n}\"")))
             .collect();
         for at in [4, 0, 2] {
             scene.remove(ids[at]);

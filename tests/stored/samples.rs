@@ -42,10 +42,10 @@ fn terrain() -> Result<Terrain, Error> {
 fn scene() -> Result<Scene<u32>, Error> {
     let (mut scene, ball) = (Scene::new(), Circle::from_radius(1.0)?);
     let [first, second] = [0, 0].map(|data| scene.insert(ball, data));
-    scene.insert(Body::new(terrain()?).layers(2), 20);
+    scene.insert(Body::new(terrain()?).with_layers(2), 20);
     scene.remove(second);
     scene.remove(first);
-    scene.insert(Body::new(ball.tagged(9)).pose(Pose::at([0.0, 5.0])?).layers(1), 10);
+    scene.insert(Body::new(ball.tagged(9)).with_pose(Pose::at([0.0, 5.0])?).with_layers(1), 10);
     Ok(scene)
 }
 
@@ -69,7 +69,7 @@ fn the_terrain_loads() {
     for mut land in loaded::<Terrain>("terrain") {
         assert_eq!((land.edge_count(), land.chunk_size()), (6, 4.0));
         approx::assert_relative_eq!(land.boundary().area(), 128.0 - 2.0 * PI);
-        let hits = land.hits(Ray::new([0.0, 1.0], [0.0, -1.0]));
+        let hits = land.cast_all(Ray::new([0.0, 1.0], [0.0, -1.0]));
         let hits: Vec<_> = hits.iter().map(|hit| (hit.distance, hit.tag.0)).collect();
         assert_eq!(hits, [(1.0, 1), (4.0, 3), (6.0, 3), (9.0, 1)]);
         land.fill(Circle::new([0.0, -4.0], 1.0).unwrap()).unwrap();

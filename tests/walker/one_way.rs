@@ -84,7 +84,7 @@ fn a_one_way_ramp_is_climbed_from_its_foot_and_passed_from_behind() {
     for mut stage in stages() {
         stage.floor();
         let ramp = Segment::new([0.0, 0.0], stage.turn([200.0, 100.0])).unwrap();
-        stage.add(Body::new(ramp).layers(ONE_WAY));
+        stage.add(Body::new(ramp).with_layers(ONE_WAY));
         stage.land([100.0, 0.0]);
         stage.stroll(-120.0, 60);
         stage.assert_at([-20.0, 0.0]);

@@ -13,7 +13,7 @@ pub const ONE_WAY: u32 = 2;
 /// A few tolerances, at the several hundred units that these levels span.
 pub const CLOSE: f32 = 2e-3;
 
-pub type Frame = Walked<f32, BodyId>;
+pub type Frame = Walked<BodyId>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Build {
@@ -110,7 +110,7 @@ impl Stage {
         } else {
             Body::new(Segment::new(self.turn([-50.0, top]), self.turn([50.0, top])).unwrap())
         };
-        self.add(body.layers(ONE_WAY))
+        self.add(body.with_layers(ONE_WAY))
     }
 
     pub fn shift(&mut self, body: BodyId, offset: impl Into<[f32; 2]>) {
@@ -165,7 +165,7 @@ impl Stage {
     }
 
     #[track_caller]
-    pub fn assert_contact(&self, hit: Option<Hit<f32, BodyId>>, body: BodyId, normal: [f32; 2]) {
+    pub fn assert_contact(&self, hit: Option<Hit<BodyId>>, body: BodyId, normal: [f32; 2]) {
         let hit = hit.unwrap_or_else(|| panic!("no contact at {}", self.feet));
         assert_eq!(hit.body, body, "{hit:?}");
         assert!(self.turn(hit.normal).abs_diff_eq(normal.into(), 1e-5), "{hit:?}");

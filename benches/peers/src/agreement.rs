@@ -12,7 +12,7 @@ pub struct Contact {
 
 impl Contact {
     #[inline]
-    pub fn of<B>(hit: Hit<f32, B>) -> Self {
+    pub fn of<B>(hit: Hit<B>) -> Self {
         Self { distance: hit.distance, normal: hit.normal }
     }
 }

@@ -162,7 +162,7 @@ impl Dig {
     /// on into chunks which it does not change.
     pub fn outline(&self) -> Vec<[Vec2; 2]> {
         let terrain = self.terrain();
-        let edges = terrain.bounds().into_iter().flat_map(|bounds| terrain.edges_in(bounds));
+        let edges = terrain.bounds().into_iter().flat_map(|bounds| terrain.edges_near(bounds));
         edges.flat_map(|edge| chords(&edge, self.frame)).collect()
     }
 

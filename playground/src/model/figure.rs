@@ -24,7 +24,7 @@ impl Figure {
 
     pub fn new<'a>(mesh: &Mesh, edges: impl IntoIterator<Item = &'a Edge>, frame: Frame) -> Self {
         let lines = edges.into_iter().flat_map(|edge| chords(edge, frame)).collect();
-        Self { triangles: mesh.triangles().map(|corners| corners.map(To::to)).collect(), lines }
+        Self { triangles: mesh.iter().map(|corners| corners.map(To::to)).collect(), lines }
     }
 }
 

@@ -91,6 +91,6 @@ impl<Key> Nudge<Key> {
 }
 
 /// The nearest surface of what the cursor is on or in.
-pub fn under_cursor<G: Geometry>(geometry: &G, input: &Input) -> Option<Hit<f32, G::Body>> {
+pub fn under_cursor<G: Geometry>(geometry: &G, input: &Input) -> Option<Hit<G::Body>> {
     geometry.nearest(input.cursor).filter(|hit| hit.distance <= input.reach / 2.0)
 }

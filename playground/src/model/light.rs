@@ -112,7 +112,7 @@ impl Light {
     }
 
     /// The rays that leave a hit, each with its share of the light.
-    fn scatter(&self, hit: &Hit<f32, BodyId>) -> Vec<(Ray, f32)> {
+    fn scatter(&self, hit: &Hit<BodyId>) -> Vec<(Ray, f32)> {
         match self.scene[hit.body].material {
             Material::Stone => Vec::new(),
             Material::Mirror => vec![(hit.reflected(), MIRROR_REFLECTANCE)],

@@ -26,7 +26,7 @@ impl Frame {
         let edges = boundary.loops().flat_map(|ring| ring.edges()).chain(boundary.walls());
         let points: Vec<Vec2> = edges
             .flat_map(|edge| match edge.is_endless() {
-                true => vec![edge.closest_point(Vec2::ZERO)],
+                true => vec![edge.nearest_point(Vec2::ZERO)],
                 false => edge.polyline(edge.length() / 100.0),
             })
             .map(To::to)

@@ -34,7 +34,7 @@ impl<T: Scalar> Calls<T> {
             predicates::compare(near, far),
             predicates::points_coincide(a, b),
             predicates::point_on_segment(a, [b, c]),
-            predicates::point_inside_circle(a, b, near),
+            predicates::point_strictly_inside_circle(a, b, near),
             predicates::circles_meet(a, near, b, far),
         )));
         match call!(self, d = d => predicates::segment_intersection([a, b], [c, d])) {
@@ -71,7 +71,7 @@ impl<T: Scalar> Calls<T> {
             self.record.pair(contact.position);
             self.record.unit(contact.normal);
             self.record.pair(contact.separation);
-            let pushed = call!(self, e = self.input.size() => contact.push_back(velocity, e));
+            let pushed = call!(self, e = self.input.size() => contact.pushed_back(velocity, e));
             self.record.pair_unless_given_nan(velocity, pushed);
         }
     }

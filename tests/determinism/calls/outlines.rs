@@ -10,7 +10,7 @@ impl<T: Scalar> Calls<T> {
         boundary.centroid().into_iter().for_each(|point| self.record.pair(point));
         self.edges(boundary.walls());
         for island in boundary.islands() {
-            self.record.bounds(island.bounds());
+            self.record.bounds(Some(island.bounds()));
             self.record.number(island.area());
         }
         for ring in boundary.loops() {
@@ -32,7 +32,8 @@ impl<T: Scalar> Calls<T> {
             );
         }
         if let Ok(bounds) = Bounds::from_corners(self.input.point(), self.input.point()) {
-            let edges: Vec<_> = call!(self, bounds = bounds => terrain.edges_in(bounds).collect());
+            let edges: Vec<_> =
+                call!(self, bounds = bounds => terrain.edges_near(bounds).collect());
             self.edges(&edges);
         }
     }
@@ -42,12 +43,12 @@ impl<T: Scalar> Calls<T> {
         for edge in edges {
             self.record.fact((edge.tag().0, edge.is_endless()));
             self.record.number(edge.length());
-            self.record.pair(call!(self, edge = edge, point = point => edge.closest_point(point)));
+            self.record.pair(call!(self, edge = edge, point = point => edge.nearest_point(point)));
             self.record.unit(edge.normal_at(point));
             edge.polyline(error).into_iter().for_each(|corner| self.record.pair(corner));
             if let Some(arc) = edge.arc() {
                 self.record.pair(arc.center);
-                self.record.pair([arc.radius, arc.sweep]);
+                self.record.pair([arc.radius, arc.angle]);
             }
         }
         edges.iter().take(2).for_each(|edge| self.input.remember(edge.start()));
@@ -56,6 +57,6 @@ impl<T: Scalar> Calls<T> {
     pub(super) fn mesh(&mut self, mesh: &Mesh<T>) {
         assert!(mesh.indices.len().is_multiple_of(3), "a mesh has part of a triangle");
         self.record.fact(mesh.indices.len());
-        mesh.triangles().flatten().for_each(|corner| self.record.pair(corner));
+        mesh.iter().flatten().for_each(|corner| self.record.pair(corner));
     }
 }

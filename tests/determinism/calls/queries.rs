@@ -58,7 +58,7 @@ impl<T: Scalar> Calls<T> {
         }
     }
 
-    pub(super) fn hits<B: Debug>(&mut self, hits: impl IntoIterator<Item = Hit<T, B>>) {
+    pub(super) fn hits<B: Debug>(&mut self, hits: impl IntoIterator<Item = Hit<B, T>>) {
         for hit in hits {
             self.record.hit(&hit);
             self.input.remember(hit.position);
@@ -82,7 +82,7 @@ impl<T: Scalar> Calls<T> {
     fn rays(&mut self, solid: &impl Geometry<T>) {
         let ray = self.ray();
         self.hits(call!(self, ray = ray => solid.cast(ray)));
-        self.hits(call!(self, ray = ray => solid.hits(ray)));
+        self.hits(call!(self, ray = ray => solid.cast_all(ray)));
         for span in call!(self, ray = ray => solid.spans(ray)) {
             self.record.number(span.length());
             self.record.fact((span.starts_inside(), span.body));

@@ -54,7 +54,7 @@ impl Record {
     }
 
     #[track_caller]
-    pub fn hit<T: Scalar, B: Debug>(&mut self, hit: &Hit<T, B>) {
+    pub fn hit<T: Scalar, B: Debug>(&mut self, hit: &Hit<B, T>) {
         assert!(hit.distance.is_finite(), "{hit:?} is not at a finite distance");
         self.hits += 1;
         self.number(hit.distance);

@@ -1,10 +1,14 @@
 //! The one trait that offers every query.
 
+mod beam;
+
+pub use beam::Beam;
+
 use crate::contact::{Mover, Sweep};
 use crate::csg::Shape;
 use crate::math::{Bounds, Scalar, wide_xy};
-use crate::motion::{Journey, Moved, Response};
-use crate::optics::{Beam, Sides, Sight, Visibility};
+use crate::motion::{Journey, Moved, Response, Walked, Walker};
+use crate::optics::{Sides, Sight, Visibility};
 use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 use crate::ray::{BodyId, BodyKey, Hit, Ray, Spans};
 use crate::scene::{Scene, View};
@@ -16,7 +20,9 @@ use nalgebra::Vector2;
 /// Every query, on a primitive, a [`Shape`], a [`Terrain`], a [`Scene`] or a [`View`] of one.
 ///
 /// All take `&self`. Given NaN, infinity or a coordinate past the [limit](crate#limits), each
-/// answers "nothing", and a move leaves the mover where it is.
+/// meets nothing, so `is_clear` is true, and a move leaves the mover where it is. A position or a
+/// velocity that is not finite comes back as zero.
+#[expect(private_bounds, reason = "it seals the trait")]
 pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// What a hit calls its body: [`BodyId`] in a scene, and `()` elsewhere.
     type Body: BodyKey;
@@ -53,13 +59,13 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     #[inline(always)]
-    fn cast(&self, ray: Ray<T>) -> Option<Hit<T, Self::Body>> {
+    fn cast(&self, ray: Ray<T>) -> Option<Hit<Self::Body, T>> {
         let (surface, body) = self.first_hit(&ray.probe)?;
         Some(Hit::of_ray(&ray.probe, &surface, body))
     }
 
     /// Every surface that a ray meets, entries and exits, in order.
-    fn hits(&self, ray: Ray<T>) -> Vec<Hit<T, Self::Body>> {
+    fn cast_all(&self, ray: Ray<T>) -> Vec<Hit<Self::Body, T>> {
         let surfaces = self.world().surfaces(&ray.probe);
         surfaces.iter().map(|(surface, body)| Hit::of_ray(&ray.probe, surface, *body)).collect()
     }
@@ -67,7 +73,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Every stretch of the ray's line inside the solid that ends ahead of the origin and begins
     /// within the ray's length, in order. In a scene, those of different bodies may overlap.
     #[inline]
-    fn spans(&self, ray: Ray<T>) -> Spans<T, Self::Body> {
+    fn spans(&self, ray: Ray<T>) -> Spans<Self::Body, T> {
         let mut spans = Spans::empty(ray.probe);
         self.world().stretches(&ray.probe, &mut spans.stretches);
         spans
@@ -83,7 +89,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// The nearest point of the boundary, with the true distance to it, which is negative inside.
     /// In a scene, it is that of the body whose distance is least.
     #[inline]
-    fn nearest(&self, point: impl Into<[T; 2]>) -> Option<Hit<T, Self::Body>> {
+    fn nearest(&self, point: impl Into<[T; 2]>) -> Option<Hit<Self::Body, T>> {
         self.world().nearest(wide_xy(point)).map(|met| met.hit())
     }
 
@@ -113,12 +119,13 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Touching is free, so it slides along floors, over seams and through gaps of its own width.
     /// If it starts overlapping, the hit is at 0 and marked [`inside`](Hit::inside).
     #[inline]
-    fn sweep(&self, path: Sweep<'_, T>) -> Option<Hit<T, Self::Body>> {
+    fn sweep(&self, path: Sweep<'_, T>) -> Option<Hit<Self::Body, T>> {
         self.world().sweep(&path.mover.hull, path.from, path.by).map(|met| met.hit())
     }
 
     /// The shortest move that frees a mover from all bodies at once, which is zero if it is free.
     /// `None` if there is none within `reach`, which may be infinite.
+    #[must_use]
     fn push_out(
         &self,
         mover: &Mover<T>,
@@ -131,7 +138,8 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Moves a mover by a velocity for a time, and asks `respond` what to do at each contact.
     ///
     /// A mover that starts overlapping is pushed out first, from each body that is not answered
-    /// with [`Response::Pass`]. One that runs tangentially into a concave arc follows the arc.
+    /// with [`Response::Pass`]. That goes to the nearest free place however far it is, even past a
+    /// wall; to set a limit, ask [`push_out`](Self::push_out) first. One that runs tangentially into a concave arc follows the arc.
     /// The work is limited to 64 contacts; see [`Moved::time_left`].
     ///
     /// ```
@@ -153,14 +161,15 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// assert!(scene.is_empty());
     /// # Ok::<(), carve2d::Error>(())
     /// ```
+    #[must_use]
     fn advance(
         &self,
         mover: &Mover<T>,
         position: impl Into<[T; 2]>,
         velocity: impl Into<[T; 2]>,
         time: T,
-        mut respond: impl FnMut(&Hit<T, Self::Body>) -> Response<T>,
-    ) -> Moved<T, Self::Body> {
+        mut respond: impl FnMut(&Hit<Self::Body, T>) -> Response<T>,
+    ) -> Moved<Self::Body, T> {
         let mut journey = Journey::new(wide_xy(position), wide_xy(velocity), time.widen());
         journey.advance(&self.world(), &mover.hull, &mut |met| respond(&met.hit()).answer());
         Moved::new(&journey)
@@ -178,6 +187,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// approx::assert_abs_diff_eq!(moved.position, [8.0, 0.0].into(), epsilon = 1e-12);
     /// # Ok::<(), carve2d::Error>(())
     /// ```
+    #[must_use]
     fn bounce(
         &self,
         mover: &Mover<T>,
@@ -185,29 +195,30 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         velocity: impl Into<[T; 2]>,
         time: T,
         restitution: T,
-    ) -> Moved<T, Self::Body> {
+    ) -> Moved<Self::Body, T> {
         self.advance(mover, position, velocity, time, |_| Response::Bounce(restitution))
     }
 
     /// [`advance`](Self::advance), sliding at every contact.
+    #[must_use]
     fn slide(
         &self,
         mover: &Mover<T>,
         position: impl Into<[T; 2]>,
         velocity: impl Into<[T; 2]>,
         time: T,
-    ) -> Moved<T, Self::Body> {
+    ) -> Moved<Self::Body, T> {
         self.advance(mover, position, velocity, time, |_| Response::Slide)
     }
 
     /// The hits of a ray that every surface reflects, until it meets nothing or has gone its
     /// length. Each distance is from the hit before. In a closed room, use `take`.
-    fn beam(&self, ray: Ray<T>) -> Beam<'_, T, Self::Body> {
-        Beam::new(self.world(), ray.probe)
+    fn beam(&self, ray: Ray<T>) -> Beam<'_, Self, T> {
+        Beam::new(self, ray.probe)
     }
 
     /// The solids just before and just after a hit, for choosing refractive indices. Where bodies
-    /// overlap, the smallest counts, so glass in water is one body placed in another.
+    /// overlap, the one with the smallest box counts, so glass in water is one body placed in another.
     ///
     /// ```
     /// use carve2d::prelude::*;
@@ -223,7 +234,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// assert!(scene.cast(hit.refracted(from, into).unwrap()).unwrap().inside);
     /// # Ok::<(), carve2d::Error>(())
     /// ```
-    fn sides(&self, hit: &Hit<T, Self::Body>) -> Sides<Self::Body> {
+    fn sides(&self, hit: &Hit<Self::Body, T>) -> Sides<Self::Body> {
         Sides::of(&self.world(), hit)
     }
 
@@ -231,6 +242,24 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// is asked once about each edge, at its point nearest the eye.
     fn visibility(&self, sight: Sight<T>) -> Visibility<T> {
         Visibility::new(&self.world(), &sight)
+    }
+}
+
+impl<T: Scalar> Walker<T> {
+    /// Walks for a time. Call it once a frame, after moving the platforms.
+    ///
+    /// The velocity across `up` is the speed along the ground. Ground takes away a downward
+    /// velocity, a ceiling an upward one, and a wall the one across. One call goes over at most 32
+    /// changes of slope.
+    #[must_use]
+    pub fn walk<G: Geometry<T> + ?Sized>(
+        &mut self,
+        geometry: &G,
+        position: impl Into<[T; 2]>,
+        velocity: impl Into<[T; 2]>,
+        time: T,
+    ) -> Walked<G::Body, T> {
+        self.walk_in(&geometry.world(), wide_xy(position), wide_xy(velocity), time)
     }
 }
 
@@ -251,10 +280,15 @@ impl<D, T: Scalar> Geometry<T> for Scene<D, T> {
     type Body = BodyId;
 }
 
-impl<D, T: Scalar, F: Fn(&D, &Hit<T, BodyId>) -> bool> Geometry<T> for View<'_, D, T, F> {
+impl<D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> Geometry<T> for View<'_, D, T, F> {
     type Body = BodyId;
 }
 
-impl<T: Scalar, G: Geometry<T>> Geometry<T> for &G {
-    type Body = G::Body;
+macro_rules! pointers {
+    ($($pointer:ty),*) => {$(
+        impl<T: Scalar, G: Geometry<T>> Geometry<T> for $pointer {
+            type Body = G::Body;
+        }
+    )*};
 }
+pointers!(&G, &mut G);

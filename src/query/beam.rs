@@ -1,26 +1,26 @@
 //! A ray's path between mirrors.
 
+use super::Geometry;
 use crate::math::Scalar;
-use crate::ray::{BodyKey, Hit, Probe, Ray};
-use crate::world::World;
+use crate::ray::{Hit, Probe, Ray};
 use core::{fmt, iter::FusedIterator, marker::PhantomData};
 
 /// A beam that has been reflected this often without moving is caught in a cusp.
 const MAX_STILL: u32 = 1 << 12;
 
-/// The hits of a ray that every surface reflects. See [`Geometry::beam`](crate::Geometry::beam).
-#[derive(Clone)]
-pub struct Beam<'a, T: Scalar = f32, B = ()> {
-    world: World<'a>,
+/// The hits of a ray that every surface reflects. See [`Geometry::beam`].
+#[must_use]
+pub struct Beam<'a, G: ?Sized, T: Scalar = f32> {
+    geometry: &'a G,
     probe: Probe,
     is_over: bool,
     still: u32,
-    types: PhantomData<(T, B)>,
+    scalar: PhantomData<T>,
 }
 
-impl<'a, T: Scalar, B> Beam<'a, T, B> {
-    pub(crate) fn new(world: World<'a>, probe: Probe) -> Self {
-        Self { world, probe, is_over: false, still: 0, types: PhantomData }
+impl<'a, G: ?Sized, T: Scalar> Beam<'a, G, T> {
+    pub(super) fn new(geometry: &'a G, probe: Probe) -> Self {
+        Self { geometry, probe, is_over: false, still: 0, scalar: PhantomData }
     }
 
     /// The leg that comes after the last hit. Once the beam has ended, that is the one which met
@@ -30,12 +30,12 @@ impl<'a, T: Scalar, B> Beam<'a, T, B> {
     }
 }
 
-impl<T: Scalar, B: BodyKey> Iterator for Beam<'_, T, B> {
-    type Item = Hit<T, B>;
+impl<G: Geometry<T> + ?Sized, T: Scalar> Iterator for Beam<'_, G, T> {
+    type Item = Hit<G::Body, T>;
 
-    fn next(&mut self) -> Option<Hit<T, B>> {
+    fn next(&mut self) -> Option<Hit<G::Body, T>> {
         let probe = Some(self.probe).filter(|_| !core::mem::replace(&mut self.is_over, true))?;
-        let (surface, body) = self.world.cast(&probe)?;
+        let (surface, body) = self.geometry.world().cast(&probe)?;
         let hit = Hit::of_ray(&probe, &surface, body);
         let mut next = hit.reflected().probe;
         next.shorten(probe.length - surface.distance);
@@ -47,9 +47,15 @@ impl<T: Scalar, B: BodyKey> Iterator for Beam<'_, T, B> {
     }
 }
 
-impl<T: Scalar, B: BodyKey> FusedIterator for Beam<'_, T, B> {}
+impl<G: Geometry<T> + ?Sized, T: Scalar> FusedIterator for Beam<'_, G, T> {}
 
-impl<T: Scalar, B> fmt::Debug for Beam<'_, T, B> {
+impl<G: ?Sized, T: Scalar> Clone for Beam<'_, G, T> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<G: ?Sized, T: Scalar> fmt::Debug for Beam<'_, G, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Beam").field("next", &self.ray()).finish_non_exhaustive()
     }

@@ -1,0 +1,54 @@
+//! A finished envelope as a region: what it holds, and its outline.
+
+use super::envelope::Envelope;
+use crate::edge::Curve;
+use crate::math::Xy;
+use crate::math::float::min;
+use crate::math::tolerance::GRAIN_F64;
+use crate::ray::Tag;
+use alloc::vec::Vec;
+
+impl Envelope {
+    pub fn sees(&self, point: Xy) -> bool {
+        let angle = if point == self.eye { 0.0 } else { self.angle(point) };
+        let sector = self.sectors.get(self.sectors.partition_point(|sector| sector.to < angle));
+        let depth = |curve: u32| self.depth(&self.curves[curve as usize], self.direction(angle));
+        point.is_in_range()
+            && sector.is_some_and(|sector| point.is_within(depth(sector.curve), self.eye))
+    }
+
+    /// What is seen in each sector, counter-clockwise.
+    pub fn seen(&self) -> impl Iterator<Item = Curve> {
+        let starts = [0.0].into_iter().chain(self.sectors.iter().map(|sector| sector.to));
+        self.sectors.iter().zip(starts).map(|(sector, from)| {
+            let curve = &self.curves[sector.curve as usize];
+            let point = |angle: f64| {
+                let direction = self.direction(if angle < 4.0 { angle } else { 0.0 });
+                self.eye + direction * min(self.depth(curve, direction), self.curves[0].radius())
+            };
+            let (a, b, middle) = (point(from), point(sector.to), point(0.5 * (from + sector.to)));
+            // An arc is more than half a circle if its centre is on the same side of the chord.
+            let is_major = if a == b {
+                sector.to - from > 2.0
+            } else {
+                (b - a).cross(middle - a) * (b - a).cross(curve.pole - a) > 0.0
+            };
+            curve.reversed().part(a, b, if is_major && curve.level < 0.0 { 4.0 } else { 0.0 })
+        })
+    }
+
+    pub fn outline(&self) -> Vec<Curve> {
+        let is_cone = self.sectors.last().is_some_and(|last| last.to < 4.0);
+        let (seen, mut outline): (Vec<_>, _) = (self.seen().collect(), Vec::new());
+        let noise = GRAIN_F64 * self.curves[0].magnitude();
+        let mut at = seen.last().filter(|_| !is_cone).map_or(self.eye, |last| last.b);
+        for curve in seen {
+            let is_joined = curve.a.is_within(noise, at);
+            outline.extend((!is_joined).then(|| Curve::line(at, curve.a, Tag::default())));
+            outline.push(Curve { a: if is_joined { at } else { curve.a }, ..curve });
+            at = curve.b;
+        }
+        outline.extend(is_cone.then(|| Curve::line(at, self.eye, Tag::default())));
+        outline
+    }
+}

@@ -1,0 +1,26 @@
+//! Why a load was refused. It reaches the game as the message of a serde error.
+
+use crate::Error;
+use core::fmt;
+
+pub(super) enum Refusal {
+    /// What a constructor would refuse too.
+    Invalid(Error),
+    /// The data is damaged, or was not written by this version or an earlier one.
+    Unreadable(&'static str),
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::Invalid(error)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(error) => error.fmt(f),
+            Self::Unreadable(reason) => write!(f, "stored data is unreadable: {reason}"),
+        }
+    }
+}
