@@ -13,6 +13,13 @@ use wide::{f32x4, f32x8, u32x4};
 /// a sixty-fourth, and by this many pads.
 const LOOK_BEYOND: f64 = 128.0;
 
+/// The bits of a key that hold its place.
+const PLACE: u32 = 7;
+
+/// Every real key is below the first, and that of an empty place is above it.
+const LAST_KEY: f32 = 1e38;
+const NOTHING: f32 = f32::MAX;
+
 impl Index {
     /// Visits what may be within `limit` of a point, roughly from near to far. `visit` returns
     /// the limit from then on.
@@ -107,13 +114,6 @@ fn items_from(point: &[f32; 2], leaf: &Leaf) -> Queue<1> {
     let gap = ((gap_x * gap_x + gap_y * gap_y).sqrt() - radius).fast_max(f32x4::ZERO);
     Queue::new([gap * gap])
 }
-
-/// The bits of a key that hold its place.
-const PLACE: u32 = 7;
-
-/// Every real key is below the first, and that of an empty place is above it.
-const LAST_KEY: f32 = 1e38;
-const NOTHING: f32 = f32::MAX;
 
 /// The greatest key that can be within a distance of a point.
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! When to build the tree afresh: once edits have worn it, which costs a constant share of them.
 
-use super::node::{Extent, LEAF};
+use super::node::{Extent, LEAF, Leaf, Node};
 use super::{ABSENT, Index};
 use crate::math::float::min;
 
@@ -43,15 +43,25 @@ impl Index {
         }
     }
 
+    /// Brings the next check forward if entries have come or gone and left too much room unused.
+    pub(super) fn check_room(&mut self) {
+        if self.wastes_room() {
+            self.wear.next_check = self.wear.entries;
+        }
+    }
+
+    fn wastes_room(&self) -> bool {
+        let bytes = size_of_val(&self.leaves[..]) + size_of_val(&self.nodes[..]);
+        bytes > WORN_BYTES * self.wear.entries + size_of::<(Node, Leaf)>()
+    }
+
     /// Tightens every box, and builds afresh if that is not enough. The next check comes when
     /// edits have paid for this one.
     #[inline(never)]
     fn check_wear(&mut self) {
-        let bytes = size_of_val(&self.leaves[..]) + size_of_val(&self.nodes[..]);
         let cost = if self.nodes.is_empty() { 0.0 } else { self.tighten(0).1 };
-        let wear = &mut self.wear;
-        *wear = Wear::new(wear.entries, min(wear.best_cost, cost));
-        if cost > WORN_COST * wear.best_cost || bytes > WORN_BYTES * wear.entries + 256 {
+        self.wear = Wear::new(self.wear.entries, min(self.wear.best_cost, cost));
+        if cost > WORN_COST * self.wear.best_cost || self.wastes_room() {
             self.rebuild();
         }
     }
