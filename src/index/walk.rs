@@ -15,15 +15,6 @@ struct Stack {
     len: usize,
 }
 
-impl Stack {
-    /// Writes always and counts only if `keep`, which saves a branch that cannot be predicted.
-    #[inline(always)]
-    fn push_if(&mut self, keep: bool, distance: f32, child: u32) {
-        self.entries[self.len % STACK] = (distance, child);
-        self.len += usize::from(keep);
-    }
-}
-
 /// One kind of search. Distances are lower bounds.
 trait Search {
     /// Pushes the children that may matter, the most promising last.
@@ -124,7 +115,7 @@ impl Index {
                     limit = visit(leaf.items[lane]) as f32;
                     mask &= distances.simd_le(f32x4::splat(limit)).to_bitmask() & !(1 << lane);
                 }
-            } else if stack.len + 9 <= STACK {
+            } else if stack.len + 8 <= STACK {
                 search.open(&self.nodes[at as usize], limit, &mut stack);
             } else {
                 limit = self.descend(search, at, limit, visit);
@@ -170,23 +161,21 @@ struct Along {
 impl Along {
     #[inline(always)]
     fn new(&Corridor { line: Line { origin, direction }, half, radius }: &Corridor) -> Self {
-        let radius = radius + INDEX_ROUNDING * (origin.magnitude() + half.x + half.y + radius);
         let narrow = |pair: Xy| [pair.x as f32, pair.y as f32];
-        let lead = Xy {
-            x: (half.x + radius).copysign(direction.x),
-            y: (half.y + radius).copysign(direction.y),
-        };
-        let slope = direction.abs();
+        let size = half.x + half.y + radius;
+        let radius = (radius + INDEX_ROUNDING * size + INDEX_ROUNDING * origin.magnitude()) as f32;
+        let (start, way, [half_x, half_y]) = (narrow(origin), narrow(direction), narrow(half));
+        let lead = [(half_x + radius).copysign(way[0]), (half_y + radius).copysign(way[1])];
+        let [cos, sin] = way.map(f32::abs);
         Self {
-            origin: narrow(origin),
-            direction: narrow(direction),
+            origin: start,
+            direction: way,
             // Finite, so that no product is 0 × ∞.
-            inverse: narrow(direction)
+            inverse: way
                 .map(|d| (1.0 / if d.abs() > MIN_SLOPE { d.abs() } else { MIN_SLOPE }).copysign(d)),
-            front: narrow(origin + lead),
-            back: narrow(origin - lead),
-            reach: [slope.dot(half) + radius, slope.y * half.x + slope.x * half.y + radius]
-                .map(|r| r as f32),
+            front: [start[0] + lead[0], start[1] + lead[1]],
+            back: [start[0] - lead[0], start[1] - lead[1]],
+            reach: [cos * half_x + sin * half_y + radius, sin * half_x + cos * half_y + radius],
             quadrant: usize::from(direction.x.is_sign_negative())
                 + 2 * usize::from(direction.y.is_sign_negative()),
         }
@@ -204,10 +193,13 @@ impl Search for Along {
             reach(x, 0, &self.front).fast_max(reach(y + 1, 1, &self.front)).fast_max(f32x8::ZERO);
         let far = reach(x ^ 2, 0, &self.back).fast_min(reach((y ^ 2) + 1, 1, &self.back));
         let mask = near.simd_le(far.fast_min(f32x8::splat(limit))).to_bitmask();
-        for slot in node.order[self.quadrant % 4] {
-            let slot = usize::from(slot % 8);
-            stack.push_if(mask >> slot & 1 != 0, near.as_array()[slot], node.children[slot]);
+        // Each child is written, and counted only if it is met, which saves eight branches.
+        let (room, mut count) = (&mut stack.entries[stack.len..][..8], 0);
+        for slot in node.order[self.quadrant % 4].map(|slot| usize::from(slot % 8)) {
+            room[count % 8] = (near.as_array()[slot], node.children[slot]);
+            count += (mask >> slot & 1) as usize;
         }
+        stack.len += count;
     }
 
     /// Projects each rounded box along the line and across it, which needs no division or root.
@@ -237,7 +229,8 @@ impl Search for Within {
         let meets_y = low_y.fast_max(sides[1]).simd_le(high_y.fast_min(sides[3]));
         let mut mask = (meets_x & meets_y).to_bitmask();
         while mask != 0 {
-            stack.push_if(true, 0.0, node.children[mask.trailing_zeros() as usize % 8]);
+            stack.entries[stack.len] = (0.0, node.children[mask.trailing_zeros() as usize % 8]);
+            stack.len += 1;
             mask &= mask - 1;
         }
     }
