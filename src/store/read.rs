@@ -25,8 +25,6 @@ pub(super) struct Reader<'a> {
     terms: Vec<Option<Arc<Expression>>>,
 }
 
-const NOT_UNIT: &str = "a direction is not of unit length";
-
 fn require(holds: bool, reason: &'static str) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(Refusal::Unreadable(reason)) }
 }
@@ -169,21 +167,28 @@ fn primitive(kind: TermKind, numbers: &[Number], operands: &[u32]) -> Result<Pri
         ) {
             Primitive::Disc(Disc { center, radius }) => Disc::checked(center, radius)?.into(),
             Primitive::Block(Block { center, axis, half }) => {
-                Block::checked(center, unit(axis)?, half)?.into()
+                Block::checked(center, turn(axis)?, half)?.into()
             }
             Primitive::Wall(Wall { a, b }) => Wall::checked(a, b)?.into(),
             Primitive::Pill(Pill { spine, radius }) => {
                 Pill::checked(spine.a, spine.b, radius)?.into()
             }
             Primitive::Plane(Plane { point, normal }) => {
-                Plane { point: check::point("point", point)?, normal: unit(normal)? }.into()
+                Plane { point: check::point("point", point)?, normal: self::normal(normal)? }.into()
             }
         },
     )
 }
 
-fn unit(vector: Xy) -> Result<Xy, Refusal> {
-    require(vector.is_nearly_unit(), NOT_UNIT).map(|()| vector)
+/// The turn of a pose or a box is kept rounded to the scalar, and restored at each use.
+fn turn(vector: Xy) -> Result<Xy, Refusal> {
+    require(vector.is_nearly_unit(), "a turn is not of unit length").map(|()| vector)
+}
+
+/// A normal is used as it stands.
+fn normal(vector: Xy) -> Result<Xy, Refusal> {
+    let is_unit = (vector.length_squared() - 1.0).abs() <= GRAIN_F64;
+    require(is_unit, "a normal is not of unit length").map(|()| vector)
 }
 
 fn placement(numbers: &[Number]) -> Result<Placement, Refusal> {
@@ -192,7 +197,7 @@ fn placement(numbers: &[Number]) -> Result<Placement, Refusal> {
     let placement = Placement::from_numbers(numbers.map(|number| number.0));
     check::point("position", placement.shift)?;
     check::positive("scale", placement.scale.abs())?;
-    unit(placement.turn).map(|_| placement)
+    turn(placement.turn).map(|_| placement)
 }
 
 fn outline(area: &document::Area, grain: f64) -> Result<Outline, Refusal> {
@@ -222,9 +227,8 @@ fn curve(
     };
     let [ax, ay, bx, by, x, y, level] = numbers.map(|number| number.0);
     let curve = Curve { a: xy(ax, ay), b: xy(bx, by), pole: xy(x, y), level, kind, tag: Tag(*tag) };
-    // Unlike a pose's, an edge's direction is used as it stands.
-    require(curve.is_arc() || (curve.pole.length_squared() - 1.0).abs() <= GRAIN_F64, NOT_UNIT)?;
-    let carrier = if curve.is_arc() { curve.magnitude() } else { level.abs() };
+    let carrier =
+        if curve.is_arc() { curve.magnitude() } else { normal(curve.pole).map(|_| level.abs())? };
     require(
         carrier <= 16.0 * magnitude && !(curve.is_arc() && level == 0.0),
         "an edge is out of proportion to its area",

@@ -23,6 +23,7 @@ both_scalars! {
             assert_eq!([near, far].map(|y| point_on_segment([0.5 * scale, y], [[0.0; 2], [scale, 0.0]])), [true, false]);
             assert_eq!([near, far].map(|x| point_on_segment([-x, 0.0], [[0.0; 2], [scale, 0.0]])), [true, false]);
             assert_eq!([near, far].map(|x| point_strictly_inside_circle([x, 0.0], [scale, 0.0], scale)), [false, true]);
+            assert!(!point_strictly_inside_circle([tolerance(scale), 0.0], [scale, 0.0], scale));
             assert_eq!([near, far].map(|x| circles_meet([-x, 0.0], 0.25 * scale, [scale, 0.0], 0.75 * scale)), [true, false]);
             assert_eq!([near, far].map(|y| Rect::from_corners([0.0, -scale], [scale, 0.0]).unwrap().contains([0.0, y])), [true, false]);
         }

@@ -94,6 +94,7 @@ fn bad_terms_are_refused() {
         (json!(["circle", 0, ["1e30", "0", "1"], []]), "past the limit"),
         (json!(["circle", 0, ["0", "0"], []]), "wrong count"),
         (json!(["half_plane", 0, ["0", "0", "0", "2"], []]), "unit length"),
+        (json!(["half_plane", 0, ["0", "0", "0", "1.000000001"], []]), "unit length"),
         (json!(["complement", 0, [], [0, 0]]), "wrong count"),
         (json!(["union", 0, [], [0, 1]]), "missing"),
         (json!(["area", 0, [], [7]]), "missing"),
