@@ -129,15 +129,15 @@ impl<'a> Stroke<'a> {
         verdicts
     }
 
-    /// The curves that take the place of `old`, and a vertex at which they are open, if any. They
-    /// must have the same loose ends as `replaced`.
+    /// The pieces that take the place of `old`, a vertex at which they are open, if any, and the snap
+    /// distance that was used. They must have the same loose ends as `replaced`.
     fn result(
         &self,
         old: &[Curve],
         replaced: &[Curve],
         outline: &Outline,
         tol: f64,
-    ) -> (Vec<Curve>, Option<Xy>) {
+    ) -> (Vec<Curve>, Option<Xy>, f64) {
         let attempt = |&snap: &f64| {
             let (snap, mut verdicts) = (snap * tol, self.verdicts(old, outline, snap * tol));
             let kept = |verdicts: &[Verdict]| {
@@ -162,13 +162,14 @@ impl<'a> Stroke<'a> {
                 curves = kept(&verdicts);
                 ends = loose(&curves);
             }
-            join(&mut curves, self.brush.bounds.grown(RAY_BAND * snap), snap, outline.grain);
-            (curves, ends.into_iter().flatten().next())
+            (curves, ends.into_iter().flatten().next(), snap)
         };
         let first = attempt(&SNAPS[0]);
         first
             .1
-            .and_then(|_| SNAPS[1..].iter().map(attempt).find(|(_, open_end)| open_end.is_none()))
+            .and_then(|_| {
+                SNAPS[1..].iter().map(attempt).find(|(_, open_end, _)| open_end.is_none())
+            })
             .unwrap_or(first)
     }
 }
@@ -185,7 +186,8 @@ impl Outline {
             (brush.bounds, self.beyond)
         };
         let (old, places) = self.gather(reach.grown(8.0 * RAY_BAND * tol));
-        let (mut added, open_end) = stroke.result(&old, &old, self, tol);
+        let (mut added, open_end, snap) = stroke.result(&old, &old, self, tol);
+        join(&mut added, brush.bounds.grown(RAY_BAND * snap), snap, self.grain);
         // Both lists are in order. What is in both stays where it is.
         let (mut removed, mut old) =
             (Vec::with_capacity(old.len()), places.into_iter().zip(old).peekable());
@@ -200,7 +202,8 @@ impl Outline {
         Patch { removed, added, beyond, magnitude, open_end }
     }
 
-    /// The boundary of what is inside a bounded brush, at a cost that follows that part.
+    /// The boundary of what is inside a bounded brush, at a cost that follows that part. Its pieces
+    /// are not joined, so a border has a vertex wherever it is touched, from either side.
     #[cfg(feature = "triangles")]
     pub(crate) fn excerpt(&self, brush: Brush<'_>) -> Vec<Curve> {
         let tol = tolerance(self.grain, max(self.magnitude, brush.magnitude));

@@ -3,7 +3,7 @@
 use crate::edge::Curve;
 use crate::index::{Corridor, Proxy};
 use crate::math::float::{max, min};
-use crate::math::tolerance::MIN_MOVER_RADIUS;
+use crate::math::tolerance::{MIN_MOVER_RADIUS, NOISE};
 use crate::math::{Aabb, Line, Xy};
 use smallvec::SmallVec;
 
@@ -156,20 +156,22 @@ impl Fit<'_> {
     /// Whether the shrunk mover, at a position, meets a curve.
     #[inline]
     pub fn meets(&self, position: Xy, curve: &Curve) -> bool {
-        let hull = self.hull;
-        if !curve.is_within(hull.reach - hull.radius + self.radius, position + hull.hub) {
+        let (hull, hub) = (self.hull, position + self.hull.hub);
+        let inmost = curve.closest(hub);
+        if !inmost.is_within(hull.reach - hull.radius + self.radius, hub) {
             return false;
         }
         if hull.corners.len() == 1 {
             return true;
         }
-        let mut holds_end = hull.corners.len() > 2;
+        let (mut holds_inmost, slack) = (hull.corners.len() > 2, NOISE * self.tol);
         for (from, to, normal) in self.sides() {
             let side = Curve::facing(position + from, position + to, normal, curve.tag);
             let line = Line { origin: side.a, direction: normal.left() };
             let mut meets = false;
+            // The sides overlap by our rounding, so that no curve slips between two at a corner.
             curve.cross(&line, curve.sides(&line, 0.0), 0.0, |crossing| {
-                meets |= (0.0..=line.along(side.b)).contains(&crossing.distance);
+                meets |= (-slack..=line.along(side.b) + slack).contains(&crossing.distance);
             });
             let is_near = |point: Xy| side.is_within(self.radius, point);
             let nearest = [curve.a, curve.b, curve.extreme(-normal)];
@@ -179,8 +181,8 @@ impl Fit<'_> {
             {
                 return true;
             }
-            holds_end &= side.height(curve.a) < 0.0;
+            holds_inmost &= side.height(inmost) < 0.0;
         }
-        holds_end
+        holds_inmost
     }
 }

@@ -199,15 +199,16 @@ impl Rim {
         let (before, after) =
             (normal.cross(rim.a - line.origin) - slack, normal.cross(rim.b - line.origin) + slack);
         let (inverse, real) = (1.0 / rate, height - self.give - normal.dot(self.shift));
-        let meets = |height: f64| {
+        let meets = |height: f64, aside: f64| {
+            let is_on = |along: f64| (before..=after).contains(&along);
             Some(max(height, 0.0) * inverse)
-                .filter(|distance| (before..=after).contains(&(distance * slide)))
+                .filter(|distance| is_on(distance * slide) & is_on(distance * slide - aside))
         };
-        let sunk = if self.is_face {
-            meets(real + FACE_DEPTH * tol).or_else(|| meets(height))
-        } else {
-            meets(height)
-        }?;
+        // A face stops a corner sooner, when it has been shrunk less far along its miter. It must
+        // be on the face there too, or a sharp one would snag on an end that it is flush with.
+        let unshrunk = max(1.0 - FACE_DEPTH * tol / normal.dot(self.shift).abs(), 0.0);
+        let sooner = || meets(real + FACE_DEPTH * tol, unshrunk * normal.cross(self.shift));
+        let sunk = self.is_face.then(sooner).flatten().or_else(|| meets(height, 0.0))?;
         let mut distance = if real <= TOUCHING * tol { 0.0 } else { min(real * inverse, sunk) };
         // A mover that comes in flat may be level with the rim before it has reached it.
         let margin = height - real;

@@ -139,3 +139,15 @@ pub(crate) fn noise(tol: f64, grain: f64) -> f64 {
 pub(crate) fn parallel(grain: f64) -> f64 {
     0.5 * grain
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn our_own_rounding_does_not_depend_on_the_scalar() {
+        for grain in [GRAIN_F32, GRAIN_F64] {
+            assert_eq!(noise(tolerance(grain, 1024.0), grain), 4096.0 * f64::EPSILON);
+        }
+    }
+}

@@ -153,3 +153,70 @@ properties! {
         }
     }
 }
+
+/// Cases that long runs of the properties have found. The digits of a centre pick its jitter.
+mod found {
+    use super::*;
+    use Recipe::{Capsule, Circle, Rect, Star};
+
+    fn union<const N: usize>(parts: [Recipe; N]) -> Recipe {
+        parts.into_iter().reduce(|a, b| Recipe::Union(a.into(), b.into())).unwrap()
+    }
+
+    fn minus(a: Recipe, b: Recipe) -> Recipe {
+        Recipe::Difference(a.into(), b.into())
+    }
+
+    const DISC: Recipe = Circle([0.0; 2], 1.0);
+
+    #[test]
+    fn a_crack_that_reaches_the_side_of_its_island_is_listed() {
+        let bar = Rect([1.424115858, -0.030715702], [3.0, 1.0], 0.0);
+        let edits = [
+            (Rect([1.523835899, 0.0], [3.0, 1.0], 0.0), true),
+            (Star([0.911973244, 0.0], [3.0, 3.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]), true),
+            (union([DISC, minus(Rect([0.866723468, 1.702878458], [3.0, 2.0], 0.0), bar)]), false),
+        ];
+        let setting = Setting { is_whole: true, angle: 0.0, shift: [0.0; 2], jitter: 1.18255729 };
+        let terrain = dug::<f32>(&setting, &Rect([0.0; 2], [1.0; 2], 0.0), &edits).0;
+        assert_eq!(terrain.boundary().edges().count(), terrain.edge_count());
+    }
+
+    #[test]
+    fn a_tangle_at_one_vertex_does_not_spoil_triangles_elsewhere() {
+        let star = |center, long: &[(usize, f64)]| {
+            let mut reaches = [1.0; 8];
+            long.iter().for_each(|&(at, reach)| reaches[at] = reach);
+            Star(center, reaches)
+        };
+        let ground = union([
+            Rect([2.1751067649578286, 1.4243797809005454], [1.0; 2], 0.0),
+            Circle([0.0, 2.361986909214513], 1.0),
+            DISC,
+            DISC,
+            star([0.0, 1.6655301125790074], &[]),
+        ]);
+        let lens = Recipe::Intersection(
+            Capsule([1.4209674966094739, -1.03788751076588], [0.0, 1.0], 1.0).into(),
+            Rect([1.6152906651255858, -1.8007486282843417], [1.0, 2.0], 0.0).into(),
+        );
+        let bites = union([
+            Capsule([0.8648686179310219, -1.874923691931713], [-1.0, -3.0], 1.0),
+            Circle([-1.229477674588834, 0.0], 1.0),
+            Capsule([-1.9884067006872392, 0.0], [0.0; 2], 1.0),
+        ]);
+        let spike = star([1.503606983863339, 0.7900604294296084], &[(6, 2.0)]);
+        let pair = union([Circle([1.7117518840042252, 0.0], 1.0), DISC]);
+        let edits = [
+            (star([0.0, -1.8079532063336325], &[(1, 2.0), (2, 3.0)]), true),
+            (Circle([1.663553796561302, 2.1790587775896797], 2.0), false),
+            (minus(lens, bites), true),
+            (minus(pair, union([DISC, spike])), true),
+        ];
+        let (angle, shift) = (-0.14271051195984516, [0.0, -15.969776464038159]);
+        let setting = Setting { is_whole: true, angle, shift, jitter: 2.2216359712485696 };
+        let boundary = dug::<f64>(&setting, &ground, &edits).0.boundary();
+        let area = mesh_area(&boundary.triangles(1e-3).unwrap());
+        assert!((area - boundary.area()).abs() <= 1e-3 * boundary.perimeter(), "{area}");
+    }
+}

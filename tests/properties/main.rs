@@ -1,4 +1,5 @@
-//! Seeded property tests, each for both scalars. `PROPTEST_CASES=100000` runs more of each.
+//! Seeded property tests, each for both scalars. `PROPTEST_CASES=25000` runs more of each, and
+//! `PROPTEST_RNG_SEED=1` runs others.
 
 #[path = "../common/real.rs"]
 mod real;
@@ -28,10 +29,15 @@ mod primitives;
 mod rays;
 mod scenes;
 
+use proptest::test_runner::RngSeed;
+
 fn config() -> proptest::test_runner::Config {
     let default = proptest::test_runner::Config::default();
     let cases = if std::env::var_os("PROPTEST_CASES").is_some() { default.cases } else { 600 };
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(2026);
+    let rng_seed = match default.rng_seed {
+        RngSeed::Random => RngSeed::Fixed(2026),
+        given => given,
+    };
     proptest::test_runner::Config {
         cases,
         rng_seed,

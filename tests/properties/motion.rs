@@ -41,7 +41,8 @@ properties! {
         }
         if let Some(hit) = hit {
             let further = |extra: f64| body.moved(pair::<T>(origin + by.normalize() * (length + extra))).unwrap();
-            prop_assert!([0.003, 0.03, 0.1].into_iter().any(|extra| shape.overlaps(further(extra))), "{hit:?}");
+            // It may only clip a tip, and be past it soon.
+            prop_assert!([0.0003, 0.003, 0.03, 0.1].into_iter().any(|extra| shape.overlaps(further(extra))), "{hit:?}");
             prop_assert!(vector(hit.normal).dot(&by.normalize()) < slack::<T>());
             for touched in [&shape, &further(0.0)] {
                 prop_assert!(wide(touched.nearest(hit.position).unwrap().distance).abs() <= 8.0 * tol::<T>(SIZE), "{hit:?}");
@@ -96,7 +97,8 @@ properties! {
         let (mover, from) = (mover::<T>(&Setting { is_whole: is_exact, ..setting }, kind).0, start::<T>(&setting, from));
         prop_assume!(is_free(&union, &mover, from));
         let (apart, united) = (scene.bounce(&mover, from, velocity, 1.0, real(restitution)), union.bounce(&mover, from, velocity, 1.0, real(restitution)));
-        prop_assume!(united.contacts().len() < 6);
+        // One that is boxed in does not move, and its velocity follows the order of the contacts.
+        prop_assume!(united.contacts().len() < 6 && united.contacts().iter().filter(|hit| hit.distance < 1e-3).count() < 4);
         // So may one that starts corner to corner with a tile.
         let is_corner = |hit: &Hit<(), T>| (0..4).filter(|&quarter| union.contains(pair::<T>(vector(hit.position) + 0.01 * heading(setting.angle + 0.8 + 1.57 * f64::from(quarter))))).count() == 1;
         prop_assume!(!united.contacts().iter().any(|hit| hit.distance < 1e-3 && is_corner(hit)));

@@ -22,7 +22,9 @@ properties! {
             let (normal, heading) = (vector(slow.normal), (to - from).normalize());
             let apart = [wide(quick.distance - slow.distance) * normal.dot(&heading), normal.dot(&(vector(quick.position) - vector(slow.position)))];
             prop_assert!(apart.iter().all(|gap| gap.abs() <= tol::<T>(SIZE)), "{quick:?} {slow:?}");
-            prop_assert!((vector(quick.normal) - normal).norm() <= slack::<T>(), "{quick:?} {slow:?}");
+            // On whole numbers a sharp mover may hit a corner with a corner, and take either side's normal.
+            let has_one_normal = !setting.is_whole || matches!(kind.0, 0 | 1 | 3);
+            prop_assert!(!has_one_normal || (vector(quick.normal) - normal).norm() <= slack::<T>(), "{quick:?} {slow:?}");
             prop_assert!(wide(edges.nearest(quick.position).unwrap().distance).abs() <= tol::<T>(SIZE));
         }
     }

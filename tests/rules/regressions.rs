@@ -5,6 +5,36 @@ use carve2d::prelude::*;
 
 both_scalars! {
     #[test]
+    fn a_sharp_mover_slides_over_a_tip_that_it_is_flush_with() {
+        for (width, fall) in [0.5, 2.0, 8.0].into_iter().flat_map(|width| [0.25, 0.5, 1.0, 2.0, 4.0].map(|fall| (width, fall))) {
+            let tip = Polygon::<T>::new([[0.0, 0.0], [0.0, -fall], [1.5, -fall]]).unwrap();
+            let mover = Mover::try_from(Polygon::new([[-width, 0.0], [width, 0.0], [0.0, 1.0]]).unwrap()).unwrap();
+            assert_eq!(tip.sweep(mover.path([20.0, 0.0], [-40.0, 0.0])), None, "{width} {fall}");
+        }
+    }
+
+    #[test]
+    fn a_box_whose_diagonal_is_on_a_ramp_overlaps_it() {
+        for turn in (0..400_u16).map(|step| Pose::<T>::new([5.75, 0.0], T::from(step) * 0.0173).unwrap()) {
+            let ramp = Polygon::new([[0.0, 0.0], [4.0, 0.0], [4.0, 4.0]].map(|corner| turn.transform_point(corner))).unwrap();
+            let mover = Mover::from(Rect::from_size([1.0; 2]).unwrap().with_angle(turn.angle()).unwrap());
+            for place in [0.5, 1.5, 2.5, 3.5].map(|at| turn.transform_point([at; 2])) {
+                assert!(ramp.sweep(mover.path(place, [0.0; 2])).is_some_and(|hit| hit.inside), "{turn:?} {place}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_hole_that_just_reaches_a_chunk_has_a_vertex_in_both() {
+        let tip = [1.0, 2.0 + 0.5 * carve2d::predicates::tolerance::<T>(4.0)];
+        let hole = Polygon::new([tip, [1.5, 3.0], [0.5, 3.0]]).unwrap();
+        let land = Terrain::<T>::new(Rect::from_corners([0.0; 2], [2.0, 4.0]).unwrap() - hole).unwrap().with_chunk_size(2.0).unwrap();
+        for y in [0, 1] {
+            assert!(land.triangles(Chunk { x: 0, y }, 0.1).vertices.contains(&tip.into()), "{y}");
+        }
+    }
+
+    #[test]
     fn a_tied_ray_square_to_a_slanted_half_plane() {
         let shape = HalfPlane::<T>::new([0.0; 2], [-1.0, 1.0]).unwrap() | Circle::from_radius(1.0).unwrap();
         let span = (&shape | &shape).spans(Ray::new([4.0, -1.0], [1.0, -1.0])).next().unwrap();
