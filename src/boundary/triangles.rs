@@ -3,6 +3,7 @@
 use super::{Boundary, Island, Mesh, Outline, Piece, Splitter};
 use crate::Error;
 use crate::edge::Curve;
+use crate::math::float::max;
 use crate::math::tolerance::{GRAIN_F64, tolerance};
 use crate::math::{Scalar, Xy, xy};
 use crate::ray::Tag;
@@ -46,12 +47,18 @@ impl<T: Scalar> Boundary<T> {
 impl<T: Scalar> Mesh<T> {
     /// Covers the area inside closed curves, with chords that stay within `error` of each arc.
     pub(crate) fn of_curves<'a>(curves: impl IntoIterator<Item = &'a Curve>, error: f64) -> Self {
-        let (corners, indices) = triangulate(&untangled(chords(&mut curves.into_iter(), error)));
+        let (corners, indices) = cover(&curves.into_iter().copied().collect::<Vec<_>>(), error);
         Self { vertices: corners.into_iter().map(T::narrow_point).collect(), indices }
     }
 }
 
-fn chords(curves: &mut dyn Iterator<Item = &Curve>, error: f64) -> Vec<Curve> {
+fn cover(curves: &[Curve], error: f64) -> (Vec<Xy>, Vec<u32>) {
+    let snap = tolerance(GRAIN_F64, Curve::bounds_of(curves).magnitude());
+    // Finer chords would each be within the snap distance of many others.
+    triangulate(&untangled(chords(curves, max(snap, error)), snap))
+}
+
+fn chords(curves: &[Curve], error: f64) -> Vec<Curve> {
     let (mut chords, mut corners) = (Vec::new(), Vec::new());
     for curve in curves {
         corners.clear();
@@ -64,8 +71,7 @@ fn chords(curves: &mut dyn Iterator<Item = &Curve>, error: f64) -> Vec<Curve> {
 
 /// Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross. This
 /// cuts them there, and keeps what has the open air on one side.
-fn untangled(sides: Vec<Curve>) -> Outline {
-    let snap = tolerance(GRAIN_F64, Curve::bounds_of(&sides).magnitude());
+fn untangled(sides: Vec<Curve>, snap: f64) -> Outline {
     let splitter = Splitter::among(&sides, snap, GRAIN_F64, |_| true);
     if splitter.is_idle() {
         return Outline::of_curves(sides, false, GRAIN_F64);

@@ -3,6 +3,14 @@
 use approx::assert_abs_diff_eq;
 use carve2d::prelude::*;
 
+#[test]
+fn a_speck_is_not_cut_finer_than_the_tolerance() {
+    for (x, radius) in [(0.0, 1e-28), (1.0, 1e-13)] {
+        let speck = Shape::<f64>::from(Circle::new([x, 0.0], radius).unwrap()).boundary().unwrap();
+        assert!((3..16).contains(&speck.triangles(0.0).unwrap().vertices.len()));
+    }
+}
+
 both_scalars! {
     #[test]
     fn a_sharp_mover_slides_over_a_tip_that_it_is_flush_with() {
