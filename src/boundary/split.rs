@@ -3,7 +3,7 @@
 use crate::edge::{Curve, Kind, Meeting};
 use crate::index::{Index, Proxy};
 use crate::math::float::clamp;
-use crate::math::tolerance::parallel;
+use crate::math::tolerance::{noise, parallel};
 use crate::math::{Aabb, Xy};
 use alloc::vec::Vec;
 
@@ -35,7 +35,7 @@ pub(crate) struct Splitter<'a> {
     old: &'a [Curve],
     new: &'a [Curve],
     snap: f64,
-    parallel: f64,
+    grain: f64,
     points: Vec<Point>,
     /// Ends that become another point.
     moves: Vec<(Xy, Xy)>,
@@ -48,16 +48,7 @@ pub(crate) struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     fn new(old: &'a [Curve], new: &'a [Curve], snap: f64, grain: f64) -> Self {
         let (points, moves) = (Vec::with_capacity(64), Vec::new());
-        Self {
-            old,
-            new,
-            snap,
-            parallel: parallel(grain),
-            points,
-            moves,
-            twins: Vec::new(),
-            crossing: None,
-        }
+        Self { old, new, snap, grain, points, moves, twins: Vec::new(), crossing: None }
     }
 
     /// Finds where each old curve meets each new one.
@@ -99,7 +90,8 @@ impl<'a> Splitter<'a> {
         let (first, second, snap) = (self.curve(i), self.curve(j), self.snap);
         let (noted, are_lines) = (self.points.len(), !first.is_arc() && !second.is_arc());
         // Arcs of one circle must be cut alike, however far their ends have strayed from it.
-        let is_same_circle = !are_lines && first.meet(second, snap, self.parallel) == Meeting::Same;
+        let is_same_circle =
+            !are_lines && first.meet(second, snap, parallel(self.grain)) == Meeting::Same;
         if is_same_circle {
             self.twins.extend([(i, j), (j, i)]);
         }
@@ -115,13 +107,15 @@ impl<'a> Splitter<'a> {
             }
         }
         // Lines cross only if each has its ends clearly on both sides of the other. In any other
-        // case an end touches, and that is where they meet, however shallow the angle.
+        // case an end touches, and that is where they meet, however shallow the angle. The two tests
+        // round differently, so they overlap, and no end falls between them.
+        let clear = snap - 2.0 * noise(snap, self.grain);
         let straddles = |p: &Curve, q: &Curve| {
             let (a, b) = (q.height(p.a), q.height(p.b));
-            (a < -snap && b > snap) || (a > snap && b < -snap)
+            (a < -clear && b > clear) || (a > clear && b < -clear)
         };
         if !are_lines || straddles(first, second) && straddles(second, first) {
-            for point in first.meet(second, snap, self.parallel).points() {
+            for point in first.meet(second, snap, parallel(self.grain)).points() {
                 if !point.is_far() && (are_lines || first.spans(point) && second.spans(point)) {
                     self.note(point, CROSSING, Some(i));
                     self.note(point, CROSSING, Some(j));
@@ -146,7 +140,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn share_far_ends(&mut self, old: &Curve, new: &Curve) {
-        if old.pole.cross(new.pole).abs() <= self.parallel
+        if old.pole.cross(new.pole).abs() <= parallel(self.grain)
             && old.height(new.foot(old.midpoint())).abs() <= self.snap
         {
             for (from, to) in [(new.a, old.a), (new.a, old.b), (new.b, old.a), (new.b, old.b)] {

@@ -148,7 +148,9 @@ properties! {
         let mut after = before.clone();
         let changed: Vec<_> = after.carve(setting.shape::<T>(&brush)).unwrap().chunks().collect();
         for chunk in before.chunks().filter(|chunk| !changed.contains(chunk)) {
-            let (old, new) = (mesh_area(&before.triangles(chunk, 0.01)), mesh_area(&after.triangles(chunk, 0.01)));
+            // Not by triangles: a circle that has lost a vertex elsewhere gets other chords.
+            let square = Rect::from_corners(before.chunk_bounds(chunk).min(), before.chunk_bounds(chunk).max()).unwrap();
+            let [old, new] = [&before, &after].map(|terrain| area_of(square & terrain));
             prop_assert!((old - new).abs() <= area_slack::<T>(), "{chunk:?}");
         }
     }
@@ -167,6 +169,11 @@ mod found {
         Recipe::Difference(a.into(), b.into())
     }
 
+    fn assert_covered(boundary: &Boundary<f64>) {
+        let area = mesh_area(&boundary.triangles(1e-3).unwrap());
+        assert!((area - boundary.area()).abs() <= 1e-3 * boundary.perimeter(), "{area}");
+    }
+
     const DISC: Recipe = Circle([0.0; 2], 1.0);
 
     #[test]
@@ -180,6 +187,20 @@ mod found {
         let setting = Setting { is_whole: true, angle: 0.0, shift: [0.0; 2], jitter: 1.18255729 };
         let terrain = dug::<f32>(&setting, &Rect([0.0; 2], [1.0; 2], 0.0), &edits).0;
         assert_eq!(terrain.boundary().edges().count(), terrain.edge_count());
+    }
+
+    #[test]
+    fn a_tip_that_twists_by_just_the_tolerance_is_cut() {
+        let spikes =
+            |center, long: [f64; 2]| Star(center, [1.0, 1.0, 1.0, 1.0, 1.0, long[0], long[1], 1.0]);
+        let edits = [
+            (spikes([1.165722670305543, -1.9971493706813062], [2.0, 3.0]), true),
+            (Rect([-2.3387342806256592, -1.7794397124727992], [2.0, 3.0], 0.0), false),
+            (spikes([2.0297749932344975, -1.7735740075822894], [3.0, 1.0]), false),
+        ];
+        let setting =
+            Setting { is_whole: true, angle: 0.0, shift: [0.0; 2], jitter: 2.343210952578881 };
+        assert_covered(&dug::<f64>(&setting, &union([DISC, DISC]), &edits).0.boundary());
     }
 
     #[test]
@@ -215,8 +236,6 @@ mod found {
         ];
         let (angle, shift) = (-0.14271051195984516, [0.0, -15.969776464038159]);
         let setting = Setting { is_whole: true, angle, shift, jitter: 2.2216359712485696 };
-        let boundary = dug::<f64>(&setting, &ground, &edits).0.boundary();
-        let area = mesh_area(&boundary.triangles(1e-3).unwrap());
-        assert!((area - boundary.area()).abs() <= 1e-3 * boundary.perimeter(), "{area}");
+        assert_covered(&dug::<f64>(&setting, &ground, &edits).0.boundary());
     }
 }
