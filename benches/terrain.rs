@@ -16,7 +16,8 @@ fn main() {
     harness::run(&[carves, rays, tile_maps, masks]);
 }
 
-/// The last 200 of 10,000 craters, whose throughput is carves a second.
+/// The last 200 of 10,000 craters, and all of them, so with every rebuild of the index. The
+/// throughput is carves a second.
 fn carves(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("carve");
     for (name, ground) in [("dig", Ground::dug(10_000)), ("scatter", Ground::scattered(10_000))] {
@@ -37,6 +38,10 @@ fn carves(criterion: &mut Criterion) {
                 |terrain| carve(terrain, timed),
                 BatchSize::PerIteration,
             );
+        });
+        group.throughput(Throughput::Elements(ground.craters.len() as u64));
+        group.bench_function(format!("{name}/all"), |bencher| {
+            bencher.iter(|| ground.terrain(&ground.craters));
         });
     }
 }
