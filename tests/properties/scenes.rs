@@ -87,7 +87,8 @@ properties! {
         let shown: Vec<_> = bodies.iter().filter(|body| body.3 & mask != 0).map(|(id, shape, pose, _)| (*id, shape.placed(*pose))).collect();
         let view = scene.layers(mask);
         let ids = |test: &dyn Fn(&Shape<T>) -> bool| shown.iter().filter(|body| test(&body.1)).map(|body| body.0).collect::<Vec<_>>();
-        let least = |query: &dyn Fn(&Shape<T>) -> Option<Hit<(), T>>| {
+        type Found = Option<Hit<(), T>>;
+        let least = |query: &dyn Fn(&Shape<T>) -> Found| {
             shown.iter().filter_map(|body| query(&body.1)).map(|hit| [wide(hit.distance); 2]).min_by(|a, b| a[0].total_cmp(&b[0]))
         };
         let same = |ours: Option<Hit<BodyId, T>>, plain: Option<[f64; 2]>| agree::<T>(ours.map(|hit| [wide(hit.distance); 2]).as_slice(), plain.as_slice());
