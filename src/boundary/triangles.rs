@@ -72,15 +72,19 @@ fn chords(curves: &[Curve], error: f64) -> Vec<Curve> {
 /// Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross. This
 /// cuts them there, and keeps what has the open air on one side.
 fn untangled(sides: Vec<Curve>, snap: f64) -> Outline {
+    let outline = |sides: Vec<Curve>| {
+        let magnitude = sides.iter().map(Curve::magnitude).fold(0.0, max);
+        Outline::new(sides, false, GRAIN_F64, magnitude)
+    };
     let splitter = Splitter::among(&sides, snap, GRAIN_F64, |_| true);
     if splitter.is_idle() {
-        return Outline::of_curves(sides, false, GRAIN_F64);
+        return outline(sides);
     }
     let mut pieces = Vec::new();
     Piece::stacks(&mut splitter.pieces(), snap, |stack| pieces.extend(stack.old));
-    let tangle = Outline::of_curves(pieces, false, GRAIN_F64);
+    let tangle = outline(pieces);
     let kept = (0..).zip(tangle.curves()).filter(|&(at, _)| tangle.faces_the_open(at));
-    Outline::of_curves(kept.map(|(_, side)| *side).collect(), false, GRAIN_F64)
+    outline(kept.map(|(_, side)| *side).collect())
 }
 
 /// The triangles of a constrained Delaunay triangulation that are inside. Every corner of the
