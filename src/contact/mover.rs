@@ -45,7 +45,7 @@ impl<T: Scalar> Mover<T> {
     /// A mover with no size. Like every mover thinner than four tolerances, it keeps that far from
     /// surfaces, so that it stays on its side of a segment.
     pub fn point() -> Self {
-        Self::new(&[Xy::ZERO], 0.0)
+        Self::of_corners(&[Xy::ZERO])
     }
 
     /// The straight path that starts at `from` and moves by `by`.
@@ -83,8 +83,8 @@ impl<T: Scalar> Mover<T> {
         Self { hull, scalar: PhantomData }
     }
 
-    fn new(points: &[Xy], radius: f64) -> Self {
-        Self { hull: Hull::of_points(points, radius), scalar: PhantomData }
+    fn of_corners(points: &[Xy]) -> Self {
+        Self { hull: Hull::of_points(points, 0.0), scalar: PhantomData }
     }
 }
 
@@ -119,10 +119,8 @@ impl<T: Scalar> TryFrom<&Polygon<T>> for Mover<T> {
     fn try_from(polygon: &Polygon<T>) -> Result<Self, Error> {
         let outline = &polygon.outline;
         check::count("number of corners of a mover", outline.curves().len(), MAX_CORNERS)?;
-        let mover = Self::new(
-            &polygon.points().iter().map(|&point| wide_xy(point)).collect::<Vec<_>>(),
-            0.0,
-        );
+        let points: Vec<_> = polygon.points().iter().map(|&point| wide_xy(point)).collect();
+        let mover = Self::of_corners(&points);
         let corners = &mover.hull.corners;
         // Every side of a convex polygon lies on its hull, but for rounding.
         let is_on_hull = |point: Xy| {
