@@ -6,8 +6,8 @@
 //! way out to one that lacks a way in. No piece that is clearly inside or outside is touched.
 
 use crate::edge::Curve;
-use crate::math::Xy;
 use crate::math::tolerance::MEND_REACH;
+use crate::math::{Arrange, Xy};
 use alloc::{vec, vec::Vec};
 
 /// A piece, and whether it is part of the result.
@@ -25,7 +25,7 @@ pub(super) fn loose_ends(curves: impl Iterator<Item = Curve>) -> [Vec<Xy>; 2] {
     ends.extend(
         curves.flat_map(|curve| [(curve.a, -1), (curve.b, 1)]).filter(|(end, _)| !end.is_far()),
     );
-    ends.sort_unstable_by(|p, q| p.0.order(q.0));
+    ends.arrange_by(|p, q| p.0.order(q.0));
     let mut loose = [Vec::new(), Vec::new()];
     for vertex in ends.chunk_by(|p, q| p.0 == q.0) {
         let excess: i32 = vertex.iter().map(|end| end.1).sum();

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::edge::{Curve, Kind, Meeting};
 use crate::math::float::{max, min};
 use crate::math::tolerance::{RAY_BAND, SNAPS, parallel, tolerance};
-use crate::math::{Aabb, Xy};
+use crate::math::{Aabb, Arrange, Xy};
 use alloc::vec::Vec;
 
 /// An area to paint with.
@@ -99,7 +99,7 @@ impl<'a> Stroke<'a> {
     fn verdicts(&self, old: &[Curve], outline: &Outline, snap: f64) -> Vec<Verdict> {
         let mut pieces = Splitter::between(old, self.brush.curves, snap, outline.grain).pieces();
         let (mut verdicts, scale) = (Vec::with_capacity(pieces.len()), snap / outline.grain);
-        Piece::stacks(&mut pieces, snap, |stack| {
+        Piece::stacks(&mut pieces, snap, &mut |stack| {
             let mut judge =
                 |curve, is_kept, is_new| verdicts.push(Verdict { curve, is_kept, is_new });
             match (
@@ -222,7 +222,7 @@ impl Outline {
 /// Sorts curves, and joins those of one carrier and one tag that meet inside `known`, where every
 /// curve at a vertex is in the list.
 pub(crate) fn join(curves: &mut Vec<Curve>, known: Aabb, tol: f64, grain: f64) {
-    curves.sort_unstable_by(Curve::order);
+    curves.arrange_by(Curve::order);
     let (mut is_gone, mut whole) = (alloc::vec![false; curves.len()], Vec::new());
     for at in 0..curves.len() {
         while !is_gone[at] && known.contains(curves[at].b) && !curves[at].b.is_far() {
@@ -249,7 +249,7 @@ pub(crate) fn join(curves: &mut Vec<Curve>, known: Aabb, tol: f64, grain: f64) {
     }
     let mut is_gone = is_gone.into_iter();
     curves.retain(|_| is_gone.next() == Some(false));
-    curves.sort_unstable_by(Curve::order);
+    curves.arrange_by(Curve::order);
 }
 
 fn joined(first: &Curve, second: &Curve, tol: f64, grain: f64) -> Option<Curve> {

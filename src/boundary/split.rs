@@ -4,7 +4,7 @@ use crate::edge::{Curve, Kind, Meeting};
 use crate::index::{Index, Proxy};
 use crate::math::float::clamp;
 use crate::math::tolerance::{noise, parallel};
-use crate::math::{Aabb, Xy};
+use crate::math::{Aabb, Arrange, Xy};
 use alloc::vec::Vec;
 
 /// Up to this many curves are each tried against every other, without an index.
@@ -158,7 +158,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn share_cuts(&mut self) {
-        self.twins.sort_unstable();
+        self.twins.arrange();
         for at in 0..self.points.len() {
             let point = self.points[at];
             let Some(cut) = point.cuts else { continue };
@@ -177,8 +177,7 @@ impl<'a> Splitter<'a> {
     fn settle(&mut self) {
         let (points, snap) = (&mut self.points, self.snap);
         let place = |point: &Point| point.at.dot(Xy::ASKEW);
-        points
-            .sort_unstable_by(|p, q| place(p).total_cmp(&place(q)).then_with(|| p.at.order(q.at)));
+        points.arrange_by(|p, q| place(p).total_cmp(&place(q)).then_with(|| p.at.order(q.at)));
         for rank in 0..=CROSSING {
             for at in 0..points.len() {
                 let leader = points[at];
@@ -205,7 +204,7 @@ impl<'a> Splitter<'a> {
             ends.filter_map(|point| Some((point.at, point.vertex?)))
                 .filter(|(from, to)| from != to),
         );
-        self.moves.sort_unstable_by(|p, q| p.0.order(q.0).then_with(|| p.1.order(q.1)));
+        self.moves.arrange_by(|p, q| p.0.order(q.0).then_with(|| p.1.order(q.1)));
     }
 
     fn moved(&self, end: Xy) -> Xy {
@@ -222,7 +221,7 @@ impl<'a> Splitter<'a> {
             Some((curve, self.curve(curve).progress(point.at), point.vertex?))
         };
         let mut cuts: Vec<_> = self.points.iter().filter_map(cut).collect();
-        cuts.sort_unstable_by(|p, q| {
+        cuts.arrange_by(|p, q| {
             p.0.cmp(&q.0).then(p.1.total_cmp(&q.1)).then_with(|| p.2.order(q.2))
         });
 
@@ -246,7 +245,7 @@ impl<'a> Splitter<'a> {
                 pieces.push(Piece { curve: last, is_new });
             }
         }
-        pieces.sort_unstable_by(|p, q| {
+        pieces.arrange_by(|p, q| {
             let ([a, b], [c, d]) = (p.ends(), q.ends());
             a.order(c)
                 .then_with(|| b.order(d))
@@ -275,7 +274,7 @@ impl Piece {
     }
 
     /// Groups sorted pieces that have the same ends and the same middle.
-    pub fn stacks(pieces: &mut [Self], snap: f64, mut visit: impl FnMut(Stack)) {
+    pub fn stacks(pieces: &mut [Self], snap: f64, visit: &mut dyn FnMut(Stack)) {
         for mut rest in pieces.chunk_by_mut(|p, q| p.ends() == q.ends()) {
             while let Some(&first) = rest.first() {
                 let mut count = 1;
@@ -325,7 +324,7 @@ fn pairs(old: &[Curve], new: &[Curve], snap: f64, mut visit: impl FnMut(u32, u32
     for (i, curve) in (0..).zip(old) {
         near.clear();
         index.meeting(&Proxy::of_curve(curve).grown(8.0 * snap), |j| near.push(j));
-        near.sort_unstable();
+        near.arrange();
         near.dedup();
         near.iter().for_each(|&j| visit(i, j));
     }

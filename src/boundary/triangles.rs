@@ -5,7 +5,7 @@ use crate::Error;
 use crate::edge::Curve;
 use crate::math::float::max;
 use crate::math::tolerance::{GRAIN_F64, tolerance};
-use crate::math::{Scalar, Xy, xy};
+use crate::math::{Arrange, Scalar, Xy, xy};
 use crate::ray::Tag;
 use alloc::{vec, vec::Vec};
 use spade::{
@@ -81,7 +81,7 @@ fn untangled(sides: Vec<Curve>, snap: f64) -> Outline {
         return outline(sides);
     }
     let mut pieces = Vec::new();
-    Piece::stacks(&mut splitter.pieces(), snap, |stack| pieces.extend(stack.old));
+    Piece::stacks(&mut splitter.pieces(), snap, &mut |stack| pieces.extend(stack.old));
     let tangle = outline(pieces);
     let kept = (0..).zip(tangle.curves()).filter(|&(at, _)| tangle.faces_the_open(at));
     outline(kept.map(|(_, side)| *side).collect())
@@ -91,15 +91,15 @@ fn untangled(sides: Vec<Curve>, snap: f64) -> Outline {
 /// outline is a corner of its triangles, so meshes that share a side have no crack along it.
 fn triangulate(outline: &Outline) -> (Vec<Xy>, Vec<u32>) {
     let mut corners: Vec<Xy> = outline.curves().iter().flat_map(|side| [side.a, side.b]).collect();
-    corners.sort_unstable_by(|p, q| p.order(*q));
+    corners.arrange_by(|p, q| p.order(*q));
     corners.dedup();
     let place = |end: Xy| corners.partition_point(|corner| corner.order(end).is_lt());
     let mut sides: Vec<_> =
         outline.curves().iter().map(|side| [place(side.a), place(side.b)]).collect();
-    sides.sort_unstable();
+    sides.arrange();
     // From coarse to fine. In their own order, the points of one circle would take quadratic time.
     let mut order: Vec<u32> = (0..corners.len() as u32).collect();
-    order.sort_unstable_by_key(|at| at.reverse_bits());
+    order.arrange_by(|p, q| p.reverse_bits().cmp(&q.reverse_bits()));
     let (mut triangulation, mut handles) = (Delaunay::default(), vec![None; corners.len()]);
     for at in order.into_iter().map(|at| at as usize) {
         handles[at] = triangulation.insert(mitigate_underflow(corners[at].to_array().into())).ok();

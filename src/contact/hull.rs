@@ -4,7 +4,7 @@ use crate::edge::Curve;
 use crate::index::{Corridor, Proxy};
 use crate::math::float::{max, min};
 use crate::math::tolerance::{MIN_MOVER_RADIUS, NOISE};
-use crate::math::{Aabb, Line, Xy};
+use crate::math::{Aabb, Arrange, Line, Xy};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ impl Hull {
     /// The convex hull of one or more points, by Andrew's monotone chain, grown by a radius.
     pub fn of_points(points: &[Xy], radius: f64) -> Self {
         let mut points = SmallVec::<[Xy; 8]>::from_slice(points);
-        points.sort_unstable_by(|p, q| p.order(*q));
+        points.arrange_by(|p, q| p.order(*q));
         points.dedup();
         let mut ring = SmallVec::<[Xy; 8]>::new();
         for _ in 0..2 {
@@ -154,7 +154,6 @@ impl Fit<'_> {
     }
 
     /// Whether the shrunk mover, at a position, meets a curve.
-    #[inline]
     pub fn meets(&self, position: Xy, curve: &Curve) -> bool {
         let (hull, hub) = (self.hull, position + self.hull.hub);
         let inmost = curve.closest(hub);

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::boundary::{Brush, Outline, Paint, Stroke};
 use crate::edge::Curve;
 use crate::math::float::{max, min};
-use crate::math::{Line, Xy};
+use crate::math::{Arrange, Line, Xy};
 use crate::primitive::{Convex, Wall};
 use crate::ray::{Probe, Tag};
 use crate::trace::{Lanes, Traced, Window};
@@ -109,7 +109,7 @@ impl Program {
         if walls.is_empty() {
             return area;
         }
-        walls.sort_unstable_by(Curve::order);
+        walls.arrange_by(Curve::order);
         walls.extend(area.curves());
         Outline::new(walls, area.beyond, self.grain, self.magnitude)
     }

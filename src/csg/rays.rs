@@ -5,7 +5,7 @@ use crate::boundary::Crossings;
 use crate::index::Corridor;
 use crate::math::float::{max, min};
 use crate::math::tolerance::{RAY_BAND, tolerance};
-use crate::math::{Aabb, Line, Xy};
+use crate::math::{Aabb, Arrange, Line, Xy};
 use crate::primitive::{Convex, Margins, Pierce, Primitive};
 use crate::ray::{BodyId, Place, Probe, Stretch, Stretches, Surface, Tag};
 use crate::trace::{Bundle, Direct, Interval, Intervals, Lanes, Mark, Pieces, Traced, Window};
@@ -160,7 +160,7 @@ impl Program {
             tally.add(at, &self.pieces[at as usize].0);
             reach(tally)
         });
-        tally.met.sort_unstable_by_key(|met| met.0);
+        tally.met.arrange_by(|p, q| p.0.cmp(&q.0));
         tally.met.dedup_by_key(|met| met.0);
         reach(tally)
     }
@@ -198,7 +198,7 @@ impl Program {
             near.push(at);
             length
         });
-        near.sort_unstable();
+        near.arrange();
         near.dedup();
         near.into_iter().for_each(|at| visit(at, &self.pieces[at as usize].0));
     }
@@ -228,7 +228,7 @@ impl Program {
                 lanes.touched(&probe).any(|[from, to]| from <= 1.5 * tol && to >= -1.5 * tol)
             });
         }
-        met.sort_unstable_by_key(|met| met.0);
+        met.arrange_by(|p, q| p.0.cmp(&q.0));
         met.dedup_by_key(|met| met.0);
         for (_, list) in &mut met {
             *list = lists.len()..lists.len() + 1;
@@ -269,8 +269,9 @@ impl Traced for Program {
             Piece::Primitive(primitive, _)
                 if matches!(primitive.pierce(&probe.line, margins), Pierce::Miss) => {}
             Piece::Primitive(primitive, tag) => {
-                primitive
-                    .curves(*tag, self.grain * primitive.magnitude(), |curve| bundle.push(*curve));
+                primitive.curves(*tag, self.grain * primitive.magnitude(), &mut |curve| {
+                    bundle.push(*curve)
+                });
                 bundle.close_piece(at, None, Window::ALL);
             }
             Piece::Area(outline, frame, tag) => {

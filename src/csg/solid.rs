@@ -122,21 +122,20 @@ impl Solid<'_> {
     ) {
         match self.edges() {
             Edges::Primitive(it, tag) => {
-                it.curves(tag, grain * it.magnitude(), |curve| _ = visit(curve))
+                it.curves(tag, grain * it.magnitude(), &mut |curve| _ = visit(curve))
             }
             Edges::Outline(outline) => outline.along(corridor, limit, |_, curve| visit(curve)),
         }
     }
 
     /// Visits the curves that may meet a box, until `visit` returns false.
-    #[inline]
-    pub fn curves_while(&self, bounds: Aabb, grain: f64, mut visit: impl FnMut(&Curve) -> bool) {
+    pub fn curves_while(&self, bounds: Aabb, grain: f64, visit: &mut dyn FnMut(&Curve) -> bool) {
         let mut goes_on = true;
         match self.edges() {
-            Edges::Primitive(it, tag) => {
-                it.curves(tag, grain * it.magnitude(), |curve| goes_on = goes_on && visit(curve))
-            }
-            Edges::Outline(outline) => outline.within(bounds, |_, curve| visit(curve)),
+            Edges::Primitive(it, tag) => it.curves(tag, grain * it.magnitude(), &mut |curve| {
+                goes_on = goes_on && visit(curve)
+            }),
+            Edges::Outline(outline) => outline.within(bounds, &mut |_, curve| visit(curve)),
         }
     }
 
@@ -151,7 +150,7 @@ impl Solid<'_> {
     ) {
         match self.edges() {
             Edges::Primitive(it, tag) => {
-                it.curves(tag, grain * it.magnitude(), |curve| _ = visit(curve))
+                it.curves(tag, grain * it.magnitude(), &mut |curve| _ = visit(curve))
             }
             Edges::Outline(outline) => outline.near(point, limit, visit),
         }
@@ -170,7 +169,8 @@ impl Solid<'_> {
             Edges::Outline(outline) => read(outline),
             Edges::Primitive(primitive, tag) => {
                 let mut curves = alloc::vec::Vec::new();
-                primitive.curves(tag, grain * primitive.magnitude(), |curve| curves.push(*curve));
+                primitive
+                    .curves(tag, grain * primitive.magnitude(), &mut |curve| curves.push(*curve));
                 read(&Outline::new(curves, primitive.beyond(), grain, primitive.magnitude()))
             }
         })

@@ -85,7 +85,7 @@ impl Hollow {
         let (path_bounds, mut first) = (path.bounds(), None::<(f64, Blocker)>);
         let bounds = world
             .with_margin(Aabb::union(hull.bounds(path_bounds.min), hull.bounds(path_bounds.max)));
-        world.within(bounds, |body| {
+        world.within(bounds, &mut |body| {
             let fit = hull.fit(body.tol(hull.magnitude(start)), OVERLAP_DEPTH);
             body.curves_within(bounds, |curve| {
                 fit.rims(

@@ -3,7 +3,7 @@
 use super::envelope::Envelope;
 use crate::math::float::max;
 use crate::math::tolerance::{MAX_COORDINATE, tolerance};
-use crate::math::{Aabb, Xy};
+use crate::math::{Aabb, Arrange, Xy};
 use crate::ray::{BodyId, Surface};
 use crate::world::{Met, World, overlap_at};
 use alloc::vec::Vec;
@@ -33,7 +33,7 @@ pub(super) fn look(
     let (bounds, mut tol) =
         (Aabb::between(eye, eye).grown(radius), tolerance(world.grain, eye.magnitude()));
     let (mut curves, mut order) = (Vec::new(), Vec::<(f64, BodyId, u32)>::new());
-    world.within(bounds, |body| {
+    world.within(bounds, &mut |body| {
         let own_tol = body.tol(eye.magnitude());
         body.curves_within(bounds, |curve| {
             let curve =
@@ -56,7 +56,7 @@ pub(super) fn look(
         });
         true
     });
-    order.sort_unstable_by(|p, q| {
+    order.arrange_by(|p, q| {
         p.0.total_cmp(&q.0).then_with(|| {
             p.1.cmp(&q.1).then_with(|| curves[p.2 as usize].order(&curves[q.2 as usize]))
         })
@@ -72,7 +72,7 @@ pub(super) fn look(
 /// The eye, lifted off any solid that it is on. `None` if it is inside one.
 fn viewpoint(world: &World<'_>, eye: Xy) -> Option<Xy> {
     let (around, mut touched) = (world.with_margin(Aabb::between(eye, eye)), Vec::new());
-    world.within(around, |body| {
+    world.within(around, &mut |body| {
         let tol = body.tol(eye.magnitude());
         body.curves_within(around, |curve| {
             if !curve.is_wall()
@@ -84,11 +84,11 @@ fn viewpoint(world: &World<'_>, eye: Xy) -> Option<Xy> {
         });
         true
     });
-    touched.sort_unstable_by(|p, q| p.order(*q));
+    touched.arrange_by(|p, q| p.order(*q));
     touched.dedup();
     let lifted = touched.iter().fold(eye, |eye, &lift| eye + lift);
     let mut is_inside = !touched.is_empty() && lifted == eye;
-    world.within(around, |body| {
+    world.within(around, &mut |body| {
         is_inside |= body.holds(lifted) && world.admits(|| overlap_at(body, eye));
         !is_inside
     });

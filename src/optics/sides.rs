@@ -41,7 +41,7 @@ impl<B: BodyKey> Sides<B> {
 /// Of the bodies that hold a point, the one with the smallest box.
 fn innermost(world: &World<'_>, point: Xy) -> Option<Medium<BodyId>> {
     let mut best = None::<(f64, Medium<BodyId>)>;
-    world.within(Aabb::between(point, point), |body| {
+    world.within(Aabb::between(point, point), &mut |body| {
         if body.holds(point) {
             let half =
                 body.solid.loose_bounds().half() * body.frame.map_or(1.0, |frame| frame.scale());

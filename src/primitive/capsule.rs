@@ -114,7 +114,7 @@ impl Convex for Pill {
         (self.radius <= tol).then_some(self.spine)
     }
 
-    fn area_curves(&self, tag: Tag, tol: f64, mut visit: impl FnMut(&Curve)) {
+    fn area_curves(&self, tag: Tag, tol: f64, visit: &mut dyn FnMut(&Curve)) {
         let Self { spine: Wall { a, b }, radius } = *self;
         if a.is_within(tol, b) {
             return visit(&Curve::circle(a, radius, tag));

@@ -114,7 +114,7 @@ impl Convex for Disc {
     }
 
     #[inline(always)]
-    fn area_curves(&self, tag: Tag, _: f64, mut visit: impl FnMut(&Curve)) {
+    fn area_curves(&self, tag: Tag, _: f64, visit: &mut dyn FnMut(&Curve)) {
         visit(&Curve::circle(self.center, self.radius, tag));
     }
 }

@@ -98,7 +98,7 @@ impl Convex for Plane {
         None
     }
 
-    fn area_curves(&self, tag: Tag, _: f64, mut visit: impl FnMut(&Curve)) {
+    fn area_curves(&self, tag: Tag, _: f64, visit: &mut dyn FnMut(&Curve)) {
         visit(&Curve::endless(self.point, self.normal, tag));
     }
 }

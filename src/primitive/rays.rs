@@ -88,7 +88,7 @@ impl Traced for Tagged {
 
     fn lanes(&self, probe: &Probe, _: Window, tol: f64, lanes: &mut Lanes) {
         let mut bundle = Bundle::new(probe, tol);
-        self.0.curves(self.1, probe.grain * self.0.magnitude(), |curve| bundle.push(*curve));
+        self.0.curves(self.1, probe.grain * self.0.magnitude(), &mut |curve| bundle.push(*curve));
         bundle.close_piece(0, None, Window::ALL);
         bundle.lanes(probe, &|_, point| self.0.height(point) < 0.0, &|_, _| {}, lanes);
     }

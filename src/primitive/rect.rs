@@ -217,7 +217,7 @@ impl Convex for Block {
     }
 
     #[inline(always)]
-    fn area_curves(&self, tag: Tag, _: f64, mut visit: impl FnMut(&Curve)) {
+    fn area_curves(&self, tag: Tag, _: f64, visit: &mut dyn FnMut(&Curve)) {
         let (corners, mut normal) = (self.corners(), self.axis.renormalized());
         for side in 0..4 {
             visit(&Curve::facing(corners[side], corners[(side + 1) % 4], normal, tag));

@@ -111,5 +111,5 @@ impl Convex for Wall {
     }
 
     #[inline(always)]
-    fn area_curves(&self, _: Tag, _: f64, _: impl FnMut(&Curve)) {}
+    fn area_curves(&self, _: Tag, _: f64, _: &mut dyn FnMut(&Curve)) {}
 }

@@ -64,7 +64,6 @@ impl<'a> Placed<'a> {
         Some(self.solid.cast(&probe.local(frame, self.solid.magnitude()))?.placed(frame))
     }
 
-    #[inline]
     pub fn stretches(&self, probe: &Probe, stretches: &mut Stretches) {
         let start = stretches.len();
         match &self.frame {
@@ -114,26 +113,24 @@ impl<'a> Placed<'a> {
     /// Visits the curves that may meet a box. A long one may come more than once.
     #[inline]
     pub fn curves_within(&self, bounds: Aabb, mut visit: impl FnMut(&Curve)) {
-        self.curves_while(bounds, |curve| {
+        self.curves_while(bounds, &mut |curve| {
             visit(curve);
             true
         });
     }
 
     /// The same, until `visit` returns false.
-    #[inline]
-    pub fn curves_while(&self, bounds: Aabb, mut visit: impl FnMut(&Curve) -> bool) {
+    pub fn curves_while(&self, bounds: Aabb, visit: &mut dyn FnMut(&Curve) -> bool) {
         let Some(frame) = &self.frame else {
             return self.solid.curves_while(bounds, self.grain, visit);
         };
-        self.solid.curves_while(frame.inverse().bounds(bounds), self.grain, |curve| {
+        self.solid.curves_while(frame.inverse().bounds(bounds), self.grain, &mut |curve| {
             visit(&curve.placed(frame))
         });
     }
 
     /// The nearest point of the boundary and the surface there, if that is within `limit` or the
     /// point is inside.
-    #[inline]
     pub fn nearest(&self, point: Xy, limit: f64) -> Option<(Xy, Surface)> {
         let (frame, inside) = (self.frame.unwrap_or(Frame::IDENTITY), self.holds(point));
         let local = self.frame.map_or(point, |frame| frame.local_point(point));

@@ -9,7 +9,7 @@ use crate::csg::{Expression, Form, Operator, Shape, Term};
 use crate::edge::{Curve, Kind};
 use crate::math::float::max;
 use crate::math::tolerance::{FAR, GRAIN_F64, MAX_MAGNITUDE, STORED_SLACK, tolerance};
-use crate::math::{Placement, Scalar, Xy, check, xy};
+use crate::math::{Arrange, Placement, Scalar, Xy, check, xy};
 use crate::primitive::{Block, Disc, Pill, Plane, Primitive, Wall};
 use crate::ray::Tag;
 use crate::scene::{Bodies, Content, Slot, Stuff};
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
             ));
         }
         let mut free = document.free.clone();
-        free.sort_unstable();
+        free.arrange();
         let is_vacant = |&at: &u32| slots.get(at as usize).is_some_and(Slot::is_vacant);
         require(
             free.iter().all(is_vacant) && free.array_windows().all(|[p, q]| p != q),

@@ -10,7 +10,7 @@ use crate::boundary::{Outline, join};
 use crate::edge::Curve;
 use crate::math::float::{ceil, floor, max, min};
 use crate::math::tolerance::ON_PIXEL_LINE;
-use crate::math::{Aabb, Line, Scalar, Xy, check, xy};
+use crate::math::{Aabb, Arrange, Line, Scalar, Xy, check, xy};
 use crate::ray::Tag;
 use alloc::{vec, vec::Vec};
 
@@ -138,7 +138,7 @@ impl Lattice {
     fn new(chains: &[Vec<Node>], rows: usize) -> Self {
         let mut lines = vec![Vec::new(); 2 * rows + 1];
         chains.iter().flat_map(|chain| &chain[1..]).for_each(|&[x, y]| lines[y as usize].push(x));
-        lines.iter_mut().for_each(|line| line.sort_unstable());
+        lines.iter_mut().for_each(|line| line.arrange());
         Self(lines)
     }
 

@@ -4,7 +4,7 @@ use super::Window;
 use crate::edge::{Crossing, Curve, Meeting};
 use crate::math::float::{clamp, max, min};
 use crate::math::tolerance::{LANE_CLEARANCE, LANES, RAY_BAND, noise, parallel};
-use crate::math::{Line, Xy};
+use crate::math::{Arrange, Line, Xy};
 use crate::ray::{Probe, Tag};
 use core::ops::Range;
 use smallvec::SmallVec;
@@ -92,7 +92,7 @@ impl Bundle {
         let curves = &mut self.curves[start..];
         curves.iter_mut().for_each(|curve| curve.tag = tag.unwrap_or(curve.tag));
         // The index lists curves in an order of its own, and long ones twice.
-        curves.sort_unstable_by(Curve::order);
+        curves.arrange_by(Curve::order);
         let mut end = start;
         for at in start..self.curves.len() {
             if end == start || self.curves[at] != self.curves[end - 1] {
@@ -175,7 +175,7 @@ impl Bundle {
             }
         }
         self.rank(&mut events, offset);
-        events.sort_unstable_by(|p, q| p.piece.cmp(&q.piece).then(p.key.total_cmp(&q.key)));
+        events.arrange_by(|p, q| p.piece.cmp(&q.piece).then(p.key.total_cmp(&q.key)));
         events
     }
 
@@ -215,7 +215,7 @@ impl Bundle {
         let tie = |p: &Event, q: &Event| {
             (!p.enters && p.is_tip, p.curve).cmp(&(!q.enters && q.is_tip, q.curve))
         };
-        events.sort_unstable_by(|p, q| {
+        events.arrange_by(|p, q| {
             p.distance.total_cmp(&q.distance).then(tie(p, q)).then(p.bend.total_cmp(&q.bend))
         });
         let lane = self.lane(offset);
@@ -239,7 +239,7 @@ impl Bundle {
                 }
             }
         }
-        events.sort_unstable_by(|p, q| {
+        events.arrange_by(|p, q| {
             p.group.total_cmp(&q.group).then(p.bend.total_cmp(&q.bend)).then(tie(p, q))
         });
         for at in 1..events.len() {

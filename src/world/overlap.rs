@@ -5,7 +5,7 @@ use super::points::{in_order, overlap_at};
 use crate::boundary::{Outline, Piece, Splitter};
 use crate::csg::Solid;
 use crate::edge::Curve;
-use crate::math::{Aabb, Xy};
+use crate::math::{Aabb, Arrange, Xy};
 use crate::ray::BodyId;
 use crate::scene::Placed;
 use alloc::vec::Vec;
@@ -17,7 +17,7 @@ impl World<'_> {
         let find = |outline: &Outline| {
             let (bounds, curves) = (outline.bounds(), outline.sorted_curves());
             let middle = if bounds.is_finite() { bounds.center() } else { Xy::ZERO };
-            self.within(bounds, |body| {
+            self.within(bounds, &mut |body| {
                 ids.extend(
                     (overlaps(body, outline, &curves) && self.admits(|| overlap_at(body, middle)))
                         .then_some(body.id),
@@ -34,7 +34,7 @@ impl World<'_> {
 fn overlaps(body: &Placed<'_>, shape: &Outline, new: &[Curve]) -> bool {
     let (tol, mut old) = (body.tol(shape.magnitude), Vec::new());
     body.curves_within(shape.bounds().grown(2.0 * tol), |curve| old.push(*curve));
-    old.sort_unstable_by(Curve::order);
+    old.arrange_by(Curve::order);
     old.dedup();
     let is_deep = |piece: &Piece| {
         let point = piece.curve.inner_point(tol / shape.grain);
@@ -55,7 +55,7 @@ fn overlaps(body: &Placed<'_>, shape: &Outline, new: &[Curve]) -> bool {
     }
     let mut shares_side = false;
     pieces.retain(|piece| !piece.curve.is_wall());
-    Piece::stacks(&mut pieces, tol, |stack| {
+    Piece::stacks(&mut pieces, tol, &mut |stack| {
         shares_side |= stack.old.zip(stack.new).is_some_and(|(old, new)| old.runs_with(&new))
     });
     let [old, new] =

@@ -12,7 +12,7 @@ use crate::math::tolerance::{
     ANGLE_NOISE, FACE_DEPTH, MAX_COORDINATE, MIN_MOVER_RADIUS, OVERLAP_DEPTH, SETTLE_REACH,
     TOUCHING, noise, tolerance,
 };
-use crate::math::{Aabb, Xy};
+use crate::math::{Aabb, Arrange, Xy};
 use crate::ray::Probe;
 use core::cell::Cell;
 use smallvec::SmallVec;
@@ -60,7 +60,7 @@ impl World<'_> {
     /// The largest tolerance of the bodies that a mover is more than `depth` tolerances into.
     pub(crate) fn sunk_in(&self, hull: &Hull, position: Xy, depth: f64) -> Option<f64> {
         let mut most = None;
-        self.within(self.with_margin(hull.bounds(position)), |body| {
+        self.within(self.with_margin(hull.bounds(position)), &mut |body| {
             if self.sinks(body, hull, position, depth) {
                 most = Some(max(body.tol(hull.magnitude(position)), most.unwrap_or(0.0)));
             }
@@ -82,7 +82,7 @@ impl World<'_> {
             .get()
             .is_some_and(|(curve, tol)| hull.fit(tol, depth).meets(position, &curve));
         if is_free {
-            self.within(self.with_margin(hull.bounds(position)), |body| {
+            self.within(self.with_margin(hull.bounds(position)), &mut |body| {
                 let tol = body.tol(hull.magnitude(position));
                 let sunk = self.sunk_by(body, &hull.fit(tol, depth), position);
                 obstacle.set(sunk.flatten().map(|curve| (curve, tol)).or(obstacle.get()));
@@ -96,14 +96,14 @@ impl World<'_> {
     /// One surface of each body that a mover overlaps, in order.
     pub(crate) fn overlaps_of(&self, hull: &Hull, position: Xy) -> SmallVec<[Met; 2]> {
         let mut overlaps = SmallVec::<[Met; 2]>::new();
-        self.within(self.with_margin(hull.bounds(position)), |body| {
+        self.within(self.with_margin(hull.bounds(position)), &mut |body| {
             overlaps.extend(
                 self.sinks(body, hull, position, OVERLAP_DEPTH)
                     .then(|| overlap_at(body, position + hull.hub)),
             );
             true
         });
-        overlaps.sort_unstable_by_key(|met| met.body);
+        overlaps.arrange_by(|p, q| p.body.cmp(&q.body));
         overlaps.dedup_by_key(|met| met.body);
         overlaps
     }
@@ -129,7 +129,7 @@ impl World<'_> {
         let obstacle = Cell::new(None);
         let first_free = |offsets: &mut Offsets, to: f64| {
             offsets.retain(|(squared, _)| (from * from..=to * to).contains(squared));
-            offsets.sort_unstable_by(|p, q| p.0.total_cmp(&q.0).then_with(|| q.1.order(p.1)));
+            offsets.arrange_by(|p, q| p.0.total_cmp(&q.0).then_with(|| q.1.order(p.1)));
             offsets.dedup();
             let is_free =
                 |offset: Xy, depth: f64| self.is_free(hull, position + offset, depth, &obstacle);
@@ -164,7 +164,7 @@ impl World<'_> {
             .filter(|(rim, _)| rim.curve.is_within(to, position))
             .map(|entry| (entry.0.curve.bounds().grown(entry.1).intersection(reach), entry))
             .collect();
-        boxes.sort_unstable_by(|p, q| {
+        boxes.arrange_by(|p, q| {
             p.0.min.x.total_cmp(&q.0.min.x).then_with(|| p.1.0.curve.order(&q.1.0.curve))
         });
         offsets.clear();
@@ -186,7 +186,7 @@ impl World<'_> {
 
     fn rims_near(&self, hull: &Hull, position: Xy, distance: f64, rims: &mut Rims) {
         let bounds = self.with_margin(hull.bounds(position).grown(distance));
-        self.within(bounds, |body| {
+        self.within(bounds, &mut |body| {
             let fit = hull.fit(body.tol(hull.magnitude(position)), 0.0);
             body.curves_within(bounds.grown(MIN_MOVER_RADIUS * fit.tol), |curve| {
                 fit.rims(

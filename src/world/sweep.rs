@@ -85,7 +85,7 @@ impl World<'_> {
         position: Xy,
     ) -> Option<Option<Curve>> {
         let (hub, mut met) = (position + fit.hull.hub, None);
-        body.curves_while(fit.hull.bounds(position).grown(BODY_MARGIN * fit.tol), |curve| {
+        body.curves_while(fit.hull.bounds(position).grown(BODY_MARGIN * fit.tol), &mut |curve| {
             met = fit.meets(position, curve).then_some(*curve);
             met.is_none()
         });
