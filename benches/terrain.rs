@@ -1,4 +1,4 @@
-//! Terrain: carving it, casting at it, building it and cloning it.
+//! Terrain: carving it, casting at it, meshing it, building it and cloning it.
 //!
 //! Each build and clone is also run at a quarter of the area. Where the cost grows linearly, the
 //! two show the same throughput.
@@ -13,7 +13,7 @@ use workloads::caves::Caves;
 use workloads::ground::{Crater, Ground, REACH};
 
 fn main() {
-    harness::run(&[carves, rays, tile_maps, masks]);
+    harness::run(&[carves, rays, triangles, tile_maps, masks]);
 }
 
 /// The last 200 of 10,000 craters, and all of them, so with every rebuild of the index. The
@@ -52,6 +52,19 @@ fn rays(criterion: &mut Criterion) {
     criterion.bench_function("cast/scatter", |bencher| {
         harness::cycle(bencher, &shots, |shot| terrain.cast(shot.ray(REACH)));
     });
+}
+
+/// The whole boundary, coarsely and finely cut. The throughput is vertices a second.
+fn triangles(criterion: &mut Criterion) {
+    let ground = Ground::scattered(10_000);
+    let boundary = ground.terrain(&ground.craters).boundary();
+    let mut group = criterion.benchmark_group("triangles");
+    group.sampling_mode(SamplingMode::Flat);
+    for error in [0.25, 0.001] {
+        let mesh = || boundary.triangles(error).unwrap();
+        group.throughput(Throughput::Elements(mesh().vertices.len() as u64));
+        group.bench_function(error.to_string(), |bencher| bencher.iter(mesh));
+    }
 }
 
 fn tile_maps(criterion: &mut Criterion) {

@@ -204,7 +204,6 @@ impl Outline {
 
     /// The boundary of what is inside a bounded brush, at a cost that follows that part. Its pieces
     /// are not joined, so a border has a vertex wherever it is touched, from either side.
-    #[cfg(feature = "triangles")]
     pub(crate) fn excerpt(&self, brush: Brush<'_>) -> Vec<Curve> {
         let tol = tolerance(self.grain, max(self.magnitude, brush.magnitude));
         let (old, _) = self.gather(brush.bounds.grown(8.0 * RAY_BAND * tol));

@@ -151,12 +151,6 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Whether no curve is cut, and no end moves.
-    #[cfg(feature = "triangles")]
-    pub fn is_idle(&self) -> bool {
-        self.points.is_empty()
-    }
-
     fn share_cuts(&mut self) {
         self.twins.arrange();
         for at in 0..self.points.len() {

@@ -1,19 +1,14 @@
 //! Covering an area with triangles.
 
-use super::{Boundary, Island, Mesh, Outline, Piece, Splitter};
+use super::tessellate::{Triangles, tessellate};
+use super::{Boundary, Island, Mesh, Splitter};
 use crate::Error;
 use crate::edge::Curve;
+use crate::math::Scalar;
 use crate::math::float::max;
 use crate::math::tolerance::{GRAIN_F64, tolerance};
-use crate::math::{Arrange, Scalar, Xy, xy};
 use crate::ray::Tag;
-use alloc::{vec, vec::Vec};
-use spade::{
-    ConstrainedDelaunayTriangulation, HierarchyHintGenerator, Triangulation, mitigate_underflow,
-};
-
-type Delaunay =
-    ConstrainedDelaunayTriangulation<spade::Point2<f64>, (), (), (), HierarchyHintGenerator<f64>>;
+use alloc::vec::Vec;
 
 impl<T: Scalar> Island<T> {
     /// Triangles whose sides stay within `error` of the arcs.
@@ -52,10 +47,21 @@ impl<T: Scalar> Mesh<T> {
     }
 }
 
-fn cover(curves: &[Curve], error: f64) -> (Vec<Xy>, Vec<u32>) {
-    let snap = tolerance(GRAIN_F64, Curve::bounds_of(curves).magnitude());
+fn cover(curves: &[Curve], error: f64) -> Triangles {
+    let magnitude = Curve::bounds_of(curves).magnitude();
+    let mut snap = tolerance(GRAIN_F64, magnitude);
     // Finer chords would each be within the snap distance of many others.
-    triangulate(&untangled(chords(curves, max(snap, error)), snap))
+    let mut sides = chords(curves, max(snap, error));
+    // Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross.
+    // Cutting them there bends them a little, perhaps across others, so the next round merges more.
+    loop {
+        match tessellate(&sides) {
+            None if snap < magnitude => {}
+            triangles => return triangles.unwrap_or_default(),
+        }
+        let pieces = Splitter::among(&sides, snap, GRAIN_F64, |_| true).pieces();
+        (sides, snap) = (pieces.into_iter().map(|piece| piece.curve).collect(), 2.0 * snap);
+    }
 }
 
 fn chords(curves: &[Curve], error: f64) -> Vec<Curve> {
@@ -69,54 +75,49 @@ fn chords(curves: &[Curve], error: f64) -> Vec<Curve> {
     chords
 }
 
-/// Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross. This
-/// cuts them there, and keeps what has the open air on one side.
-fn untangled(sides: Vec<Curve>, snap: f64) -> Outline {
-    let outline = |sides: Vec<Curve>| {
-        let magnitude = sides.iter().map(Curve::magnitude).fold(0.0, max);
-        Outline::new(sides, false, GRAIN_F64, magnitude)
-    };
-    let splitter = Splitter::among(&sides, snap, GRAIN_F64, |_| true);
-    if splitter.is_idle() {
-        return outline(sides);
-    }
-    let mut pieces = Vec::new();
-    Piece::stacks(&mut splitter.pieces(), snap, &mut |stack| pieces.extend(stack.old));
-    let tangle = outline(pieces);
-    let kept = (0..).zip(tangle.curves()).filter(|&(at, _)| tangle.faces_the_open(at));
-    outline(kept.map(|(_, side)| *side).collect())
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Xy, xy};
 
-/// The triangles of a constrained Delaunay triangulation that are inside. Every corner of the
-/// outline is a corner of its triangles, so meshes that share a side have no crack along it.
-fn triangulate(outline: &Outline) -> (Vec<Xy>, Vec<u32>) {
-    let mut corners: Vec<Xy> = outline.curves().iter().flat_map(|side| [side.a, side.b]).collect();
-    corners.arrange_by(|p, q| p.order(*q));
-    corners.dedup();
-    let place = |end: Xy| corners.partition_point(|corner| corner.order(end).is_lt());
-    let mut sides: Vec<_> =
-        outline.curves().iter().map(|side| [place(side.a), place(side.b)]).collect();
-    sides.arrange();
-    // From coarse to fine. In their own order, the points of one circle would take quadratic time.
-    let mut order: Vec<u32> = (0..corners.len() as u32).collect();
-    order.arrange_by(|p, q| p.reverse_bits().cmp(&q.reverse_bits()));
-    let (mut triangulation, mut handles) = (Delaunay::default(), vec![None; corners.len()]);
-    for at in order.into_iter().map(|at| at as usize) {
-        handles[at] = triangulation.insert(mitigate_underflow(corners[at].to_array().into())).ok();
+    fn is_left_of([a, b]: [Xy; 2], point: Xy) -> bool {
+        (b - a).cross(point - a) > 0.0
     }
-    for (from, to) in sides.into_iter().filter_map(|[from, to]| handles[from].zip(handles[to])) {
-        if from != to {
-            triangulation.try_add_constraint(from, to);
+
+    /// A loop through a small lattice crosses, touches and retraces itself, exactly or nearly.
+    #[test]
+    fn a_tangle_is_covered_once_wherever_it_winds_forward() {
+        let mut state = 1_u64;
+        let mut draw = |count: u64| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            ((state >> 33) % count) as f64
+        };
+        for case in 0..3000 {
+            let turn = [Xy::X, Xy::from_angle(core::f64::consts::FRAC_PI_2), Xy::ASKEW][case % 3];
+            let jitter = (case % 4) as f64 * GRAIN_F64 / 4.0;
+            let corner = |_| (xy(draw(6), draw(6)) + xy(draw(32), draw(32)) * jitter).turned(turn);
+            let ring: Vec<Xy> = (0..3 + case % 23).map(corner).collect();
+            let sides: Vec<_> =
+                (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]).collect();
+            let curves: Vec<_> =
+                sides.iter().map(|&[a, b]| Curve::line(a, b, Tag::default())).collect();
+            let (corners, indices) = cover(&curves, 0.0);
+            for _ in 0..20 {
+                let point =
+                    (xy(draw(1 << 30), draw(1 << 30)) * (5.0 / f64::from(1 << 30))).turned(turn);
+                let crosses =
+                    |[a, b]: [Xy; 2]| a.y <= point.y && point.y < b.y && is_left_of([a, b], point);
+                let winding: i32 = sides
+                    .iter()
+                    .map(|&[a, b]| i32::from(crosses([a, b])) - i32::from(crosses([b, a])))
+                    .sum();
+                let holds = |triangle: &&[u32; 3]| {
+                    let [a, b, c] = triangle.map(|at| corners[at as usize]);
+                    [[a, b], [b, c], [c, a]].into_iter().all(|side| is_left_of(side, point))
+                };
+                let cover = indices.as_chunks().0.iter().filter(holds).count();
+                assert_eq!(cover, usize::from(winding > 0), "{ring:?} at {point:?}");
+            }
         }
     }
-    let corners: Vec<Xy> = triangulation
-        .vertices()
-        .map(|vertex| xy(vertex.position().x, vertex.position().y))
-        .collect();
-    let faces =
-        triangulation.inner_faces().map(|face| face.vertices().map(|vertex| vertex.index()));
-    let inside =
-        faces.filter(|&[a, b, c]| outline.holds((corners[a] + corners[b] + corners[c]) / 3.0));
-    let indices = inside.flatten().map(|at| at as u32).collect();
-    (corners, indices)
 }

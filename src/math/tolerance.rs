@@ -21,6 +21,9 @@ pub(crate) const MAX_MAGNITUDE: f64 = 4.0 * MAX_COORDINATE;
 /// The tolerance stops shrinking with the coordinates here, far above where squares underflow.
 pub(crate) const MIN_MAGNITUDE: f64 = 1e-15;
 
+/// An exact turn test takes a smaller coordinate as zero, so that none of its products underflows.
+pub(crate) const MIN_EXACT: f64 = 1e-60;
+
 /// Where an endless edge is cut off: well outside anything that can be built or asked about.
 pub(crate) const FAR: f64 = 1e18;
 

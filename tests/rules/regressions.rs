@@ -11,6 +11,19 @@ fn a_speck_is_not_cut_finer_than_the_tolerance() {
     }
 }
 
+#[test]
+fn many_arcs_cut_at_their_finest_are_covered() {
+    let quarter = |at: u8| {
+        let [x, y] = [at % 6, at / 6].map(f64::from);
+        Circle::new([x, y + 1.0], 1.0).unwrap()
+            & Rect::from_corners([x, y], [x + 1.0, y + 1.0]).unwrap()
+    };
+    let mesh = Shape::union((0..29).map(quarter)).boundary().unwrap().triangles(0.0).unwrap();
+    let area: f64 = mesh.iter().map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a))).sum();
+    // A chord across the angle θ cuts off θ²/6 of its sector, and θ is π/8192.
+    assert_abs_diff_eq!(area / (29.0 * std::f64::consts::FRAC_PI_4), 1.0, epsilon = 2.5e-8);
+}
+
 both_scalars! {
     #[test]
     fn a_sharp_mover_slides_over_a_tip_that_it_is_flush_with() {

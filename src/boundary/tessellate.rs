@@ -1,0 +1,166 @@
+//! Triangles for the area that straight sides wind around, in one pass from left to right.
+//!
+//! A front crosses the plane, and stops at each corner. Every side that it cuts carries two chains
+//! of corners, one above and one below, which run from the side's start to the last corner met in
+//! the gap beside it. All that lies behind the chains is covered. A new corner joins the chains
+//! that it can see, and cuts off a triangle wherever they bulge toward it.
+//!
+//! Every turn is decided exactly, so the triangles neither overlap nor leave a gap.
+
+use crate::edge::Curve;
+use crate::math::tolerance::MIN_EXACT;
+use crate::math::{Arrange, Xy, xy};
+use alloc::{vec, vec::Vec};
+use core::cmp::Ordering::{self, Equal, Greater, Less};
+use core::ops::Range;
+
+/// Corners, and three of them for each triangle.
+pub(super) type Triangles = (Vec<Xy>, Vec<u32>);
+
+/// Covers the area where the winding number is positive. Every corner on its boundary is a corner
+/// of a triangle, so meshes that share a side have no crack along it. `None` if two sides cross.
+pub(super) fn tessellate(lines: &[Curve]) -> Option<Triangles> {
+    let (corners, sides) = graph(lines);
+    let (cut, links, indices) = Default::default();
+    let mut front = Front { corners: &corners, sides, cut, links, indices };
+    let mut first = 0;
+    for corner in 0..corners.len() as u32 {
+        let count = front.sides[first..].iter().take_while(|side| side.from == corner).count();
+        front.pass(corner, first..first + count)?;
+        first += count;
+    }
+    let indices = front.indices;
+    Some((corners, indices))
+}
+
+/// A side from left to right. An upright one counts as leaning right.
+#[derive(Clone, Copy)]
+struct Side {
+    from: u32,
+    to: u32,
+    /// How much greater the winding number is above it than below.
+    rise: i32,
+    winding_above: i32,
+    /// The last link of the chain below it and of the one above, where that gap is solid.
+    chains: [Option<u32>; 2],
+}
+
+const BELOW: usize = 0;
+const ABOVE: usize = 1;
+
+/// A corner of a chain, and the link before it.
+#[derive(Clone, Copy)]
+struct Link {
+    corner: u32,
+    before: Option<u32>,
+}
+
+/// The corners from left to right, and the sides by their start and then from the lowest up.
+fn graph(lines: &[Curve]) -> (Vec<Xy>, Vec<Side>) {
+    let flush = |value: f64| if value.abs() < MIN_EXACT { 0.0 } else { value };
+    let ends = lines.iter().flat_map(|line| [line.a, line.b]);
+    let mut ends: Vec<(Xy, usize)> =
+        ends.map(|end| xy(flush(end.x), flush(end.y))).zip(0..).collect();
+    ends.arrange_by(|p, q| p.0.order(q.0));
+    let (mut corners, mut corner_of) = (Vec::new(), vec![0; ends.len()]);
+    for (point, end) in ends {
+        corners.extend((corners.last() != Some(&point)).then_some(point));
+        corner_of[end] = corners.len() as u32 - 1;
+    }
+
+    let side = |&[a, b]: &[u32; 2]| {
+        let rise = b.cmp(&a) as i32;
+        Side { from: a.min(b), to: a.max(b), rise, winding_above: 0, chains: [None; 2] }
+    };
+    let mut sides: Vec<Side> = corner_of.as_chunks().0.iter().map(side).collect();
+    sides.retain(|side| side.rise != 0);
+    sides.arrange_by(|p, q| {
+        p.from.cmp(&q.from).then_with(|| turn(&corners, [p.from, q.to, p.to]).then(p.to.cmp(&q.to)))
+    });
+    // Sides that lie on each other count as one, or cancel.
+    sides.dedup_by(|next, side| {
+        let is_twin = (next.from, next.to) == (side.from, side.to);
+        side.rise += if is_twin { next.rise } else { 0 };
+        is_twin
+    });
+    sides.retain(|side| side.rise != 0);
+    (corners, sides)
+}
+
+/// `Greater` if a path through three corners turns left, and `Less` if it turns right.
+fn turn(corners: &[Xy], path: [u32; 3]) -> Ordering {
+    let [a, b, c] = path.map(|at| corners[at as usize]).map(|Xy { x, y }| robust::Coord { x, y });
+    robust::orient2d(a, b, c).partial_cmp(&0.0).unwrap_or(Equal)
+}
+
+struct Front<'a> {
+    corners: &'a [Xy],
+    sides: Vec<Side>,
+    /// The sides that the front cuts, from the lowest up.
+    cut: Vec<u32>,
+    links: Vec<Link>,
+    indices: Vec<u32>,
+}
+
+impl Front<'_> {
+    /// Moves past a corner, at which the sides `starting` start.
+    fn pass(&mut self, corner: u32, starting: Range<usize>) -> Option<()> {
+        let low = self.cut.partition_point(|&side| self.rank(corner, side) == Greater);
+        let is_ending = |side: &&u32| self.sides[**side as usize].to == corner;
+        let high = low + self.cut[low..].iter().take_while(is_ending).count();
+        // Each gap that the corner touches lies between two of the cut sides.
+        for gap in low.max(1)..(high + 1).min(self.cut.len()) {
+            self.extend(self.cut[gap - 1], ABOVE, corner);
+            self.extend(self.cut[gap], BELOW, corner);
+        }
+
+        let (under, start) = (low.checked_sub(1), self.link(corner, None));
+        let mut winding = under.map_or(0, |at| self.sides[self.cut[at] as usize].winding_above);
+        for side in &mut self.sides[starting.clone()] {
+            side.winding_above = winding + side.rise;
+            side.chains =
+                [winding, side.winding_above].map(|winding| (winding > 0).then_some(start));
+            winding = side.winding_above;
+        }
+        let last = (low + starting.len() + 1).min(self.cut.len() + starting.len() - (high - low));
+        self.cut.splice(low..high, starting.map(|side| side as u32));
+        // Two sides that cross are neighbours first.
+        let mut neighbours = self.cut[under.unwrap_or(0)..last].array_windows();
+        neighbours.all(|&[lower, upper]| self.stays_below(lower, upper)).then_some(())
+    }
+
+    /// `Greater` if a corner is above a side, and `Less` if it is below.
+    fn rank(&self, corner: u32, side: u32) -> Ordering {
+        let Side { from, to, .. } = self.sides[side as usize];
+        if corner == to { Equal } else { turn(self.corners, [from, to, corner]) }
+    }
+
+    fn stays_below(&self, lower: u32, upper: u32) -> bool {
+        let [lower_end, upper_end] = [lower, upper].map(|side| self.sides[side as usize].to);
+        match lower_end.cmp(&upper_end) {
+            Less => self.rank(lower_end, upper) == Less,
+            Greater => self.rank(upper_end, lower) == Greater,
+            Equal => true,
+        }
+    }
+
+    /// Adds a corner to one of a side's chains.
+    fn extend(&mut self, side: u32, chain: usize, corner: u32) {
+        let Some(mut last) = self.sides[side as usize].chains[chain] else { return };
+        while let Link { corner: tip, before: Some(before) } = self.links[last as usize] {
+            let base = self.links[before as usize].corner;
+            let triangle = if chain == BELOW { [base, tip, corner] } else { [base, corner, tip] };
+            if turn(self.corners, triangle) != Greater {
+                break;
+            }
+            self.indices.extend(triangle);
+            last = before;
+        }
+        self.sides[side as usize].chains[chain] = Some(self.link(corner, Some(last)));
+    }
+
+    fn link(&mut self, corner: u32, before: Option<u32>) -> u32 {
+        self.links.push(Link { corner, before });
+        self.links.len() as u32 - 1
+    }
+}
