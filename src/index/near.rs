@@ -1,5 +1,6 @@
 //! Searches outward from a point. They compare squared distances, which are lower bounds.
 
+use super::eight::Eight;
 use super::node::{LEAF, Leaf, Node};
 use super::{ABSENT, Index};
 use crate::math::Xy;
@@ -7,7 +8,7 @@ use crate::math::float::{max, min, sqrt};
 use crate::math::tolerance::{INDEX_ROUNDING, tolerance};
 use core::array::from_fn;
 use core::hint::select_unpredictable;
-use wide::{f32x4, f32x8, u32x4};
+use glam::{Vec4, Vec4Swizzles};
 
 /// The likely nearest is proved only if the search has looked past its margins, so it goes on by
 /// a sixty-fourth, and by this many pads.
@@ -98,20 +99,19 @@ fn pad(point: Xy) -> f64 {
 
 #[inline(always)]
 fn children_from(point: &[f32; 2], node: &Node) -> Queue<2> {
-    let ([low_x, low_y, high_x, high_y], [x, y]) = (node.planes, point.map(f32x8::splat));
-    let gap_x = (low_x - x).fast_max(x - high_x).fast_max(f32x8::ZERO);
-    let gap_y = (low_y - y).fast_max(y - high_y).fast_max(f32x8::ZERO);
-    let squared = (gap_x * gap_x + gap_y * gap_y).to_array();
-    Queue::new(from_fn(|row| f32x4::from_array(from_fn(|at| squared[4 * row + at]))))
+    let ([low_x, low_y, high_x, high_y], [x, y]) = (node.planes, point.map(Eight::splat));
+    let gap_x = (low_x - x).max(x - high_x).max(Eight::ZERO);
+    let gap_y = (low_y - y).max(y - high_y).max(Eight::ZERO);
+    Queue::new((gap_x * gap_x + gap_y * gap_y).halves())
 }
 
 #[inline(always)]
 fn items_from(point: &[f32; 2], leaf: &Leaf) -> Queue<1> {
     let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
     let (x, y) = (x - point[0], y - point[1]);
-    let gap_x = ((x * cos + y * sin).abs() - half_x).fast_max(f32x4::ZERO);
-    let gap_y = ((y * cos - x * sin).abs() - half_y).fast_max(f32x4::ZERO);
-    let gap = ((gap_x * gap_x + gap_y * gap_y).sqrt() - radius).fast_max(f32x4::ZERO);
+    let gap_x = ((x * cos + y * sin).abs() - half_x).max(Vec4::ZERO);
+    let gap_y = ((y * cos - x * sin).abs() - half_y).max(Vec4::ZERO);
+    let gap = ((gap_x * gap_x + gap_y * gap_y).sqrt() - radius).max(Vec4::ZERO);
     Queue::new([gap * gap])
 }
 
@@ -125,28 +125,29 @@ fn last_key(point: Xy, distance: f64) -> f32 {
 
 /// Rows of four distances, to be taken from the least up. Each carries its place in its lowest
 /// bits, so one minimum finds both.
-struct Queue<const ROWS: usize>([f32x4; ROWS]);
+struct Queue<const ROWS: usize>([Vec4; ROWS]);
 
 impl<const ROWS: usize> Queue<ROWS> {
     #[inline(always)]
-    fn new(distances: [f32x4; ROWS]) -> Self {
+    fn new(distances: [Vec4; ROWS]) -> Self {
         Self(from_fn(|row| {
             // A processor may be set to read a subnormal number as zero, which would lose its place.
-            let normal = distances[row]
-                .fast_max(f32x4::splat(f32::MIN_POSITIVE))
-                .fast_min(f32x4::splat(NOTHING));
-            let places = u32x4::from_array(from_fn(|at| (4 * row + at) as u32));
-            f32x4::from_bits(normal.to_bits() & u32x4::splat(!PLACE) | places)
+            let normal =
+                distances[row].max(Vec4::splat(f32::MIN_POSITIVE)).min(Vec4::splat(NOTHING));
+            let key = |at: usize| normal[at].to_bits() & !PLACE | (4 * row + at) as u32;
+            Vec4::from_array(from_fn(|at| f32::from_bits(key(at))))
         }))
     }
 
     #[inline(always)]
     fn take_least(&mut self) -> f32 {
-        let least = self.0[0].fast_min(self.0[ROWS - 1]);
-        let least = least.fast_min(least.shuffle_consts::<2, 3, 0, 1>());
-        let least = least.fast_min(least.shuffle_consts::<1, 0, 3, 2>());
-        self.0 = self.0.map(|keys| keys.fast_max(keys.simd_eq(least) & f32x4::splat(NOTHING)));
-        least.as_array()[0]
+        let least = self.0[0].min(self.0[ROWS - 1]);
+        let least = least.min(least.zwxy());
+        let least = least.min(least.yxwz());
+        self.0 = self.0.map(|keys| {
+            keys.max(Vec4::select(keys.cmpeq(least), Vec4::splat(NOTHING), Vec4::ZERO))
+        });
+        least.x
     }
 
     /// The place of the least key, if that is within the limit.

@@ -1,10 +1,11 @@
 //! Searches along a line, and in a box.
 
+use super::eight::Eight;
 use super::node::{LEAF, Leaf, Node};
 use super::{Index, Proxy};
 use crate::math::tolerance::{INDEX_ROUNDING, MIN_SLOPE};
 use crate::math::{Aabb, Frame, Line, Xy};
-use wide::{f32x4, f32x8};
+use glam::Vec4;
 
 /// Safe code must clear the stack for each search, so it is small. A deeper search nests.
 const STACK: usize = 64;
@@ -20,7 +21,7 @@ trait Search {
     /// Pushes the children that may matter, the most promising last.
     fn open(&self, node: &Node, limit: f32, stack: &mut Stack);
     /// The distance of each item, and the mask of those that may matter.
-    fn sift(&self, leaf: &Leaf, limit: f32) -> (f32x4, u32);
+    fn sift(&self, leaf: &Leaf, limit: f32) -> (Vec4, u32);
 }
 
 /// A line, and the rounded box that travels along it.
@@ -113,7 +114,7 @@ impl Index {
                 while mask != 0 {
                     let lane = nearest_lane(distances, mask);
                     limit = visit(leaf.items[lane]) as f32;
-                    mask &= distances.simd_le(f32x4::splat(limit)).to_bitmask() & !(1 << lane);
+                    mask &= distances.cmple(Vec4::splat(limit)).bitmask() & !(1 << lane);
                 }
             } else if stack.len + 8 <= STACK {
                 search.open(&self.nodes[at as usize], limit, &mut stack);
@@ -137,9 +138,9 @@ impl Index {
 /// The lane in the mask with the least distance. The bits of a float that is not negative sort as
 /// it does, so the lane can ride in the lowest two.
 #[inline(always)]
-fn nearest_lane(distances: f32x4, mask: u32) -> usize {
+fn nearest_lane(distances: Vec4, mask: u32) -> usize {
     let key = |lane: u32| {
-        let bits = distances.as_array()[lane as usize].abs().to_bits() & !3 | lane;
+        let bits = distances.as_ref()[lane as usize].abs().to_bits() & !3 | lane;
         bits | (!mask >> lane) << 31
     };
     (key(0).min(key(1)).min(key(2).min(key(3))) % 4) as usize
@@ -187,16 +188,15 @@ impl Search for Along {
     fn open(&self, node: &Node, limit: f32, stack: &mut Stack) {
         let (x, y) = (2 * (self.quadrant & 1), self.quadrant & 2);
         let reach = |plane: usize, axis: usize, from: &[f32; 2]| {
-            (node.planes[plane] - from[axis]) * self.inverse[axis]
+            (node.planes[plane] - Eight::splat(from[axis])) * Eight::splat(self.inverse[axis])
         };
-        let near =
-            reach(x, 0, &self.front).fast_max(reach(y + 1, 1, &self.front)).fast_max(f32x8::ZERO);
-        let far = reach(x ^ 2, 0, &self.back).fast_min(reach((y ^ 2) + 1, 1, &self.back));
-        let mask = near.simd_le(far.fast_min(f32x8::splat(limit))).to_bitmask();
+        let near = reach(x, 0, &self.front).max(reach(y + 1, 1, &self.front)).max(Eight::ZERO);
+        let far = reach(x ^ 2, 0, &self.back).min(reach((y ^ 2) + 1, 1, &self.back));
+        let mask = near.at_most(far.min(Eight::splat(limit)));
         // Each child is written, and counted only if it is met, which saves eight branches.
         let (room, mut count) = (&mut stack.entries[stack.len..][..8], 0);
         for slot in node.order[self.quadrant % 4].map(|slot| usize::from(slot % 8)) {
-            room[count % 8] = (near.as_array()[slot], node.children[slot]);
+            room[count % 8] = (near[slot], node.children[slot]);
             count += (mask >> slot & 1) as usize;
         }
         stack.len += count;
@@ -204,17 +204,16 @@ impl Search for Along {
 
     /// Projects each rounded box along the line and across it, which needs no division or root.
     #[inline(always)]
-    fn sift(&self, leaf: &Leaf, limit: f32) -> (f32x4, u32) {
+    fn sift(&self, leaf: &Leaf, limit: f32) -> (Vec4, u32) {
         let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
         let (x, y, [dx, dy]) = (x - self.origin[0], y - self.origin[1], self.direction);
         let (along, across) = (x * dx + y * dy, (y * dx - x * dy).abs());
         let (cos, sin) = ((cos * dx + sin * dy).abs(), (sin * dx - cos * dy).abs());
         let length = cos * half_x + sin * half_y + radius + self.reach[0];
         let width = sin * half_x + cos * half_y + radius + self.reach[1];
-        let near = (along - length).fast_max(f32x4::ZERO);
-        let passes =
-            across.simd_le(width) & near.simd_le((along + length).fast_min(f32x4::splat(limit)));
-        (near, passes.to_bitmask())
+        let near = (along - length).max(Vec4::ZERO);
+        let passes = across.cmple(width) & near.cmple((along + length).min(Vec4::splat(limit)));
+        (near, passes.bitmask())
     }
 }
 
@@ -224,10 +223,10 @@ struct Within([f32; 4]);
 impl Search for Within {
     #[inline(always)]
     fn open(&self, node: &Node, _: f32, stack: &mut Stack) {
-        let ([low_x, low_y, high_x, high_y], sides) = (node.planes, self.0.map(f32x8::splat));
-        let meets_x = low_x.fast_max(sides[0]).simd_le(high_x.fast_min(sides[2]));
-        let meets_y = low_y.fast_max(sides[1]).simd_le(high_y.fast_min(sides[3]));
-        let mut mask = (meets_x & meets_y).to_bitmask();
+        let ([low_x, low_y, high_x, high_y], sides) = (node.planes, self.0.map(Eight::splat));
+        let meets_x = low_x.max(sides[0]).at_most(high_x.min(sides[2]));
+        let meets_y = low_y.max(sides[1]).at_most(high_y.min(sides[3]));
+        let mut mask = meets_x & meets_y;
         while mask != 0 {
             stack.entries[stack.len] = (0.0, node.children[mask.trailing_zeros() as usize % 8]);
             stack.len += 1;
@@ -236,11 +235,11 @@ impl Search for Within {
     }
 
     #[inline(always)]
-    fn sift(&self, leaf: &Leaf, _: f32) -> (f32x4, u32) {
+    fn sift(&self, leaf: &Leaf, _: f32) -> (Vec4, u32) {
         let ([x, y, ..], [width, height], sides) =
-            (leaf.numbers, leaf.reaches(), self.0.map(f32x4::splat));
-        let meets_x = (x - width).fast_max(sides[0]).simd_le((x + width).fast_min(sides[2]));
-        let meets_y = (y - height).fast_max(sides[1]).simd_le((y + height).fast_min(sides[3]));
-        (f32x4::ZERO, (meets_x & meets_y).to_bitmask())
+            (leaf.numbers, leaf.reaches(), self.0.map(Vec4::splat));
+        let meets_x = (x - width).max(sides[0]).cmple((x + width).min(sides[2]));
+        let meets_y = (y - height).max(sides[1]).cmple((y + height).min(sides[3]));
+        (Vec4::ZERO, (meets_x & meets_y).bitmask())
     }
 }

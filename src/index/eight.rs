@@ -1,0 +1,78 @@
+//! Eight numbers that are worked on at once.
+
+use core::ops::{Add, Index, IndexMut, Mul, Sub};
+use glam::Vec4;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+pub(super) struct Eight([f32; 8]);
+
+impl Eight {
+    pub const ZERO: Self = Self::splat(0.0);
+
+    #[inline(always)]
+    pub const fn splat(number: f32) -> Self {
+        Self([number; 8])
+    }
+
+    #[inline(always)]
+    pub fn halves(self) -> [Vec4; 2] {
+        [Vec4::from_slice(&self.0[..4]), Vec4::from_slice(&self.0[4..])]
+    }
+
+    #[inline(always)]
+    fn zip(mut self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
+        let ([a, b], [c, d]) = (self.halves(), other.halves());
+        combine(a, c).write_to_slice(&mut self.0[..4]);
+        combine(b, d).write_to_slice(&mut self.0[4..]);
+        self
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        self.zip(other, Vec4::min)
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        self.zip(other, Vec4::max)
+    }
+
+    /// A bit for each number that is no greater than the other's.
+    #[inline(always)]
+    pub fn at_most(self, other: Self) -> u32 {
+        let ([a, b], [c, d]) = (self.halves(), other.halves());
+        a.cmple(c).bitmask() | b.cmple(d).bitmask() << 4
+    }
+}
+
+macro_rules! operators {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl $operator for Eight {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, Vec4::$method)
+            }
+        }
+    )*};
+}
+operators!(Add::add, Sub::sub, Mul::mul);
+
+/// A place is taken modulo eight, so that a link to a slot can stand for the slot.
+impl Index<usize> for Eight {
+    type Output = f32;
+
+    #[inline(always)]
+    fn index(&self, at: usize) -> &f32 {
+        &self.0[at % 8]
+    }
+}
+
+impl IndexMut<usize> for Eight {
+    #[inline(always)]
+    fn index_mut(&mut self, at: usize) -> &mut f32 {
+        &mut self.0[at % 8]
+    }
+}
