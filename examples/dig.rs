@@ -156,3 +156,20 @@ fn path<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> String {
     }
     data
 }
+
+#[test]
+fn shells_leave_scorched_arcs_and_no_crumbs() -> Result<(), Error> {
+    let mut land = landscape()?;
+    let whole = land.boundary().area();
+    let flights = (0..200).map(|shell| fire(&mut land, shell)).collect::<Result<Vec<_>, _>>()?;
+    assert!(remove_crumbs(&mut land)? > 0);
+    assert!(land.islands().iter().all(|island| island.area() >= CRUMB_AREA));
+    let boundary = land.boundary();
+    assert!(boundary.area() < whole);
+
+    // Each arc is drawn in two halves, once in the ground and once in a rim.
+    let arcs = boundary.edges().filter(|edge| edge.arc().is_some()).count();
+    assert!(boundary.edges().any(|edge| edge.tag() == SCORCHED && edge.arc().is_some()));
+    assert_eq!(svg(&land, &flights).matches('A').count(), 4 * arcs);
+    Ok(())
+}
