@@ -65,6 +65,16 @@ pub(crate) const PLAIN_CLEARANCE: f64 = 8.0;
 /// its depth.
 pub(crate) const SETTLE_REACH: f64 = 32.0;
 
+/// The ways to put a mover back, from the best down: how deep it rests in one surface, and the most
+/// that it may then be in any other. A gap that rounding has made too narrow leaves it a little
+/// deep. One that it barely got into has its walls share the depth, so that rounding the mover's
+/// position does not make an overlap.
+pub(crate) const SETTLE_DEPTHS: [[f64; 2]; 3] = [
+    [0.0, TOUCHING],
+    [0.0, FACE_DEPTH],
+    [OVERLAP_DEPTH - 2.0 * TOUCHING, OVERLAP_DEPTH - TOUCHING],
+];
+
 /// A thinner mover is grown to this radius, so that it always has a side of every wall.
 pub(crate) const MIN_MOVER_RADIUS: f64 = 4.0;
 

@@ -109,8 +109,9 @@ impl<'a> Incidence<'a> {
     /// The ratio of the indices, and the cosines of the angles in and out.
     fn angles(&self, from: f64, into: f64) -> Option<(f64, f64, f64)> {
         let (ratio, direction) = (from / into, self.arrival.line.direction);
-        let (cos_in, sin_out) =
-            (direction.dot(self.facing).abs(), ratio * direction.cross(self.facing));
+        // Rounding can put a cosine past 1, and its product with a huge ratio past every number.
+        let cos_in = min(direction.dot(self.facing).abs(), 1.0);
+        let sin_out = ratio * direction.cross(self.facing);
         let is_usable = from > 0.0 && ratio > 0.0 && ratio.is_finite();
         (is_usable && sin_out.abs() < 1.0)
             .then(|| (ratio, cos_in, sqrt((1.0 - sin_out) * (1.0 + sin_out))))

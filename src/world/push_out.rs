@@ -9,8 +9,8 @@ use crate::contact::{Hull, Rim};
 use crate::edge::Curve;
 use crate::math::float::{max, min};
 use crate::math::tolerance::{
-    ANGLE_NOISE, FACE_DEPTH, MAX_COORDINATE, MIN_MOVER_RADIUS, OVERLAP_DEPTH, SETTLE_REACH,
-    TOUCHING, noise, tolerance,
+    ANGLE_NOISE, FACE_DEPTH, MAX_COORDINATE, MIN_MOVER_RADIUS, OVERLAP_DEPTH, SETTLE_DEPTHS,
+    SETTLE_REACH, TOUCHING, noise, tolerance,
 };
 use crate::math::{Aabb, Arrange, Xy};
 use crate::ray::Probe;
@@ -33,7 +33,7 @@ impl World<'_> {
         let (mut from, mut to) = (0.0, min(max(hull.reach, 2.0 * MIN_MOVER_RADIUS * tol), reach));
         let mut extent = None;
         loop {
-            let found = self.free_offset(hull, position, [from, to], FACE_DEPTH);
+            let found = self.free_offset(hull, position, [from, to], [0.0, FACE_DEPTH]);
             if found.is_some() || to >= min(reach, MAX_COORDINATE) {
                 return found;
             }
@@ -48,13 +48,15 @@ impl World<'_> {
 
     /// Puts a mover that has sunk by less than an overlap back on the surface.
     pub(crate) fn settle(&self, hull: &Hull, position: Xy) -> Xy {
-        let Some(tol) = self.sunk_in(hull, position, TOUCHING) else { return position };
-        let within =
-            |depth: f64| self.free_offset(hull, position, [0.0, SETTLE_REACH * tol], depth);
-        // A gap may be narrower than the mover by rounding. Then it has to stay a little deep.
-        let offset = within(TOUCHING)
-            .or_else(|| self.sunk_in(hull, position, FACE_DEPTH).and_then(|_| within(FACE_DEPTH)));
-        position + offset.unwrap_or(Xy::ZERO)
+        for depths @ [_, deepest] in SETTLE_DEPTHS {
+            let Some(tol) = self.sunk_in(hull, position, deepest) else { break };
+            if let Some(offset) =
+                self.free_offset(hull, position, [0.0, SETTLE_REACH * tol], depths)
+            {
+                return position + offset;
+            }
+        }
+        position
     }
 
     /// The largest tolerance of the bodies that a mover is more than `depth` tolerances into.
@@ -115,16 +117,17 @@ impl World<'_> {
             .all(|(surface, _)| surface.inside)
     }
 
-    /// The shortest offset with a length in `ring` at which the mover is no deeper than `depth`.
+    /// The shortest offset with a length in a ring at which the mover is `resting` tolerances into
+    /// something, and no more than `depth` into anything.
     fn free_offset(
         &self,
         hull: &Hull,
         position: Xy,
         [from, to]: [f64; 2],
-        depth: f64,
+        [resting, depth]: [f64; 2],
     ) -> Option<Xy> {
         let (mut rims, tol) = (Rims::new(), tolerance(self.grain, hull.magnitude(position)));
-        self.rims_near(hull, position, to, &mut rims);
+        self.rims_near(hull, position, to, resting, &mut rims);
         let tol = rims.iter().map(|rim| rim.1).fold(tol, max);
         let obstacle = Cell::new(None);
         let first_free = |offsets: &mut Offsets, to: f64| {
@@ -184,10 +187,10 @@ impl World<'_> {
         first_free(&mut offsets, to).or(foot)
     }
 
-    fn rims_near(&self, hull: &Hull, position: Xy, distance: f64, rims: &mut Rims) {
+    fn rims_near(&self, hull: &Hull, position: Xy, distance: f64, depth: f64, rims: &mut Rims) {
         let bounds = self.with_margin(hull.bounds(position).grown(distance));
         self.within(bounds, &mut |body| {
-            let fit = hull.fit(body.tol(hull.magnitude(position)), 0.0);
+            let fit = hull.fit(body.tol(hull.magnitude(position)), depth);
             body.curves_within(bounds.grown(MIN_MOVER_RADIUS * fit.tol), |curve| {
                 fit.rims(
                     curve,

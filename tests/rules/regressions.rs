@@ -24,7 +24,36 @@ fn many_arcs_cut_at_their_finest_are_covered() {
     assert_abs_diff_eq!(area / (29.0 * std::f64::consts::FRAC_PI_4), 1.0, epsilon = 2.5e-8);
 }
 
+#[test]
+fn reflectance_is_a_share_at_the_largest_index() {
+    // Head on, with a cosine that rounds to more than 1.
+    let ray = Ray::new([0.0; 2], [-0.010000000000000005, 1.0]);
+    let mut hit = Circle::from_radius(1.0).unwrap().cast(ray).unwrap();
+    hit.normal = ray.direction();
+    assert_eq!(hit.reflectance(f64::MAX, 1.0), 1.0);
+}
+
 both_scalars! {
+    #[test]
+    fn a_mover_stays_free_in_a_slot_that_it_only_just_got_into() {
+        let tol = carve2d::predicates::tolerance::<T>(64.0);
+        let movers = [Mover::from(Circle::<T>::from_radius(1.0).unwrap()), Rect::from_size([2.0; 2]).unwrap().into()];
+        let mut entered = 0;
+        for (mover, step) in movers.iter().flat_map(|mover| (0..=192_u8).map(move |step| (mover, step))) {
+            // One wall is flush with the mover, and the other begins further on, a little too near.
+            let near = Segment::new([-64.0, -1.0], [64.0, -1.0]).unwrap();
+            let far = Segment::new([0.0, 0.0], [32.0, 0.0]).unwrap();
+            let short = tol * (1.5 + T::from(step) / 256.0);
+            let slot = near | Shape::from(far).moved([0.0, 1.0 - short]).unwrap();
+            let end = slot.slide(mover, [-8.0, 0.0], [16.0, 0.0], 1.0).position;
+            entered += usize::from(end.x > 7.0);
+            for nudge in [-0.125, 0.0, 0.125] {
+                assert_eq!(slot.sweep(mover.path([end.x, end.y + nudge * tol], [0.0; 2])), None, "{step}");
+            }
+        }
+        assert!(entered > 200, "{entered}");
+    }
+
     #[test]
     fn a_sharp_mover_slides_over_a_tip_that_it_is_flush_with() {
         for (width, fall) in [0.5, 2.0, 8.0].into_iter().flat_map(|width| [0.25, 0.5, 1.0, 2.0, 4.0].map(|fall| (width, fall))) {
