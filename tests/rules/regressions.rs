@@ -55,6 +55,22 @@ both_scalars! {
     }
 
     #[test]
+    fn a_mover_that_is_pressed_into_a_thin_wedge_stays_free() {
+        let tol = carve2d::predicates::tolerance::<T>(7.0);
+        let mover = Mover::try_from(Polygon::<T>::new([[-0.5, -0.5], [0.5, -0.5], [0.0, 0.5]]).unwrap()).unwrap();
+        for step in -20..=20_i8 {
+            // The room is as wide as the mover at one height, and narrows ever so slowly from there.
+            let width = 1.0 + T::from(step) * tol / 10.0;
+            let room = Circle::new([-2.0, -1.0], 2.0).unwrap() & Rect::from_corners([-width, -7.0], [1.0, 0.0]).unwrap();
+            let (walls, mut position) = (room.complement(), [-0.5, -0.5]);
+            for velocity in [[0.0, -3.0], [4.0, 0.0], [-1.0, -1.0], [0.0, -0.001], [1.0, 0.0]].repeat(8) {
+                position = walls.bounce(&mover, position, velocity, 2.0, 0.5).position.to();
+                assert_eq!(walls.sweep(mover.path(position, [0.0; 2])), None, "{step}");
+            }
+        }
+    }
+
+    #[test]
     fn a_sharp_mover_slides_over_a_tip_that_it_is_flush_with() {
         for (width, fall) in [0.5, 2.0, 8.0].into_iter().flat_map(|width| [0.25, 0.5, 1.0, 2.0, 4.0].map(|fall| (width, fall))) {
             let tip = Polygon::<T>::new([[0.0, 0.0], [0.0, -fall], [1.5, -fall]]).unwrap();
