@@ -224,16 +224,14 @@ impl Rim {
         let rim = &self.curve;
         let (along, beside, sign) =
             (line.along(rim.pole), line.beside(rim.pole), 1f64.copysign(rim.level));
-        if beside.abs() >= rim.radius() {
+        // Rounding may have left the start just past the rim. From there, a line that misses a
+        // hollow leads deeper.
+        let starts_free = || rim.height(line.origin) >= -NOISE * tol;
+        if beside.abs() >= rim.radius() && !(sign < 0.0 && starts_free()) {
             return None;
         }
         let sunk = along - sign * half_chord(rim.radius(), beside);
-        let is_sinking = || {
-            rim.height(line.origin) >= -NOISE * tol
-                && along * sign > 0.0
-                && rim.height(line.origin) <= 0.0
-        };
-        if sunk < 0.0 && !is_sinking()
+        if sunk < 0.0 && !(along * sign > 0.0 && starts_free())
             || rim.a != rim.b && !self.reaches(line.at(max(sunk, 0.0)), NOISE * tol)
         {
             return None;

@@ -99,6 +99,7 @@ impl Gait {
             outcome.carried = stride.ride(&ground, foot, journey);
         }
         if stride.get_free(journey) {
+            let start = journey.position;
             if self
                 .platforms(world, hull, journey.position)
                 .iter()
@@ -107,7 +108,7 @@ impl Gait {
                 stride.mount(journey);
             }
             stride.go(journey, ground.map(|ground| ground.met.surface.normal), &mut outcome);
-            journey.position = solid.settle(hull, journey.position);
+            journey.position = solid.settle(hull, journey.position).unwrap_or(start);
         }
         footing.ground = outcome
             .ground

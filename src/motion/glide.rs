@@ -46,7 +46,9 @@ impl Hollow {
     }
 
     /// Runs round until the length is covered, the arc ends, or something is in the way.
-    pub fn glide(&self, world: &World<'_>, hull: &Hull, line: &Line, length: f64) -> Leg {
+    pub fn glide(mut self, world: &World<'_>, hull: &Hull, line: &Line, length: f64) -> Leg {
+        // The mover keeps its depth. Putting it on the rim could put it too deep in something else.
+        self.radius = (line.origin - self.center).length();
         let (arc, spoke) = (&self.rim.curve, (line.origin - self.center).unit_or(Xy::X));
         // A concave arc runs clockwise from `a` to `b`.
         let to_end = self.angle(spoke, if self.turn > 0.0 { arc.a } else { arc.b } - arc.pole);
@@ -92,9 +94,7 @@ impl Hollow {
                     curve,
                     |_| true,
                     |rim| {
-                        let Some(sunk) = self.entry(&circle, &rim.curve, spoke, |point| {
-                            rim.reaches(point, NOISE * fit.tol)
-                        }) else {
+                        let Some(sunk) = self.sinking(&circle, rim, spoke, NOISE * fit.tol) else {
                             return;
                         };
                         if sunk > angle
@@ -127,6 +127,15 @@ impl Hollow {
             true
         });
         first
+    }
+
+    /// The angle at which the path goes into a rim.
+    fn sinking(&self, circle: &Curve, rim: &Rim, spoke: Xy, noise: f64) -> Option<f64> {
+        // Rounding may have left the start just past the rim, which is then put just behind it.
+        let height = rim.curve.height(self.center + spoke * self.radius);
+        let shift = if height.abs() < noise { noise - height } else { 0.0 };
+        let carrier = Curve { level: rim.curve.level - shift, ..rim.curve };
+        self.entry(circle, &carrier, spoke, |point| rim.reaches(point, noise + shift))
     }
 
     /// The angle at which the path goes into a carrier, if it does so at a point that counts.

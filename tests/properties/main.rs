@@ -26,6 +26,7 @@ macro_rules! properties {
 
 mod boundaries;
 mod motion;
+mod passages;
 mod primitives;
 mod rays;
 mod scenes;

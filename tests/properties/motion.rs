@@ -11,7 +11,7 @@ fn start<T: Scalar>(setting: &Setting, point: [f64; 2]) -> [T; 2] {
     pair(setting.point(point) + turned(Vector::repeat(0.5), setting.angle))
 }
 
-fn is_free<T: Scalar>(
+pub fn is_free<T: Scalar>(
     geometry: &impl Geometry<T>,
     mover: &Mover<T>,
     position: impl Into<[T; 2]>,

@@ -71,6 +71,25 @@ both_scalars! {
     }
 
     #[test]
+    fn a_mover_that_glides_under_a_dome_does_not_go_through_the_floor() {
+        let tol = carve2d::predicates::tolerance::<T>(7.0);
+        let triangle = Polygon::<T>::new([[-0.5, -0.5], [0.5, -0.5], [0.0, 0.5]]).unwrap();
+        for mover in [Mover::try_from(triangle).unwrap(), Circle::from_radius(0.5).unwrap().into()] {
+            for [squeeze, share] in (0..=32_u8).flat_map(|squeeze| (0..=8).map(move |share| [squeeze, share].map(T::from))) {
+                // The room is a little too low, and the mover starts with a share of that in the floor.
+                let short = squeeze * tol / 8.0;
+                let room = Circle::from_radius(2.0).unwrap() & Rect::from_corners([-7.0, 1.0 + short], [7.0; 2]).unwrap();
+                let (walls, start) = (room.complement(), [0.0, 1.5 + short * share / 8.0]);
+                let is_free = |position| walls.sweep(mover.path(position, [0.0; 2])).is_none();
+                for velocity in [[5.0, 3.0], [1.0, 0.0], [-1.0, 0.001]].into_iter().filter(|_| is_free(start)) {
+                    let end = walls.bounce(&mover, start, velocity, 2.0, 0.0).position;
+                    assert!(is_free(end.to()) && end.x.abs() < 0.1, "{squeeze} {share} {velocity:?} {end}");
+                }
+            }
+        }
+    }
+
+    #[test]
     fn a_sharp_mover_slides_over_a_tip_that_it_is_flush_with() {
         for (width, fall) in [0.5, 2.0, 8.0].into_iter().flat_map(|width| [0.25, 0.5, 1.0, 2.0, 4.0].map(|fall| (width, fall))) {
             let tip = Polygon::<T>::new([[0.0, 0.0], [0.0, -fall], [1.5, -fall]]).unwrap();
