@@ -75,11 +75,8 @@ impl Journey {
         answer: &mut dyn FnMut(&Met) -> Answer,
     ) {
         if self.begin() && self.get_free(world, hull, answer) {
-            let start = self.position;
             self.travel(world, hull, answer);
-            self.position = self
-                .without_passed(world, |world| world.settle(hull, self.position))
-                .unwrap_or(start);
+            self.position = self.without_passed(world, |world| world.settle(hull, self.position));
         }
     }
 

@@ -99,7 +99,6 @@ impl Gait {
             outcome.carried = stride.ride(&ground, foot, journey);
         }
         if stride.get_free(journey) {
-            let start = journey.position;
             if self
                 .platforms(world, hull, journey.position)
                 .iter()
@@ -108,7 +107,7 @@ impl Gait {
                 stride.mount(journey);
             }
             stride.go(journey, ground.map(|ground| ground.met.surface.normal), &mut outcome);
-            journey.position = solid.settle(hull, journey.position).unwrap_or(start);
+            journey.position = solid.settle(hull, journey.position);
         }
         footing.ground = outcome
             .ground

@@ -46,19 +46,17 @@ impl World<'_> {
         }
     }
 
-    /// Puts a mover that has sunk by less than an overlap back on the surface. `None` if it is jammed:
-    /// so near an overlap that rounding could make one, with no room to ease it.
-    pub(crate) fn settle(&self, hull: &Hull, position: Xy) -> Option<Xy> {
+    /// Puts a mover that has sunk by less than an overlap back on the surface.
+    pub(crate) fn settle(&self, hull: &Hull, position: Xy) -> Xy {
         for depths @ [_, deepest] in SETTLE_DEPTHS {
-            let Some(tol) = self.sunk_in(hull, position, deepest) else { return Some(position) };
+            let Some(tol) = self.sunk_in(hull, position, deepest) else { break };
             if let Some(offset) =
                 self.free_offset(hull, position, [0.0, SETTLE_REACH * tol], depths)
             {
-                return Some(position + offset);
+                return position + offset;
             }
         }
-        // What is deeper than this was let in by a filter.
-        self.sunk_in(hull, position, OVERLAP_DEPTH + TOUCHING).map(|_| position)
+        position
     }
 
     /// The largest tolerance of the bodies that a mover is more than `depth` tolerances into.

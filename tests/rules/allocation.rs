@@ -76,6 +76,15 @@ fn rays_and_points_do_not_allocate() {
 }
 
 #[test]
+fn rays_along_a_row_of_seams_do_not_allocate() {
+    let tile = |at: u8| Rect::new([f32::from(at) + 0.5, 0.5], [1.0; 2]).unwrap();
+    let (row, before) = (Shape::union((0..24).map(tile)), COUNTS.get().0);
+    assert_eq!(row.cast(Ray::new([0.5, 0.5], [1.0, 0.0])).unwrap().distance, 23.5);
+    assert!(!row.is_clear([-1.0, 1.0], [40.0, 1.0]));
+    assert_eq!(COUNTS.get().0, before);
+}
+
+#[test]
 fn moves_with_few_contacts_do_not_allocate() {
     let room = Terrain::new(
         Rect::from_size([100.0, 100.0]).unwrap().with_angle(0.3).unwrap().complement(),
