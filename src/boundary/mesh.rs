@@ -4,7 +4,8 @@ use crate::math::Scalar;
 use alloc::vec::Vec;
 use nalgebra::Point2;
 
-/// Triangles that cover an area. Each winds from +x toward +y.
+/// Triangles that cover an area. Each winds from +x toward +y. They are for drawing, and may be
+/// long and thin.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh<T: Scalar = f32> {

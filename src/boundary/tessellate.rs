@@ -18,7 +18,8 @@ use core::ops::Range;
 pub(super) type Triangles = (Vec<Xy>, Vec<u32>);
 
 /// Covers the area where the winding number is positive. Every corner on its boundary is a corner
-/// of a triangle, so meshes that share a side have no crack along it. `None` if two sides cross.
+/// of a triangle, so meshes that share a side have no crack along it. `None` if two sides cross,
+/// or one ends on another.
 pub(super) fn tessellate(lines: &[Curve]) -> Option<Triangles> {
     let (corners, sides) = graph(lines);
     let (cut, links, indices) = Default::default();
@@ -122,10 +123,12 @@ impl Front<'_> {
                 [winding, side.winding_above].map(|winding| (winding > 0).then_some(start));
             winding = side.winding_above;
         }
-        let last = (low + starting.len() + 1).min(self.cut.len() + starting.len() - (high - low));
+        let over = low + starting.len();
+        // This shifts the rest, which costs little until the front cuts tens of thousands of sides.
         self.cut.splice(low..high, starting.map(|side| side as u32));
         // Two sides that cross are neighbours first.
-        let mut neighbours = self.cut[under.unwrap_or(0)..last].array_windows();
+        let mut neighbours =
+            self.cut[under.unwrap_or(0)..self.cut.len().min(over + 1)].array_windows();
         neighbours.all(|&[lower, upper]| self.stays_below(lower, upper)).then_some(())
     }
 

@@ -4,9 +4,9 @@ use super::tessellate::{Triangles, tessellate};
 use super::{Boundary, Island, Mesh, Splitter};
 use crate::Error;
 use crate::edge::Curve;
-use crate::math::Scalar;
 use crate::math::float::max;
-use crate::math::tolerance::{GRAIN_F64, tolerance};
+use crate::math::tolerance::{CHORD_SNAP, GRAIN_F64, tolerance};
+use crate::math::{Scalar, Xy, wide_xy};
 use crate::ray::Tag;
 use alloc::vec::Vec;
 
@@ -42,33 +42,38 @@ impl<T: Scalar> Boundary<T> {
 impl<T: Scalar> Mesh<T> {
     /// Covers the area inside closed curves, with chords that stay within `error` of each arc.
     pub(crate) fn of_curves<'a>(curves: impl IntoIterator<Item = &'a Curve>, error: f64) -> Self {
-        let (corners, indices) = cover(&curves.into_iter().copied().collect::<Vec<_>>(), error);
+        let curves: Vec<_> = curves.into_iter().copied().collect();
+        let round = |corner: Xy| wide_xy(T::narrow_point(corner));
+        let (corners, indices) = cover(&curves, error, T::GRAIN, &round);
         Self { vertices: corners.into_iter().map(T::narrow_point).collect(), indices }
     }
 }
 
-fn cover(curves: &[Curve], error: f64) -> Triangles {
+/// Corners are rounded first, since rounding a thin triangle afterward could turn it over.
+fn cover(curves: &[Curve], error: f64, grain: f64, round: &dyn Fn(Xy) -> Xy) -> Triangles {
     let magnitude = Curve::bounds_of(curves).magnitude();
-    let mut snap = tolerance(GRAIN_F64, magnitude);
+    let mut snap = CHORD_SNAP * tolerance(grain, magnitude);
     // Finer chords would each be within the snap distance of many others.
-    let mut sides = chords(curves, max(snap, error));
-    // Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross.
-    // Cutting them there bends them a little, perhaps across others, so the next round merges more.
+    let mut sides = chords(curves, max(snap, error), round);
     loop {
-        match tessellate(&sides) {
-            None if snap < magnitude => {}
-            triangles => return triangles.unwrap_or_default(),
+        // By the time that everything merges into one corner, there is nothing to cover.
+        if let Some(triangles) = tessellate(&sides).or((snap >= magnitude).then(Triangles::default))
+        {
+            return triangles;
         }
+        // Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross.
+        // Cutting them there bends them a little, perhaps across others, so each round merges more.
         let pieces = Splitter::among(&sides, snap, GRAIN_F64, |_| true).pieces();
-        (sides, snap) = (pieces.into_iter().map(|piece| piece.curve).collect(), 2.0 * snap);
+        let pieces: Vec<_> = pieces.into_iter().map(|piece| piece.curve).collect();
+        (sides, snap) = (chords(&pieces, snap, round), 2.0 * snap);
     }
 }
 
-fn chords(curves: &[Curve], error: f64) -> Vec<Curve> {
+fn chords(curves: &[Curve], error: f64, round: &dyn Fn(Xy) -> Xy) -> Vec<Curve> {
     let (mut chords, mut corners) = (Vec::new(), Vec::new());
     for curve in curves {
         corners.clear();
-        corners.extend(curve.flattened(error).chain([curve.b]));
+        corners.extend(curve.flattened(error).chain([curve.b]).map(round));
         corners.dedup();
         chords.extend(corners.array_windows().map(|&[a, b]| Curve::line(a, b, Tag::default())));
     }
@@ -78,7 +83,7 @@ fn chords(curves: &[Curve], error: f64) -> Vec<Curve> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::{Xy, xy};
+    use crate::math::xy;
 
     fn is_left_of([a, b]: [Xy; 2], point: Xy) -> bool {
         (b - a).cross(point - a) > 0.0
@@ -101,7 +106,7 @@ mod tests {
                 (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]).collect();
             let curves: Vec<_> =
                 sides.iter().map(|&[a, b]| Curve::line(a, b, Tag::default())).collect();
-            let (corners, indices) = cover(&curves, 0.0);
+            let (corners, indices) = cover(&curves, 0.0, GRAIN_F64, &|corner| corner);
             for _ in 0..20 {
                 let point =
                     (xy(draw(1 << 30), draw(1 << 30)) * (5.0 / f64::from(1 << 30))).turned(turn);

@@ -6,7 +6,7 @@
 use super::Stop;
 use crate::index::Proxy;
 use crate::math::float::{clamp, half_chord, max, pick};
-use crate::math::tolerance::{FACE_DEPTH, OVERLAP_DEPTH, PLAIN_CLEARANCE};
+use crate::math::tolerance::{CORNER_DEPTH, FACE_DEPTH, PLAIN_CLEARANCE};
 use crate::math::{Line, Xy};
 
 /// How a mover passes a body.
@@ -79,7 +79,7 @@ fn pass_sum<const N: usize>(
     let offset = along.dot(line.at(entry) - middle);
 
     let (stop, room, bump) = if offset.abs() <= half {
-        let depth = pick(body_half > 0.0, FACE_DEPTH, OVERLAP_DEPTH) * tol;
+        let depth = pick(body_half > 0.0, FACE_DEPTH, CORNER_DEPTH) * tol;
         let stop = Stop { sunk: entry + depth / rate, distance: entry, normal: facing };
         (stop, (half - offset.abs()) * rate, 0.0)
     } else {
@@ -88,7 +88,7 @@ fn pass_sum<const N: usize>(
         let (ahead, beside) = (line.along(corner), line.beside(corner));
         let chord = half_chord(radius, beside);
         let stop = Stop {
-            sunk: ahead - half_chord(radius - OVERLAP_DEPTH * tol, beside),
+            sunk: ahead - half_chord(radius - CORNER_DEPTH * tol, beside),
             distance: ahead - chord,
             normal: (direction * chord + direction.left() * beside) * (-1.0 / radius),
         };

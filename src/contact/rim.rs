@@ -6,7 +6,9 @@
 use super::Fit;
 use crate::edge::{Curve, Kind};
 use crate::math::float::{half_chord, max, min};
-use crate::math::tolerance::{ANGLE_NOISE, FACE_DEPTH, NOISE, TOUCHING};
+use crate::math::tolerance::{
+    ANGLE_NOISE, CORNER_DEPTH, FACE_DEPTH, NOISE, OVERLAP_DEPTH, TOUCHING,
+};
 use crate::math::{Line, Xy};
 
 #[derive(Clone, Copy, Debug)]
@@ -182,6 +184,13 @@ impl Rim {
             || point.is_within(slack, self.curve.b)
     }
 
+    /// How far past the rim a mover may start and not overlap. The rim still stops it from there.
+    #[inline(always)]
+    pub fn leeway(&self, tol: f64) -> f64 {
+        let shrunk_by = self.give + self.shift.x.abs() + self.shift.y.abs();
+        shrunk_by * (OVERLAP_DEPTH / CORNER_DEPTH - 1.0) + NOISE * tol
+    }
+
     /// Where the rim stops a mover, however far along the line that is.
     #[inline(always)]
     pub fn stop(&self, line: &Line, tol: f64) -> Option<Stop> {
@@ -192,7 +201,7 @@ impl Rim {
     fn flat_stop(&self, line: &Line, tol: f64) -> Option<Stop> {
         let (rim, normal) = (&self.curve, self.curve.pole);
         let (rate, height) = (-normal.dot(line.direction), normal.dot(line.origin) - rim.level);
-        if rate <= 4.0 * ANGLE_NOISE || height < -NOISE * tol {
+        if rate <= 4.0 * ANGLE_NOISE || height < -self.leeway(tol) {
             return None;
         }
         let (slide, slack) = (normal.cross(line.direction), NOISE * tol);
@@ -224,14 +233,13 @@ impl Rim {
         let rim = &self.curve;
         let (along, beside, sign) =
             (line.along(rim.pole), line.beside(rim.pole), 1f64.copysign(rim.level));
-        // Rounding may have left the start just past the rim. From there, a line that misses a
-        // hollow leads deeper.
-        let starts_free = || rim.height(line.origin) >= -NOISE * tol;
-        if beside.abs() >= rim.radius() && !(sign < 0.0 && starts_free()) {
+        let is_in_leeway = || rim.height(line.origin) >= -self.leeway(tol);
+        // From just past a hollow, a line that misses it leads deeper.
+        if beside.abs() >= rim.radius() && !(sign < 0.0 && is_in_leeway()) {
             return None;
         }
         let sunk = along - sign * half_chord(rim.radius(), beside);
-        if sunk < 0.0 && !(along * sign > 0.0 && starts_free())
+        if sunk < 0.0 && !(along * sign > 0.0 && is_in_leeway())
             || rim.a != rim.b && !self.reaches(line.at(max(sunk, 0.0)), NOISE * tol)
         {
             return None;

@@ -1,4 +1,4 @@
-//! Eight numbers that are worked on at once.
+//! Eight numbers that are worked on at once. What `min` and `max` make of NaN follows the platform.
 
 use core::ops::{Add, Index, IndexMut, Mul, Sub};
 use glam::Vec4;

@@ -53,12 +53,16 @@ pub(crate) const TOUCHING: f64 = 0.25;
 /// A face stops a mover that would sink this deep into it.
 pub(crate) const FACE_DEPTH: f64 = 1.0;
 
-/// A mover deeper than this overlaps. Corners stop it only here, so at a seam the face that it
-/// slides on always answers before the corner of the next tile can.
-pub(crate) const OVERLAP_DEPTH: f64 = 2.0;
+/// A corner stops a mover only this deep, so at a seam the face that it slides on always answers
+/// before the corner of the next tile can.
+pub(crate) const CORNER_DEPTH: f64 = 2.0;
+
+/// A mover deeper than this overlaps. It is the deepest of [`SETTLE_DEPTHS`], with room for the
+/// position to be rounded afterward.
+pub(crate) const OVERLAP_DEPTH: f64 = CORNER_DEPTH + 2.0 * TOUCHING;
 
 /// A sweep that keeps this far from every graze, corner and start has a plain answer. It is more
-/// than any corner of a box moves when the box is shrunk by [`OVERLAP_DEPTH`], with room to spare.
+/// than any corner of a box moves when the box is shrunk by [`CORNER_DEPTH`], with room to spare.
 pub(crate) const PLAIN_CLEARANCE: f64 = 8.0;
 
 /// The furthest that a mover is shifted to put it back on a surface. In a wedge that is many times
@@ -67,13 +71,9 @@ pub(crate) const SETTLE_REACH: f64 = 32.0;
 
 /// The ways to put a mover back, from the best down: how deep it rests in one surface, and the most
 /// that it may then be in any other. A gap that rounding has made too narrow leaves it a little
-/// deep. One that it barely got into has its walls share the depth, so that rounding the mover's
-/// position does not make an overlap.
-pub(crate) const SETTLE_DEPTHS: [[f64; 2]; 3] = [
-    [0.0, TOUCHING],
-    [0.0, FACE_DEPTH],
-    [OVERLAP_DEPTH - 2.0 * TOUCHING, OVERLAP_DEPTH - TOUCHING],
-];
+/// deep. In one that it barely got into, the roundings of its position must still not add up.
+pub(crate) const SETTLE_DEPTHS: [[f64; 2]; 3] =
+    [[0.0, TOUCHING], [0.0, FACE_DEPTH], [CORNER_DEPTH, CORNER_DEPTH + TOUCHING]];
 
 /// A thinner mover is grown to this radius, so that it always has a side of every wall.
 pub(crate) const MIN_MOVER_RADIUS: f64 = 4.0;
@@ -85,6 +85,10 @@ pub(crate) const BODY_MARGIN: f64 = 4.0;
 /// The distances within which a boolean merges vertices. Any one distance can fall between two
 /// features that belong together; if the result then cannot be closed, the next is tried.
 pub(crate) const SNAPS: [f64; 5] = [1.0, 0.5, 2.0, 0.125, 4.0];
+
+/// Chords that cross are first merged within this, which is about how far rounding to `f32` moves a
+/// corner of a mesh.
+pub(crate) const CHORD_SNAP: f64 = 0.25;
 
 /// A piece within this many snap distances of the other boundary may be on either side of it: the
 /// ends of both may have moved by one, now and in earlier edits.

@@ -4,7 +4,7 @@ use super::advance::Leg;
 use crate::contact::{Hull, Rim, Stop};
 use crate::edge::Curve;
 use crate::math::float::{atan2, min};
-use crate::math::tolerance::{BODY_MARGIN, NOISE, OVERLAP_DEPTH};
+use crate::math::tolerance::{BODY_MARGIN, CORNER_DEPTH, NOISE};
 use crate::math::{Aabb, Line, Xy};
 use crate::world::{Blocker, World};
 use core::f64::consts::{PI, TAU};
@@ -24,7 +24,7 @@ impl Hollow {
     pub fn followed(rim: &Rim, normal: Xy, velocity: Xy, tol: f64) -> Option<Self> {
         let ((center, level), direction) = (rim.real_circle(), velocity.unit()?);
         let (radius, rate) = (-level, normal.dot(direction));
-        let is_tangent = rate.abs() < 0.5 && radius * rate * rate <= 2.0 * OVERLAP_DEPTH * tol;
+        let is_tangent = rate.abs() < 0.5 && radius * rate * rate <= 2.0 * CORNER_DEPTH * tol;
         let turn = 1f64.copysign(direction.cross(normal));
         (radius > BODY_MARGIN * tol && is_tangent).then_some(Self {
             rim: *rim,
@@ -88,13 +88,13 @@ impl Hollow {
         let bounds = world
             .with_margin(Aabb::union(hull.bounds(path_bounds.min), hull.bounds(path_bounds.max)));
         world.within(bounds, &mut |body| {
-            let fit = hull.fit(body.tol(hull.magnitude(start)), OVERLAP_DEPTH);
+            let fit = hull.fit(body.tol(hull.magnitude(start)), CORNER_DEPTH);
             body.curves_within(bounds, |curve| {
                 fit.rims(
                     curve,
                     |_| true,
                     |rim| {
-                        let Some(sunk) = self.sinking(&circle, rim, spoke, NOISE * fit.tol) else {
+                        let Some(sunk) = self.sinking(&circle, rim, spoke, fit.tol) else {
                             return;
                         };
                         if sunk > angle
@@ -130,10 +130,10 @@ impl Hollow {
     }
 
     /// The angle at which the path goes into a rim.
-    fn sinking(&self, circle: &Curve, rim: &Rim, spoke: Xy, noise: f64) -> Option<f64> {
-        // Rounding may have left the start just past the rim, which is then put just behind it.
-        let height = rim.curve.height(self.center + spoke * self.radius);
-        let shift = if height.abs() < noise { noise - height } else { 0.0 };
+    fn sinking(&self, circle: &Curve, rim: &Rim, spoke: Xy, tol: f64) -> Option<f64> {
+        // A rim that the start is on, or just past, is put just behind it.
+        let (height, noise) = (rim.curve.height(self.center + spoke * self.radius), NOISE * tol);
+        let shift = if (-rim.leeway(tol)..noise).contains(&height) { noise - height } else { 0.0 };
         let carrier = Curve { level: rim.curve.level - shift, ..rim.curve };
         self.entry(circle, &carrier, spoke, |point| rim.reaches(point, noise + shift))
     }

@@ -5,7 +5,7 @@ use super::gait::Gait;
 use super::{Answer, Journey};
 use crate::contact::Hull;
 use crate::math::float::{atan2, max, min, sincos, sqrt};
-use crate::math::tolerance::{FOOTING_REACH, OVERLAP_DEPTH, RAY_BAND};
+use crate::math::tolerance::{CORNER_DEPTH, FOOTING_REACH, RAY_BAND};
 use crate::math::{Line, Xy};
 use crate::ray::Probe;
 use crate::world::{Blocker, Met, Narrowed, World};
@@ -226,8 +226,8 @@ impl Stride<'_> {
         let fall = self.leg(across.end.origin, -up, rise.length + self.tol);
         let met = fall.blocker?.met;
         let is_low = (met.arrival.position() - position).dot(up) - self.sole
-            <= step + OVERLAP_DEPTH * met.surface.tol;
-        (across.length > OVERLAP_DEPTH * met.surface.tol && is_low && self.is_ground(&met))
+            <= step + CORNER_DEPTH * met.surface.tol;
+        (across.length > CORNER_DEPTH * met.surface.tol && is_low && self.is_ground(&met))
             .then_some((fall.end.origin, across.length))
     }
 
@@ -245,7 +245,7 @@ impl Stride<'_> {
             self.world.cast(&Probe::between(above, above - up * (4.0 * inset), self.world.grain))
         };
         normal.dot(up) > 0.0
-            && self.hull.radius * (1.0 - normal.dot(up)) <= step + OVERLAP_DEPTH * met.surface.tol
+            && self.hull.radius * (1.0 - normal.dot(up)) <= step + CORNER_DEPTH * met.surface.tol
             && self.hull.radius > 0.0
             && top().is_some_and(|(top, _)| !top.inside && top.normal.dot(up) >= level)
     }

@@ -7,7 +7,7 @@ use crate::csg::Solid;
 use crate::edge::Curve;
 use crate::math::float::{max, min};
 use crate::math::tolerance::{
-    BODY_MARGIN, MIN_MOVER_RADIUS, OVERLAP_DEPTH, TOUCHING, parallel, tolerance,
+    BODY_MARGIN, CORNER_DEPTH, MIN_MOVER_RADIUS, OVERLAP_DEPTH, TOUCHING, parallel, tolerance,
 };
 use crate::math::{Line, Xy};
 use crate::primitive::Convex;
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
         let Some(body) = &self.world.body(slot) else { return };
         inspect(body);
         let (fit, heading) =
-            (self.hull.fit(body.tol(self.magnitude), OVERLAP_DEPTH), self.line.direction);
+            (self.hull.fit(body.tol(self.magnitude), CORNER_DEPTH), self.line.direction);
         let corridor = self.hull.corridor(&self.line, BODY_MARGIN * fit.tol);
         let width = corridor.half.dot(heading.left().abs()) + corridor.radius;
         body.curves_along(&corridor, self.limit, |curve| {

@@ -41,10 +41,12 @@ fn area_slack<T: Scalar>() -> f64 {
 }
 
 fn mesh_area<T: Scalar>(mesh: &Mesh<T>) -> f64 {
-    mesh.iter()
+    let areas = mesh
+        .iter()
         .map(|corners| corners.map(vector))
-        .map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)).abs())
-        .sum()
+        .map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)));
+    // None is turned over by more than this sum's own rounding.
+    areas.inspect(|&area| assert!(area >= -f64::EPSILON * SIZE * SIZE, "{area}")).sum()
 }
 
 fn closes<T: Scalar>(boundary: &Boundary<T>) -> bool {

@@ -45,6 +45,7 @@ fn config() -> proptest::test_runner::Config {
         rng_seed,
         failure_persistence: None,
         max_global_rejects: u32::MAX,
+        max_local_rejects: u32::MAX,
         max_shrink_iters: 3000,
         ..default
     }

@@ -88,8 +88,15 @@ fn passage() -> impl Strategy<Value = Passage> {
         [Side::Flat, Side::Hollow(size), Side::Bulge(size), Side::Tip(size)][kind]
     });
     let angle = prop_oneof![Just(0.0), -3.0..3.0];
-    ([side.clone(), side], [-2.2..0.5, -2.2..0.5], angle, 0..5_u8)
-        .prop_map(|(sides, spare, angle, mover)| Passage { sides, spare, angle, mover })
+    // No move leads into a passage that is more than two tolerances too tight on each side.
+    let spare = [-2.5..0.5, -2.5..0.5]
+        .prop_filter("too tight", |[above, below]: &[f64; 2]| above + below >= -4.0);
+    ([side.clone(), side], spare, angle, 0..5_u8).prop_map(|(sides, spare, angle, mover)| Passage {
+        sides,
+        spare,
+        angle,
+        mover,
+    })
 }
 
 /// From a millionth of the mover's size to ten times it, and half of them along the passage.

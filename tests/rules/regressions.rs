@@ -33,6 +33,19 @@ fn reflectance_is_a_share_at_the_largest_index() {
     assert_eq!(hit.reflectance(f64::MAX, 1.0), 1.0);
 }
 
+#[test]
+fn rounding_turns_no_thin_triangle_over() {
+    let hole =
+        |at: u16| Rect::new([at % 20, at / 20].map(|it| 3.0 * f32::from(it)), [1.0; 2]).unwrap();
+    let plate =
+        Rect::from_corners([-2.0; 2], [60.0; 2]).unwrap() - Shape::union((0..400).map(hole));
+    let mesh =
+        plate.placed(Pose::new([0.0; 2], 0.3).unwrap()).boundary().unwrap().triangles(0.1).unwrap();
+    for [a, b, c] in mesh.iter().map(|corners| corners.map(|corner| corner.cast::<f64>())) {
+        assert!((b - a).perp(&(c - a)) > 0.0, "{a} {b} {c}");
+    }
+}
+
 both_scalars! {
     #[test]
     fn a_mover_stays_free_in_a_slot_that_it_only_just_got_into() {
@@ -86,6 +99,18 @@ both_scalars! {
                     assert!(is_free(end.to()) && end.x.abs() < 0.1, "{squeeze} {share} {velocity:?} {end}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_ball_either_falls_down_a_tight_slot_or_rests_on_its_mouth() {
+        let (tol, ball) = (carve2d::predicates::tolerance::<T>(64.0), Mover::from(Circle::<T>::from_radius(1.0).unwrap()));
+        for step in 0..=60_u8 {
+            let x = 1.0 - T::from(step) * tol / 20.0;
+            let walls = Rect::from_corners([x, 0.0], [64.0, -50.0]).unwrap() | Rect::from_corners([-x, 0.0], [-64.0, -50.0]).unwrap();
+            let moved = walls.slide(&ball, [0.0, 10.0], [0.0, -15.0], 1.0);
+            let rests = moved.position.y.abs() < 0.1 && !moved.contacts().is_empty();
+            assert!(moved.position.y == -5.0 || rests, "{step} {moved:?}");
         }
     }
 
