@@ -15,7 +15,7 @@ both_scalars! {
     }
 
     #[test]
-    fn a_mover_passes_a_corner_until_it_would_overlap() {
+    fn a_mover_passes_a_corner_up_to_two_tolerances_deep() {
         for mover in movers() {
             let is_stopped = |depth: T| {
                 ledge().sweep(mover.path([-8.0, 1.0 - depth * tolerance::<T>(1024.0)], [16.0, 0.0])).is_some()
@@ -25,12 +25,12 @@ both_scalars! {
     }
 
     #[test]
-    fn a_mover_overlaps_from_two_tolerances_deep() {
+    fn a_mover_overlaps_from_two_and_a_half_tolerances_deep() {
         for mover in movers() {
             let overlaps = |depth: T| {
                 ledge().sweep(mover.path([8.0, 1.0 - depth * tolerance::<T>(1024.0)], [0.0; 2])).is_some()
             };
-            assert_eq!([1.75, 2.25].map(overlaps), [false, true]);
+            assert_eq!([2.25, 2.75].map(overlaps), [false, true]);
         }
     }
 
