@@ -75,8 +75,9 @@ impl Journey {
         answer: &mut dyn FnMut(&Met) -> Answer,
     ) {
         if self.begin() && self.get_free(world, hull, answer) {
-            self.travel(world, hull, answer);
-            self.position = self.without_passed(world, |world| world.settle(hull, self.position));
+            let mut world = *world;
+            self.travel(&mut world, hull, answer);
+            self.position = self.without_passed(&world, |world| world.settle(hull, self.position));
         }
     }
 
@@ -119,7 +120,7 @@ impl Journey {
     /// Spends the time, from a free start.
     pub(super) fn travel(
         &mut self,
-        world: &World<'_>,
+        world: &mut World<'_>,
         hull: &Hull,
         answer: &mut dyn FnMut(&Met) -> Answer,
     ) {
@@ -128,6 +129,7 @@ impl Journey {
             let Some(direction) = self.velocity.unit().filter(|_| self.time > 0.0) else {
                 return self.time = 0.0;
             };
+            *world = world.reached(hull, self.position);
             let speed = self.velocity.dot(direction);
             let (line, length) = (Line { origin: self.position, direction }, speed * self.time);
             let leg = self.without_passed(world, |world| match hollow.take() {

@@ -86,6 +86,7 @@ impl Gait {
         let filter =
             Narrowed(world.filter, |met: &Met| met.layers & self.one_way == 0 || holds_up(met));
         let solid = if self.one_way == 0 { *world } else { world.filtered(&filter) };
+        let solid = solid.reached(hull, journey.position);
         let sole =
             hull.corners.iter().map(|corner| corner.at.dot(self.up)).fold(f64::INFINITY, min)
                 - hull.radius;

@@ -3,8 +3,8 @@
 use super::advance::Leg;
 use crate::contact::{Hull, Rim, Stop};
 use crate::edge::Curve;
-use crate::math::float::{atan2, min};
-use crate::math::tolerance::{BODY_MARGIN, CORNER_DEPTH, NOISE};
+use crate::math::float::{atan2, max, min};
+use crate::math::tolerance::{BODY_MARGIN, CORNER_DEPTH, GRAIN_F64, NOISE, tolerance};
 use crate::math::{Aabb, Line, Xy};
 use crate::world::{Blocker, World};
 use core::f64::consts::{PI, TAU};
@@ -88,7 +88,7 @@ impl Hollow {
         let bounds = world
             .with_margin(Aabb::union(hull.bounds(path_bounds.min), hull.bounds(path_bounds.max)));
         world.within(bounds, &mut |body| {
-            let fit = hull.fit(body.tol(hull.magnitude(start)), CORNER_DEPTH);
+            let fit = hull.fit(body.tol(world.ventured), CORNER_DEPTH);
             body.curves_within(bounds, |curve| {
                 fit.rims(
                     curve,
@@ -131,9 +131,12 @@ impl Hollow {
 
     /// The angle at which the path goes into a rim.
     fn sinking(&self, circle: &Curve, rim: &Rim, spoke: Xy, tol: f64) -> Option<f64> {
+        // The path may be a far larger circle than the rim's body, and so be rounded more.
+        let noise = NOISE * max(tol, tolerance(GRAIN_F64, self.center.magnitude() + self.radius));
         // A rim that the start is on, or just past, is put just behind it.
-        let (height, noise) = (rim.curve.height(self.center + spoke * self.radius), NOISE * tol);
-        let shift = if (-rim.leeway(tol)..noise).contains(&height) { noise - height } else { 0.0 };
+        let height = rim.curve.height(self.center + spoke * self.radius);
+        let shift =
+            if (-rim.leeway(tol) - noise..noise).contains(&height) { noise - height } else { 0.0 };
         let carrier = Curve { level: rim.curve.level - shift, ..rim.curve };
         self.entry(circle, &carrier, spoke, |point| rim.reaches(point, noise + shift))
     }

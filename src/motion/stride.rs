@@ -46,7 +46,7 @@ impl Stride<'_> {
         let others = Narrowed(self.world.filter, |met: &Met| met.body != ground.body);
         let mut ride = Journey::new(start, foot - ground.arrival.position(), 1.0);
         if ride.begin() {
-            ride.travel(&self.world.filtered(&others), self.hull, &mut |_| Answer::Slide);
+            ride.travel(&mut self.world.filtered(&others), self.hull, &mut |_| Answer::Slide);
         }
         journey.position = ride.position;
         ride.position - start
@@ -129,7 +129,7 @@ impl Stride<'_> {
         let (up, mut fall) =
             (self.gait.up, Journey::new(journey.position, self.gait.up * rise, time));
         // Standing is stopping. To slide would be to creep down every slope.
-        fall.travel(self.world, self.hull, &mut |met| {
+        fall.travel(&mut self.world.reached(self.hull, journey.position), self.hull, &mut |met| {
             if rise < 0.0 && self.is_ground(met) { Answer::Stop } else { Answer::Slide }
         });
         journey.position = fall.position;

@@ -50,9 +50,8 @@ impl World<'_> {
     pub(crate) fn settle(&self, hull: &Hull, position: Xy) -> Xy {
         for depths @ [_, deepest] in SETTLE_DEPTHS {
             let Some(tol) = self.sunk_in(hull, position, deepest) else { break };
-            if let Some(offset) =
-                self.free_offset(hull, position, [0.0, SETTLE_REACH * tol], depths)
-            {
+            let reach = SETTLE_REACH * max(tol, tolerance(self.grain, self.ventured));
+            if let Some(offset) = self.free_offset(hull, position, [0.0, reach], depths) {
                 return position + offset;
             }
         }

@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn new(world: &'a World<'a>, hull: &'a Hull, line: Line, reach: Reach) -> Self {
         let (Reach::Exactly(limit) | Reach::Pressing(limit)) = reach;
-        let magnitude = hull.magnitude(line.origin);
+        let magnitude = world.reached(hull, line.origin).ventured;
         Self { world, hull, line, reach, magnitude, limit, first: None }
     }
 

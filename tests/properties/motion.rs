@@ -21,7 +21,11 @@ pub fn is_free<T: Scalar>(
 
 /// Asks the booleans, which share no code with the sweeps. They call a depth of one tolerance an
 /// overlap, and a mover may go 2.5 deep, so its shape is shrunk by more than that.
-fn overlaps<T: Scalar>(geometry: &impl Geometry<T>, shape: &Shape<T>, position: Vector) -> bool {
+pub fn overlaps<T: Scalar>(
+    geometry: &impl Geometry<T>,
+    shape: &Shape<T>,
+    position: Vector,
+) -> bool {
     let shrunk = shape.scaled(real(1.0 - 40.0 * tol::<T>(SIZE))).unwrap();
     geometry.overlaps(shrunk.moved(pair::<T>(position)).unwrap())
 }

@@ -1,6 +1,6 @@
 //! Movers in passages that are as high as they are, give or take a few tolerances.
 
-use crate::motion::is_free;
+use crate::motion::{is_free, overlaps};
 use crate::real::*;
 use crate::recipes::*;
 use carve2d::Scalar;
@@ -44,43 +44,71 @@ struct Passage {
 }
 
 impl Passage {
-    fn build<T: Scalar>(&self) -> (Shape<T>, Mover<T>) {
+    fn mover<T: Scalar>(&self) -> (Mover<T>, Shape<T>) {
         let setting = Setting { is_whole: true, angle: self.angle, shift: [0.0; 2], jitter: 0.0 };
-        let mover = mover::<T>(&setting, (self.mover, [0.0; 3])).0;
+        mover(&setting, (self.mover, [0.0; 3]))
+    }
+
+    fn walls<T: Scalar>(&self) -> [Shape<T>; 2] {
         let [above, below] = self.spare.map(|spare| spare * tol::<T>(RADIUS));
         let top = if self.mover == 3 { 1.5 } else { 0.5 };
         let pose = |y: f64, angle: f64| Pose::new(pair::<T>([0.0, y]), real(angle)).unwrap();
-        let room = self.sides[0].under().placed(pose(top + above, 0.0))
-            & self.sides[1].under().placed(pose(-0.5 - below, PI))
-            & Circle::from_radius(real::<T>(RADIUS)).unwrap();
-        (!room.placed(pose(0.0, self.angle)), mover)
+        [(self.sides[0], pose(top + above, 0.0)), (self.sides[1], pose(-0.5 - below, PI))]
+            .map(|(side, place)| !side.under().placed(place).placed(pose(0.0, self.angle)))
     }
 
-    /// Checks that each move ends free. All is solid outside the passage, so a leak shows too.
+    /// Makes the moves in one shape, and checks that each ends free. Then makes them between two
+    /// bodies, whose tolerances are finer and unlike, and checks that none ends deep in either.
     fn check<T: Scalar>(
         &self,
         velocities: &[[f64; 2]],
-        mut step: impl FnMut(&Shape<T>, &Mover<T>, [T; 2], [T; 2]) -> [T; 2],
+        manner: Manner,
     ) -> Result<(), TestCaseError> {
-        let ((walls, mover), mut position) = (self.build::<T>(), pair::<T>([0.0; 2]));
-        prop_assume!(is_free(&walls, &mover, position));
-        for velocity in velocities.iter().map(|&velocity| turned(velocity.into(), self.angle)) {
-            let end = step(&walls, &mover, position, pair::<T>(velocity));
-            prop_assert!(is_free(&walls, &mover, end), "{position:?} {velocity:?} {end:?}");
-            position = end;
+        let ([ceiling, floor], (mover, body)) = (self.walls::<T>(), self.mover::<T>());
+        let shape =
+            &ceiling | &floor | Circle::from_radius(real::<T>(RADIUS)).unwrap().complement();
+        for end in self.ends(&shape, velocities, manner) {
+            prop_assert!(is_free(&shape, &mover, end), "{end:?}");
+        }
+        let scene: Scene<(), T> = [(ceiling, ()), (floor, ())].into_iter().collect();
+        for end in self.ends(&scene, velocities, manner) {
+            prop_assert!(!overlaps(&scene, &body, end.map(wide).into()), "{end:?}");
         }
         Ok(())
     }
 
-    fn check_bounces<T: Scalar>(
+    /// Where each move ends. There are none if the mover does not start free.
+    fn ends<T: Scalar>(
         &self,
+        walls: &impl Geometry<T>,
         velocities: &[[f64; 2]],
-        restitution: f64,
-    ) -> Result<(), TestCaseError> {
-        self.check::<T>(velocities, |walls, mover, position, velocity| {
-            walls.bounce(mover, position, velocity, real(1.0), real(restitution)).position.to()
-        })
+        manner: Manner,
+    ) -> Vec<[T; 2]> {
+        let (mover, mut position) = (self.mover::<T>().0, pair::<T>([0.0; 2]));
+        let turn = |vector: [f64; 2]| pair::<T>(turned(vector.into(), self.angle));
+        let mut walker =
+            Walker::new(mover.clone()).up(turn([0.0, 1.0])).step(real(0.3)).snap(real(0.3));
+        let count = if is_free(walls, &mover, position) { velocities.len() } else { 0 };
+        let step = |&velocity: &[f64; 2]| {
+            position = match manner {
+                Manner::Walk => {
+                    walker.walk(walls, position, turn(velocity), real(1.0)).position.to()
+                }
+                Manner::Bounce(restitution) => walls
+                    .bounce(&mover, position, turn(velocity), real(1.0), real(restitution))
+                    .position
+                    .to(),
+            };
+            position
+        };
+        velocities[..count].iter().map(step).collect()
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Manner {
+    Walk,
+    Bounce(f64),
 }
 
 fn passage() -> impl Strategy<Value = Passage> {
@@ -107,14 +135,12 @@ fn velocities() -> impl Strategy<Value = Vec<[f64; 2]>> {
     prop::collection::vec(velocity, 1..16)
 }
 
-properties! {
-    fn a_mover_stays_in_a_passage_that_barely_fits_it(passage in passage(), velocities in velocities(), restitution in prop::sample::select(&[0.0, 0.5, 1.0][..])) {
-        passage.check_bounces::<T>(&velocities, restitution)?;
-    }
+const MANNERS: [Manner; 4] =
+    [Manner::Walk, Manner::Bounce(0.0), Manner::Bounce(0.5), Manner::Bounce(1.0)];
 
-    fn a_walker_stays_in_a_passage_that_barely_fits_it(passage in passage(), velocities in velocities()) {
-        let mut walker = Walker::new(passage.build::<T>().1).up(pair::<T>(turned(Vector::y(), passage.angle))).step(0.3).snap(0.3);
-        passage.check::<T>(&velocities, |walls, _, position, velocity| walker.walk(walls, position, velocity, 1.0).position.to())?;
+properties! {
+    fn a_mover_stays_in_a_passage_that_barely_fits_it(passage in passage(), velocities in velocities(), manner in prop::sample::select(&MANNERS[..])) {
+        passage.check::<T>(&velocities, manner)?;
     }
 }
 
@@ -134,7 +160,7 @@ mod found {
                 angle: 2.4007150765970127,
                 mover: 0,
             };
-            passage.check_bounces::<f64>(&[[0.7221152284598827, 0.0]], 0.0).unwrap();
+            passage.check::<f64>(&[[0.7221152284598827, 0.0]], Manner::Bounce(0.0)).unwrap();
         }
     }
 
@@ -144,6 +170,6 @@ mod found {
             .map(|share| share * -1.7086313813575342);
         let passage =
             Passage { sides: [Flat, Hollow(1.9243650112820823)], spare, angle: 0.0, mover: 0 };
-        passage.check_bounces::<f64>(&[[8.805714784781988e-7, 0.0]], 0.0).unwrap();
+        passage.check::<f64>(&[[8.805714784781988e-7, 0.0]], Manner::Bounce(0.0)).unwrap();
     }
 }

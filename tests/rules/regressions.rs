@@ -46,7 +46,51 @@ fn rounding_turns_no_thin_triangle_over() {
     }
 }
 
+#[test]
+fn a_glide_round_a_large_dome_meets_a_floor_with_a_finer_tolerance() {
+    let turn = |angle: f64| Pose::new([0.0; 2], angle).unwrap();
+    let corners = [[-0.5, -0.5], [0.5, -0.5], [0.0, 0.5]];
+    for step in 0..4000 {
+        let (pose, depth) = (turn(f64::from(step)), f64::from(step % 40) * 5e-16);
+        let mover = Mover::try_from(
+            Polygon::new(corners.map(|corner| pose.transform_point(corner))).unwrap(),
+        )
+        .unwrap();
+        let dome = Circle::new([0.0, -3.3], 3.8).unwrap().complement();
+        let floor = Shape::from(HalfPlane::new([0.0, depth - 0.5], [0.0, 1.0]).unwrap());
+        let walls: Scene<(), f64> =
+            [dome, floor].map(|wall| (Body::new(wall).with_pose(pose), ())).into_iter().collect();
+        if walls.sweep(mover.path([0.0; 2], [0.0; 2])).is_none() {
+            let moved =
+                walls.bounce(&mover, [0.0; 2], pose.transform_vector([-0.5, 1.0]), 1.0, 0.5);
+            assert!(moved.position.coords.norm() < 1e-3, "{step} {moved:?}");
+        }
+    }
+}
+
 both_scalars! {
+    #[test]
+    fn a_move_keeps_its_tolerance_as_it_nears_the_origin() {
+        let floor = Rect::<T>::from_corners([-2.0, -2.0], [2.0, 0.0]).unwrap();
+        let roof = Segment::new([-2.0, 0.0], [2.0, 4.0]).unwrap();
+        let walls: Scene<(), T> = [Shape::from(floor), roof.into()].map(|wall| (wall, ())).into_iter().collect();
+        let ball = Mover::from(Circle::from_radius(1.0).unwrap());
+        // It grazes the floor, and the roof then turns it straight down.
+        let from = [4096.0, 1.0 - 0.5 * carve2d::predicates::tolerance::<T>(4096.0)];
+        let moved = walls.bounce(&ball, from, [-4100.0, 0.0], 1.0, 1.0);
+        assert!(moved.velocity.x > 4000.0 && moved.contacts().len() == 2, "{moved:?}");
+        let walked = Walker::new(ball).walk(&floor, from, [-4096.0, -9.0], 1.0);
+        assert_eq!(walked.position, [0.0, 1.0].into());
+    }
+
+    #[test]
+    fn a_long_move_that_grazes_a_small_body_ends_on_its_surface() {
+        let (block, ball) = (Rect::<T>::from_size([2.0; 2]).unwrap(), Mover::from(Circle::from_radius(1.0).unwrap()));
+        let depth = 0.5 * carve2d::predicates::tolerance::<T>(4096.0);
+        let end = block.slide(&ball, [4096.0, 2.0 - depth], [-4096.0, 0.0], 1.0).position;
+        assert_eq!(end, [0.0, 2.0].into());
+    }
+
     #[test]
     fn a_mover_stays_free_in_a_slot_that_it_only_just_got_into() {
         let tol = carve2d::predicates::tolerance::<T>(64.0);
