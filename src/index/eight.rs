@@ -17,15 +17,15 @@ impl Eight {
 
     #[inline(always)]
     pub fn halves(self) -> [Vec4; 2] {
-        [Vec4::from_slice(&self.0[..4]), Vec4::from_slice(&self.0[4..])]
+        let [a, b, c, d, e, f, g, h] = self.0;
+        [Vec4::new(a, b, c, d), Vec4::new(e, f, g, h)]
     }
 
     #[inline(always)]
-    fn zip(mut self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
-        let ([a, b], [c, d]) = (self.halves(), other.halves());
-        combine(a, c).write_to_slice(&mut self.0[..4]);
-        combine(b, d).write_to_slice(&mut self.0[4..]);
-        self
+    fn zip(self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
+        let (ours, theirs) = (self.halves(), other.halves());
+        let (low, high) = (combine(ours[0], theirs[0]), combine(ours[1], theirs[1]));
+        Self([low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w])
     }
 
     #[inline(always)]
