@@ -24,8 +24,7 @@ const NOTHING: f32 = f32::MAX;
 impl Index {
     /// Visits what may be within `limit` of a point, roughly from near to far. `visit` returns
     /// the limit from then on.
-    #[inline(always)]
-    pub fn near(&self, point: Xy, mut limit: f64, mut visit: impl FnMut(u32) -> f64) {
+    pub fn near(&self, point: Xy, mut limit: f64, visit: &mut dyn FnMut(u32) -> f64) {
         for &item in &self.endless {
             limit = visit(item);
         }

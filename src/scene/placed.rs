@@ -66,12 +66,8 @@ impl<'a> Placed<'a> {
 
     pub fn stretches(&self, probe: &Probe, stretches: &mut Stretches) {
         let start = stretches.len();
-        match &self.frame {
-            None => self.solid.stretches(probe, stretches),
-            Some(frame) => {
-                self.solid.stretches(&probe.local(frame, self.solid.magnitude()), stretches)
-            }
-        }
+        let local = self.frame.map_or(*probe, |frame| probe.local(&frame, self.solid.magnitude()));
+        self.solid.stretches(&local, stretches);
         for stretch in &mut stretches[start..] {
             *stretch = stretch.placed(&self.frame.unwrap_or(Frame::IDENTITY), self.id);
         }

@@ -29,7 +29,7 @@ impl Bundle {
     ) {
         let offsets = self.offsets();
         lanes.tol = self.tol;
-        let events = offsets.map(|offset| self.events(offset, offsets));
+        let events = [self.events(offsets[0], offsets), self.events(offsets[1], offsets)];
         for (lane, runs) in lanes.runs.iter_mut().enumerate() {
             let mut intervals = Intervals::new();
             let pieces = self.intervals(&events[lane], offsets[lane], contains, &mut intervals);
