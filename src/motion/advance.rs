@@ -74,11 +74,45 @@ impl Journey {
         hull: &Hull,
         answer: &mut dyn FnMut(&Met) -> Answer,
     ) {
-        if self.begin() && self.get_free(world, hull, answer) {
+        if !self.begin() {
+            return;
+        }
+        // Most moves come near nothing. One search that shows it saves the three below.
+        let end = self.position + self.velocity * self.time;
+        if world.is_vacant(hull.bounds(self.position).union(hull.bounds(end))) {
+            if let Some((line, speed)) = self.course() {
+                self.follow(&Leg::clear(&line, speed * self.time), &line, speed);
+            }
+        } else if self.get_free(world, hull, answer) {
             let mut world = *world;
             self.travel(&mut world, hull, answer);
             self.position = self.without_passed(&world, |world| world.settle(hull, self.position));
         }
+    }
+
+    /// The line ahead and the speed. With no speed or no time left, the move is over.
+    #[inline(always)]
+    fn course(&mut self) -> Option<(Line, f64)> {
+        let direction = self.velocity.unit().filter(|_| self.time > 0.0);
+        self.time = direction.map_or(0.0, |_| self.time);
+        direction.map(|direction| {
+            (Line { origin: self.position, direction }, self.velocity.dot(direction))
+        })
+    }
+
+    /// Goes along a leg of a course, unless it ends out of range. Returns whether it did.
+    #[inline(always)]
+    fn follow(&mut self, leg: &Leg, line: &Line, speed: f64) -> bool {
+        if !leg.end.origin.is_in_range() {
+            return false;
+        }
+        if leg.end.direction != line.direction {
+            self.velocity = leg.end.direction * speed;
+        }
+        (self.position, self.covered) = (leg.end.origin, self.covered + leg.length);
+        let is_short = leg.length < speed * self.time;
+        self.time = if is_short { max(self.time - leg.length / speed, 0.0) } else { 0.0 };
+        true
     }
 
     fn without_passed<R>(&self, world: &World<'_>, query: impl FnOnce(&World<'_>) -> R) -> R {
@@ -126,25 +160,16 @@ impl Journey {
     ) {
         let (mut spot, mut hollow) = (Spot::new(self.velocity), None::<Hollow>);
         for _ in 0..MAX_CONTACTS {
-            let Some(direction) = self.velocity.unit().filter(|_| self.time > 0.0) else {
-                return self.time = 0.0;
-            };
+            let Some((line, speed)) = self.course() else { return };
+            let length = speed * self.time;
             *world = world.reached(hull, self.position);
-            let speed = self.velocity.dot(direction);
-            let (line, length) = (Line { origin: self.position, direction }, speed * self.time);
             let leg = self.without_passed(world, |world| match hollow.take() {
                 Some(hollow) => hollow.glide(world, hull, &line, length),
                 None => Leg::straight(world, hull, &line, length),
             });
-            if !leg.end.origin.is_in_range() {
+            if !self.follow(&leg, &line, speed) {
                 return;
             }
-            if leg.end.direction != direction {
-                self.velocity = leg.end.direction * speed;
-            }
-            (self.position, self.covered) = (leg.end.origin, self.covered + leg.length);
-            self.time =
-                if leg.length < length { max(self.time - leg.length / speed, 0.0) } else { 0.0 };
             let Some(blocker @ Blocker { mut met, .. }) = leg.blocker else {
                 spot = Spot::new(self.velocity);
                 continue;
@@ -186,10 +211,15 @@ pub(super) struct Leg {
 }
 
 impl Leg {
+    #[inline(always)]
+    fn clear(line: &Line, length: f64) -> Self {
+        Self { end: Line { origin: line.at(length), ..*line }, length, blocker: None }
+    }
+
     pub fn straight(world: &World<'_>, hull: &Hull, line: &Line, length: f64) -> Self {
         let blocker = world.blocker(hull, line, Reach::Pressing(length));
         let length =
             blocker.as_ref().map_or(length, |blocker| min(blocker.met.surface.distance, length));
-        Self { end: Line { origin: line.at(length), ..*line }, length, blocker }
+        Self { blocker, ..Self::clear(line, length) }
     }
 }
