@@ -56,10 +56,12 @@ fn cover(curves: &[Curve], error: f64, grain: f64, round: &dyn Fn(Xy) -> Xy) -> 
     // Finer chords would each be within the snap distance of many others.
     let mut sides = chords(curves, max(snap, error), round);
     loop {
-        // By the time that everything merges into one corner, there is nothing to cover.
-        if let Some(triangles) = tessellate(&sides).or((snap >= magnitude).then(Triangles::default))
-        {
+        if let Some(triangles) = tessellate(&sides) {
             return triangles;
+        }
+        // All has merged into one corner by now, so this only bounds the loop.
+        if snap >= magnitude {
+            return Triangles::default();
         }
         // Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross.
         // Cutting them there bends them a little, perhaps across others, so each round merges more.

@@ -220,6 +220,11 @@ impl Leg {
         let blocker = world.blocker(hull, line, Reach::Pressing(length));
         let length =
             blocker.as_ref().map_or(length, |blocker| min(blocker.met.surface.distance, length));
-        Self { blocker, ..Self::clear(line, length) }
+        let mut leg = Self { blocker, ..Self::clear(line, length) };
+        // Away from the origin the tolerance grows, and with it the radius of a thin mover.
+        if hull.magnitude(leg.end.origin) > hull.magnitude(line.origin) {
+            leg.end.origin += world.lift_thin(hull, leg.end.origin, 0.0).unwrap_or(Xy::ZERO);
+        }
+        leg
     }
 }

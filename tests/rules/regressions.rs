@@ -70,6 +70,19 @@ fn a_glide_round_a_large_dome_meets_a_floor_with_a_finer_tolerance() {
 
 both_scalars! {
     #[test]
+    fn a_point_stays_on_an_endless_floor_as_it_leaves_the_origin() {
+        let floor = HalfPlane::<T>::new([0.0; 2], [0.0, 1.0]).unwrap();
+        let roof = HalfPlane::new([1000.0, 0.0], [-1.0, -1.0]).unwrap();
+        let walls: Scene<(), T> = [(floor, ()), (roof, ())].into_iter().collect();
+        let point = Mover::from(Circle::from_radius(0.0).unwrap());
+        let rest = floor.slide(&point, [0.0, 1.0], [0.0, -2.0], 1.0).position;
+        for restitution in [0.0, 1.0] {
+            assert!(walls.bounce(&point, rest, [2000.0, 0.0], 1.0, restitution).position.y > 0.0);
+        }
+        assert!(Walker::new(point).walk(&floor, rest, [20.0, -5.0], 1.0).position.y > 0.0);
+    }
+
+    #[test]
     fn a_move_keeps_its_tolerance_as_it_nears_the_origin() {
         let floor = Rect::<T>::from_corners([-2.0, -2.0], [2.0, 0.0]).unwrap();
         let roof = Segment::new([-2.0, 0.0], [2.0, 4.0]).unwrap();
