@@ -50,7 +50,7 @@ pub fn draw(painter: &Painter, light: &Light, panel: &mut Panel) -> Keys {
     painter.dot(eye, 4.0, theme::LAMP);
 
     panel.heading(format!("Laser, from {}", point(light.laser.from)));
-    panel.line(format!("{} legs in {:.3} ms", legs.len(), traced.as_secs_f64() * 1e3));
+    panel.line(format!("legs: {}, in {:.3} ms", legs.len(), traced.as_secs_f64() * 1e3));
     panel.heading(format!("Field of view, from {}", point(eye)));
     panel.line(format!("{} edges in {:.3} ms", view.edges().len(), seen.as_secs_f64() * 1e3));
     panel.line(format!("area {} within {}", number(view.area()), number(light.sight_radius)));

@@ -13,8 +13,13 @@ pub struct Arrow {
 }
 
 impl Arrow {
+    /// A click with no drag leaves both points at one place, and still makes a ray.
+    pub fn direction(self) -> Vec2 {
+        if self.to == self.from { Vec2::X } else { self.to - self.from }
+    }
+
     pub fn ray(self) -> Ray {
-        Ray::new(self.from, self.to - self.from)
+        Ray::new(self.from, self.direction())
     }
 }
 

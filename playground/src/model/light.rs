@@ -131,7 +131,7 @@ impl Light {
     pub fn view(&self) -> Visibility {
         let mut sight = Sight::new(self.hand.cursor, self.sight_radius);
         if self.is_cone {
-            sight = sight.cone(self.laser.to - self.laser.from, CONE_HALF_ANGLE);
+            sight = sight.cone(self.laser.direction(), CONE_HALF_ANGLE);
         }
         self.scene.filter(|prop, _| prop.material != Material::Glass).visibility(sight)
     }

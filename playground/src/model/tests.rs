@@ -79,6 +79,9 @@ fn the_ray_and_the_shapes_are_dragged_and_turned() {
     };
     drag(&mut playground, vec2(-200.0, 0.0), vec2(-150.0, 0.0));
     assert_eq!(first(&playground), Some((100.0, false)));
+    drag(&mut playground, vec2(-300.0, 0.0), vec2(-300.0, 0.0));
+    assert_eq!(first(&playground), Some((200.0, false)));
+    drag(&mut playground, vec2(-200.0, 0.0), vec2(-150.0, 0.0));
     drag(&mut playground, Vec2::ZERO, vec2(30.0, 0.0));
     assert_eq!(first(&playground), Some((130.0, false)));
     // Half a turn about x = 40 takes the centre from 30 to 50.
