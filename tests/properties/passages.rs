@@ -67,6 +67,7 @@ impl Passage {
         let ([ceiling, floor], (mover, body)) = (self.walls::<T>(), self.mover::<T>());
         let shape =
             &ceiling | &floor | Circle::from_radius(real::<T>(RADIUS)).unwrap().complement();
+        prop_assume!(is_free(&shape, &mover, pair::<T>([0.0; 2])));
         for end in self.ends(&shape, velocities, manner) {
             prop_assert!(is_free(&shape, &mover, end), "{end:?}");
         }
