@@ -32,7 +32,7 @@ const CASES: &[(&str, Case)] = &[
     ("insert", inserts),
     ("remove", removals),
     ("set_position/step", || moves(|from, _, random| from + random.direction() * 0.25)),
-    ("set_position/jump", || moves(|_, size, random| random.point(size))),
+    ("set_position/jump", || moves(jump)),
 ];
 
 // Each takes seconds to make, so the cases share them, and a filter may spare them.
@@ -114,15 +114,22 @@ fn removals() -> Vec<Duration> {
     best_times(&bodies.scene, || ids.next().unwrap(), |id, scene| scene.remove(id).unwrap())
 }
 
+fn jump(_: Vector, size: Vector, random: &mut Random) -> Vector {
+    random.point(size)
+}
+
 /// `next` takes a body's position and the size of the field. Every other call moves one of a few
 /// bodies, whose small steps add up, as a player's do.
 fn moves(next: fn(Vector, Vector, &mut Random) -> Vector) -> Vec<Duration> {
     let ((field, bodies), mut random) = (&*BODIES, Random::new(13));
     let mut positions: Vec<_> = field.pieces.iter().map(|piece| piece.center).collect();
-    let mut counts = [SIZE, 100].into_iter().cycle();
+    let mut calls = 0..;
     let step = || {
-        let count = counts.next().unwrap();
+        let call: usize = calls.next().unwrap();
+        let count = [SIZE, 100][call % 2];
         let index = random.between(0.0, count as f32) as usize % count;
+        // Small steps would not make the buffers double until much later.
+        let next = if call < WARM_UP { jump } else { next };
         positions[index] = next(positions[index], field.size, &mut random);
         (bodies.ids[index], positions[index])
     };

@@ -1,11 +1,12 @@
 //! One search for several rays that fan out from a point: packet traversal (Wald and others, 2001).
 
-use super::walk::{Along, visit_leaf};
+use super::walk::{Along, Search, nearest_lane};
 use super::{Index, SweptBox};
+use glam::Vec4;
 use smallvec::SmallVec;
 
 /// The most rays in a packet.
-pub const FAN: usize = 8;
+const FAN: usize = 8;
 
 /// The cosine of the widest angle in a packet. Rays further apart share too few nodes.
 const MIN_COSINE: f64 = 0.985;
@@ -40,14 +41,31 @@ impl Index {
                 *limit = visit(ray, item) as f32;
             }
         }
-        let furthest = packet.iter().map(|it| it.1).fold(0.0, f32::max);
-        self.descend(&all, 0, furthest, &mut |leaf, _| {
-            let mut furthest = 0.0;
-            for (ray, (search, limit)) in packet.iter_mut().enumerate() {
-                *limit = visit_leaf(search, leaf, *limit, |item| visit(ray, item));
-                furthest = if *limit > furthest { *limit } else { furthest };
+        let furthest = |packet: &[(Along, f32)]| {
+            packet.iter().fold(0.0, |most, it| if it.1 > most { it.1 } else { most })
+        };
+        self.descend(&all, None, furthest(packet), &mut |leaf, _| {
+            // A group of four bits for each ray, with a bit for each item that it may meet.
+            let (mut meetings, mut distances, mut items) = (0, [Vec4::ZERO; FAN], 0);
+            for (ray, (search, limit)) in packet.iter().enumerate() {
+                let mask;
+                (distances[ray % FAN], mask) = search.sift(leaf, *limit);
+                (meetings, items) = (meetings | mask << (4 * ray), items | mask);
             }
-            furthest
+            // Item by item, so that the exact tests of one body take the same branches.
+            while items != 0 {
+                let lane = nearest_lane(distances[0], items);
+                let mut rays = meetings >> lane & 0x1111_1111;
+                while rays != 0 {
+                    let ray = rays.trailing_zeros() as usize / 4;
+                    if distances[ray % FAN].as_ref()[lane] <= packet[ray].1 {
+                        packet[ray].1 = visit(ray, leaf.items[lane]) as f32;
+                    }
+                    rays &= rays - 1;
+                }
+                items ^= 1 << lane;
+            }
+            furthest(packet)
         });
         packet.len()
     }

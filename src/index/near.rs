@@ -62,25 +62,37 @@ impl Index {
     fn open_near(
         &self,
         point: Xy,
-        limit: f32,
+        mut limit: f32,
         mut open: impl FnMut(&Leaf, Queue<1>, f32) -> f32,
     ) -> f32 {
         let point = [point.x as f32, point.y as f32];
-        self.nodes.first().map_or(limit, |root| self.descend_near(&point, root, limit, &mut open))
+        let (mut at, mut done) = (self.start_at(point), 0);
+        while let Some(node) = self.nodes.get(at as usize) {
+            if gaps_to_children(&point, node).at_most(F32x8::splat(limit)) & !done != 0 {
+                limit = self.descend_near(&point, node, done, limit, &mut open);
+            }
+            let link = self.node_links[at as usize].parent;
+            (at, done) = (link / 8, 1 << (link % 8));
+        }
+        limit
     }
 
+    /// Searches the children of a node that are not in the mask `done`.
     fn descend_near(
         &self,
         point: &[f32; 2],
         node: &Node,
+        done: u32,
         mut limit: f32,
         open: &mut impl FnMut(&Leaf, Queue<1>, f32) -> f32,
     ) -> f32 {
-        let mut children = children_from(point, node);
+        let mut children = Queue::new(gaps_to_children(point, node).halves());
         while let Some(slot) = children.pop(limit) {
             let child = node.children[slot];
-            limit = if child & LEAF == 0 {
-                self.descend_near(point, &self.nodes[child as usize], limit, open)
+            limit = if done >> slot & 1 != 0 {
+                limit
+            } else if child & LEAF == 0 {
+                self.descend_near(point, &self.nodes[child as usize], 0, limit, open)
             } else {
                 let leaf = &self.leaves[(child ^ LEAF) as usize];
                 open(leaf, items_from(point, leaf), limit)
@@ -97,11 +109,11 @@ fn pad(point: Xy) -> f64 {
 }
 
 #[inline(always)]
-fn children_from(point: &[f32; 2], node: &Node) -> Queue<2> {
+fn gaps_to_children(point: &[f32; 2], node: &Node) -> F32x8 {
     let ([low_x, low_y, high_x, high_y], [x, y]) = (node.planes, point.map(F32x8::splat));
     let gap_x = (low_x - x).max(x - high_x).max(F32x8::ZERO);
     let gap_y = (low_y - y).max(y - high_y).max(F32x8::ZERO);
-    Queue::new((gap_x * gap_x + gap_y * gap_y).halves())
+    gap_x * gap_x + gap_y * gap_y
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::f32x8::F32x8;
 use super::node::{LEAF, Leaf, Node};
-use super::{ABSENT, Index, Proxy};
+use super::{ABSENT, Index, LONG, Proxy};
 use crate::math::tolerance::{INDEX_ROUNDING, MAX_COORDINATE};
 use crate::math::{Aabb, Frame, Line, Xy};
 use glam::Vec4;
@@ -22,10 +22,43 @@ pub(super) struct Stack {
     len: usize,
 }
 
+impl Stack {
+    pub const EMPTY: Self = Self { entries: [(0.0, 0); STACK], len: 0 };
+
+    /// Whether it can take the children of a node, and then the items of one of them.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.len + 8 + 4 <= STACK
+    }
+
+    /// Pushes those of four entries that are in a mask, with no branch.
+    #[inline(always)]
+    pub fn push_each(&mut self, distances: [f32; 4], children: [u32; 4], mask: u32) {
+        let mut len = self.len;
+        for lane in 0..4 {
+            self.entries[len % STACK] = (distances[lane], children[lane]);
+            len += (mask >> lane & 1) as usize;
+        }
+        self.len = len;
+    }
+
+    /// Pops with no branch. Returns whether there was an entry, and that or else a stale one.
+    #[inline(always)]
+    pub fn pop_or_stale(&mut self) -> (bool, (f32, u32)) {
+        let has_entry = self.len > 0;
+        self.len -= usize::from(has_entry);
+        (has_entry, self.entries[self.len % STACK])
+    }
+}
+
 /// One kind of search. Distances are lower bounds.
 pub(super) trait Search {
-    /// Pushes the children that may matter, the most promising last.
-    fn open(&self, node: &Node, limit: f32, stack: &mut Stack);
+    /// A point near which the first finds are likely.
+    fn origin(&self) -> [f32; 2];
+    /// The distance of each child, and the mask of those that may matter.
+    fn open(&self, node: &Node, limit: f32) -> (F32x8, u32);
+    /// Pushes the children in a mask, the most promising last.
+    fn push(&self, node: &Node, opened: (F32x8, u32), stack: &mut Stack);
     /// The distance of each item, and the mask of those that may matter.
     fn sift(&self, leaf: &Leaf, limit: f32) -> (Vec4, u32);
 }
@@ -107,36 +140,74 @@ impl Index {
         // Mailboxing: the other pieces of a long item are passed over.
         let mut mailbox = if self.long.is_empty() { None } else { Some([ABSENT; MAILBOX]) };
         let mut visit_once = |item: u32| {
-            let slot = mailbox.as_mut().map(|it| &mut it[item as usize % MAILBOX]);
-            if slot.is_none_or(|slot| core::mem::replace(slot, item) != item) {
+            if mailbox.as_mut().is_none_or(|mailbox| self.is_new(mailbox, item)) {
                 limit = visit(item);
             }
             limit
         };
-        self.descend(search, 0, start, &mut |leaf, limit| {
+        self.descend(search, None, start, &mut |leaf, limit| {
             visit_leaf(search, leaf, limit, &mut visit_once)
         });
     }
 
-    /// Gives `visit` each leaf that may matter, and the limit, which it returns anew.
+    /// Notes an item, and returns whether it was not noted before. Only a long item can come again,
+    /// so no other takes its place.
+    #[inline(always)]
+    fn is_new(&self, mailbox: &mut [u32; MAILBOX], item: u32) -> bool {
+        let noted = &mut mailbox[item as usize % MAILBOX];
+        let is_new = *noted != item;
+        if *noted == ABSENT || self.homes[item as usize] == LONG {
+            *noted = item;
+        }
+        is_new
+    }
+
+    /// Goes up from `top`, whose subtree is done, to the first node with other children that may
+    /// matter, and pushes them. Returns false if there is none.
+    #[inline(always)]
+    pub(super) fn climb(
+        &self,
+        search: &impl Search,
+        top: &mut u32,
+        limit: f32,
+        stack: &mut Stack,
+    ) -> bool {
+        while *top != 0 && limit >= 0.0 {
+            let link = self.node_links[*top as usize].parent;
+            *top = link / 8;
+            let node = &self.nodes[*top as usize];
+            let (distances, mask) = search.open(node, limit);
+            let others = mask & !(1 << (link % 8));
+            if others != 0 {
+                search.push(node, (distances, others), stack);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Gives `visit` each leaf that may matter, and the limit, which it returns anew. It looks in
+    /// one subtree, or else everywhere.
     pub(super) fn descend(
         &self,
         search: &impl Search,
-        root: u32,
+        subtree: Option<u32>,
         mut limit: f32,
         visit: &mut impl FnMut(&Leaf, f32) -> f32,
     ) -> f32 {
-        let (mut stack, mut at) = (Stack { entries: [(0.0, 0); STACK], len: 0 }, root);
+        let mut at = subtree.unwrap_or_else(|| self.start_at(search.origin()));
+        let (mut stack, mut top) = (Stack::EMPTY, if subtree.is_some() { 0 } else { at });
         loop {
             if at & LEAF != 0 {
                 limit = visit(&self.leaves[(at ^ LEAF) as usize], limit);
-            } else if stack.len + 8 <= STACK {
-                search.open(&self.nodes[at as usize], limit, &mut stack);
+            } else if stack.has_room() {
+                let node = &self.nodes[at as usize];
+                search.push(node, search.open(node, limit), &mut stack);
             } else {
-                limit = self.descend(search, at, limit, visit);
+                limit = self.descend(search, Some(at), limit, visit);
             }
             at = loop {
-                if stack.len == 0 {
+                if stack.len == 0 && !self.climb(search, &mut top, limit, &mut stack) {
                     return limit;
                 }
                 stack.len -= 1;
@@ -169,7 +240,7 @@ pub(super) fn visit_leaf(
 /// The lane in the mask with the least distance. The bits of a float that is not negative sort as
 /// it does, so the lane can ride in the lowest two.
 #[inline(always)]
-fn nearest_lane(distances: Vec4, mask: u32) -> usize {
+pub(super) fn nearest_lane(distances: Vec4, mask: u32) -> usize {
     let key = |lane: u32| {
         let bits = distances.as_ref()[lane as usize].abs().to_bits() & !3 | lane;
         bits | (!mask >> lane) << 31
@@ -233,7 +304,12 @@ impl Along {
 
 impl Search for Along {
     #[inline(always)]
-    fn open(&self, node: &Node, limit: f32, stack: &mut Stack) {
+    fn origin(&self) -> [f32; 2] {
+        self.origin
+    }
+
+    #[inline(always)]
+    fn open(&self, node: &Node, limit: f32) -> (F32x8, u32) {
         let (x, y) = (2 * (self.quadrant & 1), self.quadrant & 2);
         let reach = |plane: usize, axis: usize, end: usize| {
             let from = [self.front, self.back][end][axis];
@@ -241,7 +317,11 @@ impl Search for Along {
         };
         let near = reach(x, 0, 0).max(reach(y + 1, 1, 0)).max(F32x8::ZERO);
         let far = reach(x ^ 2, 0, 1).min(reach((y ^ 2) + 1, 1, 1));
-        let mask = near.at_most(far.min(F32x8::splat(limit)));
+        (near, near.at_most(far.min(F32x8::splat(limit))))
+    }
+
+    #[inline(always)]
+    fn push(&self, node: &Node, (near, mask): (F32x8, u32), stack: &mut Stack) {
         // Each child is written, and counted only if it is met, which saves eight branches.
         let (room, mut count) = (&mut stack.entries[stack.len..][..8], 0);
         for slot in node.order[self.quadrant % 4].map(|slot| usize::from(slot % 8)) {
@@ -271,11 +351,20 @@ struct Within([f32; 4]);
 
 impl Search for Within {
     #[inline(always)]
-    fn open(&self, node: &Node, _: f32, stack: &mut Stack) {
+    fn origin(&self) -> [f32; 2] {
+        [self.0[0], self.0[1]]
+    }
+
+    #[inline(always)]
+    fn open(&self, node: &Node, _: f32) -> (F32x8, u32) {
         let ([low_x, low_y, high_x, high_y], sides) = (node.planes, self.0.map(F32x8::splat));
         let meets_x = low_x.max(sides[0]).at_most(high_x.min(sides[2]));
         let meets_y = low_y.max(sides[1]).at_most(high_y.min(sides[3]));
-        let mut mask = meets_x & meets_y;
+        (F32x8::ZERO, meets_x & meets_y)
+    }
+
+    #[inline(always)]
+    fn push(&self, node: &Node, (_, mut mask): (F32x8, u32), stack: &mut Stack) {
         while mask != 0 {
             stack.entries[stack.len] = (0.0, node.children[mask.trailing_zeros() as usize % 8]);
             stack.len += 1;

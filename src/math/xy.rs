@@ -10,7 +10,7 @@ use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 /// A squared length this near 1 is that of a unit vector that was rounded to `f32` a few times.
 /// Two terms of a series then restore it to the last bit.
-const NEARLY_UNIT: f64 = 4.2 * REL_TOL_F32;
+pub(crate) const NEARLY_UNIT: f64 = 4.2 * REL_TOL_F32;
 
 /// A point or a vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

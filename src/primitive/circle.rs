@@ -5,8 +5,9 @@ use crate::Error;
 use crate::edge::Curve;
 use crate::index::Proxy;
 use crate::math::float::half_chord;
-use crate::math::{Aabb, Frame, Line, Scalar, Xy, approx_by_numbers, check, wide_xy};
-use crate::ray::Tag;
+use crate::math::tolerance::{MARGIN, MIN_MAGNITUDE};
+use crate::math::{Aabb, Frame, Line, NEARLY_UNIT, Scalar, Xy, approx_by_numbers, check, wide_xy};
+use crate::ray::{Ray64, Tag};
 use core::marker::PhantomData;
 use nalgebra::Point2;
 
@@ -101,6 +102,13 @@ impl Convex for Disc {
         } else {
             LineHit::Through([self.crossing(line, -1.0), self.crossing(line, 1.0)])
         }
+    }
+
+    #[inline(always)]
+    fn is_clear_of(&self, rough: &Line, ray: &Ray64) -> bool {
+        // The sum is no less than the larger, and is known sooner.
+        let margin = (MARGIN * ray.rel_tol) * (ray.magnitude + (self.magnitude() + MIN_MAGNITUDE));
+        rough.beside(self.center).abs() > self.radius * (1.0 + NEARLY_UNIT) + margin
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::{Convex, LineHit, Margins, Primitive, each};
 use crate::ray::{BodyId, Place, Ray64, Span64, SpanList, Surface, Tag};
-use crate::trace::{NearbyCurves, OffsetSpans, Traced, Window};
+use crate::trace::{Direct, NearbyCurves, OffsetSpans, Traced, Window};
 
 impl Primitive {
     /// The first hit.
@@ -39,17 +39,26 @@ pub(crate) fn cast<C: Convex + Into<Primitive>>(
     tag: Tag,
     ray: &Ray64,
 ) -> Option<Surface> {
+    match cast_plain(convex, tag, ray) {
+        Direct::Miss => None,
+        Direct::Hit(surface) => Some(surface),
+        Direct::Tie(_) => Tagged((*convex).into(), tag).cast(*ray),
+    }
+}
+
+/// A miss, or an entry that is clear of every corner and of both ends of the ray. Else it is a tie.
+#[inline(always)]
+pub(crate) fn cast_plain(convex: &impl Convex, tag: Tag, ray: &Ray64) -> Direct {
     let tol = ray.tol(convex.magnitude());
     match convex.intersect_line(&ray.line, Margins::new(ray, tol)) {
-        LineHit::Miss => return None,
+        LineHit::Miss => Direct::Miss,
         LineHit::Through([(distance, normal), _])
             if ray.is_plainly_ahead(distance, normal, tol) =>
         {
-            return Some(Surface::new(distance, normal, tag, tol));
+            Direct::Hit(Surface::new(distance, normal, tag, tol))
         }
-        _ => {}
+        _ => Direct::Tie(0.0),
     }
-    Tagged((*convex).into(), tag).cast(*ray)
 }
 
 #[derive(Clone, Copy)]

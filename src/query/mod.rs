@@ -62,13 +62,13 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     #[doc(alias("raycast", "ray_cast", "cast_ray"))]
     #[inline(always)]
     fn cast(&self, ray: Ray<T>) -> Option<Hit<Self::Body, T>> {
-        let (surface, body) = self.first_hit(&ray.wide)?;
+        let (surface, body) = self.first_hit(&ray)?;
         Some(Hit::of_ray(&ray.wide, &surface, body))
     }
 
     /// Casts many rays, and replaces the buffer's contents with what [`cast`](Self::cast) gives for
-    /// each, in order. In a scene it is quicker than a loop when neighbours start
-    /// at one point and fan out, as for a lidar or a lamp. Once the buffer has grown, it
+    /// each, in order. In a scene it is quicker than a loop, most of all when neighbours start at
+    /// one point and fan out, as for a lidar or a lamp. Once the buffer has grown, it
     /// allocates only where `cast` does.
     ///
     /// ```

@@ -12,7 +12,7 @@ pub(crate) use span::{Span64, SpanList};
 
 use crate::math::float::clamp;
 use crate::math::tolerance::FAR;
-use crate::math::{Scalar, approx_by_numbers, wide_xy};
+use crate::math::{Scalar, Xy, approx_by_numbers, wide_xy};
 use core::{fmt, marker::PhantomData};
 use nalgebra::{Point2, Vector2};
 
@@ -34,9 +34,11 @@ use nalgebra::{Point2, Vector2};
 /// assert!(wall.cast(Ray::new([f32::NAN, 0.0], [1.0, 0.0])).is_none());
 /// # Ok::<(), carve2d::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Ray<T: Scalar = f32> {
     pub(crate) wide: Ray64,
+    /// The direction, perhaps as it was given and only nearly a unit. It is known sooner.
+    pub(crate) rough_direction: Xy,
     scalar: PhantomData<T>,
 }
 
@@ -44,7 +46,9 @@ impl<T: Scalar> Ray<T> {
     /// An endless ray. The direction may have any length.
     #[inline(always)]
     pub fn new(origin: impl Into<[T; 2]>, direction: impl Into<[T; 2]>) -> Self {
-        Self::wrap(Ray64::new(wide_xy(origin), wide_xy(direction), T::REL_TOL))
+        let (origin, direction) = (wide_xy(origin), wide_xy(direction));
+        let (wide, rough_direction) = Ray64::with_rough_direction(origin, direction, T::REL_TOL);
+        Self { wide, rough_direction, scalar: PhantomData }
     }
 
     /// The ray from one point that ends at another, such as one step of a bullet.
@@ -106,7 +110,13 @@ impl<T: Scalar> Ray<T> {
 
     #[inline(always)]
     pub(crate) fn wrap(wide: Ray64) -> Self {
-        Self { wide, scalar: PhantomData }
+        Self { wide, rough_direction: wide.line.direction, scalar: PhantomData }
+    }
+}
+
+impl<T: Scalar> PartialEq for Ray<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.wide == other.wide
     }
 }
 

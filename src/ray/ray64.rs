@@ -34,15 +34,22 @@ pub(crate) enum Place {
 impl Ray64 {
     const NOTHING: f64 = -1.0;
 
+    #[inline]
+    pub fn new(origin: Xy, direction: Xy, rel_tol: f64) -> Self {
+        Self::with_rough_direction(origin, direction, rel_tol).0
+    }
+
+    /// The ray, and its direction before it was made an exact unit.
     // Inlined into a debug build, it would be compiled there without optimisation.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(origin: Xy, direction: Xy, rel_tol: f64) -> Self {
-        let (line, length) = if origin.is_in_range() & direction.is_nearly_unit() {
-            (Line { origin, direction: direction.renormalized() }, f64::INFINITY)
+    pub fn with_rough_direction(origin: Xy, direction: Xy, rel_tol: f64) -> (Self, Xy) {
+        let (line, length, rough) = if origin.is_in_range() & direction.is_nearly_unit() {
+            (Line { origin, direction: direction.renormalized() }, f64::INFINITY, direction)
         } else {
-            Self::line_and_length(origin, direction)
+            let (line, length) = Self::line_and_length(origin, direction);
+            (line, length, line.direction)
         };
-        Self { length, ..Self::along(line, rel_tol) }
+        (Self { length, ..Self::along(line, rel_tol) }, rough)
     }
 
     fn line_and_length(origin: Xy, direction: Xy) -> (Line, f64) {
