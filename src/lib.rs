@@ -52,10 +52,11 @@ pub use motion::{Moved, Response, Walked, Walker};
 pub use nalgebra;
 pub use optics::{Medium, Sides, Sight, Visibility};
 pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
-pub use query::{Beam, Geometry};
+pub use query::{Beam, Contact, Geometry, Pairs, Touches};
 pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 pub use scene::{Body, Scene, View};
 pub use terrain::{Change, Chunk, Grid, Terrain, Tile};
+pub use world::Touch;
 
 /// The traits, and the types that most games name: `use carve2d::prelude::*`.
 ///

@@ -15,7 +15,9 @@ pub enum Query<T: Number> {
     Outline {},
     Nearest([T; 2]),
     Overlaps(Shape<T>),
-    Sweep { mover: WrittenMover<T>, motion: [T; 2] },
+    Contact(Shape<T>),
+    Pairs { margin: Option<T> },
+    Sweep { mover: Shape<T>, motion: [T; 2], turn: Option<T>, pivot: Option<[T; 2]> },
     PushOut { mover: WrittenMover<T> },
     Bounce { mover: WrittenMover<T>, velocity: [T; 2], time: T, restitution: Option<T> },
 }
@@ -48,16 +50,21 @@ pub fn answer_all<T: Number>(
     geometry: &impl Geometry<T>,
     queries: &[Query<T>],
     boundary: impl Fn() -> Result<Boundary<T>, Error>,
+    pairs: impl Fn(T) -> Result<Vec<[usize; 2]>, Error>,
 ) -> Fallible<Value> {
-    Ok(queries.iter().map(|query| answer(geometry, query, &boundary)).collect::<Result<_, _>>()?)
+    Ok(queries
+        .iter()
+        .map(|query| answer(geometry, query, &boundary, &pairs))
+        .collect::<Result<_, _>>()?)
 }
 
 fn answer<T: Number>(
     geometry: &impl Geometry<T>,
     query: &Query<T>,
     boundary: impl Fn() -> Result<Boundary<T>, Error>,
+    pairs: impl Fn(T) -> Result<Vec<[usize; 2]>, Error>,
 ) -> Result<Value, Error> {
-    let start = [T::default(); 2];
+    let (start, endless) = ([T::default(); 2], carve2d::nalgebra::convert(f64::INFINITY));
     Ok(match *query {
         Query::Contains(point) => json!(geometry.contains(point)),
         Query::Cast { origin, direction } => hit(geometry.cast(Ray::new(origin, direction))),
@@ -70,15 +77,24 @@ fn answer<T: Number>(
         }
         Query::Nearest(point) => hit(geometry.nearest(point)),
         Query::Overlaps(ref shape) => json!(geometry.overlaps(shape)),
-        Query::Sweep { ref mover, motion } => {
-            hit(geometry.sweep(mover.build()?.path(start, motion)))
+        Query::Contact(ref shape) => json!(geometry.contact_with(shape, endless).map(|it| json!({
+            "distance": it.distance,
+            "normal": pair(it.normal),
+            "position": pair(it.position),
+            "other_position": pair(it.other_position),
+        }))),
+        Query::Pairs { margin } => json!(pairs(margin.unwrap_or_default())?),
+        Query::Sweep { ref mover, motion, turn, pivot } => {
+            let path = mover
+                .path(start, motion)
+                .turning_about(pivot.unwrap_or(start), turn.unwrap_or_default());
+            let first = geometry.sweep(path);
+            let mut answer = hit(first);
+            first.inspect(|it| answer["fraction"] = json!(it.time()));
+            answer
         }
         Query::PushOut { ref mover } => {
-            let offset = geometry.push_out(
-                &mover.build()?,
-                start,
-                carve2d::nalgebra::convert(f64::INFINITY),
-            );
+            let offset = geometry.push_out(&mover.build()?, start, endless);
             json!(offset.map(|offset| json!({"offset": pair(offset)})))
         }
         Query::Bounce { ref mover, velocity, time, restitution } => {

@@ -2,7 +2,7 @@
 
 use crate::answer::{Query, answer_all};
 use crate::{Fallible, Number};
-use carve2d::{Scene, Shape, Terrain};
+use carve2d::{Pairs, Scene, Shape, Terrain};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -19,15 +19,19 @@ pub fn reply<T: Number>(line: &[u8], as_terrain: bool) -> Fallible<Value> {
     match (shape, scene) {
         (Some(written), None) if as_terrain && !has_segment(&written) => {
             let terrain = terrain(&written)?;
-            answer_all(&terrain, &queries, || Ok(terrain.boundary()))
+            answer_all(&terrain, &queries, || Ok(terrain.boundary()), |_| Ok(Vec::new()))
         }
         (Some(written), None) => {
             let shape = Shape::deserialize(&written)?;
-            answer_all(&shape, &queries, || shape.boundary())
+            answer_all(&shape, &queries, || shape.boundary(), |_| Ok(Vec::new()))
         }
         (None, Some(shapes)) => {
-            let scene: Scene<(), T> = shapes.iter().map(|shape| (shape, ())).collect();
-            answer_all(&scene, &queries, || Shape::union(&shapes).boundary())
+            let scene: Scene<usize, T> = shapes.iter().zip(0..).collect();
+            let pairs = |margin: T| {
+                let mut pairs = Pairs::new().within(margin)?;
+                Ok(pairs.update(&scene).iter().map(|&(a, b)| [scene[a], scene[b]]).collect())
+            };
+            answer_all(&scene, &queries, || Shape::union(&shapes).boundary(), pairs)
         }
         _ => Err("a request needs either `shape` or `scene`".into()),
     }

@@ -323,7 +323,10 @@ fn pairs(old: &[Curve], new: &[Curve], snap: f64, mut visit: impl FnMut(u32, u32
     let (index, mut near) = (Index::new((0..).zip(new.iter().map(Proxy::of_curve))), Vec::new());
     for (i, curve) in (0..).zip(old) {
         near.clear();
-        index.meeting(&Proxy::of_curve(curve).grown(8.0 * snap), |j| near.push(j));
+        index.meeting(&Proxy::of_curve(curve).grown(8.0 * snap), &mut |j| {
+            near.push(j);
+            true
+        });
         near.stable_sort();
         near.dedup();
         near.iter().for_each(|&j| visit(i, j));

@@ -58,6 +58,11 @@ impl ArcPath {
         Line { origin: self.circle.pole + spoke * self.radius(), direction }
     }
 
+    /// The centre, and the angle that the path turns through in a distance.
+    pub fn turn(&self, distance: f64) -> (Xy, f64) {
+        (self.circle.pole, distance / self.circle.level)
+    }
+
     /// Holds the path up to a distance.
     pub fn bounds(&self, distance: f64) -> Aabb {
         if distance >= PI * self.radius() {

@@ -2,18 +2,20 @@
 
 use super::ConvexShape;
 use crate::Error;
-use crate::csg::Shape;
+use crate::boundary::Outline;
+use crate::csg::{Form, Shape};
+use crate::index::Proxy;
 use crate::math::{Bounds, Scalar, Xy, check, wide_xy};
 use crate::primitive::{Capsule, Circle, Convex, Polygon, Rect, Segment};
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 use core::{fmt, marker::PhantomData};
 use nalgebra::Point2;
 
 /// The most corners of a mover.
 const MAX_CORNERS: usize = 256;
 
-/// A convex thing that moves without turning: a circle, a capsule, a box at any angle, or a
-/// convex polygon. It is given about its own origin, and positions are those of that origin.
+/// A convex thing that moves: a circle, a capsule, a box at any angle or a convex polygon,
+/// perhaps [rounded](Self::rounded). It is given about its own origin, and positions are those of that origin.
 ///
 /// For a mover, touching is free:
 ///
@@ -34,14 +36,6 @@ pub struct Mover<T: Scalar = f32> {
     scalar: PhantomData<T>,
 }
 
-/// A mover with a start and a motion, for [`Geometry::sweep`](crate::Geometry::sweep).
-#[derive(Clone, Copy, Debug)]
-pub struct Sweep<'a, T: Scalar = f32> {
-    pub(crate) mover: &'a Mover<T>,
-    pub(crate) from: Xy,
-    pub(crate) by: Xy,
-}
-
 impl<T: Scalar> Mover<T> {
     /// A mover with no size. Like every mover thinner than four tolerances, it keeps that far from
     /// surfaces, so that it stays on its side of a segment.
@@ -49,10 +43,27 @@ impl<T: Scalar> Mover<T> {
         Self::of_corners(&[Xy::ZERO])
     }
 
-    /// The straight path that starts at `from` and moves by `by`.
-    #[inline]
-    pub fn path(&self, from: impl Into<[T; 2]>, by: impl Into<[T; 2]>) -> Sweep<'_, T> {
-        Sweep { mover: self, from: wide_xy(from), by: wide_xy(by) }
+    /// The mover grown by a radius all round, which rounds its corners.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let tank: Mover = Mover::from(Rect::from_size([4.0, 2.0])?).rounded(0.5)?;
+    /// assert_eq!(tank.bounds().size().to(), [5.0, 3.0]);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the radius is negative, not finite or past the [limit](crate#limits).
+    pub fn rounded(&self, radius: T) -> Result<Self, Error> {
+        let sum = self.shape.radius + check::size("radius", radius.widen())?;
+        let (radius, core) =
+            (check::size("radius", sum)?, self.shape.vertices.iter().map(|it| it.at));
+        let whole = self.shape.rounded_box.map(|it| Proxy { radius, ..it });
+        Ok(Self {
+            shape: ConvexShape::hull(&core.collect::<Vec<_>>(), radius, whole),
+            scalar: PhantomData,
+        })
     }
 
     /// The mover as a shape at a position, for asking what it overlaps.
@@ -64,7 +75,13 @@ impl<T: Scalar> Mover<T> {
         let shape: Shape<T> = match core[..] {
             [center] => Circle::new(center, radius)?.into(),
             [a, b] => Capsule::new(a, b, radius)?.into(),
-            _ => Polygon::new(core)?.into(),
+            _ if self.shape.radius == 0.0 => Polygon::new(core)?.into(),
+            _ => {
+                let curves = self.shape.curves(Xy::ZERO, self.shape.radius).into_vec();
+                let outline =
+                    Outline::new(curves, false, T::REL_TOL, self.shape.magnitude(Xy::ZERO));
+                Shape::wrap(Form::Area(Arc::new(outline)))
+            }
         };
         shape.moved(position)
     }

@@ -156,6 +156,19 @@ impl Solid<'_> {
         }
     }
 
+    /// False for a shape that is past the limits, or whose boundary did not close.
+    pub fn has_boundary(&self) -> bool {
+        !matches!(self, Self::Tree(tree) if tree.folded().error.is_some())
+    }
+
+    /// How many curves the boundary has, or 0 for a primitive.
+    pub fn curve_count(&self) -> usize {
+        match self.edges() {
+            Edges::Primitive(..) => 0,
+            Edges::Outline(outline) => outline.curves().len(),
+        }
+    }
+
     /// Lends out the whole boundary.
     pub fn with_outline<R>(
         &self,

@@ -1,9 +1,10 @@
 //! The rounded box that stands for an item.
 
+use super::SweptBox;
 use crate::edge::{Curve, Kind};
-use crate::math::float::{ceil, max, min};
-use crate::math::tolerance::INDEX_ROUNDING;
-use crate::math::{Aabb, Frame, Xy, xy};
+use crate::math::float::{ceil, max, min, sqrt};
+use crate::math::tolerance::{FAR, INDEX_ROUNDING};
+use crate::math::{Aabb, Frame, Line, Xy, xy};
 
 /// The most pieces that a long item is entered as.
 const MAX_PIECES: f64 = 64.0;
@@ -84,6 +85,55 @@ impl Proxy {
         (gap > clearance).then_some((position, normal, gap - self.radius))
     }
 
+    /// The corners of the box at the core.
+    pub fn corners(&self) -> [Xy; 4] {
+        let (along, across) = (self.axis * self.half.x, self.axis.left() * self.half.y);
+        [along + across, across - along, -along - across, along - across].map(|it| self.center + it)
+    }
+
+    /// The signed distance to another. Neither is endless.
+    pub fn distance(&self, other: &Self) -> f64 {
+        let gaps = |it: &Self, other: &Self| {
+            let (seen, turn) = (
+                (other.center - it.center).seen_from(it.axis),
+                other.axis.seen_from(it.axis).abs(),
+            );
+            seen.abs()
+                - it.half
+                - xy(turn.dot(other.half), turn.y * other.half.x + turn.x * other.half.y)
+        };
+        let widest = gaps(self, other).max(gaps(other, self));
+        // Cores that are apart are nearest at a corner of one.
+        let to_corners = |it: &Self, other: &Self| {
+            let gap = |corner: Xy| {
+                ((corner - it.center).seen_from(it.axis).abs() - it.half).max(Xy::ZERO)
+            };
+            other
+                .corners()
+                .map(|corner| gap(corner).length_squared())
+                .into_iter()
+                .fold(f64::INFINITY, min)
+        };
+        let between_cores = match max(widest.x, widest.y) {
+            depth if depth <= 0.0 => depth,
+            _ => sqrt(min(to_corners(self, other), to_corners(other, self))),
+        };
+        between_cores - (self.radius + other.radius)
+    }
+
+    /// The same box, with its axis along its longer side.
+    fn lengthwise(&self) -> Self {
+        let turned = Self { axis: self.axis.left(), half: xy(self.half.y, self.half.x), ..*self };
+        if self.half.x >= self.half.y { *self } else { turned }
+    }
+
+    /// A swept disc that covers it, and the length of the sweep. `None` if it covers everything.
+    pub fn swept(&self) -> Option<(SweptBox, f64)> {
+        let Self { center, axis, half, radius } = self.lengthwise();
+        let line = Line { origin: center - axis * half.x, direction: axis };
+        (radius < FAR).then(|| (SweptBox::around(line, half.y + radius), 2.0 * half.x))
+    }
+
     /// Rounded outward.
     #[inline(always)]
     pub(super) fn entry(&self) -> LeafEntry {
@@ -118,10 +168,7 @@ impl Proxy {
     }
 
     pub(super) fn pieces(self, count: usize) -> impl Iterator<Item = Self> {
-        let (axis, half) = match self.half {
-            half if half.x >= half.y => (self.axis, half),
-            half => (self.axis.left(), xy(half.y, half.x)),
-        };
+        let Self { axis, half, .. } = self.lengthwise();
         let step = half.x / count as f64;
         (0..count).map(move |i| Self {
             center: self.center + axis * ((2 * i + 1) as f64 * step - half.x),

@@ -106,23 +106,14 @@ impl Index {
         self.search(&search, 0.0, |item| if visit(item) { 0.0 } else { -1.0 });
     }
 
-    /// Visits what may meet a proxy.
-    pub fn meeting(&self, proxy: &Proxy, mut visit: impl FnMut(u32)) {
-        if proxy.is_endless() {
-            return self.within(Aabb::EVERYTHING, |item| {
-                visit(item);
-                true
-            });
+    /// Visits what may meet a proxy, until `visit` returns false.
+    pub fn meeting(&self, proxy: &Proxy, visit: &mut dyn FnMut(u32) -> bool) {
+        match proxy.swept() {
+            Some((swept, length)) => {
+                self.along(&swept, length, |item| if visit(item) { length } else { -1.0 })
+            }
+            None => self.within(Aabb::EVERYTHING, visit),
         }
-        let line = Line { origin: proxy.center - proxy.axis * proxy.half.x, direction: proxy.axis };
-        self.along(
-            &SweptBox::around(line, proxy.half.y + proxy.radius),
-            2.0 * proxy.half.x,
-            |item| {
-                visit(item);
-                2.0 * proxy.half.x
-            },
-        );
     }
 
     #[inline(always)]

@@ -238,6 +238,22 @@ impl Frame {
         Placement { shift, turn: turn.turned(self.0.turn), scale }.frame()
     }
 
+    /// The angle that it turns through, from −π to π.
+    pub fn angle(&self) -> f64 {
+        atan2(self.0.turn.y, self.0.turn.x)
+    }
+
+    /// A share of the way to another frame that is mirrored alike, turning the shorter way round.
+    pub fn toward(&self, to: &Self, share: f64) -> Self {
+        let (Placement { shift, turn, scale }, between) =
+            (self.0, to.0.turn.seen_from(self.0.turn));
+        Self(Placement {
+            shift: shift + (to.0.shift - shift) * share,
+            turn: turn.turned(Xy::from_angle(share * atan2(between.y, between.x))),
+            scale: scale + (to.0.scale - scale) * share,
+        })
+    }
+
     pub fn inverse(&self) -> Self {
         let turn = if self.is_mirrored() { self.0.turn } else { xy(self.0.turn.x, -self.0.turn.y) };
         Self(Placement { shift: self.local_point(Xy::ZERO), turn, scale: 1.0 / self.0.scale })

@@ -1,16 +1,16 @@
 //! A move that is steered by the game's response to each contact.
 
-use super::move_loop::{MAX_SUB_STEPS, MoveState, Steering};
-use super::planes::{CollisionPlanes, Response64};
-use crate::collide::slop::{CORNER_DEPTH, OVERLAP_DEPTH};
-use crate::collide::{ArcPath, ConvexShape};
-use crate::math::float::{atan2, floor, max, min};
+use super::move_loop::{MoveState, Steering};
+use super::planes::{CollisionPlanes, Plane};
+use super::response::{Reaction, Response64};
+use crate::collide::ConvexShape;
+use crate::collide::slop::OVERLAP_DEPTH;
+use crate::math::float::{max, min};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Line, Xy};
-use crate::world::{CastHit, Contact, PushLimits, ShapeQuery, World};
-
-/// Hops round a hollow are taken in one go if they rise by no more than this share of its radius.
-const LOW_HOP: f64 = 1.0 / 256.0;
+use crate::ray::BodyId;
+use crate::world::{CastHit, Hit64, PushLimits, ShapeQuery, World};
+use smallvec::SmallVec;
 
 impl MoveState {
     /// Makes the whole move.
@@ -18,17 +18,17 @@ impl MoveState {
         &mut self,
         world: &World<'_>,
         shape: &ConvexShape,
-        respond: &mut dyn FnMut(&Contact) -> Response64,
+        respond: &mut dyn FnMut(&Hit64) -> Response64,
     ) {
         let end = self.position + self.velocity * self.time;
+        let path = shape.bounds(self.position).union(shape.bounds(end));
         // Most moves come near nothing, which one search shows.
-        if end.is_in_range()
-            && world.is_vacant(shape.bounds(self.position).union(shape.bounds(end)))
-        {
+        if end.is_in_range() && world.is_vacant(path.grown(world.top_speed() * self.time)) {
             (self.position, self.time) = (end, 0.0);
         } else if self.is_valid {
             let limits = PushLimits { squeezed: 2.0 * shape.outer_radius, buried: f64::INFINITY };
-            self.advance_in(&mut ShapeQuery::new(world, shape, self.position), limits, respond);
+            let mut query = ShapeQuery::new(world, shape, self.position).with_clock();
+            self.advance_in(&mut query, limits, respond);
         }
     }
 
@@ -36,10 +36,18 @@ impl MoveState {
         &mut self,
         query: &mut ShapeQuery<'_>,
         limits: PushLimits,
-        respond: &mut dyn FnMut(&Contact) -> Response64,
+        respond: &mut dyn FnMut(&Hit64) -> Response64,
     ) {
         let (planes, wanted) = (CollisionPlanes::new(self.velocity), self.velocity);
-        let mut steering = Advance { respond, planes, wanted, last: None, is_stopped: false };
+        let mut steering = Advance {
+            respond,
+            planes,
+            wanted,
+            last: None,
+            keeps_last: false,
+            moving: SmallVec::new(),
+            end: None,
+        };
         let start = self.position;
         self.run(query, limits, &mut steering);
         // A mover that is stopped all but where it started stays there. Otherwise it could be
@@ -56,64 +64,143 @@ impl MoveState {
     }
 }
 
-struct Advance<'a> {
-    respond: &'a mut dyn FnMut(&Contact) -> Response64,
-    planes: CollisionPlanes,
-    /// The velocity that was given, or that the last bounce gave.
-    wanted: Xy,
-    /// What the last sub-step ended on, and the response to it.
-    last: Option<(CastHit, Response64)>,
-    is_stopped: bool,
+pub(super) struct Advance<'a> {
+    respond: &'a mut dyn FnMut(&Hit64) -> Response64,
+    pub planes: CollisionPlanes,
+    /// The velocity that was given, or that the last bounce or moving surface gave.
+    pub wanted: Xy,
+    /// The fixed surface that the last sub-step ended on, and the response to it.
+    pub last: Option<(CastHit, Response64)>,
+    /// Whether this sub-step has ended part way round that surface.
+    pub keeps_last: bool,
+    /// The moving bodies that have been met, and the last response to each.
+    moving: SmallVec<[(BodyId, Response64); 2]>,
+    end: Option<End>,
+}
+
+/// Why a move ends early.
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Stopped,
+    /// No velocity leads out of this place.
+    Wedged,
 }
 
 impl Steering for Advance<'_> {
-    fn overlap(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>, contact: &Contact) {
-        match (self.respond)(contact) {
-            Response64::Pass => query.ignored.push(contact.body),
-            Response64::Stop => (state.velocity, self.is_stopped) = (Xy::ZERO, true),
-            Response64::Redirect(velocity) => {
+    fn overlap(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>, contact: &Hit64) {
+        match (self.respond)(contact).reaction {
+            Reaction::Pass => query.ignored.push(contact.body),
+            Reaction::Stop => (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped)),
+            Reaction::Redirect(velocity) => {
                 (state.velocity, self.wanted) = (velocity, velocity);
-                self.planes = CollisionPlanes::new(velocity);
+                (self.planes, self.end) = (CollisionPlanes::new(velocity), None);
             }
             // Once out, the mover meets the surface again if it is heading into it.
-            Response64::Bounce(_) | Response64::Slide => {}
+            Reaction::Bounce(_) | Reaction::Slide => {}
         }
     }
 
     fn sub_step(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>) -> bool {
-        let Some(direction) = state.velocity.unit().filter(|_| state.time > 0.0) else {
-            state.time = if self.is_stopped { state.time } else { 0.0 };
+        if state.time == 0.0 || self.end.is_some() {
+            return false;
+        }
+        let start = state.distance;
+        let heading =
+            state.velocity.unit().map(|direction| Line { origin: state.position, direction });
+        let curved = heading.and_then(|heading| self.follow_hollow(state, query, &heading));
+        let Some(hit) = curved.or_else(|| self.go_straight(state, query, heading)) else {
             return false;
         };
-        let (heading, speed) =
-            (Line { origin: state.position, direction }, state.velocity.dot(direction));
-        let hollow = self.last.as_ref().and_then(|(hit, response)| {
-            Some((ArcPath::along(&hit.edge.as_ref()?.1, &heading, query.slop)?, *response))
-        });
-        let start = state.distance;
-        let curved =
-            hollow.and_then(|(arc, response)| self.round_hollow(state, query, &arc, response));
-        let hit = match curved {
-            Some(hit) => hit,
-            None => {
-                let step = query.cast(state.position, direction, speed * state.time);
-                if !state.take(&step, speed, query) {
-                    return false;
-                }
-                self.leave_planes(state, step.length, query);
-                step.hit
-            }
-        };
+        if core::mem::take(&mut self.keeps_last) {
+            return true;
+        }
         let before = self.last.take().filter(|_| state.distance - start <= query.slop);
         hit.is_none_or(|hit| self.respond_to(state, query, &hit, before.as_ref().map(|it| &it.0)))
+    }
+
+    fn finish(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>) {
+        if state.time > 0.0 && self.end != Some(End::Stopped) {
+            let is_crushed =
+                query.cast_at_moving(state.position, Xy::ZERO, state.time).hit.is_some();
+            state.is_stuck |= is_crushed;
+            if self.end == Some(End::Wedged) && !is_crushed {
+                state.spend(state.time, query);
+            }
+        }
     }
 }
 
 impl Advance<'_> {
-    fn leave_planes(&mut self, state: &MoveState, length: f64, query: &ShapeQuery<'_>) {
+    /// Goes straight on, or waits, and returns what it meets. `None` if that would end out of range.
+    #[inline(always)]
+    fn go_straight(
+        &mut self,
+        state: &mut MoveState,
+        query: &mut ShapeQuery<'_>,
+        heading: Option<Line>,
+    ) -> Option<Option<CastHit>> {
+        let oncoming = query.cast_at_moving(state.position, state.velocity, state.time);
+        let (before, mut hit, mut length) = (state.time, oncoming.hit, 0.0);
+        if let Some(Line { origin, direction }) = heading {
+            let speed = state.velocity.dot(direction);
+            let step = query.cast(origin, direction, speed * oncoming.time);
+            state.take(&step, speed, query).then_some(())?;
+            (hit, length) = (step.hit.or(hit), step.length);
+        } else {
+            state.spend(oncoming.time, query);
+        }
+        // The planes are left behind when either the mover or a surface has gone on.
+        let met = hit.as_ref().filter(|_| query.clock.is_some());
+        let speed = met.map_or(0.0, |it| query.surface_velocity(&it.contact).length());
+        self.leave_planes(
+            state,
+            max(length, max(speed, self.planes.top_speed) * (before - state.time)),
+            query,
+        );
+        Some(hit)
+    }
+
+    pub fn leave_planes(&mut self, state: &MoveState, length: f64, query: &ShapeQuery<'_>) {
         if length > query.slop {
             self.planes = CollisionPlanes::new(state.velocity);
         }
+    }
+
+    /// The plane of a contact, with the response to it. The game is asked only about a new one.
+    fn plane_of(&mut self, state: &mut MoveState, query: &ShapeQuery<'_>, hit: &CastHit) -> Plane {
+        let (mut contact, mut velocity) = (hit.contact, query.surface_velocity(&hit.contact));
+        let (body, normal, relative) =
+            (contact.body, contact.surface.normal, state.velocity - velocity);
+        let (closing, earlier) =
+            (-normal.dot(relative), self.moving.iter().position(|it| it.0 == body));
+        // Meeting a surface again without having moved is still the same contact, and so is a hop.
+        let mut known = self.planes.response_to(&contact);
+        if let Some(at) = earlier {
+            let hop = query.hop_speed(hit, relative);
+            if hop > 0.0 && closing <= 2.0 * hop {
+                let response = self.moving[at].1.repeated();
+                known = Some(Response64 { rest_below: f64::INFINITY, ..response });
+                velocity += normal * hop;
+                state.short_steps += 1;
+            }
+        }
+        let response = known.unwrap_or_else(|| {
+            contact.surface.distance = state.distance;
+            let response = (self.respond)(&state.record(&contact));
+            self.moving.retain(|it| it.0 != body);
+            self.moving.extend(query.motion(body).map(|_| (body, response)));
+            response
+        });
+        let response = match response.at_speed(closing) {
+            // A squeezed mover has no room to bounce in.
+            it @ Response64 { reaction: Reaction::Bounce(_), .. } if state.is_stuck => {
+                Response64 { reaction: Reaction::Slide, ..it }
+            }
+            it => it,
+        };
+        // Without friction, a conveyor is as any fixed surface.
+        let is_felt = response.friction > 0.0 || query.motion(body).is_some();
+        Plane { body, normal, velocity: if is_felt { velocity } else { Xy::ZERO }, response }
     }
 
     /// Returns whether the move goes on. `before` is the last hit, if that was at the same place.
@@ -124,101 +211,45 @@ impl Advance<'_> {
         hit: &CastHit,
         before: Option<&CastHit>,
     ) -> bool {
-        let mut contact = hit.contact;
-        // Meeting a surface again without having moved is still the same contact.
-        let response = self.planes.response_to(&contact).unwrap_or_else(|| {
-            contact.surface.distance = state.distance;
-            state.contacts.push(contact);
-            (self.respond)(&contact)
-        });
-        let response = match response {
-            Response64::Pass => {
-                query.ignored.push(contact.body);
+        let plane = self.plane_of(state, query, hit);
+        let (is_slide, is_fixed) =
+            (plane.response.reaction == Reaction::Slide, query.motion(plane.body).is_none());
+        match plane.response.reaction {
+            Reaction::Pass => {
+                query.ignored.push(plane.body);
                 return true;
             }
-            Response64::Stop => {
-                state.velocity = Xy::ZERO;
+            Reaction::Stop => {
+                (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped));
                 return false;
             }
-            // A squeezed mover has no room to bounce in.
-            Response64::Bounce(_) if state.is_stuck => Response64::Slide,
-            response => response,
-        };
-        let Some(velocity) =
-            self.planes.solve(state.velocity, &contact, response, query.world.rel_tol)
-        else {
-            state.time = 0.0;
+            _ => {}
+        }
+        let Some(velocity) = self.planes.solve(state.velocity, plane, query.world.rel_tol) else {
+            self.end = Some(End::Wedged);
             return false;
         };
         if velocity == Xy::ZERO
-            && let Some(before) = before
-            && let Some(step) =
+            && let Some(before) = before.filter(|_| is_fixed)
+            && let Some(mut step) =
                 query.through_gap(state.position, [before, hit], self.planes.arrival, state.time)
-            && (response != Response64::Slide || step.end.direction.dot(self.wanted) > 0.0)
+            && (!is_slide || step.end.direction.dot(self.wanted) > 0.0)
         {
             let speed = self.planes.arrival.dot(step.end.direction);
             state.velocity = step.end.direction * speed;
+            let free = query.cast_at_moving(state.position, state.velocity, state.time);
+            if free.time < state.time {
+                step.length = min(step.length, speed * free.time);
+                step.end.origin = state.position + step.end.direction * step.length;
+            }
             self.planes = CollisionPlanes::new(state.velocity);
             return state.take(&step, speed, query);
         }
-        self.wanted = if response == Response64::Slide { self.wanted } else { velocity };
+        self.wanted = if is_slide && self.planes.top_speed == 0.0 { self.wanted } else { velocity };
         // Quake's rule: sliding never turns a mover back, or it would jitter in a corner (rule 12).
         let goes_on = velocity.is_in_range() && velocity.dot(self.wanted) > 0.0;
         state.velocity = if goes_on { velocity } else { Xy::ZERO };
-        self.last = Some((*hit, response));
+        self.last = is_fixed.then_some((*hit, plane.response));
         true
-    }
-
-    /// Takes a mover round the hollow that it has just met, and returns what stopped it. `None` if
-    /// it leaves steeply enough to go straight on.
-    fn round_hollow(
-        &mut self,
-        state: &mut MoveState,
-        query: &mut ShapeQuery<'_>,
-        arc: &ArcPath,
-        response: Response64,
-    ) -> Option<Option<CastHit>> {
-        let (radius, tangent, speed) =
-            (arc.radius(), arc.at(0.0).direction, state.velocity.length());
-        let lift = state.velocity.seen_from(tangent) / speed;
-        // The mover hops along chords of this length, which rise by about this much from the arc.
-        let (chord, rise) = (2.0 * radius * lift.y.abs(), 0.5 * radius * lift.y * lift.y);
-        let (length, is_outward) = (speed * state.time, arc.heads_out(state.velocity));
-        let are_many = chord * (MAX_SUB_STEPS / 4) as f64 <= min(length, arc.length)
-            && rise <= LOW_HOP * (radius + query.shape.inner_radius);
-        let is_tangent = rise <= CORNER_DEPTH * query.slop && lift.y.abs() < 0.5;
-        match response {
-            _ if is_tangent => {}
-            // Each elastic hop is the last one turned about the centre.
-            Response64::Bounce(1.0) if are_many && !is_outward => {
-                let hop = 2.0 * radius * atan2(lift.y.abs(), lift.x);
-                let hops = floor(query.cast_arc(arc, floor(length / chord) * hop).length / hop);
-                let mut step = query.cast_arc(arc, hops * hop);
-                step.length = min(step.length * chord / hop, length);
-                state.velocity = lift.turned(step.end.direction) * speed;
-                state.take(&step, speed, query).then_some(())?;
-                self.leave_planes(state, step.length, query);
-                return Some(step.hit);
-            }
-            // Damped hops die away.
-            Response64::Bounce(..1.0) if are_many => state.velocity = tangent * (speed * lift.x),
-            _ => return None,
-        }
-        let speed = state.velocity.length();
-        // A slide rests where it is pushed square against the hollow.
-        let rest = match response {
-            Response64::Slide if tangent.dot(self.wanted) <= 0.0 => 0.0,
-            Response64::Slide => arc.distance_to(self.wanted),
-            _ => f64::INFINITY,
-        };
-        let step = query
-            .cast_arc(arc, if rest > query.slop { min(speed * state.time, rest) } else { 0.0 });
-        state.take(&step, speed, query).then_some(())?;
-        let is_at_rest = step.hit.is_none() && rest - step.length <= query.slop;
-        state.velocity = if is_at_rest { Xy::ZERO } else { step.end.direction * speed };
-        if step.hit.is_none() || step.length > query.slop {
-            self.planes = CollisionPlanes::new(state.velocity);
-        }
-        Some(step.hit)
     }
 }

@@ -2,19 +2,23 @@
 //!
 //! It is the collide-and-slide of Quake and of Box2D's mover, with exact casts in place of a skin.
 
+use super::trail::Trail;
 use crate::math::Xy;
 use crate::math::float::max;
 use crate::math::tolerance::MAX_COORDINATE;
-use crate::world::{Contact, Depenetration, PushLimits, ShapeQuery, SubStep};
+use crate::world::{Depenetration, Hit64, PushLimits, ShapeQuery, SubStep};
 use smallvec::SmallVec;
 
 /// The most sub-steps of one move, not counting those that end by passing through a body.
 pub(super) const MAX_SUB_STEPS: usize = 64;
 
+/// The most further sub-steps that only keep a mover close to a curved path by a moving body.
+const MAX_SHORT_STEPS: usize = 4096;
+
 /// Decides where a move goes next.
 pub(super) trait Steering {
     /// Is told of a body that the mover overlaps at the start.
-    fn overlap(&mut self, _: &mut MoveState, _: &mut ShapeQuery<'_>, _: &Contact) {}
+    fn overlap(&mut self, _: &mut MoveState, _: &mut ShapeQuery<'_>, _: &Hit64) {}
 
     /// Casts once and responds. Returns whether there is more to do.
     fn sub_step(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>) -> bool;
@@ -31,10 +35,13 @@ pub struct MoveState {
     /// The time still to spend.
     pub time: f64,
     pub is_stuck: bool,
-    pub contacts: SmallVec<[Contact; 4]>,
+    pub contacts: SmallVec<[Hit64; 4]>,
     /// False if a number was out of range. The mover then stays in place.
     pub(super) is_valid: bool,
     pub(super) distance: f64,
+    pub(super) duration: f64,
+    pub(super) short_steps: usize,
+    pub(super) trail: Trail,
 }
 
 impl MoveState {
@@ -52,6 +59,9 @@ impl MoveState {
             contacts: SmallVec::new(),
             is_valid,
             distance: 0.0,
+            duration: if is_valid { time } else { 0.0 },
+            short_steps: 0,
+            trail: Trail::new(finite(position)),
         }
     }
 
@@ -71,8 +81,10 @@ impl MoveState {
         } {
             self.position = free;
         } else {
-            self.contacts.extend_from_slice(&overlaps);
-            overlaps.iter().for_each(|overlap| steering.overlap(self, query, overlap));
+            for overlap in &overlaps {
+                let overlap = self.record(overlap);
+                steering.overlap(self, query, &overlap);
+            }
             match query.depenetrate(self.position, limits) {
                 Depenetration::Free(free) => self.position = free,
                 Depenetration::Buried => return self.is_stuck = true,
@@ -82,8 +94,8 @@ impl MoveState {
                     let mut squeezed = ShapeQuery { shape: &shape, ..query.clone() };
                     (self.position, self.is_stuck) = (start, true);
                     self.travel(&mut squeezed, steering);
-                    query.ignored = squeezed.ignored;
-                    if self.position != start
+                    (query.ignored, query.clock) = (squeezed.ignored, squeezed.clock);
+                    if (self.position != start || query.clock.is_some())
                         && let Some(free) = query.free_place(self.position, limits.squeezed)
                     {
                         (self.position, self.is_stuck) = (free, false);
@@ -94,15 +106,41 @@ impl MoveState {
         }
         let start = self.position;
         self.travel(query, steering);
-        self.position = query.settle(self.position).unwrap_or(start);
+        self.position = query.settle(self.position).unwrap_or_else(|| {
+            if !query.is_near_moving(self.position, self.distance, 0.0) {
+                return start;
+            }
+            // A body may have passed over the start since.
+            let free = query.free_place(self.position, limits.squeezed);
+            self.is_stuck |= free.is_none();
+            free.unwrap_or(self.position)
+        });
     }
 
     fn travel(&mut self, query: &mut ShapeQuery<'_>, steering: &mut dyn Steering) {
         let mut count = 0;
-        while count < MAX_SUB_STEPS + query.ignored.len() && steering.sub_step(self, query) {
-            count += 1;
+        let mut goes_on = true;
+        while goes_on
+            && count < MAX_SUB_STEPS + query.ignored.len() + self.short_steps.min(MAX_SHORT_STEPS)
+        {
+            self.trail.go_to(self.position, query.shape.inner_radius);
+            (goes_on, count) = (steering.sub_step(self, query), count + 1);
         }
         steering.finish(self, query);
+    }
+
+    /// Lists a contact that is made now, and returns it with its time and velocity.
+    pub(super) fn record(&mut self, contact: &Hit64) -> Hit64 {
+        let contact =
+            Hit64 { time: self.duration - self.time, velocity: self.velocity, ..*contact };
+        self.contacts.push(contact);
+        contact
+    }
+
+    /// Lets time pass, for the moving bodies too.
+    pub(super) fn spend(&mut self, time: f64, query: &mut ShapeQuery<'_>) {
+        self.time = max(self.time - time, 0.0);
+        query.clock = query.clock.map(|_| self.duration - self.time);
     }
 
     /// Goes along a sub-step at a speed, unless it ends out of range. Returns whether it did.
@@ -115,7 +153,7 @@ impl MoveState {
             (self.position, self.distance) = (step.end.origin, self.distance + step.length);
         }
         let is_short = step.length < speed * self.time;
-        self.time = if is_short { max(self.time - step.length / speed, 0.0) } else { 0.0 };
+        self.spend(if is_short { step.length / speed } else { self.time }, query);
         query.arrive(self.position, step.hit.as_ref().map(|hit| &hit.contact));
         true
     }

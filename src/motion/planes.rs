@@ -1,9 +1,11 @@
 //! The collision planes that a mover touches at one place, and the velocity that suits them all.
 
+use super::response::{Reaction, Response64};
 use crate::math::Xy;
+use crate::math::float::max;
 use crate::math::tolerance::{ANGLE_NOISE, REL_TOL_F32};
 use crate::ray::BodyId;
-use crate::world::Contact;
+use crate::world::Hit64;
 use smallvec::SmallVec;
 
 /// After this many bounces without moving, the mover is wedged, and bouncing on gets nowhere.
@@ -12,81 +14,125 @@ const MAX_BOUNCES: usize = 12;
 /// Normals this near each other, on one body at one place, are of the same surface.
 const SAME_NORMAL: f64 = 2.0 * REL_TOL_F32;
 
-/// A [`Response`](super::Response) in `f64`, with its numbers checked.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Response64 {
-    Bounce(f64),
-    Slide,
-    Stop,
-    Pass,
-    Redirect(Xy),
+/// Two surfaces that close on a mover at a smaller sine than this crush it. At any larger one they
+/// squeeze it out, at up to this many times their speed.
+const CRUSHING_SINE: f64 = 1.0 / 64.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    pub body: BodyId,
+    pub normal: Xy,
+    /// That of the surface.
+    pub velocity: Xy,
+    pub response: Response64,
+}
+
+impl Plane {
+    /// The least speed along the normal with which a mover stays out.
+    fn limit(&self) -> f64 {
+        self.normal.dot(self.velocity)
+    }
+
+    fn admits(&self, velocity: Xy) -> bool {
+        self.normal.dot(velocity) - self.limit()
+            >= -4.0 * ANGLE_NOISE * (velocity.length() + self.limit().abs())
+    }
+
+    fn is_of(&self, body: BodyId, normal: Xy) -> bool {
+        self.body == body && self.normal.is_within(SAME_NORMAL, normal)
+    }
 }
 
 pub(super) struct CollisionPlanes {
     /// The velocity on arrival, and that after the last bounce.
     pub arrival: Xy,
     incoming: Xy,
-    planes: SmallVec<[(BodyId, Xy, Response64); 4]>,
+    planes: SmallVec<[Plane; 4]>,
     hits: usize,
+    /// That of the fastest surface.
+    pub top_speed: f64,
 }
 
 impl CollisionPlanes {
     pub fn new(velocity: Xy) -> Self {
-        Self { arrival: velocity, incoming: velocity, planes: SmallVec::new(), hits: 0 }
+        Self {
+            arrival: velocity,
+            incoming: velocity,
+            planes: SmallVec::new(),
+            hits: 0,
+            top_speed: 0.0,
+        }
     }
 
-    /// The response that a surface has had here, if any. A new heading is taken only once.
-    pub fn response_to(&self, contact: &Contact) -> Option<Response64> {
-        let &(.., response) = self.planes.iter().find(|&&(body, normal, _)| {
-            body == contact.body && normal.is_within(SAME_NORMAL, contact.surface.normal)
-        })?;
-        Some(if matches!(response, Response64::Redirect(_)) { Response64::Slide } else { response })
+    /// The response that a surface has had here, if any.
+    pub fn response_to(&self, contact: &Hit64) -> Option<Response64> {
+        let plane = self.planes.iter().find(|it| it.is_of(contact.body, contact.surface.normal))?;
+        Some(plane.response.repeated())
     }
 
     /// The velocity after a contact, or `None` if the mover cannot leave this place.
-    pub fn solve(
-        &mut self,
-        velocity: Xy,
-        contact: &Contact,
-        response: Response64,
-        rel_tol: f64,
-    ) -> Option<Xy> {
-        if self.response_to(contact).is_none() {
-            self.planes.push((contact.body, contact.surface.normal, response));
+    pub fn solve(&mut self, velocity: Xy, plane: Plane, rel_tol: f64) -> Option<Xy> {
+        let Plane { normal, velocity: surface, response, .. } = plane;
+        match self.planes.iter_mut().find(|it| it.is_of(plane.body, normal)) {
+            Some(known) => known.velocity = surface,
+            None => self.planes.push(plane),
         }
-        self.hits += 1;
-        let is_elastic = matches!(response, Response64::Bounce(restitution) if restitution >= 1.0);
-        self.incoming = match response {
+        (self.hits, self.top_speed) = (self.hits + 1, max(self.top_speed, surface.length()));
+        let is_still = self.top_speed == 0.0;
+        let is_elastic =
+            matches!(response.reaction, Reaction::Bounce(restitution) if restitution >= 1.0);
+        let drag = response.drag(velocity - surface, normal);
+        self.incoming = match response.reaction {
             _ if self.hits > MAX_BOUNCES + 2 => {
-                return (!is_elastic && velocity != Xy::ZERO).then_some(Xy::ZERO);
+                return (is_still && !is_elastic && velocity != Xy::ZERO).then_some(Xy::ZERO);
             }
-            Response64::Redirect(velocity) => velocity,
-            Response64::Bounce(restitution) if restitution > 0.0 && self.hits <= MAX_BOUNCES => {
-                velocity.pushed_back(contact.surface.normal, restitution)
+            Reaction::Redirect(velocity) => velocity,
+            Reaction::Bounce(restitution) if restitution > 0.0 && self.hits <= MAX_BOUNCES => {
+                (velocity - surface).pushed_back(normal, restitution) + surface - drag
             }
             // An elastic mover keeps its speed: along a slot, or back out of a narrow wedge.
-            _ if is_elastic => [self.arrival, -self.arrival]
+            _ if is_elastic && is_still => [self.arrival, -self.arrival]
                 .into_iter()
-                .find_map(|velocity| self.clipped(velocity, rel_tol).unit())
+                .find_map(|velocity| self.clipped(velocity, rel_tol)?.unit())
                 .map_or(-self.arrival, |way| way * self.arrival.length()),
-            _ => return Some(self.clipped(self.incoming, rel_tol)),
+            _ => {
+                self.incoming = self.incoming - drag;
+                return self.clipped(self.incoming, rel_tol);
+            }
         };
         Some(self.incoming)
     }
 
     /// The nearest velocity that heads into none of the planes. In 2D it runs along one of them, or
-    /// is zero. Clipping by each in turn would creep along a floor at a ramp's foot.
-    fn clipped(&self, velocity: Xy, rel_tol: f64) -> Xy {
-        let (speed, normals) =
-            (velocity.length(), self.planes.iter().map(|&(_, normal, _)| normal));
+    /// keeps to a corner. Clipping by each in turn would creep along a floor at a ramp's foot.
+    fn clipped(&self, velocity: Xy, rel_tol: f64) -> Option<Xy> {
+        let (noise, planes) = (rel_tol * velocity.length(), self.planes.iter());
         let opposed =
-            normals.clone().rev().filter(|normal| normal.dot(velocity) <= rel_tol * speed);
-        let mut slides =
-            opposed.map(|normal| normal.left() * normal.cross(velocity)).chain([velocity]);
-        let is_free = |slide: &Xy| {
-            normals.clone().all(|normal| normal.dot(*slide) >= -4.0 * ANGLE_NOISE * slide.length())
-        };
-        // What rounding leaves of a velocity that is square to a surface is no motion.
-        slides.find(is_free).filter(|slide| slide.length() > rel_tol * speed).unwrap_or(Xy::ZERO)
+            planes.clone().rev().filter(|it| it.normal.dot(velocity) - it.limit() <= noise);
+        let along =
+            |it: &Plane| it.normal.left() * it.normal.cross(velocity) + it.normal * it.limit();
+        let is_free = |slide: &Xy| planes.clone().all(|it| it.admits(*slide));
+        match opposed.map(along).chain([velocity]).find(is_free) {
+            // What rounding leaves of a velocity that is square to a surface is no motion.
+            Some(slide) if slide.length() <= noise && is_free(&Xy::ZERO) => Some(Xy::ZERO),
+            None => self.corners().chain(Some(Xy::ZERO).filter(is_free)).min_by(|p, q| {
+                (*p - velocity).length_squared().total_cmp(&(*q - velocity).length_squared())
+            }),
+            slide => slide,
+        }
+    }
+
+    /// The velocities of the corners between two planes, which head into no third.
+    fn corners(&self) -> impl Iterator<Item = Xy> {
+        let count = if self.top_speed > 0.0 { self.planes.len() } else { 0 };
+        (0..count).flat_map(|p| (0..p).map(move |q| (p, q))).filter_map(move |(p, q)| {
+            let (first, second) = (&self.planes[p], &self.planes[q]);
+            let sine = first.normal.cross(second.normal);
+            let corner = (second.normal.right() * first.limit()
+                + first.normal.left() * second.limit())
+                / sine;
+            let is_free = (0..count).all(|at| at == p || at == q || self.planes[at].admits(corner));
+            (sine.abs() > CRUSHING_SINE && is_free).then_some(corner)
+        })
     }
 }

@@ -5,7 +5,7 @@ use crate::math::float::max;
 use crate::math::tolerance::{MAX_COORDINATE, tolerance};
 use crate::math::{Aabb, StableSort, Xy};
 use crate::ray::{BodyId, Surface};
-use crate::world::{Contact, World, overlap_at};
+use crate::world::{Hit64, World, overlap_at};
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 
@@ -48,7 +48,7 @@ pub(super) fn look(
             // An eye on a wall sees to both sides of it, as a ray from there goes to both.
             if distance < radius
                 && (distance > own_tol || !curve.is_wall())
-                && world.admits(|| Contact::at(closest, -normal(), surface(), body))
+                && world.admits(|| Hit64::at(closest, -normal(), surface(), body))
             {
                 tol = max(tol, own_tol);
                 order.push((distance, body.id, curves.len() as u32));

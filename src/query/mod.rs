@@ -2,19 +2,25 @@
 
 mod batch;
 mod beam;
+mod contact;
+mod pairs;
+mod touches;
 
 pub use beam::Beam;
+pub use contact::Contact;
+pub use pairs::Pairs;
+pub use touches::Touches;
 
-use crate::collide::{Mover, Sweep};
+use crate::collide::{Mover, Sweep, Swept};
 use crate::csg::Shape;
-use crate::math::{Bounds, Scalar, wide_xy};
+use crate::math::{Bounds, Scalar, sort_ids, wide_xy};
 use crate::motion::{MoveState, Moved, Response, Walked, Walker};
 use crate::optics::{Sides, Sight, Visibility};
 use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 use crate::ray::{BodyId, BodyKey, Hit, Ray, Spans};
 use crate::scene::{Scene, View};
 use crate::terrain::Terrain;
-use crate::world::Source;
+use crate::world::{Source, Subject};
 use alloc::vec::Vec;
 use nalgebra::Vector2;
 
@@ -125,33 +131,119 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Whether a shape overlaps this by more than a touch.
     #[doc(alias("intersects", "intersection_test"))]
     fn overlaps(&self, shape: impl Into<Shape<T>>) -> bool {
-        !self.world().overlapping(shape.into().form.solid(), 1).is_empty()
+        let mut overlaps = false;
+        self.world().overlapping(shape.into().form.solid(), &mut |_| {
+            overlaps = true;
+            false
+        });
+        overlaps
+    }
+
+    /// The contact with a primitive, a shape or a terrain, if the two touch, overlap or are within a
+    /// margin, which may be infinite. In a scene, it is that of the body whose distance is least.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let (shield, boulder) = (Rect::from_size([2.0, 8.0])?, Circle::new([3.5, 1.0], 3.0)?);
+    /// let contact = shield.contact_with(&boulder, 0.0).unwrap();
+    /// assert_eq!((contact.distance, contact.normal.to()), (-0.5, [1.0, 0.0]));
+    /// assert_eq!(contact.position.to(), [1.0, 1.0]);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    #[doc(alias("contact", "distance", "manifold", "closest_points"))]
+    fn contact_with(
+        &self,
+        other: &impl Geometry<T, Body = ()>,
+        margin: T,
+    ) -> Option<Contact<Self::Body, T>> {
+        let Subject::Sole(solid) = other.world().subject else { return None };
+        let (contact, body) = self.world().contact(solid, margin.widen())?;
+        Some(Contact::new(&contact, body))
     }
 
     /// The bodies that contain a point, in the order of their ids.
     fn bodies_at(&self, point: impl Into<[T; 2]>) -> Vec<Self::Body> {
-        keys(self.world().bodies_at(wide_xy(point)))
+        listed(|bodies| self.bodies_at_into(point, bodies))
+    }
+
+    /// The same, in place of a buffer's contents. Once that has grown, it allocates nothing.
+    fn bodies_at_into(&self, point: impl Into<[T; 2]>, bodies: &mut Vec<Self::Body>) {
+        refill(bodies, |add| {
+            self.world().around(wide_xy(point), |body| {
+                add(body.id);
+                true
+            })
+        });
     }
 
     /// The bodies whose solid overlaps or touches a box, in the order of their ids.
     fn bodies_in(&self, bounds: Bounds<T>) -> Vec<Self::Body> {
-        keys(self.world().bodies_in(bounds.aabb()))
+        listed(|bodies| self.bodies_in_into(bounds, bodies))
+    }
+
+    /// The same, in place of a buffer's contents.
+    fn bodies_in_into(&self, bounds: Bounds<T>, bodies: &mut Vec<Self::Body>) {
+        refill(bodies, |add| self.world().bodies_in(bounds.aabb(), add));
     }
 
     /// The bodies that a shape overlaps by more than a touch, in the order of their ids.
     fn bodies_overlapping(&self, shape: impl Into<Shape<T>>) -> Vec<Self::Body> {
-        keys(self.world().overlapping(shape.into().form.solid(), usize::MAX))
+        listed(|bodies| self.bodies_overlapping_into(shape, bodies))
+    }
+
+    /// The same, in place of a buffer's contents.
+    fn bodies_overlapping_into(&self, shape: impl Into<Shape<T>>, bodies: &mut Vec<Self::Body>) {
+        refill(bodies, |add| {
+            self.world().overlapping(shape.into().form.solid(), &mut |id| {
+                add(id);
+                true
+            })
+        });
+    }
+
+    /// The bodies that a mover overlaps anywhere on the way through some points, such as
+    /// [`Moved::path`], in the order of their ids. Nothing stops it.
+    fn bodies_along(
+        &self,
+        mover: &Mover<T>,
+        points: impl IntoIterator<Item = impl Into<[T; 2]>>,
+    ) -> Vec<Self::Body> {
+        listed(|bodies| self.bodies_along_into(mover, points, bodies))
+    }
+
+    /// The same, in place of a buffer's contents.
+    fn bodies_along_into(
+        &self,
+        mover: &Mover<T>,
+        points: impl IntoIterator<Item = impl Into<[T; 2]>>,
+        bodies: &mut Vec<Self::Body>,
+    ) {
+        let (world, mut last) = (self.world(), None);
+        refill(bodies, |add| {
+            for to in points.into_iter().map(wide_xy) {
+                let from = last.replace(to).unwrap_or(to);
+                world.crossed(&mover.shape, from, to - from, add);
+            }
+        });
     }
 
     /// Where a mover is first stopped on a [path](Mover::path): how far it has gone, and the point
-    /// and normal of what it touches.
+    /// and normal of what it touches. The path may [turn](Sweep::turning), or be that of
+    /// [any shape](Shape::path).
     ///
     /// Touching is free, so it slides along floors, over seams and through gaps of its own width.
     /// If it starts overlapping, the hit is at 0 and marked [`inside`](Hit::inside).
     #[doc(alias("shape_cast", "cast_shape", "time_of_impact", "CCD"))]
     #[inline]
     fn sweep(&self, path: Sweep<'_, T>) -> Option<Hit<Self::Body, T>> {
-        self.world().sweep(&path.mover.shape, path.from, path.by).map(|contact| contact.hit())
+        let (world, Sweep { swept, from, motion }) = (self.world(), path);
+        let hit = match swept {
+            Swept::Mover(it) if motion.spin == 0.0 => world.sweep(&it.shape, from, motion.velocity),
+            Swept::Mover(it) => world.sweep_turning(&it.shape, from, motion),
+            Swept::Shape(it) => world.sweep_solid(it.form.solid(), from, motion),
+        };
+        hit.map(|hit| hit.hit())
     }
 
     /// The shortest move that frees a mover from all bodies at once, which is zero if it is free.
@@ -178,6 +270,9 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     ///
     /// A mover that runs tangentially into a concave arc follows the arc, and many low hops round
     /// one count as a single contact. The work is limited to 64 contacts; see [`Moved::time_left`].
+    ///
+    /// Bodies that have a [velocity](Scene::set_velocity) move meanwhile, and push the mover. A move
+    /// has no memory, so it knows nothing of the way that a body took when its pose was set.
     ///
     /// ```
     /// use carve2d::prelude::*;
@@ -312,8 +407,17 @@ impl<T: Scalar> Walker<T> {
     }
 }
 
-fn keys<B: BodyKey>(ids: Vec<BodyId>) -> Vec<B> {
-    ids.into_iter().map(B::from_id).collect()
+fn listed<B>(fill: impl FnOnce(&mut Vec<B>)) -> Vec<B> {
+    let mut bodies = Vec::new();
+    fill(&mut bodies);
+    bodies
+}
+
+/// Replaces a buffer's contents with the bodies that a search finds, each once and in order.
+fn refill<B: BodyKey>(bodies: &mut Vec<B>, search: impl FnOnce(&mut dyn FnMut(BodyId))) {
+    bodies.clear();
+    search(&mut |id| bodies.push(B::from_id(id)));
+    sort_ids(bodies);
 }
 
 macro_rules! solids {

@@ -71,6 +71,8 @@ pub struct Hit<B = (), T: Scalar = f32> {
     /// The body, in a scene.
     pub body: B,
     pub(crate) arrival: Arrival,
+    pub(crate) time: T,
+    pub(crate) velocity: Vector2<T>,
 }
 
 /// How a hit was reached, unrounded, for the rays that go on from it.
@@ -149,12 +151,29 @@ impl<T: Scalar, B: BodyKey> Hit<B, T> {
             tag: surface.tag,
             body: B::from_id(body),
             arrival,
+            time: T::default(),
+            velocity: T::narrow_vector(Xy::ZERO),
         }
     }
 
     #[inline(always)]
     pub(crate) fn of_ray(ray: &Ray64, surface: &Surface, body: BodyId) -> Self {
         Self::new(surface, Arrival::of_ray(ray, surface), body)
+    }
+}
+
+impl<T: Scalar, B> Hit<B, T> {
+    /// When a mover met the surface: the time since its move began, or the fraction of its sweep. It
+    /// is zero for a ray.
+    #[doc(alias("time_of_impact", "fraction"))]
+    pub fn time(&self) -> T {
+        self.time
+    }
+
+    /// The mover's velocity as it met the surface, before any response. For a walker it is the one that
+    /// was given, and for a sweep that of the part that touched, for the whole sweep. It is zero for a ray.
+    pub fn velocity(&self) -> Vector2<T> {
+        self.velocity
     }
 }
 

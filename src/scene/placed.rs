@@ -1,13 +1,18 @@
 //! One solid where it stands in the world.
 
+use crate::collide::ConvexShape;
 use crate::csg::Solid;
 use crate::edge::Curve;
 use crate::index::{Proxy, SweptBox};
 use crate::math::float::{max, sqrt};
-use crate::math::tolerance::{ANGLE_NOISE, MIN_MAGNITUDE, tolerance};
-use crate::math::{Aabb, Frame, Xy};
+use crate::math::tolerance::{ANGLE_NOISE, MARGIN, tolerance};
+use crate::math::{Aabb, Frame, StableSort, Xy};
 use crate::primitive::Convex;
 use crate::ray::{BodyId, Ray64, SpanList, Surface};
+use smallvec::SmallVec;
+
+/// A solid with more curves than the largest rounded mover is not examined for being convex.
+const MAX_CONVEX_CURVES: usize = 512;
 
 /// Takes queries in the world, and gives answers in the world.
 #[derive(Clone, Copy)]
@@ -47,14 +52,36 @@ impl<'a> Placed<'a> {
         self.frame.unwrap_or(Frame::IDENTITY).bounds(self.solid.loose_bounds())
     }
 
-    /// A proxy that holds the body, and the magnitude for its margin. `None` if it is empty.
-    pub(super) fn proxy(&self) -> Option<(Proxy, f64)> {
-        let frame = self.frame.unwrap_or(Frame::IDENTITY);
-        let proxy = match self.solid {
-            Solid::Primitive(primitive, _) => primitive.proxy(),
-            _ => Proxy::of_bounds(self.solid.loose_bounds())?.placed(&frame),
-        };
-        Some((proxy, max(self.magnitude(), frame.scale() * MIN_MAGNITUDE)))
+    /// A proxy that holds the body. `None` if it is empty.
+    #[inline]
+    pub fn proxy(&self) -> Option<Proxy> {
+        match self.solid {
+            Solid::Primitive(primitive, _) => Some(primitive.proxy()),
+            _ => Some(
+                Proxy::of_bounds(self.solid.loose_bounds())?
+                    .placed(&self.frame.unwrap_or(Frame::IDENTITY)),
+            ),
+        }
+    }
+
+    /// The body after a further motion.
+    pub fn moved(&self, motion: &Frame) -> Self {
+        match self.solid {
+            Solid::Primitive(it, tag) => {
+                Self { solid: Solid::Primitive(it.placed(motion), tag), ..*self }
+            }
+            _ => Self { frame: Some(self.frame.map_or(*motion, |it| motion.after(&it))), ..*self },
+        }
+    }
+
+    /// The body as a convex shape, if it is one that ends.
+    pub fn convex(&self) -> Option<ConvexShape> {
+        let proxy = self.proxy().filter(|it| !it.is_endless())?;
+        match self.solid {
+            Solid::Primitive(..) => Some(ConvexShape::of_rounded_box(proxy)),
+            solid if solid.curve_count() > MAX_CONVEX_CURVES => None,
+            _ => ConvexShape::of_curves(&self.all_curves(), self.tol(0.0)),
+        }
     }
 
     #[inline(always)]
@@ -125,6 +152,36 @@ impl<'a> Placed<'a> {
         self.solid.curves_while(frame.inverse().bounds(bounds), self.rel_tol, &mut |curve| {
             visit(&curve.placed(frame))
         });
+    }
+
+    /// Visits the curves that may meet a proxy, until `visit` returns false.
+    pub fn curves_meeting(&self, proxy: &Proxy, visit: &mut dyn FnMut(&Curve) -> bool) {
+        let Some((swept, length)) = proxy.grown(MARGIN * self.tol(0.0)).swept() else {
+            return self.curves_while(Aabb::EVERYTHING, visit);
+        };
+        // A solid with no index offers all its curves.
+        let (bounds, mut goes_on) =
+            (Aabb::between(swept.line.origin, swept.line.at(length)).grown(swept.radius), true);
+        self.curves_along(&swept, length, |curve| {
+            goes_on = goes_on && (!curve.bounds().meets(&bounds) || visit(curve));
+            if goes_on { length } else { -1.0 }
+        });
+    }
+
+    /// Which one it is follows the index, so no answer may depend on that.
+    pub fn any_curve(&self) -> Option<Curve> {
+        let mut found = None;
+        self.curves_while(Aabb::EVERYTHING, &mut |curve| found.replace(*curve).is_some());
+        found
+    }
+
+    /// Each once, and in order.
+    pub fn all_curves(&self) -> SmallVec<[Curve; 16]> {
+        let mut curves = SmallVec::<[Curve; 16]>::new();
+        self.curves_within(Aabb::EVERYTHING, |curve| curves.push(*curve));
+        curves.stable_sort_by(Curve::order);
+        curves.dedup();
+        curves
     }
 
     /// The nearest point of the boundary and the surface there, if that is within `limit` or the

@@ -1,4 +1,4 @@
-//! Version 1 of the stored form. Nothing here may change: add a version instead.
+//! The stored form. Nothing here may change, and whatever is added needs a new version.
 
 use super::Refusal;
 use super::number::Number;
@@ -23,13 +23,18 @@ pub(super) struct Document {
 }
 
 /// Read first, so that a newer file is refused for being newer.
-#[derive(Serialize, Deserialize, Default, Clone, Copy)]
+#[derive(Serialize, Deserialize, Default, Clone, Copy, PartialEq)]
 #[serde(try_from = "u32", into = "u32")]
-pub(super) struct Version;
+pub(super) enum Version {
+    #[default]
+    One = 1,
+    /// Adds [`TermKind::Moving`].
+    Two = 2,
+}
 
 impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        1
+    fn from(version: Version) -> Self {
+        version as Self
     }
 }
 
@@ -39,9 +44,10 @@ impl TryFrom<u32> for Version {
     fn try_from(version: u32) -> Result<Self, Refusal> {
         match version {
             0 => Err(Refusal::Unreadable("there is no version 0")),
-            1 => Ok(Self),
+            1 => Ok(Self::One),
+            2 => Ok(Self::Two),
             _ => Err(Refusal::Unreadable(
-                "it is of a newer version than 1, the newest that this release reads",
+                "it is of a newer version than 2, the newest that this release reads",
             )),
         }
     }
@@ -87,6 +93,7 @@ pub(super) enum TermKind {
     Placed,
     Tagged,
     Terrain,
+    Moving,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,6 +112,15 @@ pub(super) struct Body {
 }
 
 impl Document {
+    /// The oldest version that can hold it, so that older releases read all that they can.
+    pub fn least_version(&self) -> Version {
+        if self.terms.iter().any(|term| term.0 == TermKind::Moving) {
+            Version::Two
+        } else {
+            Version::One
+        }
+    }
+
     /// 32-bit FNV-1a of every other value in order, each as eight little-endian bytes, and each
     /// list after its length.
     pub fn digest(&self) -> u32 {

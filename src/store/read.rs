@@ -12,7 +12,7 @@ use crate::math::tolerance::{DISTINCT, FAR, MAX_MAGNITUDE, REL_TOL_F64, toleranc
 use crate::math::{Placement, Scalar, StableSort, Xy, check, xy};
 use crate::primitive::{Capsule64, Disc, Obb, Plane, Primitive, Wall};
 use crate::ray::Tag;
-use crate::scene::{Bodies, Collider, ColliderGeometry, Slot};
+use crate::scene::{Bodies, Collider, ColliderGeometry, Slot, Velocities};
 use crate::terrain::{Terrain, TerrainData};
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 
@@ -21,7 +21,7 @@ pub(super) struct Reader<'a> {
     rel_tol: f64,
     /// A terrain takes its area for itself.
     areas: Vec<Option<Arc<Outline>>>,
-    /// `None` for a terrain.
+    /// `None` for a terrain, and for a moving body.
     terms: Vec<Option<Arc<Expression>>>,
 }
 
@@ -48,6 +48,10 @@ impl<'a> Reader<'a> {
             "it was saved as f64, and must be loaded as f64"
         };
         require(document.bits == 8 * size_of::<T>() as u32, scalar)?;
+        require(
+            document.version == document.least_version(),
+            "its version does not suit its contents",
+        )?;
         let areas = document
             .areas
             .iter()
@@ -59,8 +63,9 @@ impl<'a> Reader<'a> {
             terms: Vec::new(),
         };
         for term in &document.terms {
-            let expression =
-                (term.0 != TermKind::Terrain).then(|| reader.expression(term)).transpose()?;
+            let expression = (!matches!(term.0, TermKind::Terrain | TermKind::Moving))
+                .then(|| reader.expression(term))
+                .transpose()?;
             reader.terms.push(expression);
         }
         Ok(reader)
@@ -82,31 +87,38 @@ impl<'a> Reader<'a> {
     pub fn into_bodies<T: Scalar>(mut self) -> Result<Bodies, Refusal> {
         let (document, mut shapes, mut size) =
             (self.document, BTreeMap::<u32, Form>::new(), 0_usize);
-        let mut slots = Vec::with_capacity(document.slots.len());
+        let (mut slots, mut moving) = (Vec::with_capacity(document.slots.len()), Vec::new());
         for &document::Slot { generation, ref body } in &document.slots {
             let Some(body) = body else {
                 slots.push(Slot::vacant(generation));
                 continue;
             };
-            let geometry =
-                match (found(self.terms.get(body.term as usize))?, shapes.get(&body.term)) {
-                    (None, _) => ColliderGeometry::Terrain(Box::new(Terrain::<T>::wrap(
-                        self.land(&document.terms[body.term as usize])?,
-                    ))),
-                    (_, Some(form)) => ColliderGeometry::Shape(form.clone()),
-                    (Some(expression), None) => {
-                        let shape = Shape::<T>::wrap(Form::of(expression.clone(), self.rel_tol));
-                        if matches!(shape.form, Form::Tree(_)) {
-                            size = check::count(
-                                "number of terms in a scene",
-                                size.saturating_add(expression.size),
-                                MAX_SCENE_TERMS,
-                            )?;
-                            shapes.insert(body.term, shape.form.clone());
-                        }
-                        shape.validate().map(|()| ColliderGeometry::Shape(shape.form))?
+            let term = match found(document.terms.get(body.term as usize))? {
+                wrapper if wrapper.0 == TermKind::Moving => {
+                    let (term, velocities) = velocities(wrapper)?;
+                    moving.push((slots.len() as u32, velocities));
+                    term
+                }
+                _ => body.term,
+            };
+            let geometry = match (found(self.terms.get(term as usize))?, shapes.get(&term)) {
+                (None, _) => ColliderGeometry::Terrain(Box::new(Terrain::<T>::wrap(
+                    self.land(&document.terms[term as usize])?,
+                ))),
+                (_, Some(form)) => ColliderGeometry::Shape(form.clone()),
+                (Some(expression), None) => {
+                    let shape = Shape::<T>::wrap(Form::of(expression.clone(), self.rel_tol));
+                    if matches!(shape.form, Form::Tree(_)) {
+                        size = check::count(
+                            "number of terms in a scene",
+                            size.saturating_add(expression.size),
+                            MAX_SCENE_TERMS,
+                        )?;
+                        shapes.insert(term, shape.form.clone());
                     }
-                };
+                    shape.validate().map(|()| ColliderGeometry::Shape(shape.form))?
+                }
+            };
             slots.push(Slot::new(
                 Collider { geometry, placement: placement(&body.pose)? },
                 body.layers,
@@ -120,7 +132,9 @@ impl<'a> Reader<'a> {
             free.iter().all(is_vacant) && free.array_windows().all(|[p, q]| p != q),
             "its list of free slots is wrong",
         )?;
-        Ok(Bodies::of_slots(slots, document.free.clone(), self.rel_tol))
+        let mut bodies = Bodies::of_slots(slots, document.free.clone(), self.rel_tol);
+        moving.into_iter().for_each(|(slot, it)| bodies.set_velocities(slot, it));
+        Ok(bodies)
     }
 
     fn land(&mut self, term: &document::Term) -> Result<TerrainData, Refusal> {
@@ -154,6 +168,15 @@ impl<'a> Reader<'a> {
             places.iter().map(|&at| found(self.terms.get(at as usize).cloned().flatten()));
         Ok(Expression::new(term, operands.collect::<Result<_, _>>()?))
     }
+}
+
+/// The place of a moving body's own term, and its velocities.
+fn velocities(term: &document::Term) -> Result<(u32, Velocities), Refusal> {
+    let (&[x, y, spin, surface_x, surface_y], &[place]) = (&term.2[..], &term.3[..]) else {
+        return Err(Refusal::Unreadable("a term has the wrong count of numbers or operands"));
+    };
+    let (linear, surface) = (xy(x.0, y.0), xy(surface_x.0, surface_y.0));
+    Ok((place, Velocities { linear, spin: spin.0, surface }.checked()?))
 }
 
 fn primitive(kind: TermKind, numbers: &[Number], operands: &[u32]) -> Result<Primitive, Refusal> {

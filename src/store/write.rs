@@ -9,7 +9,7 @@ use crate::edge::{Curve, Kind};
 use crate::math::{Scalar, check};
 use crate::primitive::{Primitive, PrimitiveKind};
 use crate::ray::Tag;
-use crate::scene::Bodies;
+use crate::scene::{Bodies, Velocities};
 use crate::terrain::TerrainData;
 use alloc::{collections::BTreeMap, collections::BTreeSet, sync::Arc, vec, vec::Vec};
 
@@ -46,7 +46,7 @@ impl Writer {
 
     pub fn scene<T: Scalar>(bodies: &Bodies) -> Result<Document, Error> {
         let (mut writer, mut roots, mut size) = (Self::default(), BTreeSet::new(), 0_usize);
-        for slot in &bodies.slots {
+        for (at, slot) in (0..).zip(&bodies.slots) {
             let shape = slot.form().map(|form| {
                 let term = writer.form(&form);
                 if let Form::Tree(tree) = &form
@@ -65,7 +65,7 @@ impl Writer {
                 .transpose()?
                 .or_else(|| slot.terrain().map(|terrain| writer.land(terrain.land())));
             let body = term.map(|term| document::Body {
-                term,
+                term: bodies.velocities.get(&at).map_or(term, |it| writer.moving(term, it)),
                 layers: slot.layers,
                 pose: slot.placement().numbers().map(Number),
             });
@@ -76,6 +76,7 @@ impl Writer {
     }
 
     fn finish<T: Scalar>(mut self) -> Document {
+        self.document.version = self.document.least_version();
         self.document.bits = 8 * size_of::<T>() as u32;
         Document { checksum: self.document.digest(), ..self.document }
     }
@@ -88,6 +89,11 @@ impl Writer {
             operands,
         ));
         self.document.terms.len() as u32 - 1
+    }
+
+    fn moving(&mut self, term: u32, &Velocities { linear, spin, surface }: &Velocities) -> u32 {
+        let numbers = [linear.x, linear.y, spin, surface.x, surface.y];
+        self.push(TermKind::Moving, Tag::default(), &numbers, vec![term])
     }
 
     fn primitive(&mut self, primitive: &Primitive, tag: Tag) -> u32 {

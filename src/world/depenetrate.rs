@@ -1,7 +1,7 @@
 //! Getting a shape out of what it is in, without taking it through a wall (rule 11).
 
 use super::nearest_free::Goal;
-use super::{Contact, ShapeQuery};
+use super::{Hit64, ShapeQuery};
 use crate::collide::slop::{CORNER_DEPTH, FACE_DEPTH};
 use crate::math::float::{max, min};
 use crate::math::tolerance::{MARGIN, ROUNDING};
@@ -90,7 +90,7 @@ impl ShapeQuery<'_> {
 
     /// A thin shape that is put on a surface is within its grown radius of it, which is no overlap.
     /// This lifts it off.
-    pub fn lift_thin(&self, position: Xy, overlaps: &[Contact]) -> Option<Xy> {
+    pub fn lift_thin(&self, position: Xy, overlaps: &[Hit64]) -> Option<Xy> {
         let slop = overlaps.iter().map(|overlap| overlap.surface.tol).fold(self.slop, max);
         let slop = self.slop_against(slop / self.world.rel_tol);
         self.shape.is_thin(slop).then(|| self.free_place(position, 2.0 * MARGIN * slop))?

@@ -1,64 +1,140 @@
 //! Whether two solids overlap by more than a touch.
 
 use super::World;
-use super::points::{in_order, overlap_at};
-use crate::boundary::{Outline, Splitter, SubEdge};
+use super::points::overlap_at;
+use super::shape_query::MAX_SLOP_SHARE;
 use crate::csg::Solid;
 use crate::edge::Curve;
+use crate::index::Proxy;
+use crate::math::float::{clamp, max, min};
+use crate::math::tolerance::{ANGLE_NOISE, MARGIN, REL_TOL_F64, ROUNDING, parallel};
 use crate::math::{Aabb, StableSort, Xy};
+use crate::primitive::{Convex, Primitive};
 use crate::ray::BodyId;
 use crate::scene::Placed;
-use alloc::vec::Vec;
+use smallvec::SmallVec;
 
 impl World<'_> {
-    /// The bodies that a shape overlaps, in order: all of them, or at most `most` of any.
-    pub fn overlapping(&self, shape: Solid<'_>, most: usize) -> Vec<BodyId> {
-        let mut ids = Vec::new();
-        let find = |outline: &Outline| {
-            let (bounds, curves) = (outline.bounds(), outline.sorted_curves());
-            let middle = if bounds.is_finite() { bounds.center() } else { Xy::ZERO };
-            self.within(bounds, &mut |body| {
-                ids.extend(
-                    (overlaps(body, outline, &curves) && self.admits(|| overlap_at(body, middle)))
-                        .then_some(body.id),
-                );
-                ids.len() < most
-            });
-        };
-        shape.with_outline(self.rel_tol, find).map_or(Vec::new(), |()| in_order(ids))
+    /// Visits the bodies that a solid overlaps, some perhaps twice, until `visit` returns false.
+    pub fn overlapping(&self, solid: Solid<'_>, visit: &mut dyn FnMut(BodyId) -> bool) {
+        let shape = Placed::sole(solid, self.rel_tol);
+        let Some(proxy) = shape.proxy().filter(|_| solid.has_boundary()) else { return };
+        self.meeting(&proxy, &mut |body| {
+            let is_met = overlap(body, &shape, tolerance_between(body, &shape));
+            !(is_met && self.admits(|| overlap_at(body, proxy.center))) || visit(body.id)
+        });
     }
 }
 
-/// Cuts both boundaries where they meet. The solids overlap if a piece of one is inside the other,
-/// if they share a side and lie on the same side of it, or if their walls cross.
-fn overlaps(body: &Placed<'_>, shape: &Outline, new: &[Curve]) -> bool {
-    let (tol, mut old) = (body.tol(shape.magnitude), Vec::new());
-    body.curves_within(shape.bounds().grown(2.0 * tol), |curve| old.push(*curve));
-    old.stable_sort_by(Curve::order);
-    old.dedup();
-    let is_deep = |piece: &SubEdge| {
-        let point = piece.curve.inner_point(tol / shape.rel_tol);
-        if !piece.is_new {
-            return shape.holds(point) && !shape.passes(point, tol);
-        }
-        let mut is_deep = body.holds(point);
-        if is_deep {
-            body.curves_within(Aabb::between(point, point).grown(tol), |curve| {
-                is_deep &= !curve.is_within(tol, point)
-            });
-        }
-        is_deep
-    };
-    let mut pieces = Splitter::between(&old, new, tol, shape.rel_tol).pieces();
-    if pieces.iter().any(is_deep) || pieces.is_empty() && shape.beyond && body.holds(Xy::ZERO) {
-        return true;
+/// The larger of the tolerances of two solids, but small beside the thinner of them (rule 14).
+pub(super) fn tolerance_between(first: &Placed<'_>, second: &Placed<'_>) -> f64 {
+    let [ours, theirs] = [first, second].map(|it| it.tol(0.0));
+    let (fine, least, most) =
+        if ours < theirs { (first, ours, theirs) } else { (second, theirs, ours) };
+    if most <= 2.0 * least {
+        return most;
     }
-    let mut shares_side = false;
-    pieces.retain(|piece| !piece.curve.is_wall());
-    SubEdge::group_coincident(&mut pieces, tol, &mut |group| {
-        shares_side |= group.old.zip(group.new).is_some_and(|(old, new)| old.runs_with(&new))
+    let thickness = fine.proxy().map_or(0.0, |it| min(it.half.x, it.half.y) + it.radius);
+    let cap = if thickness < MARGIN * least { most } else { MAX_SLOP_SHARE * thickness };
+    clamp(cap, max(2.0 * least, most * (REL_TOL_F64 / first.rel_tol)), most)
+}
+
+/// The signed distance between two primitives, unless both are half-planes.
+pub(super) fn distance_of_primitives(first: &Placed<'_>, second: &Placed<'_>) -> Option<f64> {
+    let (Solid::Primitive(ours, _), Solid::Primitive(theirs, _)) = (first.solid, second.solid)
+    else {
+        return None;
+    };
+    match (ours, theirs) {
+        (Primitive::Plane(_), Primitive::Plane(_)) => None,
+        (plane @ Primitive::Plane(_), other) | (other, plane @ Primitive::Plane(_)) => {
+            let heights = other.proxy().corners().map(|corner| plane.height(corner));
+            Some(heights.into_iter().fold(f64::INFINITY, min) - other.proxy().radius)
+        }
+        _ => Some(ours.proxy().distance(&theirs.proxy())),
+    }
+}
+
+/// Whether the boundary of one solid goes more than `depth` into the other, or they share a side and
+/// lie on the same side of it, or their walls cross.
+pub(super) fn overlap(first: &Placed<'_>, second: &Placed<'_>, depth: f64) -> bool {
+    match distance_of_primitives(first, second) {
+        Some(distance) if distance > -ROUNDING * depth => false,
+        Some(distance) if distance < -MARGIN * depth => true,
+        _ => {
+            let is_everything = |it: &Placed<'_>| it.any_curve().is_none() && it.holds(Xy::ZERO);
+            enters(first, second, depth)
+                || enters(second, first, depth)
+                || !first.loose_bounds().is_finite()
+                    && is_everything(first)
+                    && is_everything(second)
+        }
+    }
+}
+
+/// Cuts each curve of a solid where it meets another solid, and tests each piece.
+fn enters(solid: &Placed<'_>, other: &Placed<'_>, depth: f64) -> bool {
+    let Some(proxy) = other.proxy() else { return false };
+    let is_on_boundary = |point: Xy| {
+        let mut is_on = false;
+        other.curves_while(Aabb::between(point, point).grown(depth), &mut |curve| {
+            is_on = curve.is_within(depth, point);
+            !is_on
+        });
+        is_on
+    };
+    let is_deep = |point: Xy| !is_on_boundary(point) && other.holds(point);
+    let piece_enters = |piece: &Curve| {
+        let middle = piece.inner_point(depth / solid.rel_tol);
+        if !is_on_boundary(middle) {
+            return other.holds(middle);
+        }
+        // It runs along the other's boundary, or it is a corner that is cut off.
+        let behind = middle - piece.normal_at(middle) * (2.0 * depth);
+        !piece.a.is_far() && is_deep(piece.a)
+            || !piece.is_wall()
+                && piece.length() > MARGIN * depth
+                && other.holds(behind)
+                && solid.holds(behind)
+    };
+    let mut enters = false;
+    solid.curves_meeting(&proxy.grown(depth), &mut |curve| {
+        let (mut cuts, [start, end]) = (SmallVec::<[(f64, Xy); 64]>::new(), curve.progress_range());
+        other.curves_meeting(&Proxy::of_curve(curve).grown(2.0 * depth), &mut |edge| {
+            let sine = if curve.is_endless() && edge.is_endless() {
+                parallel(solid.rel_tol)
+            } else {
+                ANGLE_NOISE
+            };
+            let crossings =
+                curve.meet(edge, depth, sine).points().filter(|&it| edge.is_within(depth, it));
+            for point in crossings.chain([edge.a, edge.b]).filter(|it| !it.is_far()) {
+                if curve.spans(point) && curve.height(point).abs() <= depth {
+                    cuts.push((curve.progress(point), curve.foot(point)));
+                }
+            }
+            enters = walls_cross(curve, edge, depth);
+            !enters
+        });
+        cuts.retain(|cut| start < cut.0 && cut.0 < end);
+        cuts.stable_sort_by(|p, q| p.0.total_cmp(&q.0).then(p.1.order(q.1)));
+        cuts.dedup_by_key(|cut| cut.0);
+        let mut last = (start, curve.a);
+        enters = enters
+            || cuts.into_iter().chain([(end, curve.b)]).any(|cut| {
+                let (from, a) = core::mem::replace(&mut last, cut);
+                piece_enters(&curve.part(a, cut.1, cut.0 - from))
+            });
+        !enters
     });
-    let [old, new] =
-        [&old, new].map(|curves| curves.iter().copied().filter(Curve::is_wall).collect::<Vec<_>>());
-    shares_side || Splitter::between(&old, &new, tol, shape.rel_tol).crossing.is_some()
+    enters
+}
+
+/// Whether two curves are walls, and each has an end more than `depth` to either side of the other.
+fn walls_cross(first: &Curve, second: &Curve, depth: f64) -> bool {
+    let straddles = |wall: &Curve, other: &Curve| {
+        let [a, b] = [wall.a, wall.b].map(|end| other.height(end));
+        wall.is_wall() && min(a, b) < -depth && max(a, b) > depth
+    };
+    straddles(first, second) && straddles(second, first)
 }

@@ -1,6 +1,6 @@
 //! The first thing that stops a shape, along a line or an arc.
 
-use super::{Contact, ShapeQuery, World};
+use super::{Hit64, ShapeQuery, World};
 use crate::collide::slop::{CORNER_DEPTH, FACE_DEPTH, OVERLAP_DEPTH};
 use crate::collide::{
     ArcPath, BoxCast, ConvexShape, Impact, Inset, MinkowskiEdge, cast_rounded_box,
@@ -9,12 +9,12 @@ use crate::edge::Curve;
 use crate::math::float::{max, min};
 use crate::math::tolerance::{MARGIN, ROUNDING, parallel};
 use crate::math::{Line, Xy};
-use crate::ray::Surface;
+use crate::ray::{BodyId, Surface};
 use crate::scene::Placed;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CastHit {
-    pub contact: Contact,
+    pub contact: Hit64,
     /// The curve and its Minkowski edge, unless the fast path met the body as a whole.
     pub edge: Option<(Curve, MinkowskiEdge)>,
 }
@@ -35,7 +35,7 @@ pub(crate) struct SubStep {
 
 impl World<'_> {
     /// The first contact on a path, or the overlap at its start.
-    pub fn sweep(&self, shape: &ConvexShape, from: Xy, by: Xy) -> Option<Contact> {
+    pub fn sweep(&self, shape: &ConvexShape, from: Xy, by: Xy) -> Option<Hit64> {
         if !(from.is_in_range() && by.is_finite()) {
             return None;
         }
@@ -48,8 +48,13 @@ impl World<'_> {
                 && !query.overlaps(body, from, OVERLAP_DEPTH)
                 && query.coarser_slop(body, from).is_none();
         });
+        let timed = |hit: &CastHit| Hit64 {
+            time: min(hit.contact.surface.distance / length, 1.0),
+            velocity: by,
+            ..hit.contact
+        };
         if is_start_plain {
-            return cast.first.as_ref().filter(|_| by != Xy::ZERO).map(|hit| hit.contact);
+            return cast.first.as_ref().filter(|_| by != Xy::ZERO).map(timed);
         }
         let overlaps = query.begin(from);
         if let Some(&overlap) = overlaps.first() {
@@ -58,12 +63,31 @@ impl World<'_> {
         }
         let mut cast = Cast::new(&query, length, Mode::Sweep);
         cast.along(&line, &mut |_| {});
-        cast.first.filter(|_| by != Xy::ZERO).map(|hit| hit.contact)
+        cast.first.as_ref().filter(|_| by != Xy::ZERO).map(timed)
+    }
+
+    /// Visits every body that a shape overlaps somewhere on a path, some perhaps twice.
+    pub fn crossed(&self, shape: &ConvexShape, from: Xy, by: Xy, visit: &mut dyn FnMut(BodyId)) {
+        if !(from.is_in_range() && (from + by).is_in_range()) {
+            return;
+        }
+        let (query, line) = (
+            ShapeQuery::new(self, shape, from),
+            Line { origin: from, direction: by.unit_or(Xy::X) },
+        );
+        self.along(&shape.swept(&line, MARGIN * query.slop), by.length(), &mut |body| {
+            if query.overlaps(body, from, OVERLAP_DEPTH)
+                || by != Xy::ZERO && query.cast_at_body(body, &line, by.length()).is_some()
+            {
+                visit(body.id);
+            }
+            true
+        });
     }
 }
 
 impl ShapeQuery<'_> {
-    /// Goes along a line from a free start, until a length is covered or something is in the way.
+    /// Goes along a line from a free start, until a length is covered or a fixed body is in the way.
     pub fn cast(&self, origin: Xy, direction: Xy, length: f64) -> SubStep {
         let (line, mut cast) = (Line { origin, direction }, Cast::new(self, length, Mode::Move));
         cast.along(&line, &mut |_| {});
@@ -72,7 +96,19 @@ impl ShapeQuery<'_> {
         SubStep { end: Line { origin: line.at(length), direction }, length, hit: cast.first }
     }
 
-    /// The same along an arc, but no further than its end.
+    /// Where one body stops a sweep along a line.
+    pub(super) fn cast_at_body(
+        &self,
+        body: &Placed<'_>,
+        line: &Line,
+        length: f64,
+    ) -> Option<CastHit> {
+        let mut cast = Cast::new(self, length, Mode::Sweep);
+        cast.try_body(line, body);
+        cast.first
+    }
+
+    /// As [`Self::cast`] along an arc, but no further than its end.
     pub fn cast_arc(&self, path: &ArcPath, length: f64) -> SubStep {
         let (length, mut cast) =
             (min(length, path.length), Cast::new(self, f64::INFINITY, Mode::Move));
@@ -92,7 +128,9 @@ impl ShapeQuery<'_> {
         };
         self.bodies(bounds, &mut |body| {
             let margin = MARGIN * self.slop_against(body.magnitude());
-            body.curves_within(bounds.grown(margin), |curve| try_curve(body, curve));
+            if !self.is_moving(body.id.slot) {
+                body.curves_within(bounds.grown(margin), |curve| try_curve(body, curve));
+            }
             true
         });
         self.inner_walls(&mut try_curve);
@@ -177,7 +215,7 @@ impl<'a> Cast<'a> {
             &query.shape.swept(line, MARGIN * query.slop),
             self.length,
             |slot| {
-                if self.try_rounded_box(line, slot).is_none() {
+                if !query.is_moving(slot) && self.try_rounded_box(line, slot).is_none() {
                     self.try_curves(line, slot, inspect);
                 }
                 min(self.length, self.too_deep)
@@ -222,6 +260,12 @@ impl<'a> Cast<'a> {
             return;
         };
         inspect(body);
+        self.try_body(line, body);
+    }
+
+    #[inline(always)]
+    fn try_body(&mut self, line: &Line, body: &Placed<'_>) {
+        let query = self.query;
         let (inset, heading) = (query.inset(body, CORNER_DEPTH), line.direction);
         let swept = query.shape.swept(line, MARGIN * inset.slop);
         let width = swept.half.dot(heading.left().abs()) + swept.radius;
@@ -291,7 +335,7 @@ impl<'a> Cast<'a> {
             && shape.inset(inset.slop, OVERLAP_DEPTH).meets(end.origin, curve);
         let surface = Surface::new(impact.distance, impact.normal, curve.tag, inset.slop);
         let point = inset.contact_point(curve, edge, end.origin, impact.normal);
-        let contact = Contact::at(point, end.direction, surface.inside(is_inside), body);
+        let contact = Hit64::at(point, end.direction, surface.inside(is_inside), body);
         let hit = CastHit { contact, edge: Some((*curve, *edge)) };
         if one_way.is_none_or(|one_way| one_way.stops(&hit)) && query.world.admits(|| contact) {
             (self.first, self.too_deep) = (Some(hit), impact.too_deep);

@@ -1,6 +1,6 @@
 //! One convex shape against all bodies, for the length of one move: its slop, and what it overlaps.
 
-use super::{CastHit, Contact, World, overlap_at};
+use super::{CastHit, Hit64, World, overlap_at};
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::collide::{ConvexShape, Inset, capsule_meets};
 use crate::csg::Solid;
@@ -14,7 +14,7 @@ use crate::scene::Placed;
 use smallvec::SmallVec;
 
 /// However huge a body is, its slop is no more than this share of the mover's inner radius.
-const MAX_SLOP_SHARE: f64 = 1.0 / 32.0;
+pub(super) const MAX_SLOP_SHARE: f64 = 1.0 / 32.0;
 
 /// Surfaces that nothing overlaps, and that stop only some casts.
 pub(crate) trait OneWay {
@@ -34,13 +34,15 @@ pub(crate) struct ShapeQuery<'a> {
     pub slop: f64,
     pub ignored: SmallVec<[BodyId; 4]>,
     pub one_way: Option<&'a dyn OneWay>,
+    /// How long the bodies that have a velocity have been moving. `None` if all stand still.
+    pub clock: Option<f64>,
 }
 
 impl<'a> ShapeQuery<'a> {
     #[inline(always)]
     pub fn new(world: &World<'a>, shape: &'a ConvexShape, position: Xy) -> Self {
         let slop = tolerance(world.rel_tol, shape.magnitude(position));
-        Self { world: *world, shape, slop, ignored: SmallVec::new(), one_way: None }
+        Self { world: *world, shape, slop, ignored: SmallVec::new(), one_way: None, clock: None }
     }
 
     /// The slop against a body with the given largest coordinate. It always covers our own rounding.
@@ -57,7 +59,7 @@ impl<'a> ShapeQuery<'a> {
     }
 
     /// Takes in the tolerance of a place that the shape has come to, and of what it met there.
-    pub fn arrive(&mut self, position: Xy, contact: Option<&Contact>) {
+    pub fn arrive(&mut self, position: Xy, contact: Option<&Hit64>) {
         self.slop = max(self.slop, tolerance(self.world.rel_tol, self.shape.magnitude(position)));
         let coarse = contact.filter(|contact| contact.surface.tol > 2.0 * self.slop);
         let body = coarse.and_then(|contact| self.world.body_of(contact.body));
@@ -86,8 +88,8 @@ impl<'a> ShapeQuery<'a> {
 
     /// Begins a move: takes in the slop of what the shape touches, and returns one surface of each
     /// body that it overlaps, in order.
-    pub fn begin(&mut self, position: Xy) -> SmallVec<[Contact; 2]> {
-        let (mut overlaps, mut slop) = (SmallVec::<[Contact; 2]>::new(), self.slop);
+    pub fn begin(&mut self, position: Xy) -> SmallVec<[Hit64; 2]> {
+        let (mut overlaps, mut slop) = (SmallVec::<[Hit64; 2]>::new(), self.slop);
         self.bodies(self.shape.bounds(position), &mut |body| {
             slop = max(slop, self.coarser_slop(body, position).unwrap_or(0.0));
             if self.overlaps(body, position, OVERLAP_DEPTH) {
@@ -105,6 +107,9 @@ impl<'a> ShapeQuery<'a> {
 
     /// Visits the bodies that may touch a box, until `visit` returns false.
     pub fn bodies(&self, bounds: Aabb, visit: &mut dyn FnMut(&Placed<'a>) -> bool) {
+        if self.clock.is_some() {
+            return self.bodies_ahead(bounds, 0.0, visit);
+        }
         let bounds = self.world.with_margin(bounds.grown(MARGIN * self.slop));
         self.world.within(bounds, &mut |body| self.ignored.contains(&body.id) || visit(body));
     }

@@ -26,7 +26,7 @@ impl Walk<'_> {
         let Some(hit) = step.hit else { return true };
 
         if self.rise <= 0.0 && self.is_ground(query, state.position, &hit) {
-            state.contacts.push(hit.contact);
+            state.record(&hit.contact);
             self.stand_on(hit);
             return true;
         }

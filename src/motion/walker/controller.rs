@@ -10,7 +10,7 @@ use crate::math::Xy;
 use crate::math::float::max;
 use crate::math::tolerance::MARGIN;
 use crate::motion::move_loop::MoveState;
-use crate::world::{Contact, ShapeQuery, World};
+use crate::world::{Hit64, ShapeQuery, World};
 
 #[derive(Clone, Debug)]
 pub(super) struct Controller {
@@ -25,7 +25,7 @@ pub(super) struct Memory {
     position: Xy,
     /// How far the feet reached from the position toward the ground.
     foot_depth: f64,
-    ground: Option<Contact>,
+    ground: Option<Hit64>,
     drop: Option<Drop>,
     watched: Watched,
 }
@@ -97,9 +97,10 @@ impl Controller {
             (memory.ground, memory.drop) = (None, None);
             return memory.watched.clear();
         }
+        memory.watched.catch_up(query, position);
         let lets_go =
-            |it: &mut Contact| wants_to_drop && self.settings.is_one_way(it.layers, it.surface.tag);
-        if let Some(Contact { body, surface, arrival, .. }) = memory.ground.take_if(lets_go) {
+            |it: &mut Hit64| wants_to_drop && self.settings.is_one_way(it.layers, it.surface.tag);
+        if let Some(Hit64 { body, surface, arrival, .. }) = memory.ground.take_if(lets_go) {
             let thickness = 0.25 * shape.inner_radius + MARGIN * surface.tol;
             memory.drop =
                 Some(Drop { body, point: arrival.position(), normal: surface.normal, thickness });
@@ -123,7 +124,8 @@ impl Controller {
         };
         // Ground that has moved since the last walk will take the walker along.
         let ground = memory.ground.filter(|_| position.is_within(query.slop, memory.position));
-        let ride = ground.and_then(|ground| memory.watched.ride(&query, settings, &ground, place));
+        let ride =
+            ground.and_then(|ground| memory.watched.ride(&query, settings, &ground, place, 0.0));
         query.is_free(ride.unwrap_or(place), OVERLAP_DEPTH)
     }
 }

@@ -37,7 +37,7 @@ impl Walk<'_> {
             // The tangent has left a convex surface, so what it meets may not be in the way.
             Some(_) if curvature > 0.0 && step.length > query.slop => {}
             Some(hit) if settings.is_walkable(hit.normal()) => {
-                state.contacts.push(hit.contact);
+                state.record(&hit.contact);
                 self.surface = Some(*hit);
                 return true;
             }

@@ -23,6 +23,7 @@ use nalgebra::{Point2, Vector2};
 ///
 /// It climbs slopes up to a limit and stands still on them, steps up and snaps down, stands on
 /// one-way platforms, and rides whatever it stands on. Gravity and jumping are the game's.
+/// A body that the game moves pushes it, however fast or thin that body is.
 /// What it can climb, cross or fit through does not depend on the frame rate.
 ///
 /// ```
@@ -217,6 +218,11 @@ impl<T: Scalar, B: Copy> Walked<B, T> {
     /// Every contact, in order. Each distance is from the start of its own part of the walk.
     pub fn contacts(&self) -> &[Hit<B, T>] {
         self.moved.contacts()
+    }
+
+    /// The positions that the walker went through. See [`Moved::path`].
+    pub fn path(&self) -> impl Iterator<Item = Point2<T>> {
+        self.moved.path()
     }
 
     /// How far the ground carried the walker. It is part of the new position.

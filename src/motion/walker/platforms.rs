@@ -4,25 +4,29 @@
 
 use super::settings::Settings;
 use crate::collide::slop::OVERLAP_DEPTH;
-use crate::math::float::max;
+use crate::math::float::{ceil, max};
 use crate::math::{Frame, StableSort, Xy};
 use crate::motion::move_loop::MoveState;
-use crate::motion::planes::Response64;
+use crate::motion::response::Reaction;
 use crate::ray::{BodyId, Ray64};
-use crate::world::{Contact, Narrowed, PushLimits, ShapeQuery, World, overlap_at};
-use core::f64::consts::FRAC_1_SQRT_2;
+use crate::scene::Jump;
+use crate::world::{Hit64, Narrowed, PushLimits, ShapeQuery, World, overlap_at};
+use core::f64::consts::PI;
 use smallvec::SmallVec;
 
 /// The walker watches the bodies within this many times its outer radius.
 const WATCHED_RADII: f64 = 4.0;
 
-/// A body that has moved further than this many outer radii, or has flipped or turned by over 45°,
-/// was put there, and has pushed nothing on the way.
-const MAX_PUSH_RADII: f64 = 12.0;
+/// A body that has turned further than this pushes in several steps.
+const MAX_TURN: f64 = PI / 16.0;
 
-/// The bodies that were near at the end of the last frame, in order, and where each stood.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Watched(SmallVec<[(BodyId, Frame); 4]>);
+pub(super) struct Watched {
+    /// The bodies that were near at the end of the last frame, in order, and where each stood.
+    frames: SmallVec<[(BodyId, Frame); 4]>,
+    /// How many jumps the scene had seen by then.
+    jumps: Option<u64>,
+}
 
 #[derive(Default)]
 pub(super) struct Carried {
@@ -36,13 +40,15 @@ pub(super) struct Carried {
 
 impl Watched {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.frames.clear();
+        self.jumps = None;
     }
 
     pub fn update(&mut self, query: &ShapeQuery<'_>, settings: &Settings, position: Xy) {
         let (world, shape) = (&query.world, query.shape);
         let range = shape.bounds(position).grown(WATCHED_RADII * shape.outer_radius + query.slop);
-        let mut watch = |id: BodyId| self.0.extend(world.frame_of(id).map(|frame| (id, frame)));
+        let mut watch =
+            |id: BodyId| self.frames.extend(world.frame_of(id).map(|frame| (id, frame)));
         world.within(range, &mut |body| {
             body.loose_bounds().meets(&range).then(|| watch(body.id));
             true
@@ -53,14 +59,45 @@ impl Watched {
             let down = Ray64::new(position + shape.center, -settings.up, world.rel_tol);
             world.on_layers(settings.one_way_layers).cast(&down).inspect(|&(_, id)| watch(id));
         }
-        self.0.stable_sort_by(|p, q| p.0.cmp(&q.0));
-        self.0.dedup();
+        self.frames.stable_sort_by(|p, q| p.0.cmp(&q.0));
+        self.frames.dedup();
+        self.jumps = world.bodies().map(|bodies| bodies.jumps.watch(shape.outer_radius));
+    }
+
+    /// Adds the bodies that have come from afar since then, and drops those that were teleported.
+    pub fn catch_up(&mut self, query: &ShapeQuery<'_>, position: Xy) {
+        let Some((bodies, seen)) = query.world.bodies().zip(self.jumps) else { return };
+        let (center, radius) = (position + query.shape.center, query.shape.outer_radius);
+        for &(id, jump) in bodies.jumps.since(seen) {
+            // Which shorter ones were kept depends on the other walkers, so none of them counts.
+            if let Jump::Moved { from, distance, range } = jump
+                && distance > radius
+                && from.point(Xy::ZERO).is_within(range + WATCHED_RADII * radius, center)
+                && let Err(at) = self.place_of(id)
+            {
+                self.frames.insert(at, (id, from));
+            }
+        }
+        for &(id, jump) in bodies.jumps.since(seen) {
+            if let (Jump::Appeared, Ok(at)) = (jump, self.place_of(id)) {
+                self.frames.remove(at);
+            }
+        }
+    }
+
+    fn place_of(&self, id: BodyId) -> Result<usize, usize> {
+        self.frames.binary_search_by_key(&id, |it| it.0)
+    }
+
+    /// Where a body stood then and stands now, if it has moved.
+    fn frames_of(&self, world: &World<'_>, id: BodyId) -> Option<[Frame; 2]> {
+        let before = self.frames[self.place_of(id).ok()?].1;
+        Some([before, world.frame_of(id).filter(|&now| now != before)?])
     }
 
     /// The motion of a body since then, if it has moved.
     pub fn motion(&self, world: &World<'_>, id: BodyId) -> Option<Frame> {
-        let before = self.0[self.0.binary_search_by_key(&id, |it| it.0).ok()?].1;
-        Some(world.frame_of(id).filter(|&now| now != before)?.after(&before.inverse()))
+        self.frames_of(world, id).map(|[before, now]| now.after(&before.inverse()))
     }
 
     /// Moves the walker as the bodies round it have moved.
@@ -68,25 +105,19 @@ impl Watched {
         &self,
         query: &ShapeQuery<'_>,
         settings: &Settings,
-        ground: Option<&Contact>,
+        ground: Option<&Hit64>,
         state: &mut MoveState,
     ) -> Carried {
         let (world, start, mut carried) = (query.world, state.position, Carried::default());
-        let ride = ground.and_then(|it| Some((it.body, self.ride(query, settings, it, start)?)));
+        let ride = ground
+            .and_then(|it| Some((it.body, self.ride(query, settings, it, start, state.time)?)));
         let mut pushers = self.pushers(query, start);
         pushers.retain(|pusher| ride.is_none_or(|(ground, _)| ground != pusher.0));
         // A body is left out until it has had its turn, since the walker may be in it or past it.
         let mut others = query.clone();
         others.ignored.extend(ride.iter().chain(&pushers).map(|it| it.0));
         for (id, target) in &mut pushers {
-            let only = Narrowed(world.filter, |contact: &Contact| contact.body == *id);
-            let alone = ShapeQuery { world: world.filtered(&only), ..query.clone() };
-            let push = slide(&alone, *target, state.position);
-            *target = push.position;
-            if let Some(&contact) = push.contacts.first() {
-                state.position = slide(&others, state.position, *target).position;
-                state.contacts.push(contact);
-            }
+            *target = self.push(query, &others, *id, start, state).unwrap_or(*target);
             others.ignored.retain(|other| other != id);
         }
         if let Some((_, target)) = ride {
@@ -102,27 +133,74 @@ impl Watched {
                 && query.is_in_the_way(&body, target, state.position)
             {
                 carried.is_run_through = true;
-                state.contacts.push(overlap_at(&body, state.position + query.shape.center));
+                state.record(&overlap_at(&body, state.position + query.shape.center));
             }
         }
         Carried { by: ride.map_or(Xy::ZERO, |_| state.position - start), ..carried }
     }
 
-    /// Where the ground would take the walker, if it has moved.
+    /// Lets one body push the walker against the others. Returns where it would have it be.
+    fn push(
+        &self,
+        query: &ShapeQuery<'_>,
+        others: &ShapeQuery<'_>,
+        id: BodyId,
+        start: Xy,
+        state: &mut MoveState,
+    ) -> Option<Xy> {
+        let (world, center, [before, now]) =
+            (query.world, query.shape.center, self.frames_of(&query.world, id)?);
+        let only = Narrowed(world.filter, |contact: &Hit64| contact.body == id);
+        let alone = ShapeQuery { world: world.filtered(&only), ..query.clone() };
+        let is_solid = world.body_of(id).is_some_and(|it| {
+            query.is_solid(it.layers, overlap_at(&it, state.position + center).surface.tag)
+        });
+        let angle = now.after(&before.inverse()).angle().abs();
+        let steps = if is_solid { max(ceil(angle / MAX_TURN), 1.0) as u32 } else { 1 };
+        // What is left of the motion after some steps: it takes the walker to where the body is now.
+        let rest = |step: u32| match step {
+            0 => now.after(&before.inverse()),
+            _ if step == steps => Frame::IDENTITY,
+            _ => now.after(&before.toward(&now, f64::from(step) / f64::from(steps)).inverse()),
+        };
+        let carried = |frame: &Frame, at: Xy| at + (frame.point(at + center) - (at + center));
+        let (mut target, mut is_met) = (start, false);
+        for step in 1..=steps {
+            let (from, to) = (rest(step - 1), rest(step));
+            let turned = (step < steps).then(|| query.shape.turned(to.direction(Xy::X)));
+            let alone =
+                ShapeQuery { shape: turned.as_ref().unwrap_or(query.shape), ..alone.clone() };
+            let push = slide(&alone, carried(&from, target), carried(&to, state.position));
+            target = carried(&to.inverse(), push.position);
+            if let Some(contact) = push.contacts.first() {
+                state.position = slide(others, state.position, target).position;
+                if !core::mem::replace(&mut is_met, true) {
+                    state.record(contact);
+                }
+            }
+        }
+        Some(target)
+    }
+
+    /// Where the ground would take the walker, if it has moved, or its surface does within a time.
     pub fn ride(
         &self,
         query: &ShapeQuery<'_>,
         settings: &Settings,
-        ground: &Contact,
+        ground: &Hit64,
         start: Xy,
+        time: f64,
     ) -> Option<Xy> {
-        let (motion, foot) = (self.motion(&query.world, ground.body)?, ground.arrival.position());
+        let (belt, foot) = (query.world.belt_velocity(ground) * time, ground.arrival.position());
+        let motion = self
+            .motion(&query.world, ground.body)
+            .or((belt != Xy::ZERO).then_some(Frame::IDENTITY))?;
         // Ground that has tilted meets the feet at another point, and lifts them by that much.
         let (before, now) = (ground.surface.normal, motion.direction(ground.surface.normal));
         let depth = |normal: Xy| query.shape.support(-normal) - normal.dot(start - foot);
         let lift =
             max(depth(now) - depth(before), 0.0) / max(now.dot(settings.up), settings.min_cos);
-        Some(start + (motion.point(foot) - foot) + settings.up * lift)
+        Some(start + (motion.point(foot) - foot) + settings.up * lift + belt)
     }
 
     /// The bodies that may have run into the walker, each with where the walker would be had it
@@ -132,16 +210,15 @@ impl Watched {
         let pusher = |&(id, _): &(BodyId, Frame)| {
             let motion = self.motion(&query.world, id)?;
             let along = start + (motion.point(center) - center);
-            let is_gradual = along.is_within(MAX_PUSH_RADII * query.shape.outer_radius, start)
-                && !motion.is_mirrored()
-                && motion.direction(Xy::X).x > FRAC_1_SQRT_2;
-            let body = query.world.body_of(id).filter(|_| is_gradual)?;
-            (query.overlaps(&body, start, OVERLAP_DEPTH)
+            // One that has flipped has not turned or slid there.
+            let body = query.world.body_of(id).filter(|_| !motion.is_mirrored())?;
+            (motion.angle().abs() > MAX_TURN
+                || query.overlaps(&body, start, OVERLAP_DEPTH)
                 || query.is_in_the_way(&body, along, start)
                 || !query.is_solid(body.layers, overlap_at(&body, center).surface.tag))
             .then_some((id, along))
         };
-        self.0.iter().filter_map(pusher).collect()
+        self.frames.iter().filter_map(pusher).collect()
     }
 }
 
@@ -149,7 +226,7 @@ impl Watched {
 fn slide(query: &ShapeQuery<'_>, from: Xy, to: Xy) -> MoveState {
     let (mut state, limits) = (MoveState::new(from, to - from, 1.0), PushLimits::default());
     if state.is_valid {
-        state.advance_in(&mut query.clone(), limits, &mut |_| Response64::Slide);
+        state.advance_in(&mut query.clone(), limits, &mut |_| Reaction::Slide.into());
     }
     state
 }

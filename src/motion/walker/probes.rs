@@ -8,7 +8,7 @@ use crate::edge::Curve;
 use crate::math::Xy;
 use crate::math::tolerance::{MARGIN, ROUNDING};
 use crate::ray::Surface;
-use crate::world::{CastHit, Contact, ShapeQuery};
+use crate::world::{CastHit, Hit64, ShapeQuery};
 
 /// A ledge that can be stepped onto: go up by `rise`, forward by `run`, and down.
 pub(super) struct Ledge {
@@ -31,7 +31,7 @@ impl Settings {
         let across =
             query.cast(rise.end.origin, forward, shape.radius + height + 2.0 * MARGIN * query.slop);
         let is_landing = |hit: CastHit| {
-            let Contact { surface, arrival, .. } = hit.contact;
+            let Hit64 { surface, arrival, .. } = hit.contact;
             let above_feet = (arrival.position() - position).dot(up) + shape.support(-up);
             self.is_walkable(surface.normal) && above_feet <= height + CORNER_DEPTH * surface.tol
         };
@@ -60,8 +60,8 @@ impl Settings {
 
     /// Of the surfaces that are level with a contact, the point nearest to the middle of the feet.
     /// Also returns how far the feet have sunk below it.
-    pub fn underfoot(&self, query: &ShapeQuery<'_>, position: Xy, hit: &CastHit) -> (Contact, f64) {
-        let (Contact { surface, arrival, .. }, shape) = (hit.contact, query.shape);
+    pub fn underfoot(&self, query: &ShapeQuery<'_>, position: Xy, hit: &CastHit) -> (Hit64, f64) {
+        let (Hit64 { surface, arrival, .. }, shape) = (hit.contact, query.shape);
         let (normal, slop) = (surface.normal, surface.tol);
         let depth = shape.support(-normal);
         let lowest = shape.vertices.iter().map(|vertex| vertex.at);
@@ -75,8 +75,7 @@ impl Settings {
             (is_top && normal.dot(point - arrival.position()).abs() <= CORNER_DEPTH * slop)
                 .then_some(point)
         };
-        let rank =
-            |it: &Contact| ((it.arrival.position() - foot).length(), it.body, it.surface.tag);
+        let rank = |it: &Hit64| ((it.arrival.position() - foot).length(), it.body, it.surface.tag);
         let mut best = hit.contact;
         if let Some(point) = hit.edge.as_ref().and_then(|(curve, _)| level_point(curve)) {
             best.arrival.line.origin = point;
@@ -87,7 +86,7 @@ impl Settings {
                 body.curves_within(bounds, |curve| {
                     let Some(point) = level_point(curve) else { return };
                     let contact =
-                        Contact::at(point, -self.up, Surface { tag: curve.tag, ..surface }, body);
+                        Hit64::at(point, -self.up, Surface { tag: curve.tag, ..surface }, body);
                     if rank(&contact) < rank(&best) && query.world.admits(|| contact) {
                         best = contact;
                     }

@@ -47,7 +47,7 @@ impl Steering for Walk<'_> {
                 state.contacts.pop();
             }
             self.touched.ground = Some(state.contacts.len());
-            state.contacts.push(contact);
+            state.record(&contact);
         }
         if let Some(reach) = settings.wall_reach.filter(|_| self.touched.wall.is_none()) {
             let feel = |side: Xy| query.cast(state.position, side, reach + query.slop).hit;

@@ -10,7 +10,7 @@ use crate::math::float::{atan2, max, min};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Line, Xy};
 use crate::motion::move_loop::{MAX_SUB_STEPS, MoveState};
-use crate::world::{CastHit, Contact, ShapeQuery, SubStep};
+use crate::world::{CastHit, Hit64, ShapeQuery, SubStep};
 
 /// The most radians that a curved surface is followed for at a time.
 const MAX_TURN: f64 = 0.25;
@@ -121,7 +121,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Lists a contact that is no ground.
-    pub fn touch(&mut self, state: &mut MoveState, contact: &Contact, stops_run: bool) {
+    pub fn touch(&mut self, state: &mut MoveState, contact: &Hit64, stops_run: bool) {
         let (at, normal) = (Some(state.contacts.len()), contact.surface.normal);
         if self.settings.is_ceiling(normal) {
             self.touched.ceiling = self.touched.ceiling.or(at);
@@ -130,6 +130,6 @@ impl<'a> Walk<'a> {
             self.touched.wall = self.touched.wall.or(at);
         }
         self.is_blocked |= stops_run;
-        state.contacts.push(*contact);
+        state.record(contact);
     }
 }

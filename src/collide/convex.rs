@@ -1,0 +1,87 @@
+//! A convex shape to and from its boundary, and against another convex shape.
+
+use super::ConvexShape;
+use crate::edge::{Curve, Kind};
+use crate::index::Proxy;
+use crate::math::{Xy, xy};
+use crate::ray::Tag;
+use smallvec::{SmallVec, smallvec};
+
+impl ConvexShape {
+    pub fn of_rounded_box(proxy: Proxy) -> Self {
+        Self::hull(&proxy.corners(), proxy.radius, Some(proxy))
+    }
+
+    /// The shape that a whole boundary encloses, if that is a convex polygon grown by a radius.
+    pub fn of_curves(curves: &[Curve], tol: f64) -> Option<Self> {
+        let arcs = curves.iter().filter(|curve| curve.is_arc());
+        let radius = arcs.clone().map(|arc| arc.level).max_by(f64::total_cmp).unwrap_or(0.0);
+        let core: SmallVec<[Xy; 8]> = match radius {
+            0.0 => curves.iter().flat_map(|curve| [curve.a, curve.b]).collect(),
+            0.0.. => arcs.map(|arc| arc.pole).collect(),
+            _ => return None,
+        };
+        if core.is_empty() || curves.len() > 1 && curves.iter().any(Curve::is_wall) {
+            return None;
+        }
+        let shape = Self::hull(&core, radius, None);
+        let is_on_hull = |curve: &Curve| {
+            [curve.a, curve.midpoint(), curve.b].into_iter().all(|point| {
+                let normal = curve.normal_at(point);
+                (shape.support(normal) - normal.dot(point)).abs() <= tol
+            })
+        };
+        curves.iter().all(is_on_hull).then_some(shape)
+    }
+
+    /// The boundary at a position, with the core grown by a radius.
+    pub fn curves(&self, position: Xy, radius: f64) -> SmallVec<[Curve; 8]> {
+        let (all, tag, mut curves) = (&self.vertices[..], Tag::default(), SmallVec::new());
+        if let [point] = all {
+            return smallvec![Curve::circle(position + point.at, radius, tag)];
+        }
+        for (at, vertex) in all.iter().enumerate() {
+            let (before, next) =
+                (&all[(at + all.len() - 1) % all.len()], &all[(at + 1) % all.len()]);
+            let (pole, out) = (position + vertex.at, vertex.normal * radius);
+            let (a, b) = (pole + before.normal * radius, pole + out);
+            curves.extend((a != b).then_some(Curve {
+                a,
+                b,
+                pole,
+                level: radius,
+                kind: Kind::MinorArc,
+                tag,
+            }));
+            curves.push(Curve::facing(b, position + next.at + out, vertex.normal, tag));
+        }
+        curves
+    }
+
+    /// The shape turned about its centre.
+    pub fn turned(&self, turn: Xy) -> Self {
+        let turned =
+            self.vertices.iter().map(|it| self.center + (it.at - self.center).turned(turn));
+        Self::hull(&turned.collect::<SmallVec<[Xy; 8]>>(), self.radius, None)
+    }
+
+    /// The signed distance to another shape at an offset, and the direction to it. That is the widest
+    /// gap along any axis: the normal of a side, or the line through the two nearest vertices. Where
+    /// those coincide, `tie` stands in for it.
+    pub fn separation(&self, other: &Self, offset: Xy, tie: Xy) -> (f64, Xy) {
+        let mut nearest = xy(f64::INFINITY, 0.0);
+        for (ours, theirs) in
+            self.vertices.iter().flat_map(|p| other.vertices.iter().map(move |q| (p, q)))
+        {
+            let way = theirs.at + offset - ours.at;
+            nearest = if way.length_squared() < nearest.length_squared() { way } else { nearest };
+        }
+        let gap = |axis: Xy| (offset.dot(axis) - self.support(axis) - other.support(-axis), axis);
+        let normals = (self.vertices.iter().map(|it| it.normal))
+            .chain(other.vertices.iter().map(|it| -it.normal))
+            .filter(|&normal| normal != Xy::ZERO);
+        normals
+            .map(gap)
+            .fold(gap(nearest.unit_or(tie)), |best, it| if it.0 > best.0 { it } else { best })
+    }
+}

@@ -1,0 +1,146 @@
+//! When two curves touch, as one of them moves and turns.
+//!
+//! They can begin or cease to touch only where a point of one meets the line or circle of the other.
+//! The point is an end, or else an arc's centre, which touches when it is a radius away. Each such
+//! pair of features has a gap that varies smoothly with time. A bound on its second derivative rules
+//! out stretches of time with no root, and bisection finds the rest.
+
+use crate::edge::Curve;
+use crate::math::float::min;
+use crate::math::tolerance::{MARGIN, NOISE};
+use crate::math::{RelativeMotion, Xy};
+use crate::ray::Tag;
+
+/// A point of one curve, against the carrier of another.
+pub struct FeaturePair<'a> {
+    /// That of the point, as seen from the carrier.
+    motion: RelativeMotion,
+    point: Xy,
+    /// The radius of the arc that the point is the centre of, or zero.
+    radius: f64,
+    own: &'a Curve,
+    other: Curve,
+    /// Whether the point is one of the fixed curve.
+    is_reversed: bool,
+    tol: f64,
+}
+
+/// Where a moving curve touches a fixed one.
+#[derive(Clone, Copy, Debug)]
+pub struct Touching {
+    pub point: Xy,
+    /// It points out of the fixed curve, whose tag this is.
+    pub normal: Xy,
+    pub tag: Tag,
+    /// How fast they approach.
+    pub closing: f64,
+    /// Whether a face is met clear of its ends, so that the normal is sure.
+    pub is_on_face: bool,
+}
+
+impl FeaturePair<'_> {
+    pub fn each(
+        [moving, fixed]: [&Curve; 2],
+        motion: RelativeMotion,
+        tol: f64,
+        visit: &mut dyn FnMut(&FeaturePair<'_>),
+    ) {
+        for (own, other, is_reversed) in [(moving, fixed, false), (fixed, moving, true)] {
+            let motion = if is_reversed { motion.inverse() } else { motion };
+            let mut pair = |point: Xy, radius: f64| {
+                for other in [*other].into_iter().chain(other.is_wall().then(|| other.reversed())) {
+                    visit(&FeaturePair { motion, point, radius, own, other, is_reversed, tol });
+                }
+            };
+            for end in [own.a, own.b] {
+                if !end.is_far() && !own.is_whole_circle() {
+                    pair(end, 0.0);
+                }
+            }
+            // Two convex arcs need only one of their centres, and an arc must fit in a hollow.
+            let is_needed = match other.curvature() {
+                0.0 => true,
+                0.0.. => !is_reversed,
+                _ => own.level + other.level <= tol,
+            };
+            if own.curvature() > 0.0 && is_needed {
+                pair(own.pole, own.level);
+            }
+        }
+    }
+
+    /// Where the point is when they touch. An arc that just fits a hollow has a little room in it.
+    fn carrier(&self) -> Curve {
+        let level = self.other.level + self.radius;
+        let level = if self.other.curvature() < 0.0 { min(level, -self.tol) } else { level };
+        Curve { level, ..self.other }
+    }
+
+    /// Visits the times at which they begin or cease to touch, within a span.
+    pub fn events(&self, span: [f64; 2], visit: &mut dyn FnMut(f64)) {
+        let (carrier, motion) = (self.carrier(), self.motion);
+        // Against a circle it is the squared distance, which is smooth at the centre too.
+        let gap = |time: f64| {
+            let point = motion.frame(time).point(self.point);
+            if !carrier.is_arc() {
+                return carrier.height(point);
+            }
+            ((point - carrier.pole).length_squared() / carrier.level - carrier.level) * 0.5
+        };
+        let bend = if carrier.is_arc() {
+            let (spin, speed) = (motion.motion.spin.abs(), motion.motion.velocity.length());
+            let arms = [motion.arm(self.point, span), motion.inverse().arm(carrier.pole, span)];
+            let turning = 2.0 * speed * arms[usize::from(motion.is_inverse)];
+            (speed * speed + spin * (turning + spin * arms[0] * arms[1])) / carrier.radius()
+        } else {
+            motion.acceleration(self.point, span)
+        };
+        roots(&gap, span.map(|time| (time, gap(time))), bend, NOISE * self.tol, &mut |time| {
+            self.touching(time).inspect(|_| visit(time));
+        });
+    }
+
+    /// How they touch at a time, if they do.
+    pub fn touching(&self, time: f64) -> Option<Touching> {
+        let (frame, slack) = (self.motion.frame(time), MARGIN * self.tol);
+        let (center, carrier) = (frame.point(self.point), self.carrier());
+        let normal = carrier.normal_at(center);
+        let touched = center - normal * self.radius;
+        let point = self.other.closest(touched);
+        if !point.is_within(slack, touched)
+            || !self.own.is_within(slack, frame.local_point(touched))
+        {
+            return None;
+        }
+        let closing = -normal.dot(self.motion.velocity(self.point, time));
+        let is_on_face = self.other.is_clear_of_ends(point, slack);
+        Some(if self.is_reversed {
+            let (point, normal) = (frame.local_point(touched), -frame.local_direction(normal));
+            Touching { point, normal, tag: self.own.tag, closing, is_on_face }
+        } else {
+            Touching { point, normal, tag: self.other.tag, closing, is_on_face }
+        })
+    }
+}
+
+/// Visits the times at which a function changes sign, given two samples of it and a bound on its
+/// second derivative. It may miss a dip that is no deeper than `noise`.
+fn roots(
+    function: &dyn Fn(f64) -> f64,
+    [(from, first), (to, last)]: [(f64, f64); 2],
+    bend: f64,
+    noise: f64,
+    visit: &mut dyn FnMut(f64),
+) {
+    // The furthest that the function can stray from the chord between the samples.
+    let (stray, middle) = (0.125 * bend * (to - from) * (to - from), from.midpoint(to));
+    let changes_sign = (first > 0.0) != (last > 0.0);
+    let may_have_root = changes_sign || min(first.abs(), last.abs()) <= stray;
+    if may_have_root && stray > noise && from < middle && middle < to {
+        let sample = (middle, function(middle));
+        roots(function, [(from, first), sample], bend, noise, visit);
+        roots(function, [sample, (to, last)], bend, noise, visit);
+    } else if changes_sign {
+        visit(from + (to - from) * (first / (first - last)));
+    }
+}

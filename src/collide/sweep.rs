@@ -1,0 +1,69 @@
+//! The public path of a mover or a shape.
+
+use super::Mover;
+use crate::csg::Shape;
+use crate::math::{Motion, Scalar, Xy, wide_xy};
+
+/// A mover or a shape with a start and a motion, for [`Geometry::sweep`](crate::Geometry::sweep).
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep<'a, T: Scalar = f32> {
+    pub(crate) swept: Swept<'a, T>,
+    pub(crate) from: Xy,
+    /// For one unit of time.
+    pub(crate) motion: Motion,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Swept<'a, T: Scalar> {
+    Mover(&'a Mover<T>),
+    Shape(&'a Shape<T>),
+}
+
+impl<'a, T: Scalar> Sweep<'a, T> {
+    #[inline]
+    fn new(swept: Swept<'a, T>, from: Xy, by: Xy) -> Self {
+        Self { swept, from, motion: Motion { pivot: from, velocity: by, spin: 0.0 } }
+    }
+
+    /// Also turns steadily by an angle about its own origin, up to 1,000 radians. The hit's
+    /// [`time`](crate::Hit::time) is the fraction of both motions that was free.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    /// use std::f64::consts::PI;
+    ///
+    /// let sword = Mover::from(Segment::new([0.0, 0.0], [4.0, 0.0])?);
+    /// let rope = Segment::new([0.0, 3.0], [0.0, 9.0])?;
+    /// let cut = rope.sweep(sword.path([0.0, 0.0], [0.0, 0.0]).turning(PI)).unwrap();
+    /// approx::assert_abs_diff_eq!(cut.time(), 0.5, epsilon = 1e-12);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    #[doc(alias("rotating", "nonlinear"))]
+    #[must_use]
+    pub fn turning(self, angle: T) -> Self {
+        self.turning_about([T::default(); 2], angle)
+    }
+
+    /// The same about a point of its own space, such as a door's hinge, which goes along with it.
+    #[must_use]
+    pub fn turning_about(self, pivot: impl Into<[T; 2]>, angle: T) -> Self {
+        let (pivot, spin) = (self.from + wide_xy(pivot), angle.widen());
+        Self { motion: Motion { pivot, spin, ..self.motion }, ..self }
+    }
+}
+
+impl<T: Scalar> Mover<T> {
+    /// The straight path that starts at `from` and moves by `by`.
+    #[inline]
+    pub fn path(&self, from: impl Into<[T; 2]>, by: impl Into<[T; 2]>) -> Sweep<'_, T> {
+        Sweep::new(Swept::Mover(self), wide_xy(from), wide_xy(by))
+    }
+}
+
+impl<T: Scalar> Shape<T> {
+    /// The straight path on which the shape's origin starts at `from` and moves by `by`. The shape may
+    /// be concave, or in several pieces, but an endless one meets nothing. A [`Mover`] is much quicker.
+    pub fn path(&self, from: impl Into<[T; 2]>, by: impl Into<[T; 2]>) -> Sweep<'_, T> {
+        Sweep::new(Swept::Shape(self), wide_xy(from), wide_xy(by))
+    }
+}

@@ -1,0 +1,82 @@
+//! Steady motion of a rigid body.
+
+use super::float::max;
+use super::{Frame, Placement, Xy};
+
+/// A turn about a pivot, which itself goes in a straight line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion {
+    /// Where it is at time zero.
+    pub pivot: Xy,
+    pub velocity: Xy,
+    pub spin: f64,
+}
+
+impl Motion {
+    pub fn straight(velocity: Xy) -> Self {
+        Self { pivot: Xy::ZERO, velocity, spin: 0.0 }
+    }
+
+    /// Takes a point from where it is at time zero to where it is at a time.
+    pub fn frame(&self, time: f64) -> Frame {
+        let turn = if self.spin == 0.0 { Xy::X } else { Xy::from_angle(self.spin * time) };
+        let shift = (self.pivot - self.pivot.turned(turn)) + self.velocity * time;
+        Placement { shift, turn, scale: 1.0 }.frame()
+    }
+
+    /// The same motion, with its clock started at a later time.
+    pub fn after(&self, time: f64) -> Self {
+        Self { pivot: self.pivot + self.velocity * time, ..*self }
+    }
+
+    /// The velocity of the part that is at a point, at time zero.
+    pub fn velocity_at(&self, point: Xy) -> Xy {
+        self.velocity + (point - self.pivot).left() * self.spin
+    }
+}
+
+/// How one thing moves as seen from another, when one of the two has a [`Motion`].
+#[derive(Clone, Copy, Debug)]
+pub struct RelativeMotion {
+    pub motion: Motion,
+    /// Whether it is the one who watches that has the motion.
+    pub is_inverse: bool,
+}
+
+impl RelativeMotion {
+    pub fn of(motion: Motion) -> Self {
+        Self { motion, is_inverse: false }
+    }
+
+    /// The motion of the other as seen from the one.
+    pub fn inverse(&self) -> Self {
+        Self { is_inverse: !self.is_inverse, ..*self }
+    }
+
+    pub fn frame(&self, time: f64) -> Frame {
+        let frame = self.motion.frame(time);
+        if self.is_inverse { frame.inverse() } else { frame }
+    }
+
+    /// The velocity at a time of the part that started at a point.
+    pub fn velocity(&self, point: Xy, time: f64) -> Xy {
+        let (frame, motion) = (self.motion.frame(time), self.motion.after(time));
+        if self.is_inverse {
+            -frame.local_direction(motion.velocity_at(point))
+        } else {
+            motion.velocity_at(frame.point(point))
+        }
+    }
+
+    /// The furthest that a part is from the pivot between two times.
+    pub fn arm(&self, point: Xy, [from, to]: [f64; 2]) -> f64 {
+        let at = |time: f64| (point - self.motion.after(time).pivot).length();
+        if self.is_inverse { max(at(from), at(to)) } else { at(0.0) }
+    }
+
+    /// A bound on the acceleration of a part between two times: centripetal, and Coriolis.
+    pub fn acceleration(&self, point: Xy, span: [f64; 2]) -> f64 {
+        let (spin, speed) = (self.motion.spin.abs(), self.motion.velocity.length());
+        spin * (spin * self.arm(point, span) + if self.is_inverse { 2.0 * speed } else { 0.0 })
+    }
+}

@@ -1,0 +1,97 @@
+//! When bodies begin and cease to touch.
+
+use super::Geometry;
+use crate::Error;
+use crate::math::{Scalar, check, wide_xy};
+use crate::ray::BodyId;
+use crate::world::{Touch, TouchTracker};
+use core::{fmt, iter::Copied, marker::PhantomData, slice::Iter};
+
+/// Reports the pairs of bodies that began and ceased to touch since its last update.
+///
+/// A pair begins within 4 [tolerances](crate#tolerance) and ends beyond 16, so a mover that rests on
+/// a body touches it, and nothing flickers. A sensor is a body on a layer that movers leave out.
+///
+/// ```
+/// use carve2d::{Touch, Touches, prelude::*};
+///
+/// const HEROES: u32 = 1;
+/// const COINS: u32 = 2;
+/// let mut scene: Scene = Scene::new();
+/// let hero = scene.insert(Circle::from_radius(1.0)?, ());
+/// let coin = scene.insert(Body::new(Circle::new([50.0, 0.0], 0.5)?).with_layers(COINS), ());
+/// let mut touches = Touches::between(HEROES, COINS).continuous(HEROES);
+/// assert_eq!(touches.update(&scene).count(), 0);
+///
+/// scene.set_position(hero, [100.0, 0.0])?;
+/// assert!(touches.update(&scene).eq([Touch::Began(hero, coin), Touch::Ended(hero, coin)]));
+/// # Ok::<(), carve2d::Error>(())
+/// ```
+#[doc(alias("Sensor", "Trigger", "CollisionEvents"))]
+#[derive(Clone)]
+pub struct Touches<T: Scalar = f32> {
+    tracker: TouchTracker,
+    scalar: PhantomData<T>,
+}
+
+impl<T: Scalar> Touches<T> {
+    /// For all pairs.
+    pub fn new() -> Self {
+        Self { tracker: TouchTracker::new(None), scalar: PhantomData }
+    }
+
+    /// For the pairs between two masks, as in [`Pairs::between`](super::Pairs::between).
+    pub fn between(first: u32, second: u32) -> Self {
+        Self { tracker: TouchTracker::new(Some([first, second])), scalar: PhantomData }
+    }
+
+    /// Counts bodies as touching when they are within a margin.
+    ///
+    /// # Errors
+    /// If the margin is negative, not finite or past the [limit](crate#limits).
+    pub fn within(mut self, margin: T) -> Result<Self, Error> {
+        self.tracker.set_margin(check::size("margin", margin.widen())?);
+        Ok(self)
+    }
+
+    /// Follows the bodies on these layers in a straight line from each update to the next, unless they
+    /// are [teleported](crate::Scene::teleport). What one crosses on the way, with the others where
+    /// they are now, begins and ends in the same update. The margin does not count on the way.
+    #[doc(alias("bullet", "CCD"))]
+    #[must_use]
+    pub fn continuous(mut self, layers: u32) -> Self {
+        self.tracker.continuous = layers;
+        self
+    }
+
+    /// Tells the next update of the positions that a body has gone through, such as
+    /// [`Moved::path`](crate::Moved::path). They stand in for the straight line.
+    pub fn add_path(&mut self, id: BodyId, points: impl IntoIterator<Item = impl Into<[T; 2]>>) {
+        let points = points.into_iter().map(wide_xy).filter(|point| point.is_in_range());
+        self.tracker.waypoints.extend(points.map(|point| (id, point)));
+    }
+
+    /// What has happened since the last update, in the order of the ids. The result does not borrow
+    /// the scene, so the game can edit that while reading it. Keep one `Touches` for each scene.
+    pub fn update(&mut self, scene: &impl Geometry<T, Body = BodyId>) -> Copied<Iter<'_, Touch>> {
+        self.tracker.update(&scene.world());
+        self.tracker.events.iter().copied()
+    }
+
+    /// The pairs that touched at the last update, in order.
+    pub fn pairs(&self) -> &[(BodyId, BodyId)] {
+        &self.tracker.current
+    }
+}
+
+impl<T: Scalar> Default for Touches<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Scalar> fmt::Debug for Touches<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Touches").field(&self.pairs()).finish()
+    }
+}

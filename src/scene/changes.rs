@@ -1,0 +1,50 @@
+//! Which bodies have changed, for those who keep what they have worked out about the rest.
+
+use alloc::{collections::VecDeque, sync::Arc};
+
+/// The slots of the latest changes. It is written only while someone holds a [`Bookmark`].
+#[derive(Default)]
+pub struct Changes {
+    /// Tells this scene from every other, its clones included.
+    identity: Arc<()>,
+    slots: VecDeque<u32>,
+    total: u64,
+}
+
+/// A moment in the life of one scene.
+#[derive(Clone)]
+pub struct Bookmark {
+    identity: Arc<()>,
+    total: u64,
+}
+
+impl Changes {
+    /// Notes changes in a scene of `size` slots. Whoever is further behind than a few changes for each
+    /// can as well start again.
+    #[inline(always)]
+    pub fn note(&mut self, slots: impl ExactSizeIterator<Item = u32>, size: usize) {
+        if Arc::strong_count(&self.identity) > 1 {
+            self.total += slots.len() as u64;
+            self.slots.extend(slots);
+            self.slots.drain(..self.slots.len().saturating_sub(2 * size));
+        }
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { identity: self.identity.clone(), total: self.total }
+    }
+
+    /// The slots that have changed since, some perhaps more than once. `None` if that is not known.
+    pub fn since(&self, bookmark: &Bookmark) -> Option<impl Iterator<Item = u32>> {
+        Arc::ptr_eq(&self.identity, &bookmark.identity).then_some(())?;
+        let count = usize::try_from(self.total - bookmark.total).ok()?;
+        Some(self.slots.range(self.slots.len().checked_sub(count)?..).copied())
+    }
+}
+
+/// A clone goes its own way.
+impl Clone for Changes {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

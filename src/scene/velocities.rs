@@ -1,0 +1,164 @@
+//! Bodies that move by themselves, and surfaces that move while their bodies stand still.
+
+use super::{Bodies, Scene};
+use crate::Error;
+use crate::math::float::max;
+use crate::math::{Motion, Placement, Scalar, Xy, check, wide_xy};
+use crate::ray::BodyId;
+use alloc::vec::Vec;
+use nalgebra::Vector2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Velocities {
+    pub linear: Xy,
+    pub spin: f64,
+    pub surface: Xy,
+}
+
+impl Velocities {
+    pub fn checked(self) -> Result<Self, Error> {
+        check::point("velocity", self.linear)?;
+        check::coordinate("spin", self.spin)?;
+        check::point("surface velocity", self.surface).map(|_| self)
+    }
+
+    fn moves(&self) -> bool {
+        self.linear != Xy::ZERO || self.spin != 0.0
+    }
+}
+
+impl Bodies {
+    fn velocities_of(&self, id: BodyId) -> Result<Velocities, Error> {
+        self.slot(id).map(|_| self.velocities.get(&id.slot).copied().unwrap_or_default())
+    }
+
+    pub fn set_velocities(&mut self, slot: u32, velocities: Velocities) {
+        if velocities == Velocities::default() {
+            self.velocities.remove(&slot);
+        } else {
+            self.velocities.insert(slot, velocities);
+        }
+        self.top_speed = if self.velocities.is_empty() { 0.0 } else { self.top_speed };
+        self.note_speed(slot);
+    }
+
+    /// How the body in a slot moves, if it does.
+    pub fn motion(&self, slot: u32) -> Option<Motion> {
+        let Velocities { linear, spin, .. } =
+            *self.velocities.get(&slot).filter(|it| it.moves())?;
+        Some(Motion { pivot: self.slots[slot as usize].placement().shift, velocity: linear, spin })
+    }
+
+    /// The speed of the fastest part of the body in a slot, or more.
+    pub fn speed(&self, slot: u32) -> f64 {
+        self.velocities.get(&slot).map_or(0.0, |it| {
+            let slot = &self.slots[slot as usize];
+            it.linear.length() + it.spin.abs() * slot.reach() * slot.placement().scale.abs()
+        })
+    }
+
+    /// Keeps the top speed true after a body's velocity or size has changed.
+    #[inline(always)]
+    pub(super) fn note_speed(&mut self, slot: u32) {
+        if !self.velocities.is_empty() {
+            self.top_speed = max(self.top_speed, self.speed(slot));
+        }
+    }
+
+    fn step(&mut self, time: f64, round: fn(Xy) -> Xy) -> Result<(), Error> {
+        let (mut straight, mut turning) = (Vec::new(), Vec::new());
+        for (&slot, it) in self.velocities.iter().filter(|(_, it)| it.moves()) {
+            let (id, placement) = (self.id(slot), self.slots[slot as usize].placement());
+            let shift = check::point("position", round(placement.shift + it.linear * time))?;
+            self.slots[slot as usize].check_scale(placement.scale)?;
+            if it.spin == 0.0 {
+                straight.push((id, shift));
+            } else {
+                let turn = placement.turn.renormalized().turned(Xy::from_angle(it.spin * time));
+                turning.push((id, Placement { shift, turn: round(turn), ..placement }));
+            }
+        }
+        self.set_positions(&straight)?;
+        turning.iter().try_for_each(|(id, placement)| self.set_placement(*id, placement))?;
+        self.top_speed = self.velocities.keys().map(|&slot| self.speed(slot)).fold(0.0, max);
+        Ok(())
+    }
+}
+
+impl<D, T: Scalar> Scene<D, T> {
+    /// Gives a body a velocity, and a spin about its position in radians for each unit of time.
+    ///
+    /// In [`advance`](crate::Geometry::advance) and the moves built on it, the body then sets out
+    /// from its pose when the move does. A mover meets it where it is at that instant, and bounces or
+    /// slides relative to its surface. Once all have moved, [`step`](Self::step) brings the pose along.
+    /// Every other query sees the pose as it is.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let mut table: Scene = Scene::new();
+    /// let paddle = table.insert(Segment::new([0.0, -2.0], [0.0, 2.0])?, ());
+    /// table.set_velocity(paddle, [8.0, 0.0], 0.0)?;
+    ///
+    /// let ball = Mover::from(Circle::from_radius(1.0)?);
+    /// let moved = table.bounce(&ball, [5.0, 0.0], [0.0, 0.0], 1.0, 1.0);
+    /// table.step(1.0)?;
+    /// assert_eq!(moved.contacts()[0].time(), 0.5);
+    /// assert_eq!((moved.position.to(), moved.velocity.to()), ([13.0, 0.0], [16.0, 0.0]));
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such body, or a number is not finite or is past the [limit](crate#limits).
+    #[doc(alias("kinematic", "set_angular_velocity"))]
+    pub fn set_velocity(
+        &mut self,
+        id: BodyId,
+        velocity: impl Into<[T; 2]>,
+        spin: T,
+    ) -> Result<(), Error> {
+        let (linear, spin) = (wide_xy(velocity), spin.widen());
+        let velocities = Velocities { linear, spin, ..self.bodies.velocities_of(id)? }.checked()?;
+        self.bodies.set_velocities(id.slot, velocities);
+        Ok(())
+    }
+
+    /// A body's velocity and spin.
+    pub fn velocity(&self, id: BodyId) -> Option<(Vector2<T>, T)> {
+        let it = self.bodies.velocities_of(id).ok()?;
+        Some((T::narrow_vector(it.linear), T::narrow(it.spin)))
+    }
+
+    /// Makes a body a conveyor. The velocity is in the world, and only its part along a surface
+    /// counts. It carries a [`Walker`](crate::Walker), and drags a mover that has
+    /// [friction](crate::Response::friction).
+    ///
+    /// # Errors
+    /// As for [`set_velocity`](Self::set_velocity).
+    #[doc(alias("conveyor", "tangent_speed"))]
+    pub fn set_surface_velocity(
+        &mut self,
+        id: BodyId,
+        velocity: impl Into<[T; 2]>,
+    ) -> Result<(), Error> {
+        let surface = wide_xy(velocity);
+        let velocities = Velocities { surface, ..self.bodies.velocities_of(id)? }.checked()?;
+        self.bodies.set_velocities(id.slot, velocities);
+        Ok(())
+    }
+
+    /// A body's surface velocity.
+    pub fn surface_velocity(&self, id: BodyId) -> Option<Vector2<T>> {
+        self.bodies.velocities_of(id).ok().map(|it| T::narrow_vector(it.surface))
+    }
+
+    /// Moves and turns each body that has a [velocity](Self::set_velocity) for a time. Nothing stops
+    /// them. Call it after the frame's moves, and before its walks.
+    ///
+    /// # Errors
+    /// If the time is negative or not finite, or a body would pass the [limit](crate#limits). No
+    /// body has then moved.
+    pub fn step(&mut self, time: T) -> Result<(), Error> {
+        self.bodies.step(check::size("time", time.widen())?, T::round_pair)
+    }
+}

@@ -1,0 +1,318 @@
+//! The contact between two solids: how far apart they are, or how to part them, and where.
+
+use super::overlap::{distance_of_primitives, overlap, tolerance_between};
+use super::rigid_cast::RigidCast;
+use super::{Hit64, World};
+use crate::csg::Solid;
+use crate::edge::Curve;
+use crate::index::Proxy;
+use crate::math::float::{max, min};
+use crate::math::tolerance::{ANGLE_NOISE, MARGIN};
+use crate::math::{Motion, RelativeMotion, StableSort, Xy};
+use crate::primitive::Convex;
+use crate::ray::{BodyId, Surface, Tag};
+use crate::scene::Placed;
+use alloc::vec::Vec;
+
+/// How many of the normals where two concave solids cross are tried as ways to part them.
+const MAX_WAYS: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Contact64 {
+    pub distance: f64,
+    /// From the first solid toward the second.
+    pub normal: Xy,
+    /// The point of each, and its tag.
+    pub points: [Xy; 2],
+    pub tags: [Tag; 2],
+    /// Where two flat sides meet, the ends of that stretch on the first.
+    pub stretch: Option<[Xy; 2]>,
+}
+
+impl Contact64 {
+    fn flipped(self) -> Self {
+        let ([p, q], [ours, theirs]) = (self.points, self.tags);
+        let stretch = self.stretch.map(|[a, b]| [b, a].map(|end| end + (q - p)));
+        Self { normal: -self.normal, points: [q, p], tags: [theirs, ours], stretch, ..self }
+    }
+}
+
+impl World<'_> {
+    /// The contact with the body whose signed distance to a solid is least, if that is within a margin.
+    pub fn contact(&self, solid: Solid<'_>, margin: f64) -> Option<(Contact64, BodyId)> {
+        let other = Placed::sole(solid, self.rel_tol);
+        let proxy = other.proxy().filter(|_| margin >= 0.0 && solid.has_boundary())?;
+        let mut best = None::<(Contact64, BodyId)>;
+        // The nearest body to any one point bounds the search, unless a filter refuses it later.
+        let hint = other.any_curve().filter(|_| self.is_scene() && self.filter.is_none());
+        let bound = hint.and_then(|curve| self.nearest(curve.closest(proxy.center)));
+        let reach = bound.map_or(margin, |it| min(margin, max(it.surface.distance, 0.0)));
+        self.meeting(&proxy.grown(reach + MARGIN * other.tol(reach)), &mut |body| {
+            if let Some(found) = contact(body, &other, margin)
+                && best.is_none_or(|(it, id)| (found.distance, body.id) < (it.distance, id))
+                && self.admits(|| {
+                    let surface = Surface::new(0.0, found.normal, found.tags[0], body.tol(0.0));
+                    Hit64::at(found.points[0], -found.normal, surface.inside(true), body)
+                })
+            {
+                best = Some((found, body.id));
+            }
+            true
+        });
+        best
+    }
+}
+
+/// The contact between two solids, if they touch or are within a margin. It is the same from either
+/// side, since they are first put in an order of their own: the larger, and then the smaller.
+pub(crate) fn contact(first: &Placed<'_>, second: &Placed<'_>, margin: f64) -> Option<Contact64> {
+    let rank = |it: Proxy| {
+        (-(it.half.length() + it.radius), it.center.to_array(), it.axis.to_array(), it.radius)
+    };
+    if rank(second.proxy()?) < rank(first.proxy()?) {
+        ordered_contact(second, first, margin).map(Contact64::flipped)
+    } else {
+        ordered_contact(first, second, margin)
+    }
+}
+
+fn ordered_contact(large: &Placed<'_>, small: &Placed<'_>, margin: f64) -> Option<Contact64> {
+    let tol = tolerance_between(large, small);
+    let of_disc = disc_contact(large, small, tol)
+        .or_else(|| Some(disc_contact(small, large, tol)?.flipped()));
+    if of_disc.is_some() {
+        return of_disc.filter(|it| it.distance <= margin + tol);
+    }
+    if !overlap(large, small, tol) {
+        return nearest_contact(large, small, margin + tol, tol);
+    }
+    let Some(offset) = way_out(large, small, tol) else {
+        let (points, tags) = ([small.proxy()?.center; 2], Default::default());
+        return Some(Contact64 {
+            distance: f64::NEG_INFINITY,
+            normal: Xy::X,
+            points,
+            tags,
+            stretch: None,
+        });
+    };
+    // Once parted they touch, which shows the points.
+    let parted = small.moved(&Motion::straight(offset).frame(1.0));
+    let touch = nearest_contact(large, &parted, f64::INFINITY, tol)?;
+    let Some(normal) = offset.unit() else { return Some(touch) };
+    let (points, is_along) =
+        ([touch.points[0], touch.points[0] - offset], touch.normal.dot(normal) > 0.999);
+    Some(Contact64 {
+        distance: -offset.length(),
+        normal,
+        points,
+        stretch: touch.stretch.filter(|_| is_along),
+        ..touch
+    })
+}
+
+/// The fast path: a rounded box, and a disc whose centre is outside the box at its core.
+fn disc_contact(body: &Placed<'_>, disc: &Placed<'_>, tol: f64) -> Option<Contact64> {
+    let (Solid::Primitive(ours, our_tag), Solid::Primitive(theirs, their_tag)) =
+        (body.solid, disc.solid)
+    else {
+        return None;
+    };
+    let (body, disc) = (ours.proxy(), theirs.proxy());
+    (disc.half == Xy::ZERO && !body.is_endless() && !disc.is_endless()).then_some(())?;
+    let (point, normal, height) = body.nearest(disc.center, tol)?;
+    let (points, tags) = ([point, disc.center - normal * disc.radius], [our_tag, their_tag]);
+    Some(Contact64 { distance: height - disc.radius, normal, points, tags, stretch: None })
+}
+
+/// Whether two solids overlap, or are nearer than a distance.
+pub(super) fn is_nearer(first: &Placed<'_>, second: &Placed<'_>, distance: f64, tol: f64) -> bool {
+    distance_of_primitives(first, second).map_or_else(
+        || {
+            least_gap(first, second, distance).is_some_and(|gap| gap < distance)
+                || overlap(first, second, tol)
+        },
+        |gap| gap < distance,
+    )
+}
+
+/// Visits the curves of two solids, and their nearest points, where those are within a limit.
+/// `visit` returns the limit from then on.
+fn each_gap(
+    [first, second]: [&Placed<'_>; 2],
+    mut limit: f64,
+    visit: &mut dyn FnMut([&Curve; 2], [Xy; 2]) -> f64,
+) {
+    let Some(proxy) = first.proxy() else { return };
+    second.curves_meeting(&proxy.grown(limit), &mut |theirs| {
+        first.curves_meeting(&Proxy::of_curve(theirs).grown(limit), &mut |ours| {
+            let points @ [p, q] = ours.nearest_pair(theirs);
+            if (q - p).length() <= limit {
+                limit = visit([ours, theirs], points);
+            }
+            true
+        });
+        true
+    });
+}
+
+/// The distance between two boundaries that do not cross, if it is within a limit.
+fn least_gap(first: &Placed<'_>, second: &Placed<'_>, limit: f64) -> Option<f64> {
+    let (proxy, mut least) = (second.proxy()?, None::<f64>);
+    // A far limit is first brought in to what one point shows.
+    let limit = if limit > proxy.half.length() + proxy.radius || limit == f64::INFINITY {
+        let point = second.any_curve()?.closest(proxy.center);
+        let (_, surface) =
+            first.nearest(point, limit + proxy.half.length() * 2.0 + proxy.radius * 2.0)?;
+        min(limit, surface.distance.abs() + MARGIN * surface.tol)
+    } else {
+        limit
+    };
+    each_gap([first, second], limit, &mut |_, [p, q]| *least.insert((q - p).length()));
+    least
+}
+
+/// The contact between two solids that do not overlap. Of places that are equally near, a flat stretch
+/// comes first, then a face, and then the two curves that most squarely face each other.
+fn nearest_contact(
+    first: &Placed<'_>,
+    second: &Placed<'_>,
+    limit: f64,
+    tol: f64,
+) -> Option<Contact64> {
+    let limit = least_gap(first, second, limit)? + tol;
+    let mut best = None::<((u8, f64, [f64; 2], [f64; 2]), [Tag; 2], Contact64)>;
+    each_gap([first, second], limit, &mut |curves, points| {
+        let (rank, mut contact) = contact_of_curves(curves, points, limit, tol);
+        let rank = (rank.0, rank.1, contact.normal.to_array(), points[0].to_array());
+        if best.is_none_or(|it| (rank, contact.tags) < (it.0, it.1)) {
+            contact.distance = (contact.points[1] - contact.points[0]).dot(contact.normal);
+            best = Some((rank, contact.tags, contact));
+        }
+        limit
+    });
+    let mut contact = best?.2;
+    let Some([mut start, mut end]) = contact.stretch else { return Some(contact) };
+    // Other sides in the same line lengthen the stretch: the next tile, or a table's other leg.
+    let (along, level) = (contact.normal.left(), contact.normal.dot(start));
+    each_gap([first, second], limit, &mut |curves, points| {
+        let flat = contact_of_curves(curves, points, limit, tol).1;
+        let is_level = |end: &Xy| (contact.normal.dot(*end) - level).abs() <= 2.0 * tol;
+        if let Some([a, b]) = flat
+            .stretch
+            .filter(|it| it.iter().all(is_level) && flat.normal.dot(contact.normal) > 0.0)
+        {
+            let is_before =
+                |p: Xy, q: Xy| along.dot(p).total_cmp(&along.dot(q)).then(p.order(q)).is_lt();
+            (start, end) = (
+                if is_before(a, start) { a } else { start },
+                if is_before(end, b) { b } else { end },
+            );
+        }
+        limit
+    });
+    contact.stretch = Some([start, end]);
+    Some(contact)
+}
+
+/// The contact of two curves that are within `limit`, and its rank.
+fn contact_of_curves(
+    [ours, theirs]: [&Curve; 2],
+    [p, q]: [Xy; 2],
+    limit: f64,
+    tol: f64,
+) -> ((u8, f64), Contact64) {
+    // A wall faces the other curve, or if it lies along it, the way that the other does not.
+    let normal_of = |curve: &Curve, point: Xy, other: &Curve, facing: Xy| {
+        let heights = [facing, other.midpoint()].map(|it| curve.height(it));
+        let side = heights
+            .into_iter()
+            .find(|it| it.abs() > tol)
+            .unwrap_or_else(|| -curve.pole.dot(other.normal_at(facing)));
+        curve.normal_at(point) * if curve.is_wall() && side < 0.0 { -1.0 } else { 1.0 }
+    };
+    let (out, back, gap) =
+        (normal_of(ours, p, theirs, q), normal_of(theirs, q, ours, p), (q - p).length());
+    let contact = |normal: Xy| Contact64 {
+        distance: gap,
+        normal,
+        points: [p, q],
+        tags: [ours.tag, theirs.tag],
+        stretch: None,
+    };
+    let ends @ [a, b] = [theirs.a, theirs.b].map(|end| ours.closest(end));
+    let is_flat = !ours.is_arc()
+        && !theirs.is_arc()
+        && !a.is_within(2.0 * tol, b)
+        && ends.iter().all(|&end| !end.is_far() && theirs.is_within(limit, end));
+    if is_flat {
+        let (middle, stretch) =
+            ((a + b) * 0.5, Some(if out.cross(b - a) > 0.0 { [a, b] } else { [b, a] }));
+        (
+            (0, -(b - a).length()),
+            Contact64 { points: [middle, theirs.closest(middle)], stretch, ..contact(out) },
+        )
+    } else if ours.is_clear_of_ends(p, tol) {
+        ((1, gap), contact(out))
+    } else if theirs.is_clear_of_ends(q, tol) {
+        ((1, gap), contact(-back))
+    } else if gap > tol {
+        ((1, gap), contact((q - p) / gap))
+    } else {
+        ((2, out.dot(back)), contact((out - back).unit_or(out)))
+    }
+}
+
+/// A move of `small` that parts two solids. If either is convex, it is the shortest.
+fn way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<Xy> {
+    match (large.convex(), small.convex()) {
+        (Some(ours), Some(theirs)) => {
+            let (distance, normal) = ours.separation(&theirs, Xy::ZERO, Xy::X);
+            Some(normal * -min(distance, 0.0))
+        }
+        (_, Some(shape)) => World::of_body(large).push_out(&shape, Xy::ZERO, f64::INFINITY),
+        (Some(shape), _) => {
+            Some(-World::of_body(small).push_out(&shape, Xy::ZERO, f64::INFINITY)?)
+        }
+        _ => concave_way_out(large, small, tol),
+    }
+}
+
+/// The shortest of several straight ways out: along the axes, and square to the curves that cross.
+fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<Xy> {
+    let (curves, mut ways) = (small.all_curves(), Vec::new());
+    for theirs in &curves {
+        large.curves_meeting(&Proxy::of_curve(theirs).grown(tol), &mut |ours| {
+            let points = ours.meet(theirs, tol, ANGLE_NOISE).points();
+            for point in points.filter(|&it| ours.is_within(tol, it) && theirs.is_within(tol, it)) {
+                let apart =
+                    (theirs.pole - ours.pole).unit().filter(|_| ours.is_arc() && theirs.is_arc());
+                for (curve, way) in
+                    [(ours, ours.normal_at(point)), (theirs, -theirs.normal_at(point))]
+                {
+                    ways.extend([way].into_iter().chain(curve.is_wall().then_some(-way)));
+                }
+                ways.extend(apart);
+            }
+            true
+        });
+    }
+    ways.stable_sort_by(|p, q| p.order(*q));
+    ways.dedup();
+    let nearest = large.nearest(small.proxy()?.center, f64::INFINITY).map(|it| it.1.normal);
+    let axes = [Xy::X, Xy::X.left(), -Xy::X, Xy::X.right()];
+    let ways = ways.iter().copied().step_by(ways.len() / MAX_WAYS + 1).chain(nearest).chain(axes);
+    let (mut shortest, mut best) = (4.0 * (large.magnitude() + small.magnitude()), None);
+    for way in ways {
+        let cast = RigidCast {
+            curves: &curves,
+            body: large,
+            motion: RelativeMotion::of(Motion::straight(way)),
+            tol,
+        };
+        if let Some(length) = cast.first_clear(shortest, &|large| overlap(large, small, tol)) {
+            (shortest, best) = (length, Some(way * length));
+        }
+    }
+    best
+}

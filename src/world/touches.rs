@@ -1,0 +1,169 @@
+//! Which pairs have begun and ended since the last look.
+
+use super::pairs::{Pair, PairFinder, PairRule};
+use super::{Subject, World};
+use crate::index::Proxy;
+use crate::math::tolerance::MARGIN;
+use crate::math::{Motion, StableSort, Xy, sort_ids};
+use crate::ray::BodyId;
+use crate::scene::{Bodies, Jump};
+use alloc::vec::Vec;
+
+/// A pair begins within the tolerances at which any mover rests, and ends only well beyond them.
+const BEGIN: f64 = MARGIN;
+const END: f64 = 4.0 * BEGIN;
+
+/// What has happened to a pair of bodies. They are in the order of [`Pairs`](crate::Pairs).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Touch {
+    /// They have come to touch or overlap.
+    Began(BodyId, BodyId),
+    /// They have parted, or one has been removed, has changed its layers or has left the view.
+    Ended(BodyId, BodyId),
+}
+
+#[derive(Clone)]
+pub struct TouchTracker {
+    finder: PairFinder,
+    /// The layers of the bodies that are followed from each update to the next.
+    pub continuous: u32,
+    /// Places that bodies have passed since the last update, in the order passed.
+    pub waypoints: Vec<(BodyId, Xy)>,
+    /// Where each continuous body was at the last update, by id.
+    starts: Vec<(BodyId, Xy)>,
+    jumps_seen: u64,
+    pub current: Vec<Pair>,
+    pub events: Vec<Touch>,
+    before: Vec<Pair>,
+    crossed: Vec<Pair>,
+}
+
+impl TouchTracker {
+    pub fn new(masks: Option<[u32; 2]>) -> Self {
+        let (waypoints, starts, current, events, before, crossed) = Default::default();
+        let finder = PairFinder::new(PairRule { masks, margin: 0.0, tolerances: BEGIN });
+        Self {
+            finder,
+            continuous: 0,
+            waypoints,
+            starts,
+            jumps_seen: 0,
+            current,
+            events,
+            before,
+            crossed,
+        }
+    }
+
+    pub fn set_margin(&mut self, margin: f64) {
+        self.finder = PairFinder::new(PairRule { margin, ..self.finder.rule() });
+    }
+
+    pub fn update(&mut self, world: &World<'_>) {
+        let Subject::Scene { bodies, .. } = world.subject else { return };
+        self.finder.update(world);
+        self.follow(world, bodies);
+        let Self { finder, current, events, before, crossed, .. } = self;
+        let rule = PairRule { tolerances: END, ..finder.rule() };
+        let lasts = |pair @ (a, b): Pair| {
+            world.shows_pair(pair)
+                && rule.order(bodies, a.slot, b.slot) == Some([a.slot, b.slot])
+                && rule.holds(bodies, a.slot, b.slot)
+        };
+        core::mem::swap(current, before);
+        current.clear();
+        events.clear();
+        let mut lists = [&before[..], finder.pairs(), &crossed[..]];
+        while let Some(pair) = lists.iter().filter_map(|list| list.first().copied()).min() {
+            let [was, is_near, _] = lists.each_mut().map(|list| {
+                let is_in = list.first() == Some(&pair);
+                *list = &list[usize::from(is_in)..];
+                is_in
+            });
+            events.extend((!was).then_some(Touch::Began(pair.0, pair.1)));
+            if is_near || was && lasts(pair) {
+                current.push(pair);
+            } else {
+                events.push(Touch::Ended(pair.0, pair.1));
+            }
+        }
+    }
+
+    /// Finds what the bodies with a path have crossed, and notes where the next paths start.
+    fn follow(&mut self, world: &World<'_>, bodies: &Bodies) {
+        let Self { finder, continuous, waypoints, starts, jumps_seen, crossed, .. } = self;
+        let position = |id: BodyId| bodies.slot(id).ok().map(|slot| slot.placement().shift);
+        crossed.clear();
+        if *continuous != 0 {
+            for (id, jump) in bodies
+                .jumps
+                .since(core::mem::replace(jumps_seen, bodies.jumps.watch(f64::INFINITY)))
+            {
+                if let (Jump::Appeared, Ok(at)) = (jump, starts.binary_search_by_key(id, |it| it.0))
+                {
+                    starts[at].1 = position(*id).unwrap_or(starts[at].1);
+                }
+            }
+        }
+        // A path that was given stands in for the straight line.
+        waypoints.stable_sort_by(|p, q| p.0.cmp(&q.0));
+        let given = waypoints.len();
+        for &(id, start) in starts.iter().filter(|it| position(it.0).is_some_and(|now| now != it.1))
+        {
+            if waypoints[..given].binary_search_by_key(&id, |it| it.0).is_err() {
+                waypoints.push((id, start));
+            }
+        }
+        for path in waypoints.chunk_by(|p, q| p.0 == q.0) {
+            let (id, rule) = (path[0].0, finder.rule());
+            let (Some(body), Some(end)) = (world.body_of(id), position(id)) else { continue };
+            let mut cross = |other: BodyId| {
+                let slots = rule.order(bodies, id.slot, other.slot).filter(|_| other != id);
+                crossed.extend(
+                    slots
+                        .map(|[a, b]| (bodies.id(a), bodies.id(b)))
+                        .filter(|&it| world.shows_pair(it)),
+                );
+            };
+            let (convex, ends) = (body.convex(), path[1..].iter().map(|it| it.1).chain([end]));
+            for (&(_, from), to) in path.iter().zip(ends).filter(|(from, to)| from.1 != *to) {
+                if let Some(shape) = &convex {
+                    world.crossed(shape, from - end, to - from, &mut cross);
+                    continue;
+                }
+                let mover = body.moved(&Motion::straight(from - end).frame(1.0));
+                let Some(Proxy { center, half, radius, .. }) = mover.proxy() else { continue };
+                world.meeting(
+                    &Proxy::capsule(center, center + (to - from), half.length() + radius),
+                    &mut |other| {
+                        let hit = (other.id != id).then(|| {
+                            World::of_body(other).sweep_body(&mover, Motion::straight(to - from))
+                        });
+                        hit.flatten().inspect(|_| cross(other.id));
+                        true
+                    },
+                );
+            }
+        }
+        waypoints.clear();
+        sort_ids(crossed);
+
+        if *continuous != 0 {
+            let is_followed =
+                |id: BodyId| bodies.slot(id).is_ok_and(|slot| slot.layers & *continuous != 0);
+            starts.retain(|it| is_followed(it.0));
+            let known = starts.len();
+            for id in
+                finder.changed().iter().map(|&slot| bodies.id(slot)).filter(|&id| is_followed(id))
+            {
+                if starts[..known].binary_search_by_key(&id, |it| it.0).is_err() {
+                    starts.push((id, Xy::ZERO));
+                }
+            }
+            if starts.len() > known {
+                starts.stable_sort_by(|p, q| p.0.cmp(&q.0));
+            }
+            starts.iter_mut().for_each(|(id, start)| *start = position(*id).unwrap_or(*start));
+        }
+    }
+}
