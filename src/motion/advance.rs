@@ -26,13 +26,21 @@ impl MoveState {
         if end.is_in_range() && world.is_vacant(path.grown(world.top_speed() * self.time)) {
             (self.position, self.time) = (end, 0.0);
         } else if self.is_valid {
-            let limits = PushLimits { squeezed: 2.0 * shape.outer_radius, buried: f64::INFINITY };
             let mut query = ShapeQuery::new(world, shape, self.position).with_clock();
-            self.advance_in(&mut query, limits, respond);
+            self.advance_in(&mut query, PushLimits::of(shape), respond);
         }
     }
 
-    pub(super) fn advance_in(
+    /// A slide from one place toward another.
+    pub(super) fn slid(query: &ShapeQuery<'_>, from: Xy, to: Xy, limits: PushLimits) -> Self {
+        let mut state = Self::new(from, to - from, 1.0);
+        if state.is_valid {
+            state.advance_in(&mut query.clone(), limits, &mut |_| Reaction::Slide.into());
+        }
+        state
+    }
+
+    fn advance_in(
         &mut self,
         query: &mut ShapeQuery<'_>,
         limits: PushLimits,

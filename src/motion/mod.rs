@@ -1,15 +1,24 @@
-//! One move loop, and the two things that steer it: a game's responses, and the character controller.
+//! One move loop, the two things that steer it (a game's responses, and the character controller), and
+//! movers that push each other.
 
 mod advance;
+mod balls;
+mod billiards;
+mod crates;
+mod crowd;
 mod hollow;
 mod move_loop;
 mod moved;
 mod planes;
 mod response;
 mod trail;
+mod two_bodies;
 mod walker;
 
+pub(crate) use balls::bounce_balls;
+pub use balls::{Ball, BallHit};
 pub(crate) use move_loop::MoveState;
 pub use moved::Moved;
 pub use response::Response;
+pub use two_bodies::bounce_apart;
 pub use walker::{Walked, Walker};

@@ -11,10 +11,11 @@ pub use contact::Contact;
 pub use pairs::Pairs;
 pub use touches::Touches;
 
+use crate::Error;
 use crate::collide::{Mover, Sweep, Swept};
 use crate::csg::Shape;
 use crate::math::{Bounds, Scalar, sort_ids, wide_xy};
-use crate::motion::{MoveState, Moved, Response, Walked, Walker};
+use crate::motion::{Ball, BallHit, MoveState, Moved, Response, Walked, Walker, bounce_balls};
 use crate::optics::{Sides, Sight, Visibility};
 use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 use crate::ray::{BodyId, BodyKey, Hit, Ray, Spans};
@@ -343,6 +344,38 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         time: T,
     ) -> Moved<Self::Body, T> {
         self.advance(mover, position, velocity, time, |_| Response::Slide)
+    }
+
+    /// Moves many balls for a time, and bounces them off each other and off this, in order of time.
+    /// Returns the bounces in that order.
+    ///
+    /// The restitution is from 0 to 1, and at 1 the energy is kept. A ball's bounces after its 16th in
+    /// one step are all elastic, or a cluster could take for ever. Balls that start overlapping are not
+    /// pushed apart, but go no deeper. This is for billiards and gases: a deep pile under gravity jitters.
+    ///
+    /// ```
+    /// use carve2d::{Ball, prelude::*};
+    ///
+    /// let table: Shape = Rect::from_size([40.0, 20.0])?.complement();
+    /// let cue = Ball::new([0.0, 0.0], 1.0, 1.0)?.with_velocity([10.0, 0.0]);
+    /// let mut balls = [cue, Ball::new([12.0, 0.0], 1.0, 1.0)?];
+    /// let hits = table.bounce_balls(&mut balls, 2.0, 1.0)?;
+    /// assert_eq!(hits.iter().map(|hit| hit.other).collect::<Vec<_>>(), [Some(1), None]);
+    /// assert_eq!(balls.map(|ball| ball.position.x), [10.0, 16.0]);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the time is negative, the restitution is out of range, or a number is not finite or is past
+    /// the [limit](crate#limits). No ball has then moved.
+    #[doc(alias("billiards", "pool"))]
+    fn bounce_balls(
+        &self,
+        balls: &mut [Ball<T>],
+        time: T,
+        restitution: T,
+    ) -> Result<Vec<BallHit<Self::Body, T>>, Error> {
+        bounce_balls(&self.world(), balls, time.widen(), restitution.widen())
     }
 
     /// The hits of a ray that every surface reflects, until it meets nothing or has gone its

@@ -84,6 +84,12 @@ impl<'a> Placed<'a> {
         }
     }
 
+    /// The same, or else its box.
+    pub fn convex_cover(&self) -> Option<ConvexShape> {
+        let cover = || self.proxy().filter(|it| !it.is_endless()).map(ConvexShape::of_rounded_box);
+        self.convex().or_else(cover)
+    }
+
     #[inline(always)]
     pub fn cast(&self, ray: &Ray64) -> Option<Surface> {
         match &self.frame {

@@ -2,6 +2,7 @@
 
 use super::nearest_free::Goal;
 use super::{Hit64, ShapeQuery};
+use crate::collide::ConvexShape;
 use crate::collide::slop::{CORNER_DEPTH, FACE_DEPTH};
 use crate::math::float::{max, min};
 use crate::math::tolerance::{MARGIN, ROUNDING};
@@ -28,6 +29,13 @@ const SETTLINGS: [([f64; 2], f64); 3] = [
 pub(crate) struct PushLimits {
     pub squeezed: f64,
     pub buried: f64,
+}
+
+impl PushLimits {
+    /// Those of any mover but a walker.
+    pub fn of(shape: &ConvexShape) -> Self {
+        Self { squeezed: 2.0 * shape.outer_radius, buried: f64::INFINITY }
+    }
 }
 
 pub(crate) enum Depenetration {

@@ -97,12 +97,7 @@ impl ShapeQuery<'_> {
     }
 
     /// Where one body stops a sweep along a line.
-    pub(super) fn cast_at_body(
-        &self,
-        body: &Placed<'_>,
-        line: &Line,
-        length: f64,
-    ) -> Option<CastHit> {
+    pub fn cast_at_body(&self, body: &Placed<'_>, line: &Line, length: f64) -> Option<CastHit> {
         let mut cast = Cast::new(self, length, Mode::Sweep);
         cast.try_body(line, body);
         cast.first

@@ -7,7 +7,6 @@ use crate::collide::slop::OVERLAP_DEPTH;
 use crate::math::float::{ceil, max};
 use crate::math::{Frame, StableSort, Xy};
 use crate::motion::move_loop::MoveState;
-use crate::motion::response::Reaction;
 use crate::ray::{BodyId, Ray64};
 use crate::scene::Jump;
 use crate::world::{Hit64, Narrowed, PushLimits, ShapeQuery, World, overlap_at};
@@ -224,11 +223,7 @@ impl Watched {
 
 /// A move that slides. It does not get free first, which could take it into a body that is left out.
 fn slide(query: &ShapeQuery<'_>, from: Xy, to: Xy) -> MoveState {
-    let (mut state, limits) = (MoveState::new(from, to - from, 1.0), PushLimits::default());
-    if state.is_valid {
-        state.advance_in(&mut query.clone(), limits, &mut |_| Reaction::Slide.into());
-    }
-    state
+    MoveState::slid(query, from, to, PushLimits::default())
 }
 
 /// The bodies overhead that a ride would lift the walker into, and that may be walkers standing on

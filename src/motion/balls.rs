@@ -1,0 +1,108 @@
+//! The public balls.
+
+use super::billiards::{Bounce, Flight, Struck, Table};
+use super::two_bodies::inverse_mass;
+use crate::Error;
+use crate::math::{Scalar, Xy, check, wide_xy};
+use crate::ray::BodyKey;
+use crate::world::World;
+use alloc::vec::Vec;
+use nalgebra::{Point2, Vector2};
+
+/// A circle with a mass, for [`Geometry::bounce_balls`](crate::Geometry::bounce_balls).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball<T: Scalar = f32> {
+    /// Its centre.
+    pub position: Point2<T>,
+    /// Its velocity.
+    pub velocity: Vector2<T>,
+    radius: T,
+    mass: T,
+    is_stuck: bool,
+}
+
+impl<T: Scalar> Ball<T> {
+    /// A ball at rest. Its mass may be infinite.
+    ///
+    /// # Errors
+    /// If the radius or the mass is not positive, or a number is NaN or past the [limit](crate#limits).
+    pub fn new(position: impl Into<[T; 2]>, radius: T, mass: T) -> Result<Self, Error> {
+        check::positive("radius", radius.widen())?;
+        inverse_mass(mass.widen())?;
+        let position = T::narrow_point(check::point("position", wide_xy(position))?);
+        Ok(Self { position, velocity: T::narrow_vector(Xy::ZERO), radius, mass, is_stuck: false })
+    }
+
+    /// The ball with a velocity.
+    #[must_use]
+    pub fn with_velocity(self, velocity: impl Into<[T; 2]>) -> Self {
+        Self { velocity: velocity.into().into(), ..self }
+    }
+
+    /// Its radius.
+    pub fn radius(&self) -> T {
+        self.radius
+    }
+
+    /// Its mass.
+    pub fn mass(&self) -> T {
+        self.mass
+    }
+
+    /// Whether it stood still for a part of the last step, because it had no room among the walls or
+    /// had bounced 1,024 times.
+    pub fn is_stuck(&self) -> bool {
+        self.is_stuck
+    }
+}
+
+/// A ball has met another ball or a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BallHit<B = (), T: Scalar = f32> {
+    /// The ball's place in the list.
+    pub ball: usize,
+    /// That of the other ball, if it met one.
+    pub other: Option<usize>,
+    /// The body, if it met a wall.
+    pub body: Option<B>,
+    /// The time since the step began.
+    pub time: T,
+    /// The point where they touched.
+    pub position: Point2<T>,
+    /// The unit normal, toward the ball.
+    pub normal: Vector2<T>,
+    /// How fast they were closing.
+    pub speed: T,
+}
+
+pub(crate) fn bounce_balls<B: BodyKey, T: Scalar>(
+    world: &World<'_>,
+    balls: &mut [Ball<T>],
+    time: f64,
+    restitution: f64,
+) -> Result<Vec<BallHit<B, T>>, Error> {
+    let flight = |ball: &Ball<T>| {
+        let position = check::point("position", wide_xy(ball.position))?;
+        let velocity = check::point("velocity", wide_xy(ball.velocity))?;
+        Ok(Flight::new(position, velocity, ball.radius.widen(), inverse_mass(ball.mass.widen())?))
+    };
+    let flights = balls.iter().map(flight).collect::<Result<_, Error>>()?;
+    let restitution = check::at_most("restitution", check::size("restitution", restitution)?, 1.0)?;
+    let table = Table::played(world, flights, check::size("time", time)?, restitution);
+    for (ball, flight) in balls.iter_mut().zip(&table.flights) {
+        (ball.position, ball.velocity) =
+            (T::narrow_point(flight.at(time)), T::narrow_vector(flight.velocity));
+        ball.is_stuck = flight.is_stuck;
+    }
+    let public = |hit: &Bounce| BallHit {
+        ball: hit.ball as usize,
+        other: if let Struck::Ball(other) = hit.struck { Some(other as usize) } else { None },
+        body: if let Struck::Wall(id) = hit.struck { Some(B::from_id(id)) } else { None },
+        time: T::narrow(hit.time),
+        position: T::narrow_point(hit.position),
+        normal: T::narrow_vector(hit.normal),
+        speed: T::narrow(hit.speed),
+    };
+    Ok(table.bounces.iter().map(public).collect())
+}

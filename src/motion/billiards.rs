@@ -1,0 +1,286 @@
+//! Many balls against each other and the walls, in order of time.
+//!
+//! This is event-driven molecular dynamics (Alder and Wainwright, 1959). Each ball is on a straight leg
+//! that ends at a wall or with the step. The legs are in an index, so a new one is tested against only
+//! those that it crosses. An event is void if either of its balls has begun another leg since.
+
+use super::move_loop::MoveState;
+use super::planes::{CollisionPlanes, Plane};
+use super::response::Reaction;
+use super::two_bodies::bounced;
+use crate::collide::ConvexShape;
+use crate::index::{Index, Proxy};
+use crate::math::float::{half_chord, max, min};
+use crate::math::tolerance::ANGLE_NOISE;
+use crate::math::{Heap, Line, Xy};
+use crate::ray::BodyId;
+use crate::world::{CastHit, PushLimits, ShapeQuery, World};
+use alloc::{boxed::Box, vec::Vec};
+
+/// Balls that lose speed can meet infinitely often in a finite time. So after this many legs in one
+/// step, a ball's bounces are elastic (Luding and McNamara, 1998).
+const DAMPED_LEGS: u32 = 16;
+
+/// A ball that has had this many is jammed, and stands still for the rest of the step.
+const MAX_LEGS: u32 = 1024;
+
+/// Stands for a wall in an event.
+const WALL: u32 = u32::MAX;
+
+/// One ball, on its present leg.
+pub(super) struct Flight {
+    position: Xy,
+    pub velocity: Xy,
+    pub is_stuck: bool,
+    /// The times at which the leg starts and ends, and the wall there.
+    span: [f64; 2],
+    wall: Option<Box<CastHit>>,
+    /// The walls that it has met since it last moved.
+    planes: Option<Box<CollisionPlanes>>,
+    legs: u32,
+    shape: ConvexShape,
+    inverse_mass: f64,
+}
+
+impl Flight {
+    pub fn new(position: Xy, velocity: Xy, radius: f64, inverse_mass: f64) -> Self {
+        let shape = ConvexShape::hull(&[Xy::ZERO], radius, Some(Proxy::disc(Xy::ZERO, radius)));
+        Self {
+            position,
+            velocity,
+            is_stuck: false,
+            span: [0.0; 2],
+            wall: None,
+            planes: None,
+            legs: 0,
+            shape,
+            inverse_mass,
+        }
+    }
+
+    fn motion(&self) -> Xy {
+        if self.is_stuck { Xy::ZERO } else { self.velocity }
+    }
+
+    pub fn at(&self, time: f64) -> Xy {
+        self.position + self.motion() * (min(time, self.span[1]) - self.span[0])
+    }
+
+    fn proxy(&self) -> Proxy {
+        Proxy::capsule(self.position, self.at(self.span[1]), self.shape.radius)
+    }
+
+    /// When it meets another, from now until either leg ends.
+    fn meets(&self, other: &Self, now: f64) -> Option<f64> {
+        let (closing, reach) =
+            (self.motion() - other.motion(), self.shape.radius + other.shape.radius);
+        let line = Line { origin: self.at(now) - other.at(now), direction: closing.unit()? };
+        let (along, beside, speed) =
+            (line.along(Xy::ZERO), line.beside(Xy::ZERO), closing.length());
+        // What rounding leaves of a closing speed that a bounce took away is no approach.
+        let noise = 8.0 * ANGLE_NOISE * reach * (self.motion().length() + other.motion().length());
+        let time = now + max(along - half_chord(reach, beside), 0.0) / speed;
+        (along * speed > noise && beside.abs() < reach && time <= min(self.span[1], other.span[1]))
+            .then_some(time)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Struck {
+    Ball(u32),
+    Wall(BodyId),
+}
+
+pub(super) struct Bounce {
+    pub ball: u32,
+    pub struck: Struck,
+    pub time: f64,
+    pub position: Xy,
+    pub normal: Xy,
+    pub speed: f64,
+}
+
+/// The time, the two balls or a ball and [`WALL`], and how many legs each had had.
+type Event = (f64, [u32; 2], [u32; 2]);
+
+pub(super) struct Table<'a> {
+    world: &'a World<'a>,
+    pub flights: Vec<Flight>,
+    pub bounces: Vec<Bounce>,
+    legs: Index,
+    events: Heap<Event>,
+    duration: f64,
+    restitution: f64,
+}
+
+impl<'a> Table<'a> {
+    /// Plays a whole step.
+    pub fn played(
+        world: &'a World<'a>,
+        flights: Vec<Flight>,
+        duration: f64,
+        restitution: f64,
+    ) -> Self {
+        let (bounces, legs, events) = Default::default();
+        let mut table = Self { world, flights, bounces, legs, events, duration, restitution };
+        let all = 0..table.flights.len() as u32;
+        for ball in all.clone() {
+            table.get_free(ball);
+            table.aim(ball, 0.0);
+        }
+        table.legs = Index::new(all.clone().zip(table.flights.iter().map(Flight::proxy)));
+        all.for_each(|ball| table.predict(ball, 0.0, ball));
+        while let Some((now, balls @ [ball, other], legs)) = table.events.pop() {
+            let is_current = |at: usize| {
+                table.flights.get(balls[at] as usize).is_none_or(|it| it.legs == legs[at])
+            };
+            if !(is_current(0) && is_current(1)) {
+                continue;
+            }
+            let met = &balls[..if other == WALL { 1 } else { 2 }];
+            for &ball in met {
+                let flight = &mut table.flights[ball as usize];
+                (flight.position, flight.span[0]) = (flight.at(now), now);
+            }
+            if other == WALL {
+                table.bounce_off_wall(ball, now)
+            } else {
+                table.bounce_apart(balls, now)
+            }
+            for &ball in met {
+                table.aim(ball, now);
+                table.legs.set(ball, table.flights[ball as usize].proxy());
+            }
+            met.iter().for_each(|&ball| table.predict(ball, now, 0));
+        }
+        table
+    }
+
+    fn get_free(&mut self, ball: u32) {
+        let Flight { position, shape, is_stuck, .. } = &mut self.flights[ball as usize];
+        if !self.world.is_vacant(shape.bounds(*position)) {
+            let query = ShapeQuery::new(self.world, shape, *position);
+            let state = MoveState::slid(&query, *position, *position, PushLimits::of(shape));
+            (*position, *is_stuck) = (state.position, state.is_stuck);
+        }
+    }
+
+    /// Starts a leg, and finds the wall that ends it.
+    fn aim(&mut self, ball: u32, now: f64) {
+        let (flight, left) = (&mut self.flights[ball as usize], self.duration - now);
+        flight.legs += 1;
+        flight.is_stuck |=
+            flight.legs > MAX_LEGS || !(flight.position + flight.velocity * left).is_in_range();
+        (flight.span, flight.wall) = ([now, self.duration], None);
+        if flight.is_stuck {
+            return;
+        }
+        let query = query_at(self.world, &flight.shape, flight.position, now);
+        let oncoming = query.cast_at_moving(flight.position, flight.velocity, left);
+        let (mut time, mut wall, speed) = (oncoming.time, oncoming.hit, flight.velocity.length());
+        if let Some(direction) = flight.velocity.unit() {
+            let step = query.cast(flight.position, direction, speed * time);
+            (time, wall) = step.hit.map_or((time, wall), |hit| (step.length / speed, Some(hit)));
+        }
+        flight.planes.take_if(|it| max(speed, it.top_speed) * time > query.slop);
+        if wall.is_some() || time < left {
+            (flight.span[1], flight.wall) = (min(now + time, self.duration), wall.map(Box::new));
+            self.events.push((flight.span[1], [ball, WALL], [flight.legs, 0]));
+        }
+    }
+
+    /// Finds when a ball meets each of those from a place in the list on.
+    fn predict(&mut self, ball: u32, now: f64, from: u32) {
+        let Self { flights, events, legs, .. } = self;
+        legs.meeting(&flights[ball as usize].proxy(), &mut |other| {
+            let balls = [ball.min(other), ball.max(other)];
+            let [first, second] = balls.map(|it| &flights[it as usize]);
+            if other >= from
+                && let Some(time) = first.meets(second, now)
+            {
+                events.push((time, balls, [first.legs, second.legs]));
+            }
+            true
+        });
+    }
+
+    fn restitution(&self, legs: u32) -> f64 {
+        if legs > DAMPED_LEGS { 1.0 } else { self.restitution }
+    }
+
+    fn bounce_apart(&mut self, balls: [u32; 2], time: f64) {
+        let pair @ [first, second] = balls.map(|it| &self.flights[it as usize]);
+        let (normal, before) =
+            ((second.position - first.position).unit_or(Xy::X), pair.map(Flight::motion));
+        let inverse_masses = match pair.map(|it| if it.is_stuck { 0.0 } else { it.inverse_mass }) {
+            // Two that nothing else can turn must still not pass through each other.
+            [0.0, 0.0] => pair.map(|it| f64::from(!it.is_stuck)),
+            some => some,
+        };
+        let after =
+            bounced(normal, before, inverse_masses, self.restitution(first.legs.max(second.legs)));
+        let (position, speed) =
+            (first.position + normal * first.shape.radius, normal.dot(before[0] - before[1]));
+        self.bounces.push(Bounce {
+            ball: balls[0],
+            struck: Struck::Ball(balls[1]),
+            time,
+            position,
+            normal: -normal,
+            speed,
+        });
+        for (ball, velocity) in balls.into_iter().zip(after) {
+            let flight = &mut self.flights[ball as usize];
+            (flight.velocity, flight.planes) =
+                (if flight.is_stuck { flight.velocity } else { velocity }, None);
+        }
+    }
+
+    fn bounce_off_wall(&mut self, ball: u32, time: f64) {
+        let restitution = self.restitution(self.flights[ball as usize].legs);
+        let Flight { position, velocity, is_stuck, wall, planes, shape, .. } =
+            &mut self.flights[ball as usize];
+        let Some(hit) = wall.take() else { return };
+        let query = query_at(self.world, shape, *position, time);
+        let (body, normal, point) =
+            (hit.contact.body, hit.normal(), hit.contact.arrival.position());
+        let surface = query.motion(body).map_or(Xy::ZERO, |it| it.velocity_at(point));
+        let speed = normal.dot(surface - *velocity);
+        self.bounces.push(Bounce {
+            ball,
+            struck: Struck::Wall(body),
+            time,
+            position: point,
+            normal,
+            speed,
+        });
+
+        let plane = Plane {
+            body,
+            normal,
+            velocity: surface,
+            response: Reaction::Bounce(restitution).into(),
+        };
+        let planes = planes.get_or_insert_with(|| Box::new(CollisionPlanes::new(*velocity)));
+        let Some(after) = planes.solve(*velocity, plane, self.world.rel_tol) else {
+            return *is_stuck = true;
+        };
+        // A surface that curves into its way is left by a hop, which keeps the speed along it.
+        let (relative, hop) = (after - surface, query.hop_speed(&hit, after - surface));
+        let lifted = relative + normal * max(hop - normal.dot(relative), 0.0);
+        *velocity = match lifted.unit() {
+            Some(way) if lifted != relative => surface + way * max(relative.length(), hop),
+            _ => after,
+        };
+    }
+}
+
+fn query_at<'a>(
+    world: &World<'a>,
+    shape: &'a ConvexShape,
+    position: Xy,
+    time: f64,
+) -> ShapeQuery<'a> {
+    let query = ShapeQuery::new(world, shape, position).with_clock();
+    ShapeQuery { clock: query.clock.map(|_| time), ..query }
+}
