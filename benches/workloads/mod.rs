@@ -11,6 +11,7 @@ pub mod level;
 pub mod random;
 pub mod scenes;
 pub mod solids;
+pub mod swarm;
 
 use carve2d::Ray;
 

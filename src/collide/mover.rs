@@ -49,7 +49,7 @@ impl<T: Scalar> Mover<T> {
     /// use carve2d::prelude::*;
     ///
     /// let tank: Mover = Mover::from(Rect::from_size([4.0, 2.0])?).rounded(0.5)?;
-    /// assert_eq!(tank.bounds().size().to(), [5.0, 3.0]);
+    /// assert_eq!(tank.bounds().max(), [2.5, 1.5].into());
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     ///

@@ -120,8 +120,14 @@ impl ConvexShape {
     #[inline(always)]
     pub fn inset(&self, slop: f64, depth: f64) -> Inset<'_> {
         let radius = if self.is_thin(slop) { MARGIN * slop } else { self.radius };
-        let (inset, lost) = if radius > 0.0 { (0.0, depth * slop) } else { (depth * slop, 0.0) };
-        Inset { shape: self, slop, inset, lost_radius: lost, radius: radius - lost }
+        let lost = min(depth * slop, radius);
+        Inset {
+            shape: self,
+            slop,
+            inset: depth * slop - lost,
+            lost_radius: lost,
+            radius: radius - lost,
+        }
     }
 }
 
@@ -130,7 +136,7 @@ impl ConvexShape {
 pub struct Inset<'a> {
     pub shape: &'a ConvexShape,
     pub slop: f64,
-    /// A sharp shape has its sides moved in, and a round one loses radius.
+    /// A shape loses its radius first, and then has its sides moved in.
     pub inset: f64,
     pub lost_radius: f64,
     pub radius: f64,

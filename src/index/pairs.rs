@@ -38,6 +38,15 @@ pub struct Strips {
     labels: Vec<[u32; 2]>,
     /// A sorted box, the first of eight others, and the mask of those that it meets.
     met: Vec<[u32; 3]>,
+    candidates: Vec<Candidate>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Candidate {
+    /// Until they have been compared, these are their places.
+    pub items: [u32; 2],
+    /// Whether their proxies are well within the margin.
+    pub is_sure: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,42 +88,39 @@ impl Index {
         self.leaves.len() >= SAMPLES && 16 * searches > self.entries
     }
 
-    /// Visits the wanted pairs that may be within `margin`, some more than once, but no endless item.
-    /// `visit` is also told if their proxies are well within it.
+    /// Lists the pairs that may be within `margin`, some more than once, but no endless item. Only those
+    /// with a wanted item are listed.
     ///
-    /// Returns false, having visited none, if the items are spread too unevenly.
-    pub fn pairs(
+    /// Returns `None` if the items are spread too unevenly.
+    pub fn pairs<'a>(
         &self,
-        strips: &mut Strips,
+        strips: &'a mut Strips,
         margin: f64,
-        is_wanted: impl Fn(u32, u32) -> bool,
-        mut visit: impl FnMut(u32, u32, bool),
-    ) -> bool {
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Option<&'a [Candidate]> {
         let margin = margin as f32;
         let growth = 0.5 * margin * (1.0 + SURE_DEPTH);
-        let Some(cells) = self.cells(growth) else { return false };
-        let Some(count) = strips.deal(&self.leaves, &cells, growth) else { return false };
+        let cells = self.cells(growth)?;
+        let count = strips.deal(&self.leaves, &cells, growth)?;
         strips.sort(count);
-        let Some(met) = strips.sweep(count) else { return false };
-        for &[at, first, mut mask] in &strips.met[..met] {
-            while mask != 0 {
-                let places = [at, first + mask.trailing_zeros()]
-                    .map(|it| strips.labels[it as usize][0] as usize);
-                let [a, b] = places.map(|it| self.leaves[it / 4].items[it % 4]);
-                if a != b && is_wanted(a, b) {
-                    let [ours, theirs] = places.map(|it| self.leaves[it / 4].entry(it));
-                    let (may_meet, is_deep) = compare(ours, theirs, margin);
-                    // The margin of a piece is that of the whole item, which may be far larger.
-                    let is_whole = self.long.is_empty()
-                        || [a, b].iter().all(|&it| self.homes[it as usize] != LONG);
-                    if may_meet {
-                        visit(a, b, is_deep & is_whole);
-                    }
-                }
-                mask &= mask - 1;
-            }
+        let met = strips.sweep(count)?;
+        // Whether a pair is kept cannot be predicted, so each is written, and then counted or not.
+        let count = strips.expand(met, |place| {
+            is_wanted(self.leaves[place as usize / 4].items[place as usize % 4])
+        });
+        let (candidates, mut kept) = (&mut strips.candidates[..count], 0);
+        for at in 0..count {
+            let [p, q] = candidates[at].items.map(|it| it as usize);
+            let (ours, theirs) = (&self.leaves[p / 4], &self.leaves[q / 4]);
+            let (may_meet, is_deep) = compare(ours.entry(p), theirs.entry(q), margin);
+            let items @ [a, b] = [ours.items[p % 4], theirs.items[q % 4]];
+            // The margin of a piece is that of the whole item, which may be far larger.
+            let is_whole =
+                self.long.is_empty() || items.iter().all(|&it| self.homes[it as usize] != LONG);
+            candidates[kept] = Candidate { items, is_sure: is_deep & is_whole };
+            kept += usize::from(may_meet & (a != b));
         }
-        true
+        Some(&candidates[..kept])
     }
 
     fn cells(&self, growth: f32) -> Option<Cells> {
@@ -221,6 +227,27 @@ impl Strips {
             }
         }
         Some(met)
+    }
+
+    /// Turns the masks into pairs of places, one bit of each at a time. Returns how many.
+    #[inline(always)]
+    fn expand(&mut self, mut met: usize, is_wanted: impl Fn(u32) -> bool) -> usize {
+        let mut count = 0;
+        while met > 0 {
+            if self.candidates.len() < count + met {
+                self.candidates.resize(2 * (count + met), Candidate::default());
+            }
+            for at in 0..core::mem::take(&mut met) {
+                let [ours, first, mask] = self.met[at];
+                let items @ [p, q] =
+                    [ours, first + mask.trailing_zeros()].map(|it| self.labels[it as usize][0]);
+                (self.candidates[count].items, self.met[met]) =
+                    (items, [ours, first, mask & (mask - 1)]);
+                count += usize::from(is_wanted(p) | is_wanted(q));
+                met += usize::from(mask & (mask - 1) != 0);
+            }
+        }
+        count
     }
 }
 

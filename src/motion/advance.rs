@@ -185,7 +185,7 @@ impl Advance<'_> {
         let mut known = self.planes.response_to(&contact);
         if let Some(at) = earlier {
             let hop = query.hop_speed(hit, relative);
-            if hop > 0.0 && closing <= 2.0 * hop {
+            if hop > 0.0 && closing <= 4.0 * hop {
                 let response = self.moving[at].1.repeated();
                 known = Some(Response64 { rest_below: f64::INFINITY, ..response });
                 velocity += normal * hop;

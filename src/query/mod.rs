@@ -149,7 +149,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// let (shield, boulder) = (Rect::from_size([2.0, 8.0])?, Circle::new([3.5, 1.0], 3.0)?);
     /// let contact = shield.contact_with(&boulder, 0.0).unwrap();
     /// assert_eq!((contact.distance, contact.normal.to()), (-0.5, [1.0, 0.0]));
-    /// assert_eq!(contact.position.to(), [1.0, 1.0]);
+    /// assert_eq!(contact.position, [1.0, 1.0].into());
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     #[doc(alias("contact", "distance", "manifold", "closest_points"))]

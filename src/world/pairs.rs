@@ -3,11 +3,12 @@
 use super::contact::is_nearer;
 use super::overlap::{overlap, tolerance_between};
 use super::{Subject, World, overlap_at};
-use crate::index::Strips;
+use crate::index::{Candidate, Strips};
 use crate::math::sort_keys;
 use crate::ray::BodyId;
 use crate::scene::{Bodies, Bookmark};
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 pub type Pair = (BodyId, BodyId);
 
@@ -23,12 +24,16 @@ pub struct PairRule {
 
 impl PairRule {
     /// Two slots in the order of their pair, if their layers make one.
-    #[inline(always)]
     pub fn order(&self, bodies: &Bodies, a: u32, b: u32) -> Option<[u32; 2]> {
-        let (low, high) = (a.min(b), a.max(b));
-        let Some([first, second]) = self.masks else { return Some([low, high]) };
-        let is_on = |slot: u32, mask: u32| bodies.slots[slot as usize].layers & mask != 0;
-        [[low, high], [high, low]].into_iter().find(|&[a, b]| is_on(a, first) && is_on(b, second))
+        let roles = [a, b].map(|slot| self.roles(bodies.slots[slot as usize].layers));
+        let (slots, is_pair) = ordered([a, b], roles);
+        is_pair.then_some(slots)
+    }
+
+    /// Whether a body on some layers can be the first of a pair, and whether the second.
+    #[inline(always)]
+    fn roles(&self, layers: u32) -> [bool; 2] {
+        self.masks.map_or([true; 2], |masks| masks.map(|mask| mask & layers != 0))
     }
 
     /// Whether the bodies in two slots are near enough.
@@ -42,6 +47,26 @@ impl PairRule {
             distance => is_nearer(&first, &second, distance, tol),
         }
     }
+}
+
+/// Two slots in the order that suits their roles, the lower first if both do, and whether any does.
+#[inline(always)]
+fn ordered([a, b]: [u32; 2], [ours, theirs]: [[bool; 2]; 2]) -> ([u32; 2], bool) {
+    let (forward, backward) = (ours[0] & theirs[1], theirs[0] & ours[1]);
+    (
+        select_unpredictable(forward & ((a < b) | !backward), [a, b], [b, a]),
+        (forward | backward) & (a != b),
+    )
+}
+
+/// What a finder needs of a slot, in an eighth of the room.
+#[derive(Clone, Copy, Default)]
+struct Note {
+    generation: u32,
+    roles: [bool; 2],
+    /// The proxy of a primitive is the primitive itself.
+    is_primitive: bool,
+    has_changed: bool,
 }
 
 impl World<'_> {
@@ -64,9 +89,9 @@ pub struct PairFinder {
     found: Vec<Pair>,
     /// Those that are left when a view leaves some bodies out.
     shown: Option<Vec<Pair>>,
-    /// The slots that have changed since, as a list and as a mark for each.
+    /// The slots that have changed since.
     changed: Vec<u32>,
-    has_changed: Vec<bool>,
+    notes: Vec<Note>,
     /// New candidates: two slots, and in the lowest bit whether they still need the exact test.
     keys: [Vec<u64>; 2],
     kept: Vec<Pair>,
@@ -96,9 +121,9 @@ impl PairFinder {
         let Subject::Scene { bodies, layers, except } = world.subject else { return };
         self.mark_changed(bodies, layers);
         if !self.changed.is_empty() {
-            self.find_candidates(bodies, layers);
+            self.find_candidates(bodies);
             self.merge(bodies);
-            self.changed.iter().for_each(|&slot| self.has_changed[slot as usize] = false);
+            self.changed.iter().for_each(|&slot| self.notes[slot as usize].has_changed = false);
         }
         self.seen = Some((bodies.changes.bookmark(), layers));
         let is_narrowed = world.filter.is_some() || !except.is_empty();
@@ -111,52 +136,64 @@ impl PairFinder {
     }
 
     fn mark_changed(&mut self, bodies: &Bodies, layers: Option<u32>) {
-        let Self { seen, found, changed, has_changed, .. } = self;
+        let Self { rule, seen, found, changed, notes, .. } = self;
         changed.clear();
-        has_changed.resize(bodies.slots.len(), false);
+        notes.resize(bodies.slots.len(), Note::default());
+        let mark = |at: u32| {
+            let (slot, note) = (&bodies.slots[at as usize], &mut notes[at as usize]);
+            if !note.has_changed {
+                let is_shown = layers.is_none_or(|mask| mask & slot.layers != 0);
+                let roles = rule.roles(slot.layers).map(|it| it & is_shown);
+                *note = Note {
+                    generation: slot.generation,
+                    roles,
+                    is_primitive: slot.is_primitive(),
+                    has_changed: true,
+                };
+                changed.push(at);
+            }
+        };
         match seen.as_ref().filter(|it| it.1 == layers).and_then(|it| bodies.changes.since(&it.0)) {
-            Some(slots) => slots.for_each(|slot| {
-                if !core::mem::replace(&mut has_changed[slot as usize], true) {
-                    changed.push(slot);
-                }
-            }),
+            Some(slots) => slots.for_each(mark),
             None => {
                 found.clear();
-                changed.extend(0..bodies.slots.len() as u32);
-                has_changed.fill(true);
+                (0..bodies.slots.len() as u32).for_each(mark);
             }
         }
     }
 
     /// Lists the pairs that may hold, and have a body that has changed.
-    fn find_candidates(&mut self, bodies: &Bodies, layers: Option<u32>) {
-        let Self { rule, changed, has_changed, keys: [keys, spare], strips, .. } = self;
-        let (index, has_changed) = (&bodies.index, &has_changed[..]);
-        keys.clear();
+    fn find_candidates(&mut self, bodies: &Bodies) {
+        let Self { rule, changed, notes, keys: [keys, spare], strips, .. } = self;
         // The two slots go in as few bits as they need, which makes for a short sort.
-        let bits = slot_bits(bodies);
-        let mut offer = |a: u32, b: u32, is_sure: bool| {
-            let is_shown = |slot: u32| {
-                layers.is_none_or(|mask| mask & bodies.slots[slot as usize].layers != 0)
-            };
-            if let Some([a, b]) =
-                rule.order(bodies, a, b).filter(|_| a != b && is_shown(a) && is_shown(b))
-            {
-                keys.push((u64::from(a) << bits | u64::from(b)) << 1 | u64::from(!is_sure));
-            }
+        let (index, notes, bits) = (&bodies.index, &notes[..], slot_bits(bodies));
+        let key = |Candidate { items, is_sure }: Candidate| {
+            let [ours, theirs] = items.map(|slot| notes[slot as usize]);
+            let ([a, b], is_pair) = ordered(items, [ours.roles, theirs.roles]);
+            let is_sure = is_sure & ours.is_primitive & theirs.is_primitive;
+            is_pair.then_some((u64::from(a) << bits | u64::from(b)) << 1 | u64::from(!is_sure))
         };
-        let is_new = |a: u32, b: u32| has_changed[a as usize] | has_changed[b as usize];
-        let is_swept = index.is_worth_one_sweep(changed.len())
-            && index.pairs(strips, rule.margin, is_new, &mut offer);
-        let searched = if is_swept { index.endless() } else { &changed[..] };
-        for &slot in searched {
-            if !has_changed[slot as usize] {
-                changed.iter().for_each(|&other| offer(slot, other, false));
+        let (is_any, has_part) =
+            (changed.len() == notes.len(), |slot: &u32| notes[*slot as usize].roles != [false; 2]);
+        let is_new = |slot: u32| is_any || notes[slot as usize].has_changed;
+        let is_worth_it =
+            index.is_worth_one_sweep(changed.iter().filter(|it| has_part(it)).count());
+        let swept = is_worth_it.then(|| index.pairs(strips, rule.margin, is_new)).flatten();
+        keys.clear();
+        keys.extend(swept.unwrap_or_default().iter().copied().filter_map(key));
+        for slot in if swept.is_some() { index.endless() } else { &changed[..] }
+            .iter()
+            .copied()
+            .filter(has_part)
+        {
+            let mut offer = |other: u32| {
+                keys.extend(key(Candidate { items: [slot, other], is_sure: false }));
+                true
+            };
+            if !is_new(slot) {
+                changed.iter().copied().all(offer);
             } else if let Some(proxy) = bodies.slots[slot as usize].proxy(bodies.rel_tol) {
-                index.meeting(&proxy.grown(rule.margin), &mut |other| {
-                    offer(slot, other, false);
-                    true
-                });
+                index.meeting(&proxy.grown(rule.margin), &mut offer);
             }
         }
         sort_keys(keys, spare, 2 * bits + 1);
@@ -165,27 +202,27 @@ impl PairFinder {
 
     /// Tests the candidates, and puts them in order with the pairs whose bodies have not changed.
     fn merge(&mut self, bodies: &Bodies) {
-        let Self { rule, found, has_changed, keys: [keys, _], kept, .. } = self;
+        let Self { rule, found, changed, notes, keys: [keys, _], kept, .. } = self;
+        let is_kept = |(a, b): &&Pair| {
+            !(notes[a.slot as usize].has_changed | notes[b.slot as usize].has_changed)
+        };
         kept.clear();
-        kept.extend(
-            found
-                .drain(..)
-                .filter(|(a, b)| !(has_changed[a.slot as usize] | has_changed[b.slot as usize])),
-        );
+        if changed.len() < notes.len() {
+            kept.extend(found.iter().filter(is_kept));
+        }
+        found.clear();
         let (bits, mut kept) = (slot_bits(bodies), &kept[..]);
+        let id = |slot: u32| BodyId { slot, generation: notes[slot as usize].generation };
         for &key in &*keys {
             let [a, b] = [key >> (bits + 1), key >> 1 & ((1 << bits) - 1)].map(|slot| slot as u32);
-            // The proxy of a primitive is the primitive itself.
-            let is_sure =
-                key & 1 == 0 && [a, b].iter().all(|&it| bodies.slots[it as usize].is_primitive());
-            if is_sure || rule.holds(bodies, a, b) {
+            if key & 1 == 0 || rule.holds(bodies, a, b) {
                 while let [first, rest @ ..] = kept
                     && (first.0.slot, first.1.slot) < (a, b)
                 {
                     found.push(*first);
                     kept = rest;
                 }
-                found.push((bodies.id(a), bodies.id(b)));
+                found.push((id(a), id(b)));
             }
         }
         found.extend(kept);

@@ -188,7 +188,7 @@ impl ShapeQuery<'_> {
     ) -> Option<(f64, Touching)> {
         // The filter is asked about the contact, and not about the body in poses that it never has.
         let query = ShapeQuery { world: World { filter: None, ..self.world }, ..self.clone() };
-        if query.overlaps(body, position, 2.0 * OVERLAP_DEPTH) {
+        if query.overlaps(body, position, 1.5 * OVERLAP_DEPTH) {
             return None;
         }
         let inset = self.inset(body, 0.0);

@@ -25,6 +25,7 @@ macro_rules! properties {
 }
 
 mod boundaries;
+mod meetings;
 mod motion;
 mod passages;
 mod primitives;

@@ -114,6 +114,35 @@ fn moves_with_few_contacts_do_not_allocate() {
     }
 }
 
+#[test]
+fn warm_pairs_touches_and_lists_of_bodies_do_not_allocate() {
+    let mut rng = Rng(4);
+    let scatter = |rng: &mut Rng| point(rng).map(|it| 5.0 * it);
+    let mut scene: Scene = (0..900)
+        .map(|_| (Body::new(piece(&mut rng)).with_position(scatter(&mut rng)).unwrap(), ()))
+        .collect();
+    let ids: Vec<_> = scene.iter().map(|(id, ())| id).collect();
+    let (mut pairs, mut touches, mut bodies) =
+        (carve2d::Pairs::new(), carve2d::Touches::new(), Vec::new());
+    let (all, disc) =
+        (Bounds::from_corners([0.0; 2], [99.0; 2]).unwrap(), Circle::new([50.0; 2], 40.0).unwrap());
+    // The buffers grow with all of the bodies, and are then enough for two thirds of them.
+    for is_warm in [false, true] {
+        ids[600..].iter().filter(|_| is_warm).for_each(|&id| scene.remove(id).unwrap());
+        let mut rng = Rng(5);
+        for count in [600, 3, 600, 40] {
+            scene.set_positions(ids[..count].iter().map(|&id| (id, scatter(&mut rng)))).unwrap();
+            let before = COUNTS.get().0;
+            assert!(pairs.update(&scene).len() > 100 && touches.update(&scene).len() > 0);
+            scene.bodies_at_into([50.0; 2], &mut bodies);
+            scene.bodies_in_into(all, &mut bodies);
+            scene.bodies_overlapping_into(disc, &mut bodies);
+            assert!(bodies.len() > 256);
+            assert!(!is_warm || COUNTS.get().0 == before);
+        }
+    }
+}
+
 /// A clone has no spare capacity.
 fn bytes_of<Value: Clone>(value: &Value) -> usize {
     let (before, _clone) = (COUNTS.get().1, value.clone());

@@ -8,6 +8,8 @@ fn public_types_can_be_cloned_shown_and_shared() {
     fn check<Value: Clone + std::fmt::Debug + Send + Sync>() {}
     check::<(Circle, Rect, Segment, Capsule, Polygon, HalfPlane, Shape, Terrain, Scene, Body)>();
     check::<(Ray, Hit, Span, Spans, Pose, Bounds, Mover, Moved, Walker, Walked, Response)>();
+    check::<(carve2d::Pairs, carve2d::Touches, carve2d::Contact, carve2d::Ball, carve2d::BallHit)>(
+    );
     check::<(
         Boundary,
         Island,

@@ -9,8 +9,12 @@ mod common;
 #[path = "../common/real.rs"]
 mod real;
 
+mod balls;
+mod crowds;
+mod grenades;
 mod levels;
 mod movers;
+mod pinball;
 mod rays;
 mod rest;
 mod squeezes;

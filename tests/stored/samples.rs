@@ -1,4 +1,4 @@
-//! Files as version 1 of the stored form has them. Every later release must load them, so once
+//! Files as each version of the stored form has them. Every later release must load them, so once
 //! released they stay. `CARVE2D_WRITE_SAMPLES=1 cargo test --test stored samples_are` writes them.
 
 use crate::format::{FORMATS, Format, Stored};
@@ -8,7 +8,8 @@ use std::f32::consts::PI;
 
 fn path(name: &str, format: Format) -> String {
     let extension = format!("{format:?}").to_lowercase();
-    format!("{}/tests/stored/samples/{name}-1.{extension}", env!("CARGO_MANIFEST_DIR"))
+    let version = if name == "moving" { 2 } else { 1 };
+    format!("{}/tests/stored/samples/{name}-{version}.{extension}", env!("CARGO_MANIFEST_DIR"))
 }
 
 pub fn bytes(name: &str, format: Format) -> Vec<u8> {
@@ -47,6 +48,29 @@ fn scene() -> Result<Scene<u32>, Error> {
     scene.remove(first);
     scene.insert(Body::new(ball.tagged(9)).with_pose(Pose::at([0.0, 5.0])?).with_layers(1), 10);
     Ok(scene)
+}
+
+/// Has a terrain that is a conveyor, and a ball that moves and spins.
+fn moving() -> Result<Scene<u32>, Error> {
+    let mut scene = scene()?;
+    let ids: Vec<_> = scene.iter().map(|(id, _)| id).collect();
+    scene.set_velocity(ids[0], [3.0, 0.0], 0.5)?;
+    scene.set_surface_velocity(ids[1], [-2.0, 0.0])?;
+    Ok(scene)
+}
+
+#[test]
+fn the_moving_scene_loads() {
+    for mut copy in loaded::<Scene<u32>>("moving") {
+        let ids: Vec<_> = copy.iter().map(|(id, _)| id).collect();
+        assert_eq!(copy.velocity(ids[0]), Some(([3.0, 0.0].into(), 0.5)));
+        assert_eq!(copy.surface_velocity(ids[1]), Some([-2.0, 0.0].into()));
+        let moved =
+            copy.slide(&Circle::from_radius(1.0).unwrap().into(), [5.0, 5.0], [0.0; 2], 2.0);
+        approx::assert_abs_diff_eq!(moved.contacts()[0].time(), 1.0, epsilon = 1e-6);
+        copy.step(2.0).unwrap();
+        assert_eq!(copy.pose(ids[0]).unwrap().position(), [6.0, 5.0].into());
+    }
 }
 
 #[test]
@@ -95,8 +119,13 @@ fn the_scene_loads() {
 #[test]
 fn the_samples_are_what_this_version_writes() -> Result<(), Error> {
     for format in FORMATS {
-        let saved = [format.save(&shape()?), format.save(&terrain()?), format.save(&scene()?)];
-        for (name, saved) in ["shape", "terrain", "scene"].into_iter().zip(saved) {
+        let saved = [
+            format.save(&shape()?),
+            format.save(&terrain()?),
+            format.save(&scene()?),
+            format.save(&moving()?),
+        ];
+        for (name, saved) in ["shape", "terrain", "scene", "moving"].into_iter().zip(saved) {
             if std::env::var_os("CARVE2D_WRITE_SAMPLES").is_some() {
                 std::fs::write(path(name, format), &saved).unwrap();
             }

@@ -269,16 +269,111 @@ fn a_small_roof_that_has_a_pose_crushes_a_frame_later_and_is_not_passed() {
 }
 
 #[test]
-fn a_body_that_flips_turns_round_or_is_put_far_away_pushes_nothing() {
-    let pose = Pose::at([-20.0, 12.0]).unwrap();
-    for next in [pose.mirrored(), pose.with_angle(3.1).unwrap(), Pose::at([1000.0, 12.0]).unwrap()]
-    {
+fn a_body_that_flips_is_teleported_or_is_new_pushes_nothing() {
+    let (pose, far) = (Pose::at([-20.0, 12.0]).unwrap(), Pose::at([1000.0, 12.0]).unwrap());
+    for case in 0..3 {
         let mut scene = Scene::new();
         let mut frame = small_walker(&mut scene);
-        let enemy =
-            scene.insert(Body::new(Rect::from_size([16.0, 24.0]).unwrap()).with_pose(pose), ());
+        let body = Body::new(Rect::from_size([16.0, 24.0]).unwrap()).with_pose(pose);
+        let enemy = scene.insert(body.clone(), ());
         frame(&scene);
-        scene.set_pose(enemy, next).unwrap();
+        match case {
+            0 => scene.set_pose(enemy, pose.mirrored()).unwrap(),
+            1 => scene.teleport(enemy, far).unwrap(),
+            _ => {
+                let spawned = scene.insert(body, ());
+                scene.set_pose(spawned, far).unwrap();
+            }
+        }
         assert_eq!(frame(&scene).position, [0.0, 5.5].into());
+    }
+}
+
+#[test]
+fn a_thin_wall_pushes_from_any_distance_at_any_speed() {
+    for (from, to) in [(-7.0, 1.0), (-7.0, 300.0), (-400.0, 1.0), (-400.0, 400.0)] {
+        for mut stage in stages() {
+            stage.floor();
+            let wall =
+                stage.add(Segment::new(stage.turn([0.0, 0.0]), stage.turn([0.0, 40.0])).unwrap());
+            stage.shift(wall, [from, 0.0]);
+            stage.land([0.0, 1.0]);
+            stage.shift(wall, [to, 0.0]);
+            assert!(!stage.frame(0.0).is_crushed());
+            stage.assert_at([to + HALF_WIDTH, 0.0]);
+        }
+    }
+}
+
+#[test]
+fn a_door_that_swings_far_in_one_frame_is_not_passed() {
+    for angle in [1.0_f32, 2.0, 3.0] {
+        for mut stage in stages() {
+            let door = stage.add(Segment::new([0.0, 0.0], [200.0, 0.0]).unwrap());
+            let start = Vec2::from_angle(0.5 * angle) * 60.0;
+            let mut walk = |scene: &Scene| stage.walker.walk(scene, start, [0.0; 2], DT);
+            walk(&stage.scene);
+            stage.scene.set_pose(door, Pose::new([0.0; 2], angle).unwrap()).unwrap();
+            let walked = walk(&stage.scene);
+            let end: Vec2 = walked.position.to();
+            assert!(!walked.is_crushed() && !walked.contacts().is_empty());
+            assert!(
+                Vec2::from_angle(angle).perp_dot(end) > HALF_WIDTH - CLOSE || end.length() > 200.0,
+                "{angle}: {end}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_moving_floor_does_not_carry_a_walker_through_a_closing_door() {
+    for (floor_speed, door_speed) in [(5.0, 5.0), (30.0, 2.0), (2.0, 90.0), (90.0, 90.0)] {
+        for mut stage in stages() {
+            let floor = stage.block([-2000.0, -50.0], [2000.0, 0.0]);
+            let door = stage
+                .add(Segment::new(stage.turn([100.0, 0.0]), stage.turn([100.0, 40.0])).unwrap());
+            stage.land([0.0, 1.0]);
+            for frame in 1..=12 {
+                stage.shift(floor, [floor_speed * frame as f32, 0.0]);
+                stage.shift(door, [-door_speed * frame as f32, 0.0]);
+                assert!(!stage.frame(0.0).is_crushed());
+                assert!(stage.feet.x <= 100.0 - door_speed * frame as f32 - HALF_WIDTH + CLOSE);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_conveyor_carries_a_walker_as_far_as_a_wall() {
+    for mut stage in stages() {
+        let belt = stage.floor();
+        stage.block([50.0, 0.0], [60.0, 40.0]);
+        stage.land([0.0, 1.0]);
+        stage.scene.set_surface_velocity(belt, [60.0, 99.0]).unwrap();
+        stage.run(0.0, 30);
+        stage.assert_at([30.0, 0.0]);
+        stage.run(0.0, 30);
+        stage.assert_at([50.0 - HALF_WIDTH, 0.0]);
+    }
+}
+
+#[test]
+fn a_walker_pushes_a_row_of_crates_to_a_wall() {
+    const CRATES: u32 = 4;
+    for mut stage in stages() {
+        stage.floor();
+        stage.block([400.0, 0.0], [410.0, 40.0]);
+        let crates = [30.0, 50.3, 110.0].map(|x| {
+            stage.add(Body::new(stage.rect([x, 0.0], [x + 20.0, 20.0])).with_layers(CRATES))
+        });
+        stage.land([0.0, 1.0]);
+        for _ in 0..400 {
+            let center = stage.center();
+            stage.scene.shove(stage.walker.mover(), center, [67.0 * DT, 0.0], CRATES, 1);
+            stage.frame(67.0);
+            assert_eq!(stage.scene.pairs(), []);
+        }
+        stage.assert_at([340.0 - HALF_WIDTH, 0.0]);
+        assert!((stage.scene.pose(crates[2]).unwrap().position().x - 270.0).abs() < CLOSE);
     }
 }

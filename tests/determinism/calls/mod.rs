@@ -21,6 +21,7 @@ mod edits;
 pub mod exercise;
 mod formulas;
 mod input;
+mod meetings;
 mod moves;
 mod outlines;
 mod queries;
@@ -72,6 +73,9 @@ impl<T: Scalar> Calls<T> {
                 10 => self.ask_primitive(),
                 _ => self.formulas(),
             }
+        }
+        if !self.input.is_spent() {
+            self.meetings(solids.scene.clone());
         }
         solids
     }

@@ -5,11 +5,12 @@ mod churned;
 mod contest;
 mod itself;
 mod moving;
+mod pairs;
 mod scenes;
 mod solids;
 mod terrain;
 
-use crate::workloads::{ground::Ground, level::Level, scenes::Field};
+use crate::workloads::{ground::Ground, level::Level, scenes::Field, swarm::Swarm};
 use contest::{Contest, Outcome, Rival};
 use std::path::Path;
 
@@ -31,6 +32,10 @@ pub const AGAINST_PEERS: &[Workload] = &[
     ("ray-fan-10000", batches::fans),
     ("ray-churned", churned::rays),
     ("move-10000", moving::frames),
+    ("pairs-5000", || pairs::frames(&Swarm::mixed(5_000, 0), 4.0)),
+    ("pairs-50000", || pairs::frames(&Swarm::mixed(50_000, 0), 4.0)),
+    ("pairs-fast", || pairs::frames(&Swarm::fast(5_000), 4.0)),
+    ("pairs-static", || pairs::frames(&Swarm::mixed(5_000, 10_000), 3.0)),
     ("sweep-circle-10000", scenes::circle_sweeps),
     ("sweep-box-10000", scenes::box_sweeps),
     ("nearest-10000", scenes::nearest),

@@ -3,5 +3,6 @@
 pub mod box2d;
 pub mod cavalier;
 pub mod overlay;
+pub mod pairs;
 pub mod parry;
 mod tiles;
