@@ -1,6 +1,6 @@
 //! Dig: a terrain that is carved and filled under bouncing balls and a walker.
 
-use super::crowd::{Balls, Hero};
+use super::actors::{Balls, Hero};
 use super::figure::chords;
 use super::request::{Query, Request, Subject};
 use super::{Figure, Frame, Input, Stage};

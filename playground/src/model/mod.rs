@@ -1,7 +1,7 @@
 //! The playground's state and rules. Nothing here needs a window. The world's y points up.
 
+mod actors;
 mod camera;
-mod crowd;
 pub mod dig;
 mod figure;
 mod handles;
