@@ -1,11 +1,13 @@
 //! The frame loop: from the mouse and the keys to the model, and from the model to the screen.
 
 use crate::draw::{self, Painter};
-use crate::model::{Camera, Input, Mode, Playground};
+use crate::model::{Camera, Frame, Input, Mode, Playground};
 use macroquad::prelude::*;
 use std::error::Error;
 use std::io::{self, Write};
 
+const MODE_KEYS: [KeyCode; Mode::ALL.len()] =
+    [KeyCode::Key1, KeyCode::Key2, KeyCode::Key3, KeyCode::Key4, KeyCode::Key5];
 /// Radians a second.
 const TURN_SPEED: f32 = 1.2;
 const ZOOM_STEP: f32 = 1.15;
@@ -38,9 +40,13 @@ fn step(
     pointer: Vec2,
     notice: &mut String,
 ) -> Result<(), Box<dyn Error>> {
-    for (key, mode) in [KeyCode::Key1, KeyCode::Key2, KeyCode::Key3].into_iter().zip(Mode::ALL) {
+    for (key, mode) in MODE_KEYS.into_iter().zip(Mode::ALL) {
         if is_key_pressed(key) {
+            let before: Frame = playground.frame();
             playground.mode = mode;
+            if playground.frame() != before {
+                *camera = Camera::framing(playground.frame(), draw::view_size());
+            }
             notice.clear();
         }
     }
@@ -91,6 +97,7 @@ fn input(camera: &Camera, pointer: Vec2) -> Input {
         grow: (held(&[RightBracket]) - held(&[LeftBracket])) * time,
         walk: held(&[D, Right]) - held(&[A, Left]),
         jump: held(&[W, Up, Space]) > 0.0,
+        flippers: [held(&[A, Left]) > 0.0, held(&[D, Right]) > 0.0],
         cycle: is_key_pressed(Tab),
         toggle: is_key_pressed(C),
     }

@@ -1,10 +1,12 @@
 //! Shows the model, and changes nothing in it.
 
+mod crowd;
 mod dig;
 mod inspect;
 mod light;
 mod painter;
 mod panel;
+mod pinball;
 mod theme;
 
 pub use painter::Painter;
@@ -25,6 +27,8 @@ pub fn everything(painter: &Painter, playground: &Playground, notice: &str, scro
         Mode::Inspect => inspect::draw(painter, &playground.inspect, &mut panel),
         Mode::Dig => dig::draw(painter, &playground.dig, &mut panel),
         Mode::Light => light::draw(painter, &playground.light, &mut panel),
+        Mode::Pinball => pinball::draw(painter, &playground.pinball, &mut panel),
+        Mode::Crowd => crowd::draw(painter, &playground.crowd, &mut panel),
     };
     panel.draw(playground.mode, keys, scroll);
     painter::text(notice, vec2(20.0, 30.0), theme::ACCENT);

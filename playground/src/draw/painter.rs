@@ -36,6 +36,12 @@ impl Painter {
         draw_circle(center.x, center.y, radius, color);
     }
 
+    /// A circle whose radius is in the world.
+    pub fn disc(&self, center: Vec2, radius: f32, color: Color) {
+        let center: Vec2 = self.camera.to_screen(center);
+        draw_poly(center.x, center.y, 32, radius * self.camera.scale, 0.0, color);
+    }
+
     pub fn block(&self, center: Vec2, size: Vec2, color: Color) {
         let size = size * self.camera.scale;
         let corner = self.camera.to_screen(center) - size / 2.0;

@@ -17,7 +17,7 @@ const COMMON_KEYS: Keys = &[
     ("wheel", "zoom"),
     ("middle, Shift", "hold and move to pan"),
     ("P", "print a line for `query --f32`"),
-    ("1 2 3, R, Esc", "mode, reset, quit"),
+    ("1-5, R, Esc", "mode, reset, quit"),
 ];
 
 #[derive(Default)]
@@ -69,15 +69,20 @@ impl Panel {
 }
 
 fn tabs(left: f32, present: Mode) {
-    let width = (WIDTH - 2.0 * MARGIN) / Mode::ALL.len() as f32;
-    for (index, mode) in Mode::ALL.into_iter().enumerate() {
+    let names: [String; Mode::ALL.len()] =
+        std::array::from_fn(|index| format!("{} {:?}", index + 1, Mode::ALL[index]));
+    // The longest names would not fit in equal shares.
+    let spare: f32 = WIDTH - 2.0 * MARGIN - names.iter().map(|name| text_width(name)).sum::<f32>();
+    let mut x: f32 = left;
+    for (name, mode) in names.iter().zip(Mode::ALL) {
         let (plate, ink) = match mode == present {
             true => (theme::ACCENT, theme::BACKGROUND),
             false => (theme::RULE, theme::TEXT),
         };
-        let (x, name) = (left + index as f32 * width, format!("{} {mode:?}", index + 1));
+        let width: f32 = text_width(name) + spare / names.len() as f32;
         draw_rectangle(x, MARGIN, width - 3.0, 28.0, plate);
-        text(&name, vec2(x + (width - text_width(&name)) / 2.0, MARGIN + 18.0), ink);
+        text(name, vec2(x + (width - 3.0 - text_width(name)) / 2.0, MARGIN + 18.0), ink);
+        x += width;
     }
 }
 

@@ -22,6 +22,15 @@ pub const GLASS: Color = Color::from_hex(0x6fd3f5);
 pub const LASER: Color = Color::from_hex(0xff4560);
 pub const LAMP: Color = Color::from_hex(0xffd98f);
 
+pub const FLOOR: Color = Color::from_hex(0x141c30);
+pub const RAIL: Color = Color::from_hex(0x8fb4e8);
+pub const BUMPER: Color = Color::from_hex(0xff5c93);
+
+/// The colour that is a share of the way from one to another.
+pub fn blend(from: Color, to: Color, share: f32) -> Color {
+    Color::from_vec(from.to_vec().lerp(to.to_vec(), share))
+}
+
 pub fn faded(color: Color, a: f32) -> Color {
     Color { a, ..color }
 }

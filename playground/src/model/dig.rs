@@ -3,6 +3,7 @@
 use super::actors::{Balls, Hero};
 use super::figure::chords;
 use super::request::{Query, Request, Subject};
+use super::timing::timed;
 use super::{Figure, Frame, Input, Stage};
 use carve2d::prelude::*;
 use carve2d::{Chunk, Error};
@@ -20,13 +21,6 @@ pub struct Times {
     pub mesh: Duration,
     pub balls: Duration,
     pub walker: Duration,
-}
-
-fn timed<R>(time: &mut Duration, job: impl FnOnce() -> R) -> R {
-    let start = Instant::now();
-    let result = job();
-    *time = start.elapsed();
-    result
 }
 
 pub struct Brush {

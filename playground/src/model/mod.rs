@@ -2,15 +2,18 @@
 
 mod actors;
 mod camera;
+pub mod crowd;
 pub mod dig;
 mod figure;
 mod handles;
 pub mod inspect;
 pub mod light;
+pub mod pinball;
 mod request;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 pub use camera::Camera;
 pub use figure::Figure;
@@ -18,10 +21,12 @@ pub use handles::Arrow;
 pub use stage::{Frame, Stage};
 
 use carve2d::Error;
+use crowd::Crowd;
 use dig::Dig;
 use inspect::Inspect;
 use light::Light;
 use macroquad::math::Vec2;
+use pinball::Pinball;
 
 /// What the user did in one frame, in world units.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +46,10 @@ pub struct Input {
     pub grow: f32,
     /// From −1 to 1.
     pub walk: f32,
+    /// Jump, or draw the plunger back.
     pub jump: bool,
+    /// Whether the left and the right flipper are held up.
+    pub flippers: [bool; 2],
     /// Go on to the next operator, brush or material.
     pub cycle: bool,
     /// Switch the cone of sight, or the grid of chunks.
@@ -53,35 +61,44 @@ pub enum Mode {
     Inspect,
     Dig,
     Light,
+    Pinball,
+    Crowd,
 }
 
 impl Mode {
-    pub const ALL: [Self; 3] = [Self::Inspect, Self::Dig, Self::Light];
+    pub const ALL: [Self; 5] = [Self::Inspect, Self::Dig, Self::Light, Self::Pinball, Self::Crowd];
 }
 
-/// All three modes. Each keeps its state while another is shown.
+/// All the modes. Each keeps its state while another is shown.
 pub struct Playground {
     pub mode: Mode,
     pub inspect: Inspect,
     pub dig: Dig,
     pub light: Light,
+    pub pinball: Pinball,
+    pub crowd: Crowd,
     stage: Option<Stage>,
 }
 
 impl Playground {
-    /// Without a stage, each mode has a scene of its own.
+    /// Without a stage, each mode has a scene of its own. Pinball and Crowd always do.
     pub fn new(stage: Option<Stage>) -> Result<Self, Error> {
         Ok(Self {
             mode: Mode::Inspect,
             inspect: Inspect::new(stage.as_ref())?,
             dig: Dig::new(stage.as_ref())?,
             light: Light::new(stage.as_ref())?,
+            pinball: Pinball::new()?,
+            crowd: Crowd::new()?,
             stage,
         })
     }
 
     pub fn frame(&self) -> Frame {
-        self.stage.as_ref().map_or(Frame::BUILT_IN, |stage| stage.frame)
+        match (self.mode, &self.stage) {
+            (Mode::Pinball | Mode::Crowd, _) | (_, None) => Frame::BUILT_IN,
+            (_, Some(stage)) => stage.frame,
+        }
     }
 
     /// Puts the present mode back as it began.
@@ -91,6 +108,8 @@ impl Playground {
             Mode::Inspect => self.inspect = Inspect::new(stage)?,
             Mode::Dig => self.dig = Dig::new(stage)?,
             Mode::Light => self.light = Light::new(stage)?,
+            Mode::Pinball => self.pinball = Pinball::new()?,
+            Mode::Crowd => self.crowd = Crowd::new()?,
         }
         Ok(())
     }
@@ -100,6 +119,8 @@ impl Playground {
             Mode::Inspect => self.inspect.update(input),
             Mode::Dig => self.dig.update(input),
             Mode::Light => self.light.update(input),
+            Mode::Pinball => self.pinball.update(input),
+            Mode::Crowd => self.crowd.update(input),
         }
     }
 
@@ -109,6 +130,8 @@ impl Playground {
             Mode::Inspect => self.inspect.request(),
             Mode::Dig => self.dig.request(),
             Mode::Light => self.light.request(),
+            Mode::Pinball => self.pinball.request(),
+            Mode::Crowd => self.crowd.request(),
         })
     }
 }

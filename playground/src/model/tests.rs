@@ -230,6 +230,16 @@ fn a_printed_request_opens_as_what_was_shown() {
 }
 
 #[test]
+fn pinball_and_crowd_ignore_a_file_and_print_their_own_walls() {
+    for (mode, wall) in [(Mode::Pinball, vec2(-215.0, 0.0)), (Mode::Crowd, vec2(0.0, 200.0))] {
+        let playground: Playground = opened(DISC, mode);
+        assert!(playground.frame() == Frame::BUILT_IN);
+        let printed: Shape = Stage::parse(&playground.request().unwrap()).unwrap().solid;
+        assert!(printed.contains(wall) && !printed.contains(Vec2::ZERO), "{mode:?}");
+    }
+}
+
+#[test]
 fn files_open_in_every_form_and_at_any_scale() {
     for (text, shapes) in [
         (format!("\u{feff}\r\n{DISC}\r\n"), 1),
