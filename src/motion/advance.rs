@@ -199,7 +199,7 @@ impl Advance<'_> {
             self.moving.extend(query.motion(body).map(|_| (body, response)));
             response
         });
-        let response = match response.at_speed(closing) {
+        let response = match response.at_velocity(relative, normal) {
             // A squeezed mover has no room to bounce in.
             it @ Response64 { reaction: Reaction::Bounce(_), .. } if state.is_stuck => {
                 Response64 { reaction: Reaction::Slide, ..it }

@@ -73,7 +73,8 @@ impl<D, T: Scalar> Scene<D, T> {
     ///
     /// Crates push each other, straight along the offset, and the whole row stops when one reaches a
     /// body on the layers `walls`. A body that is on both is a wall. Keep crates convex: one that is not
-    /// is stopped as its box would be. They do not fall unless the game [slides](crate::Geometry::slide) them.
+    /// is stopped as its box would be. Leave gravity out of the offset, or the floor stops them. They do
+    /// not fall unless the game [slides](crate::Geometry::slide) them.
     ///
     /// ```
     /// use carve2d::prelude::*;

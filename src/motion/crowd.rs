@@ -49,6 +49,18 @@ impl Member {
     }
 }
 
+/// Whether a wall is within a shape's leash. A room or a terrain has a box that holds the whole crowd.
+fn is_near_wall(walls: &World<'_>, shape: &ConvexShape) -> bool {
+    let (range, mut is_near) =
+        (walls.with_margin(shape.bounds(Xy::ZERO).grown(shape.outer_radius)), false);
+    walls.within(range, &mut |wall| {
+        wall.curves_within(range, |curve| is_near |= curve.bounds().meets(&range));
+        is_near = is_near || wall.holds(shape.center);
+        !is_near
+    });
+    is_near
+}
+
 struct Crowd<'a> {
     walls: World<'a>,
     members: Vec<Member>,
@@ -60,7 +72,7 @@ impl<'a> Crowd<'a> {
         let slots = (0..).zip(&bodies.slots).filter(|(_, slot)| is_member(slot.layers));
         let members = slots.filter_map(|(at, _)| {
             let shape = bodies.solid(at)?.convex_cover()?;
-            let is_near_wall = !walls.is_vacant(shape.bounds(Xy::ZERO).grown(shape.outer_radius));
+            let is_near_wall = is_near_wall(&walls, &shape);
             Some(Member { id: bodies.id(at), shape, offset: Xy::ZERO, is_near_wall })
         });
         let (members, mut pairs): (Vec<_>, _) = (members.collect(), Vec::new());
@@ -128,7 +140,8 @@ impl<D, T: Scalar> Scene<D, T> {
     ///
     /// They slide along the bodies on the layers `walls`, and never go through one. A body that is on
     /// both is a wall. One that is not convex counts as its box. In one call none moves further than its
-    /// own radius, so a dense pile takes some frames to spread. Once that returns zero, nothing moves.
+    /// own radius, so a dense pile takes some frames to spread. Once it returns zero, nothing moves,
+    /// but a crowd with too little room never gets there.
     ///
     /// ```
     /// use carve2d::prelude::*;
@@ -138,9 +151,11 @@ impl<D, T: Scalar> Scene<D, T> {
     /// let mut yard: Scene = Scene::new();
     /// yard.insert(Body::new(Rect::from_size([9.0, 9.0])?.complement()).with_layers(WALLS), ());
     /// for _ in 0..9 {
-    ///     yard.insert(Circle::from_radius(1.0)?, ());
+    ///     yard.insert(Body::new(Circle::from_radius(1.0)?).with_layers(GUARDS), ());
     /// }
-    /// while yard.separate(GUARDS, WALLS) > 0.0 {}
+    /// for _frame in 0..30 {
+    ///     yard.separate(GUARDS, WALLS);
+    /// }
     /// assert!(yard.pairs().is_empty());
     /// # Ok::<(), carve2d::Error>(())
     /// ```

@@ -18,7 +18,8 @@ pub enum Response<T: Scalar = f32> {
     Slide,
     /// End the move here, with no velocity.
     Stop,
-    /// Go through this body for the rest of the move.
+    /// Go through this body for the rest of the move. If that ends in the body, the next move meets
+    /// it marked [`inside`](crate::Hit::inside), and must pass again.
     Pass,
     /// Go on with this velocity. If it heads into the surface, the mover slides.
     Redirect(Vector2<T>),
@@ -72,8 +73,9 @@ impl<T: Scalar> Response<T> {
         })
     }
 
-    /// Makes the restitution 0 when the mover heads into the surface slower than a speed. Choose
-    /// somewhat more than gravity adds in one frame. Only a bounce is changed by it.
+    /// Makes the restitution 0 when the mover heads into the surface slower than a speed, and makes
+    /// it slide once it is that slow altogether. Choose somewhat more than gravity adds in one frame.
+    /// Only a bounce is changed by it.
     #[doc(alias = "restitution_threshold")]
     #[must_use]
     pub fn rest_below(self, speed: T) -> Self {
@@ -147,11 +149,17 @@ impl Response64 {
         if matches!(self.reaction, Reaction::Redirect(_)) { Reaction::Slide.into() } else { self }
     }
 
-    /// The response of a mover that heads into the surface at a speed.
-    pub fn at_speed(self, closing: f64) -> Self {
-        let rests =
-            matches!(self.reaction, Reaction::Bounce(_)) && max(closing, 0.0) < self.rest_below;
-        Self { reaction: if rests { Reaction::Bounce(0.0) } else { self.reaction }, ..self }
+    /// The response of a mover with a velocity relative to the surface.
+    pub fn at_velocity(self, relative: Xy, normal: Xy) -> Self {
+        let reaction = match self.reaction {
+            // Coasting from side to side of a V would never end.
+            Reaction::Bounce(_) if relative.length() < self.rest_below => Reaction::Slide,
+            Reaction::Bounce(_) if max(-normal.dot(relative), 0.0) < self.rest_below => {
+                Reaction::Bounce(0.0)
+            }
+            other => other,
+        };
+        Self { reaction, ..self }
     }
 
     /// What friction takes from a velocity, which is relative to the surface.

@@ -99,6 +99,17 @@ both_scalars! {
     }
 
     #[test]
+    fn a_slow_ball_comes_to_rest_in_a_v() {
+        let sides: Scene<(), T> = [[-100.0, 58.0], [100.0, 39.0]].into_iter().map(|end| (Segment::new([0.0; 2], end).unwrap(), ())).collect();
+        let (mut position, mut velocity) = ([-20.0, 30.0], [0.0; 2]);
+        for frame in 0..1200 {
+            let moved = sides.advance(&ball(), position, [velocity[0], velocity[1] - 7.5], 1.0 / 120.0, |_| Response::bounce(0.25).rest_below(40.0));
+            assert!(frame < 1000 || (moved.position.to(), moved.velocity.to()) == (position, [0.0; 2]), "{moved:?}");
+            (position, velocity) = (moved.position.to(), moved.velocity.to());
+        }
+    }
+
+    #[test]
     fn a_conveyor_drags_only_what_has_friction() {
         let mut scene = Scene::<(), T>::new();
         let belt = scene.insert(HalfPlane::new([0.0; 2], [0.0, 1.0]).unwrap(), ());

@@ -9,7 +9,6 @@ pub const HALF_SIZE: Vec2 = vec2(420.0, 330.0);
 const HALF_DOOR: f32 = 38.0;
 const HALF_WALL: f32 = 10.0;
 
-/// Each is a body of its own, since `separate` is much quicker for a guard outside every wall's box.
 /// The pillars are round, so that sliding is enough to get past them.
 pub fn walls() -> Result<Vec<Shape>, Error> {
     let mut parts: Vec<Shape> = Vec::new();
