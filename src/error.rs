@@ -47,7 +47,7 @@ pub enum Error {
         /// The largest magnitude allowed.
         limit: f64,
     },
-    /// A polygon's outline crosses itself.
+    /// A polygon's outline crosses itself. [`Path::fill`](crate::Path::fill) takes one that does.
     #[non_exhaustive]
     SelfCrossing {
         /// A point at or near the crossing.
@@ -63,7 +63,7 @@ pub enum Error {
     NoSuchBody,
     /// The body is a shape, and the request needs a terrain.
     NotTerrain,
-    /// Edges lie so close together that no closed boundary was found for the result.
+    /// Edges that should enclose an area do not: walls with a gap in them, or a terrain that was damaged.
     #[non_exhaustive]
     Unresolved {
         /// A point at which the boundary stayed open.
@@ -81,8 +81,9 @@ impl fmt::Display for Error {
             Self::PastLimit { name, value, limit } => {
                 write!(f, "{name} is past the limit of {limit:e}: {value:e}")
             }
-            Self::SelfCrossing { near: [x, y] } => {
-                write!(f, "polygon crosses itself near ({x}, {y})")
+            Self::SelfCrossing { near } => {
+                let [x, y] = near.map(|it| it as f32);
+                write!(f, "polygon crosses itself near ({x}, {y}); `Path::fill` takes any outline")
             }
             Self::NotConvex => f.write_str("a mover must be convex, and this polygon is not"),
             Self::NoPoints => f.write_str("polygon has no points"),

@@ -20,6 +20,8 @@ mod index;
 
 mod trace;
 
+mod arrangement;
+
 mod boundary;
 
 mod primitive;
@@ -29,6 +31,10 @@ mod csg;
 mod terrain;
 
 mod collide;
+
+mod path;
+
+mod shaping;
 
 mod scene;
 
@@ -51,10 +57,12 @@ pub use math::{Bounds, Pose, Scalar, To, VectorExt, predicates};
 pub use motion::{Ball, BallHit, Moved, Response, Walked, Walker, bounce_apart};
 pub use nalgebra;
 pub use optics::{Medium, Sides, Sight, Visibility};
+pub use path::Path;
 pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 pub use query::{Beam, Contact, Geometry, Pairs, Touches};
 pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 pub use scene::{Body, Scene, View};
+pub use shaping::{Cap, FillRule, Join};
 pub use terrain::{Change, Chunk, Grid, Terrain, Tile};
 pub use world::Touch;
 

@@ -17,13 +17,15 @@ const MAX_STEPS: usize = 48;
 pub fn calls(bytes: &[u8]) {
     match bytes {
         [] => {}
-        [scalar, rest @ ..] if scalar % 2 == 0 => play::<f32>(rest.to_vec()),
-        [_, rest @ ..] => play::<f64>(rest.to_vec()),
+        [first, rest @ ..] if first % 2 == 0 => play::<f32>(*first, rest.to_vec()),
+        [first, rest @ ..] => play::<f64>(*first, rest.to_vec()),
     }
 }
 
-fn play<T: Scalar>(bytes: Vec<u8>) {
-    let solids = Calls::<T>::new(Input::new(bytes.into_iter()).wild()).play(MAX_STEPS);
+/// The bytes that the steps leave go to moving bodies and paths, so many games must be short.
+fn play<T: Scalar>(first: u8, bytes: Vec<u8>) {
+    let steps = MAX_STEPS.min(usize::from(first / 2));
+    let solids = Calls::<T>::new(Input::new(bytes.into_iter()).wild()).play(steps);
     reload(&solids.shape);
     reload(&solids.terrain);
     reload(&solids.scene);

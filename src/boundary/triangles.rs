@@ -1,8 +1,9 @@
 //! Covering an area with triangles.
 
 use super::tessellate::{Triangles, tessellate};
-use super::{Boundary, Island, Mesh, Splitter};
+use super::{Boundary, Island, Mesh};
 use crate::Error;
+use crate::arrangement::{Arrangement, Cuts, Input};
 use crate::edge::Curve;
 use crate::math::float::max;
 use crate::math::tolerance::{REL_TOL_F64, ROUNDING, tolerance};
@@ -59,14 +60,12 @@ fn cover(curves: &[Curve], error: f64, rel_tol: f64, round: &dyn Fn(Xy) -> Xy) -
         if let Some(triangles) = tessellate(&sides) {
             return triangles;
         }
-        // All has merged into one corner by now, so this only bounds the loop.
-        if snap >= magnitude {
-            return Triangles::default();
-        }
         // Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross.
-        // Cutting them there bends them a little, perhaps across others, so each round merges more.
-        let pieces = Splitter::among(&sides, snap, REL_TOL_F64, |_| true).pieces();
-        let pieces: Vec<_> = pieces.into_iter().map(|piece| piece.curve).collect();
+        // Cutting them there and rounding bends them a little, perhaps across others, so each round merges
+        // more. At the latest, all become one corner, which has no sides to cross.
+        let arrangement = Arrangement::new(Input::of(&sides, snap, REL_TOL_F64));
+        let pieces = arrangement.boundary(&|_, winding| (winding > 0).into(), Cuts::Kept, false);
+        let pieces: Vec<_> = pieces.into_iter().map(|it| it.0).collect();
         (sides, snap) = (chords(&pieces, snap, round), 2.0 * snap);
     }
 }

@@ -1,8 +1,9 @@
-//! The boundary of a combined shape, made by one boolean for each piece.
+//! The boundary of a combined shape, with one arrangement for each run of an operator.
 
 use super::Operator;
 use super::program::{Branch, Piece, Program};
 use crate::Error;
+use crate::arrangement::{Region, Regions};
 use crate::boundary::{Boolean, BooleanOp, ClipShape, Outline};
 use crate::edge::Curve;
 use crate::math::float::{max, min};
@@ -12,94 +13,139 @@ use crate::ray::{Ray64, Tag};
 use crate::trace::{OffsetSpans, Traced, Window};
 use alloc::{vec, vec::Vec};
 
+/// An operand with this many times as many curves as all the others is edited in place. Otherwise a
+/// long chain of cuts and fills would take quadratic time.
+const DWARFS: usize = 16;
+
 /// A boundary that has been worked out.
 #[derive(Debug)]
 pub struct Folded {
     /// The area, and what is left of the walls.
     pub outline: Outline,
-    /// Why it cannot be relied on to close.
+    /// Why it cannot be relied on.
     pub error: Option<Error>,
 }
 
 enum Task {
-    /// Starts a new outline, and makes it that of a node.
-    Build(u32),
-    /// Applies a node to the newest outline.
-    BooleanOp(u32, BooleanOp),
-    /// Applies the newest outline to the one before it.
-    Merge(BooleanOp),
+    /// Adds the operands that a node gives to a run of an operator.
+    Visit(u32, Option<Operator>),
+    /// Combines the operands from this one on.
+    Combine(Operator, usize),
+}
+
+enum Operand {
+    Plain(Region),
+    Indexed(Outline),
+}
+
+impl Operand {
+    fn len(&self) -> usize {
+        match self {
+            Self::Plain(region) => region.curves.len(),
+            Self::Indexed(outline) => outline.curves().len(),
+        }
+    }
+
+    fn into_region(self) -> Region {
+        match self {
+            Self::Plain(region) => region,
+            Self::Indexed(outline) => outline.region(),
+        }
+    }
+
+    fn into_outline(self, program: &Program) -> Outline {
+        match self {
+            Self::Plain(region) => Outline::of_region(region, program.rel_tol, program.magnitude),
+            Self::Indexed(outline) => outline,
+        }
+    }
+}
+
+struct Fold<'a> {
+    program: &'a Program,
+    regions: Regions,
+    error: Option<Error>,
+}
+
+impl Fold<'_> {
+    fn combine(&mut self, operator: Operator, mut operands: Vec<Operand>) -> Operand {
+        let total: usize = operands.iter().map(Operand::len).sum();
+        let can_be_edited = |at: usize| at == 0 || operator != Operator::Difference;
+        let dwarfs = |it: &Operand| it.len() > DWARFS * (total - it.len() + DWARFS);
+        let Some(at) = operands.iter().position(dwarfs).filter(|&at| can_be_edited(at)) else {
+            return Operand::Plain(self.overlay(operator, operands));
+        };
+        let (later, largest) = (operands.split_off(at + 1), operands.swap_remove(at));
+        let mut outline = largest.into_outline(self.program);
+        for (others, clip_wins) in
+            [(operands, true), (later, false)].into_iter().filter(|it| !it.0.is_empty())
+        {
+            let Region { curves, beyond } = self.overlay(operator, others);
+            let clip = ClipShape::new(&curves, beyond > 0, self.program.magnitude);
+            let patch = outline.plan(&Boolean { clip, op: operator.as_boolean(), clip_wins });
+            outline.apply(&patch);
+            self.error = self.error.take().or(patch.checked().err());
+        }
+        Operand::Indexed(outline)
+    }
+
+    /// Each operator is a union, by De Morgan's laws.
+    fn overlay(&mut self, operator: Operator, operands: Vec<Operand>) -> Region {
+        let flipped =
+            |region: Region, flips: bool| if flips { region.complement() } else { region };
+        let flips = |at: usize| {
+            operator == Operator::Intersection || operator == Operator::Difference && at == 0
+        };
+        let parts =
+            operands.into_iter().enumerate().map(|(at, it)| flipped(it.into_region(), flips(at)));
+        flipped(self.regions.union(parts.collect()), operator != Operator::Union)
+    }
 }
 
 impl Program {
     pub fn fold(&self) -> Folded {
-        let (mut tasks, mut outlines, mut error) =
-            (vec![Task::Build(self.nodes.len() as u32 - 1)], Vec::new(), self.error.clone());
-        let mut current = Outline::empty(self.rel_tol);
-        let mut draw =
-            |outline: &mut Outline, clip: ClipShape<'_>, op: BooleanOp, clip_wins: bool| {
-                let patch = outline.plan(&Boolean { clip, op, clip_wins });
-                outline.apply(&patch);
-                error = error.take().or(patch.closed().err());
-            };
+        let mut fold = Fold {
+            program: self,
+            regions: Regions::new(self.tol(), self.rel_tol),
+            error: self.error.clone(),
+        };
+        let (mut tasks, mut operands) =
+            (vec![Task::Visit(self.nodes.len() as u32 - 1, None)], Vec::new());
         while let Some(task) = tasks.pop() {
-            match task {
-                Task::Build(at) => {
-                    let node = &self.nodes[at as usize];
-                    if let Branch::Pair(operator, left, right) = node.branch {
-                        tasks.extend([
-                            Task::BooleanOp(right, operator.apply_boolean()),
-                            Task::Build(left),
-                        ]);
+            let operand = match task {
+                Task::Combine(operator, first) => fold.combine(operator, operands.split_off(first)),
+                Task::Visit(at, run) => match self.nodes[at as usize].branch {
+                    Branch::Constant => Operand::Plain(Region {
+                        curves: Vec::new(),
+                        beyond: self.nodes[at as usize].is_solid.into(),
+                    }),
+                    Branch::Piece(piece) => {
+                        Operand::Plain(self.region(&self.pieces[piece as usize].0))
+                    }
+                    Branch::Pair(operator, left, right) => {
+                        tasks.extend(
+                            (run != Some(operator))
+                                .then_some(Task::Combine(operator, operands.len())),
+                        );
+                        let run = Some(operator).filter(|&it| it != Operator::Difference);
+                        tasks.extend([Task::Visit(right, run), Task::Visit(left, run)]);
                         continue;
                     }
-                    let blank =
-                        Outline::new(Vec::new(), node.is_solid, self.rel_tol, self.magnitude);
-                    outlines.push(core::mem::replace(&mut current, blank));
-                    tasks.extend(
-                        matches!(node.branch, Branch::Piece(_))
-                            .then_some(Task::BooleanOp(at, BooleanOp::Union)),
-                    );
-                }
-                Task::BooleanOp(at, op) => match self.nodes[at as usize].branch {
-                    Branch::Piece(piece) => match &self.pieces[piece as usize].0 {
-                        Piece::Primitive(primitive, tag) => {
-                            primitive.as_clip(*tag, self.tol(), |clip| {
-                                draw(&mut current, clip, op, false)
-                            });
-                        }
-                        Piece::Area(outline, frame, tag) => {
-                            outline
-                                .placed(frame, *tag)
-                                .as_clip(|clip| draw(&mut current, clip, op, false));
-                        }
-                    },
-                    // A union is added or subtracted part by part, and an intersection is intersected likewise.
-                    Branch::Pair(operator, left, right)
-                        if operator
-                            == if op == BooleanOp::Intersection {
-                                Operator::Intersection
-                            } else {
-                                Operator::Union
-                            } =>
-                    {
-                        tasks.extend([Task::BooleanOp(right, op), Task::BooleanOp(left, op)]);
-                    }
-                    _ => tasks.extend([Task::Merge(op), Task::Build(at)]),
                 },
-                Task::Merge(op) => {
-                    let Some(mut other) = outlines.pop() else { continue };
-                    // The smaller is the clip shape where the order does not matter, or a chain that
-                    // grows on the right would take quadratic time.
-                    let is_swapped = op != BooleanOp::Difference
-                        && other.curves().len() < current.curves().len();
-                    if !is_swapped {
-                        core::mem::swap(&mut current, &mut other);
-                    }
-                    other.as_clip(|clip| draw(&mut current, clip, op, is_swapped));
-                }
-            }
+            };
+            operands.push(operand);
         }
-        Folded { outline: self.with_walls(current), error }
+        let area = operands.swap_remove(0).into_outline(self);
+        Folded { outline: self.with_walls(area), error: fold.error.or(fold.regions.check().err()) }
+    }
+
+    fn region(&self, piece: &Piece) -> Region {
+        match piece {
+            Piece::Primitive(primitive, tag) => primitive.as_clip(*tag, self.tol(), |clip| {
+                Region { curves: clip.curves.to_vec(), beyond: clip.beyond.into() }
+            }),
+            Piece::Area(outline, frame, tag) => outline.placed_region(frame, *tag),
+        }
     }
 
     fn with_walls(&self, area: Outline) -> Outline {
@@ -158,7 +204,7 @@ impl Program {
 }
 
 impl Operator {
-    fn apply_boolean(self) -> BooleanOp {
+    fn as_boolean(self) -> BooleanOp {
         match self {
             Self::Union => BooleanOp::Union,
             Self::Intersection => BooleanOp::Intersection,

@@ -189,7 +189,7 @@ impl Solid<'_> {
         })
     }
 
-    /// Lends out the area as a clip shape, for a boolean where the tolerance is at least `tol`.
+    /// Lends out the area as a clip shape, for a boolean whose tolerance is `tol`.
     pub(crate) fn as_clip<R>(
         &self,
         rel_tol: f64,
@@ -197,9 +197,7 @@ impl Solid<'_> {
         op: impl FnOnce(ClipShape<'_>) -> R,
     ) -> Result<R, Error> {
         match self {
-            Self::Primitive(it, tag) => {
-                Ok(it.as_clip(*tag, max(tol, rel_tol * it.magnitude()), op))
-            }
+            Self::Primitive(it, tag) => Ok(it.as_clip(*tag, tol, op)),
             _ => self.with_outline(rel_tol, |outline| outline.as_clip(op)),
         }
     }

@@ -1,6 +1,6 @@
 //! The float functions that give the same bits on every platform. `clippy.toml` bars the others.
 
-pub(crate) use libm::{acos, atan2, ceil, cos, expm1, floor, log1p, sincos};
+pub(crate) use libm::{acos, atan2, cbrt, ceil, cos, expm1, floor, log1p, sincos};
 
 #[inline(always)]
 pub(crate) fn sqrt(x: f64) -> f64 {

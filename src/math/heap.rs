@@ -21,6 +21,12 @@ impl<T: PartialOrd> Heap<T> {
         }
     }
 
+    /// Takes the least item if it passes a test.
+    #[inline(always)]
+    pub fn pop_if(&mut self, passes: impl FnOnce(&T) -> bool) -> Option<T> {
+        self.0.first().is_some_and(passes).then(|| self.pop())?
+    }
+
     pub fn pop(&mut self) -> Option<T> {
         let least = (!self.0.is_empty()).then(|| self.0.swap_remove(0));
         let (items, mut at) = (&mut self.0[..], 0);

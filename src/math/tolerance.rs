@@ -32,10 +32,6 @@ pub(crate) const DISTINCT: f64 = MARGIN / (NOISE * NOISE);
 /// surfaces coincide, and inside the margin. The first that is clear of every vertex is used.
 pub(crate) const RAY_OFFSETS: [f64; 3] = [1.0 + ROUNDING, MARGIN / 2.0, MARGIN - 1.0];
 
-/// The distances within which a boolean merges vertices, in tolerances. Any one can fall between
-/// two features that belong together; if the result then cannot be closed, the next is tried.
-pub(crate) const SNAPS: [f64; 5] = [1.0, 0.5, 2.0, 2.0 * NOISE, MARGIN];
-
 /// The largest magnitude of a solid: a centre, a size and a pose, each within the limit.
 pub(crate) const MAX_MAGNITUDE: f64 = 4.0 * MAX_COORDINATE;
 

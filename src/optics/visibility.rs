@@ -1,7 +1,9 @@
 //! The region that is seen from a point.
 
 use super::{envelope::Envelope, look::look};
+use crate::Error;
 use crate::boundary::{Mesh, area_and_centroid};
+use crate::csg::Shape;
 use crate::edge::Edge;
 use crate::math::{Scalar, Xy, wide_xy};
 use crate::world::World;
@@ -94,6 +96,17 @@ impl<T: Scalar> Visibility<T> {
                 .extend((first + 1..mesh.vertices.len() as u32).flat_map(|at| [0, at - 1, at]));
         }
         mesh
+    }
+}
+
+/// The region that is seen, to combine with other shapes, as for fog of war. Its edges have the tags of
+/// [`Visibility::edges`].
+impl<T: Scalar> TryFrom<&Visibility<T>> for Shape<T> {
+    type Error = Error;
+
+    fn try_from(seen: &Visibility<T>) -> Result<Self, Error> {
+        let curves = if seen.is_empty() { Vec::new() } else { seen.envelope.outline() };
+        Self::inside(curves)
     }
 }
 

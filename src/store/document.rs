@@ -28,7 +28,7 @@ pub(super) struct Document {
 pub(super) enum Version {
     #[default]
     One = 1,
-    /// Adds [`TermKind::Moving`].
+    /// Adds [`TermKind::Moving`], and the tags of a terrain's tiles.
     Two = 2,
 }
 
@@ -114,11 +114,10 @@ pub(super) struct Body {
 impl Document {
     /// The oldest version that can hold it, so that older releases read all that they can.
     pub fn least_version(&self) -> Version {
-        if self.terms.iter().any(|term| term.0 == TermKind::Moving) {
-            Version::Two
-        } else {
-            Version::One
-        }
+        let is_new = |Term(kind, _, numbers, _): &Term| {
+            *kind == TermKind::Moving || *kind == TermKind::Terrain && numbers.len() > 1
+        };
+        if self.terms.iter().any(is_new) { Version::Two } else { Version::One }
     }
 
     /// 32-bit FNV-1a of every other value in order, each as eight little-endian bytes, and each

@@ -4,7 +4,7 @@ use super::Refusal;
 use super::document::{self, Document, EdgeKind, MAX_SCENE_TERMS, TermKind};
 use super::number::Number;
 use super::write::PRIMITIVES;
-use crate::boundary::{Outline, open_end};
+use crate::boundary::Outline;
 use crate::csg::{Expression, Form, Operator, Shape, Term};
 use crate::edge::{Curve, Kind};
 use crate::math::float::max;
@@ -13,7 +13,7 @@ use crate::math::{Placement, Scalar, StableSort, Xy, check, xy};
 use crate::primitive::{Capsule64, Disc, Obb, Plane, Primitive, Wall};
 use crate::ray::Tag;
 use crate::scene::{Bodies, Collider, ColliderGeometry, Slot, Velocities};
-use crate::terrain::{Terrain, TerrainData};
+use crate::terrain::{Terrain, TerrainData, TileTags};
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 
 pub(super) struct Reader<'a> {
@@ -138,13 +138,15 @@ impl<'a> Reader<'a> {
     }
 
     fn land(&mut self, term: &document::Term) -> Result<TerrainData, Refusal> {
-        let (TermKind::Terrain, [size], &[area]) = (term.0, &term.2[..], &term.3[..]) else {
+        let (TermKind::Terrain, [size, tiles @ ..], &[area]) = (term.0, &term.2[..], &term.3[..])
+        else {
             return Err(Refusal::Unreadable("it is not a terrain"));
         };
         let outline = found(
             self.areas.get_mut(area as usize).and_then(Option::take).and_then(Arc::into_inner),
         )?;
-        Ok(TerrainData { outline, chunk_size: check::positive("chunk size", size.0)? })
+        let tile_tags = (!tiles.is_empty()).then(|| tile_tags(tiles).map(Arc::new)).transpose()?;
+        Ok(TerrainData { outline, chunk_size: check::positive("chunk size", size.0)?, tile_tags })
     }
 
     fn expression(
@@ -168,6 +170,25 @@ impl<'a> Reader<'a> {
             places.iter().map(|&at| found(self.terms.get(at as usize).cloned().flatten()));
         Ok(Expression::new(term, operands.collect::<Result<_, _>>()?))
     }
+}
+
+fn tile_tags(numbers: &[Number]) -> Result<TileTags, Refusal> {
+    const WRONG: &str = "the tags of its tiles are not whole numbers in threes, after a grid";
+    let (&[x, y, width, height], rest) =
+        numbers.split_first_chunk().ok_or(Refusal::Unreadable(WRONG))?;
+    let size =
+        xy(check::positive("cell width", width.0)?, check::positive("cell height", height.0)?);
+    let (triples, left_over) = rest.as_chunks();
+    let change = |&[Number(row), Number(column), Number(tag)]: &[Number; 3]| {
+        let (cell, number) = ([row as i32, column as i32], tag as u32);
+        require(cell.map(f64::from) == [row, column] && f64::from(number) == tag, WRONG)
+            .map(|()| (cell, Tag(number)))
+    };
+    require(left_over.is_empty(), WRONG)?;
+    Ok(TileTags {
+        grid: [check::point("origin", xy(x.0, y.0))?, size],
+        changes: triples.iter().map(change).collect::<Result<_, _>>()?,
+    })
 }
 
 /// The place of a moving body's own term, and its velocities.
@@ -233,8 +254,18 @@ fn outline(area: &document::Area, rel_tol: f64) -> Result<Outline, Refusal> {
         .iter()
         .map(|edge| curve(edge, magnitude, rel_tol))
         .collect::<Result<Vec<_>, _>>()?;
-    require(open_end(curves.iter().copied()).is_none(), "a boundary does not close")?;
+    require(is_closed(&curves), "a boundary does not close")?;
     Ok(Outline::new(curves, area.beyond, rel_tol, magnitude))
+}
+
+/// Whether as many curves start at each vertex as end there.
+fn is_closed(curves: &[Curve]) -> bool {
+    let sorted = |end: fn(&Curve) -> Xy| {
+        let mut ends: Vec<Xy> = curves.iter().map(end).filter(|end| !end.is_far()).collect();
+        ends.stable_sort_by(|p, q| p.order(*q));
+        ends
+    };
+    sorted(|curve| curve.a) == sorted(|curve| curve.b)
 }
 
 fn curve(
@@ -255,7 +286,7 @@ fn curve(
     let carrier =
         if curve.is_arc() { curve.magnitude() } else { normal(curve.pole).map(|_| level.abs())? };
     require(
-        carrier <= 16.0 * magnitude && !(curve.is_arc() && level == 0.0),
+        carrier * (REL_TOL_F64 / rel_tol) <= 16.0 * magnitude && !(curve.is_arc() && level == 0.0),
         "an edge is out of proportion to its area",
     )?;
     let is_on = |end: Xy| {

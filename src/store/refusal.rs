@@ -8,6 +8,8 @@ pub(super) enum Refusal {
     Invalid(Error),
     /// The data is damaged, or was not written by this version or an earlier one.
     Unreadable(&'static str),
+    /// A shape that was written by hand makes no sense.
+    Miswritten(&'static str),
 }
 
 impl From<Error> for Refusal {
@@ -20,6 +22,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Invalid(error) => error.fmt(f),
+            Self::Miswritten(reason) => f.write_str(reason),
             Self::Unreadable(reason) => write!(f, "stored data is unreadable: {reason}"),
         }
     }

@@ -117,7 +117,16 @@ impl Writer {
     }
 
     fn land(&mut self, land: &TerrainData) -> u32 {
-        self.area(TermKind::Terrain, &land.outline, &[land.chunk_size])
+        let mut numbers = vec![land.chunk_size];
+        if let Some(tags) = &land.tile_tags {
+            numbers.extend(tags.grid.iter().flat_map(|it| it.to_array()));
+            numbers.extend(
+                tags.changes.iter().flat_map(|(&[row, column], tag)| {
+                    [row.into(), column.into(), f64::from(tag.0)]
+                }),
+            );
+        }
+        self.area(TermKind::Terrain, &land.outline, &numbers)
     }
 
     fn form(&mut self, form: &Form) -> u32 {

@@ -5,9 +5,12 @@ use super::document::Document;
 use super::read::Reader;
 use crate::csg::{Operator, Shape};
 use crate::math::{Pose, Scalar};
+use crate::path::Path;
 use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 use crate::ray::Tag;
+use crate::shaping::FillRule;
 use alloc::vec::Vec;
+use core::f64::consts::TAU;
 use serde::Deserialize;
 
 type Pair = [f64; 2];
@@ -59,6 +62,75 @@ pub(super) enum Written<T: Scalar> {
         mirror: Option<bool>,
         tag: Option<Tag>,
     },
+    Path {
+        rings: Vec<Vec<Step>>,
+        fill: Option<FillRule>,
+        accuracy: Option<f64>,
+        tag: Option<Tag>,
+    },
+    Stroke {
+        line: Vec<Step>,
+        width: f64,
+        accuracy: Option<f64>,
+        tag: Option<Tag>,
+    },
+    Ellipse {
+        center: Pair,
+        radii: Pair,
+        angle: Option<f64>,
+        accuracy: Option<f64>,
+        tag: Option<Tag>,
+    },
+    Stretched {
+        shape: Shape<T>,
+        matrix: [Pair; 2],
+        accuracy: Option<f64>,
+    },
+    Offset {
+        shape: Shape<T>,
+        distance: f64,
+    },
+    Hull(Shape<T>),
+}
+
+/// One entry of a line.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a point, or a `quadratic`, a `cubic` or an `arc` with its points")]
+pub(super) enum Step {
+    Point(Pair),
+    Curve(CurveStep),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum CurveStep {
+    Quadratic([Pair; 2]),
+    Cubic([Pair; 3]),
+    Arc([Pair; 2]),
+}
+
+fn empty_path<T: Scalar>(accuracy: Option<f64>) -> Path<T> {
+    accuracy.map_or(Path::new(), |it| Path::new().accuracy(T::narrow(it)))
+}
+
+/// Adds a line to a path, as a contour of its own.
+fn with_line<T: Scalar>(path: Path<T>, line: &[Step]) -> Result<Path<T>, Refusal> {
+    let pair = |pair: &Pair| pair.map(T::narrow);
+    let go_on = |path: Path<T>, step: &Step| match step {
+        Step::Point(end) => path.line_to(pair(end)),
+        Step::Curve(CurveStep::Quadratic([control, end])) => {
+            path.quadratic_to(pair(control), pair(end))
+        }
+        Step::Curve(CurveStep::Cubic([first, second, end])) => {
+            path.cubic_to(pair(first), pair(second), pair(end))
+        }
+        Step::Curve(CurveStep::Arc([through, end])) => path.arc_to(pair(through), pair(end)),
+    };
+    match line {
+        [] => Ok(path),
+        [Step::Point(start), steps @ ..] => Ok(steps.iter().fold(path.move_to(pair(start)), go_on)),
+        _ => Err(Refusal::Miswritten("a line must start with a point")),
+    }
 }
 
 impl<T: Scalar> Written<T> {
@@ -100,6 +172,32 @@ impl<T: Scalar> Written<T> {
                     shape.placed(if mirror == Some(true) { pose.mirrored() } else { pose });
                 (placed.validate().map(|()| placed)?, tag)
             }
+            Self::Path { rings, fill, accuracy, tag } => {
+                let path = rings
+                    .iter()
+                    .try_fold(empty_path(accuracy), |path, ring| with_line(path, ring))?;
+                (path.fill(fill.unwrap_or_default())?, tag)
+            }
+            Self::Stroke { line, width, accuracy, tag } => {
+                (with_line(empty_path(accuracy), &line)?.stroke(T::narrow(width))?, tag)
+            }
+            Self::Ellipse { center, radii, angle, accuracy, tag } => {
+                let whole = T::default()..T::narrow(TAU);
+                (
+                    empty_path(accuracy)
+                        .elliptical_arc(pair(center), pair(radii), or(angle, 0.0), whole)
+                        .fill(FillRule::NonZero)?,
+                    tag,
+                )
+            }
+            Self::Stretched { shape, matrix, accuracy: None } => {
+                (shape.stretched(matrix.map(pair))?, None)
+            }
+            Self::Stretched { shape, matrix, accuracy: Some(it) } => {
+                (shape.stretched_within(matrix.map(pair), T::narrow(it))?, None)
+            }
+            Self::Offset { shape, distance } => (shape.offset(T::narrow(distance))?, None),
+            Self::Hull(shape) => (shape.hull()?, None),
         };
         Ok(tag.map_or_else(|| shape.clone(), |tag| shape.tagged(tag)))
     }

@@ -33,7 +33,7 @@ impl Chunk {
 /// What an edit changed, in the terrain's own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Change<T: Scalar = f32> {
-    bounds: Aabb,
+    pub(super) bounds: Aabb,
     finite: Aabb,
     chunk_size: f64,
     scalar: PhantomData<T>,

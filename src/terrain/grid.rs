@@ -81,6 +81,10 @@ impl<T: Scalar> Grid<T> {
         [floor(offset.x / size.x) as i32, floor(offset.y / size.y) as i32]
     }
 
+    pub(super) fn numbers(&self) -> [Xy; 2] {
+        [wide_xy(self.origin), wide_xy(self.cell_size)]
+    }
+
     /// The point at a column and a row, which need not be whole.
     pub(super) fn point(&self, column: f64, row: f64) -> Xy {
         let size = wide_xy(self.cell_size);

@@ -6,12 +6,11 @@
 
 use super::{Grid, Terrain, TerrainData};
 use crate::Error;
-use crate::boundary::{Outline, join};
+use crate::boundary::Outline;
 use crate::edge::Curve;
 use crate::math::float::{ceil, floor, max, min};
 use crate::math::tolerance::REL_TOL_F64;
 use crate::math::{Aabb, Line, Scalar, StableSort, Xy, check, xy};
-use crate::ray::Tag;
 use alloc::{vec, vec::Vec};
 
 /// Corners of pixels whose squared distance from a line is less than this, in pixels, are on it.
@@ -60,11 +59,18 @@ impl<T: Scalar> Terrain<T> {
             let point = |at: usize| {
                 grid.point(0.5 * f64::from(chain[at][0]), 0.5 * f64::from(chain[at][1]))
             };
-            simplify(chain, 2.0 * error / pixel, &lattice, &mut |from, to| {
-                curves.push(Curve::line(point(from), point(to), Tag::default()));
-            });
+            let mut corners = Vec::new();
+            simplify(chain, 2.0 * error / pixel, &lattice, &mut |from, _| corners.push(from));
+            // Splitting a chain may have left a corner at which it goes straight on.
+            let (count, node) =
+                (corners.len(), |at: usize| chain[corners[at % corners.len()]].map(i64::from));
+            let turns = |&at: &usize| {
+                let [[x, y], [x2, y2], [x3, y3]] = [at + count - 1, at, at + 1].map(node);
+                (x2 - x) * (y3 - y2) != (y2 - y) * (x3 - x2)
+            };
+            let ring: Vec<Xy> = (0..count).filter(turns).map(|at| point(corners[at])).collect();
+            curves.extend(Curve::ring(&ring));
         }
-        join(&mut curves, Aabb::EVERYTHING, 0.0, T::REL_TOL);
         let outline = Outline::new(curves, false, T::REL_TOL, magnitude);
         Ok(Self::wrap(TerrainData::with_chunks_of(PIXELS_TO_A_CHUNK * pixel, outline)))
     }

@@ -27,6 +27,7 @@ macro_rules! properties {
 mod boundaries;
 mod meetings;
 mod motion;
+mod outlines;
 mod passages;
 mod primitives;
 mod rays;

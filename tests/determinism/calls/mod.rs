@@ -24,6 +24,7 @@ mod input;
 mod meetings;
 mod moves;
 mod outlines;
+mod paths;
 mod queries;
 mod record;
 mod seeded;
@@ -76,6 +77,7 @@ impl<T: Scalar> Calls<T> {
         }
         if !self.input.is_spent() {
             self.meetings(solids.scene.clone());
+            self.paths(&solids);
         }
         solids
     }

@@ -1,0 +1,91 @@
+//! The true winding numbers of the old curves, from those that are known only beside each other.
+//!
+//! One is wanted for each connected set of new curves. Asking whether a point of them is solid would go
+//! wrong near an old edge, since the sweep may have the two in another order. A set that is near one all
+//! the way needs a *probe*: a short line across it that has no winding of its own. The sweep carries the
+//! number out along the probe, to where the answer is plain.
+
+use super::{Arrangement, NONE};
+use crate::edge::Curve;
+use crate::math::tolerance::MARGIN;
+use crate::math::{StableSort, Xy};
+use crate::ray::Tag;
+use alloc::{vec, vec::Vec};
+use smallvec::SmallVec;
+
+/// A point is plainly on one side of an edge that is this many snap distances away.
+const CLEARANCE: f64 = 2.0 * MARGIN;
+
+/// How many snap distances a probe reaches to either side. The old curves must be complete that far.
+pub(crate) const PROBE_REACH: f64 = 3.0 * CLEARANCE;
+
+/// Closed curves, and then a probe across the longest of each chain. Probes are marked as walls.
+pub(crate) fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curve> {
+    let (mut all, mut unseen) = (
+        Vec::with_capacity(curves.len() + 1),
+        curves.iter().map(|it| (it, true)).collect::<SmallVec<[_; 4]>>(),
+    );
+    all.extend(curves);
+    unseen.stable_sort_by(|p, q| p.0.a.order(q.0.a));
+    let size =
+        |it: &Curve| if it.is_whole_circle() { it.radius() } else { (it.b - it.a).magnitude() };
+    for first in 0..unseen.len() {
+        let (mut at, mut longest) = (first, None::<&Curve>);
+        while let Some((curve, is_unseen @ true)) = unseen.get_mut(at) {
+            let curve = *curve;
+            (*is_unseen, longest) =
+                (false, longest.filter(|it| size(it) >= size(curve)).or(Some(curve)));
+            at = unseen.partition_point(|it| it.0.a.order(curve.b).is_lt());
+            at = if !curve.b.is_far() && unseen.get(at).is_some_and(|it| it.0.a == curve.b) {
+                at
+            } else {
+                usize::MAX
+            };
+        }
+        all.extend(longest.map(|curve| {
+            let middle = curve.foot(curve.inner_point(snap / rel_tol));
+            // Edges often meet square on, so the probe slants.
+            let normal = curve.normal_at(middle);
+            let across = (normal * 0.96 + normal.left() * 0.28) * (PROBE_REACH * snap);
+            Curve::wall(middle - across, middle + across, Tag::default())
+        }));
+    }
+    all
+}
+
+/// The piece at which a set of events is anchored.
+#[derive(Clone, Copy, Default)]
+struct Anchor {
+    /// Whether it is clear of the old curves, whether it is of a probe, and its length squared.
+    rank: (bool, bool, f64),
+    middle: Option<Xy>,
+    offset: i32,
+}
+
+impl Arrangement<'_> {
+    /// Makes the old curves' winding numbers true ones, given whether a point is in their solid, and
+    /// whether one passes within a distance of it. Returns whether there was no need of probes.
+    pub fn anchor(&mut self, holds: &dyn Fn(Xy) -> bool, passes: &dyn Fn(Xy, f64) -> bool) -> bool {
+        let (mut anchors, snap) = (vec![Anchor::default(); self.windings.len()], self.input.snap);
+        for piece in &mut self.pieces {
+            let (root, offset) = self.windings.find(piece.events[1]);
+            (piece.below[0], piece.set) = (piece.below[0] + offset, root);
+            let anchor = &mut anchors[root as usize];
+            if piece.edges[0] == NONE && !anchor.rank.0 {
+                let (edge, [a, b]) = (&self.edges[piece.edges[1] as usize], piece.ends);
+                let middle = edge.middle(piece.ends, snap / self.input.rel_tol);
+                let rank =
+                    (!passes(middle, CLEARANCE * snap), edge.rise == 0, (b - a).length_squared());
+                if anchor.middle.is_none() || rank > anchor.rank {
+                    *anchor = Anchor { rank, middle: Some(middle), offset: -piece.below[0] };
+                }
+            }
+        }
+        anchors.iter_mut().for_each(|it| it.offset += i32::from(it.middle.is_some_and(holds)));
+        self.pieces.iter_mut().fold(true, |is_plain, piece| {
+            let anchor = &anchors[piece.set as usize];
+            piece.below[0] += anchor.offset;
+            is_plain && (anchor.rank.0 || piece.edges[1] == NONE)
+        })
+    }
+}

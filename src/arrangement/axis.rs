@@ -1,0 +1,87 @@
+//! The direction of the sweep.
+//!
+//! An edge that lies in the sweep line is cut by it for no time, so what is near it cannot be put in
+//! order. The direction is therefore chosen to suit the curves.
+
+use super::Input;
+use crate::edge::Curve;
+use crate::math::float::max;
+use crate::math::tolerance::MARGIN;
+use crate::math::{Xy, xy};
+
+/// At no round angle and no simple slope. Each is under a half turn on from that square to [`Xy::ASKEW`].
+const CHOICES: [Xy; 4] = [
+    xy(-0.410_091_337_558_200_8, 0.912_044_458_817_510_6),
+    xy(-0.671_116_609_340_054_6, 0.741_351_803_577_699_9),
+    xy(-0.877_424_089_970_412_3, 0.479_715_505_627_652),
+    xy(-0.987_040_527_685_841, 0.160_471_170_948_729_92),
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub along: Xy,
+}
+
+impl Axis {
+    /// The first across which no edge lies, or else that for which the longest such edge is shortest.
+    pub fn for_curves(input: &Input<'_>) -> Self {
+        let mut best = (f64::INFINITY, CHOICES[0]);
+        for along in CHOICES {
+            let longest = input
+                .old
+                .iter()
+                .chain(input.new)
+                .map(|it| steep_length(it, along, input))
+                .fold(0.0, max);
+            best = if longest < best.0 { (longest, along) } else { best };
+            if longest == 0.0 {
+                break;
+            }
+        }
+        Self { along: best.1 }
+    }
+
+    /// When the sweep reaches a point.
+    #[inline(always)]
+    pub fn key(self, point: Xy) -> f64 {
+        point.dot(self.along)
+    }
+
+    #[inline(always)]
+    pub fn up(self) -> Xy {
+        self.along.left()
+    }
+
+    /// The winding number of the new curves below all of them, which is some way round from
+    /// [`Xy::ASKEW`]. Only endless curves can lie in between.
+    pub fn lowest_winding(self, input: &Input<'_>) -> i32 {
+        let is_between = |end: Xy, way: Xy| {
+            i32::from(end.is_far() && Xy::ASKEW.cross(way) > 0.0 && self.up().cross(way) > 0.0)
+        };
+        let steps = input
+            .new
+            .iter()
+            .map(|it| is_between(it.b, it.pole.left()) - is_between(it.a, it.pole.right()));
+        input.beyond + steps.sum::<i32>()
+    }
+}
+
+/// The length of a curve's edge that the sweep would pass within a few snap distances, if it has one.
+#[inline(always)]
+fn steep_length(curve: &Curve, along: Xy, input: &Input<'_>) -> f64 {
+    let least = 4.0 * MARGIN * input.snap;
+    if curve.is_arc() {
+        // From an end to where the circle turns back.
+        let across = [curve.a, curve.b].map(|end| along.cross(end - curve.pole).abs());
+        return across
+            .into_iter()
+            .filter(|it| it * it < 2.0 * curve.radius() * least)
+            .fold(0.0, max);
+    }
+    let (length, cosine) = ((curve.b - curve.a).magnitude(), curve.pole.cross(along).abs());
+    if cosine < 1.0 / 64.0 && (cosine * length < least || cosine < input.rel_tol) {
+        length
+    } else {
+        0.0
+    }
+}

@@ -1,0 +1,46 @@
+//! Making one curve of two that follow each other on one carrier.
+
+use crate::edge::{Curve, Kind, Meeting};
+use crate::math::Xy;
+use crate::math::tolerance::parallel;
+
+/// A curve that goes on to the end of the next, which has its carrier.
+#[inline]
+pub(super) fn lengthened(first: &Curve, second: &Curve) -> Curve {
+    let whole = Curve { b: second.b, ..*first };
+    if !first.is_arc() {
+        return whole;
+    }
+    // Quarter turns add up only roughly, but well enough to tell a sliver from a circle.
+    let turns = first.progress_range()[1] + second.progress_range()[1];
+    let kind = if turns > 2.0 { Kind::MajorArc } else { Kind::MinorArc };
+    first.part(whole.a, whole.b, Curve { kind, ..whole }.progress_range()[1])
+}
+
+/// The same, if they have one tag and their carriers are within `tol`.
+pub(super) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> Option<Curve> {
+    if first.tag != second.tag || first.is_arc() != second.is_arc() {
+        return None;
+    }
+    if first.is_arc() {
+        let is_same =
+            first.pole.is_within(tol, second.pole) && first.meet(second, tol, 0.0) == Meeting::Same;
+        return (is_same && first.level * second.level > 0.0).then(|| lengthened(first, second));
+    }
+    let (a, b) = (first.a, second.b);
+    let extent = |curve: &Curve| (curve.b - curve.a).length_squared();
+    let (long, short) =
+        if extent(first) >= extent(second) { (first, second) } else { (second, first) };
+    let is_on = |end: Xy| {
+        if end.is_far() {
+            long.pole.cross(short.pole).abs() <= parallel(rel_tol)
+        } else {
+            long.height(end).abs() <= tol
+        }
+    };
+    (first.pole.dot(second.pole) > 0.0 && is_on(short.a) && is_on(short.b)).then_some(Curve {
+        a,
+        b,
+        ..*long
+    })
+}

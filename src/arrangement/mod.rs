@@ -1,0 +1,104 @@
+//! One algorithm for booleans, fill rules and offsets.
+//!
+//! A plane sweep cuts curves where they meet, and carries winding numbers across them from face to
+//! face. A test on those numbers says which faces are solid, and the result is the edges between
+//! faces that differ. The numbers are sums over the sweep's own order of edges, so the result closes
+//! whatever the rounding. Rounding can only bend an edge through a vertex that is near it.
+//!
+//! There are two sets of curves. The *new* ones are closed, and may cross each other. The *old* ones
+//! are a part of a sound boundary: all of it that comes near the new ones.
+
+mod anchor;
+mod assemble;
+mod axis;
+mod join;
+mod monotone;
+mod order;
+mod region;
+mod status;
+mod sweep;
+mod windings;
+
+pub(crate) use anchor::{PROBE_REACH, with_probes};
+pub(crate) use assemble::Cuts;
+pub(crate) use region::{Region, Regions, Rule};
+
+use crate::edge::Curve;
+use crate::math::Xy;
+use alloc::vec::Vec;
+use core::convert::Infallible;
+use monotone::Monotone;
+use windings::Windings;
+
+const NONE: u32 = u32::MAX;
+
+/// What an arrangement is made of.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub old: &'a [Curve],
+    pub new: &'a [Curve],
+    /// The winding number of the new curves far off in the direction [`Xy::ASKEW`].
+    pub beyond: i32,
+    /// Points this near each other, or a curve, are one vertex.
+    pub snap: f64,
+    pub rel_tol: f64,
+    /// Whether the new curves have no direction, so that only the parity of their winding counts.
+    pub is_undirected: bool,
+}
+
+impl<'a> Input<'a> {
+    pub fn of(new: &'a [Curve], snap: f64, rel_tol: f64) -> Self {
+        Self { old: &[], new, beyond: 0, snap, rel_tol, is_undirected: false }
+    }
+
+    /// The old curves are numbered first.
+    #[inline(always)]
+    fn curve(&self, source: u32) -> &'a Curve {
+        self.old.get(source as usize).unwrap_or_else(|| &self.new[source as usize - self.old.len()])
+    }
+}
+
+/// An edge of the arrangement, for all the curves that coincide there. It runs in the sweep's direction.
+#[derive(Clone, Copy)]
+struct Piece {
+    ends: [Xy; 2],
+    /// The events at its ends.
+    events: [u32; 2],
+    /// The first old monotone edge and the first new one that run as their kind does on balance.
+    edges: [u32; 2],
+    /// For the old curves and the new, the winding number below it, and how much greater that is
+    /// above. That of the old ones is counted from below its last event.
+    below: [i32; 2],
+    rise: [i32; 2],
+    /// The event that stands for all that its last is connected to by new curves.
+    set: u32,
+}
+
+pub(crate) struct Arrangement<'a> {
+    input: Input<'a>,
+    edges: Vec<Monotone>,
+    pieces: Vec<Piece>,
+    windings: Windings,
+    /// A point at which the new curves do not close, or an edge had to be bent far.
+    pub flaw: Option<Xy>,
+    /// The first point at which two curves cross.
+    pub crossing: Option<Xy>,
+}
+
+impl<'a> Arrangement<'a> {
+    pub fn new(input: Input<'a>) -> Self {
+        let Ok(arrangement) = sweep::sweep(input, |_, _| Ok::<_, Infallible>(()));
+        arrangement
+    }
+
+    /// If there are more crossings than a limit, returns the first.
+    pub fn limited(input: Input<'a>, limit: usize) -> Result<Self, Xy> {
+        sweep::sweep(input, |count, first| if count > limit { Err(first) } else { Ok(()) })
+    }
+
+    /// The least and the greatest winding number of the new curves.
+    pub fn winding_range(&self) -> [i32; 2] {
+        let sides = self.pieces.iter().flat_map(|it| [it.below[1], it.below[1] + it.rise[1]]);
+        sides.fold([self.input.beyond; 2], |[low, high], it| [low.min(it), high.max(it)])
+    }
+}

@@ -1,0 +1,225 @@
+//! Which of two edges is above the other, and where that changes.
+//!
+//! Edges are compared where they are furthest apart before they next meet, and never by their tangents.
+//! So an order can be wrong only for edges that are within the snap distance all the way.
+
+use super::monotone::Monotone;
+use super::{Input, NONE};
+use crate::edge::{Curve, Kind};
+use crate::math::Xy;
+use crate::math::float::{clamp, half_chord, max, min, sqrt};
+use crate::math::tolerance::{MARGIN, noise, parallel};
+
+/// How two edges lie, from where the later of them starts.
+pub(super) struct Outlook {
+    /// How far the second is above the first, until they meet or one ends.
+    pub gap: f64,
+    pub meeting: Option<Xy>,
+}
+
+impl Monotone {
+    /// How far above the edge a point is, which the sweep line reaches while it cuts the edge.
+    #[inline(always)]
+    pub fn height(&self, point: Xy) -> f64 {
+        // A point may be near the carrier of a steep edge, and yet far past its end.
+        let ([low, high], up) = (self.span(), point.dot(self.axis.up()));
+        let (past_end, height) = (up - clamp(up, low, high), self.height_over_carrier(point));
+        if past_end.abs() > height.abs() { past_end } else { height }
+    }
+
+    /// How low and how high it goes, across the sweep.
+    #[inline(always)]
+    pub fn span(&self) -> [f64; 2] {
+        if self.from.is_far() | (self.end == NONE) {
+            return [f64::NEG_INFINITY, f64::INFINITY];
+        }
+        let [from, to] = [self.from, self.to].map(|end| end.dot(self.axis.up()));
+        let has_top = self.is_arc
+            && self.axis.key(self.from) < self.axis.key(self.pole)
+            && self.axis.key(self.pole) < self.axis.key(self.to);
+        let top = if has_top { self.pole.dot(self.axis.up()) + self.level } else { to };
+        [min(min(from, to), top), max(max(from, to), top)]
+    }
+
+    #[inline(always)]
+    fn height_over_carrier(&self, point: Xy) -> f64 {
+        if !self.is_arc {
+            return self.pole.dot(point) - self.level;
+        }
+        let (spoke, half) = (point - self.pole, 1f64.copysign(self.level));
+        if spoke.dot(self.axis.up()) * half >= 0.0 {
+            return spoke.length() * half - self.level;
+        }
+        // Beside the other half of the circle, the nearest point of this one is an extreme.
+        let (along, up) =
+            (spoke.dot(self.axis.along).abs() - self.level.abs(), spoke.dot(self.axis.up()));
+        -half * sqrt(along * along + up * up)
+    }
+
+    /// The sine of the angle at which it rises from where it was last cut.
+    pub fn slope(&self) -> f64 {
+        let normal = if self.is_arc { (self.from - self.pole) / self.level } else { self.pole };
+        -self.axis.key(normal)
+    }
+
+    /// A point of its carrier between two points of it. `scale` is the size of the world.
+    pub fn middle(&self, [a, b]: [Xy; 2], scale: f64) -> Xy {
+        if self.is_arc {
+            // The chord of a short arc that has been bent may point anywhere.
+            let (from, to) = (a - self.pole, b - self.pole);
+            let outward = if from.dot(to) > 0.0 { from + to } else { (b - a).left() * self.level };
+            return self.pole + outward.unit_or(self.axis.up()) * self.level.abs();
+        }
+        let line = Curve {
+            a,
+            b,
+            pole: -self.pole,
+            level: -self.level,
+            kind: Kind::Line,
+            tag: Default::default(),
+        };
+        line.foot(line.inner_point(scale))
+    }
+
+    /// Whether it and another lie on each other between two vertices.
+    pub fn coincides(&self, other: &Self, to: Xy, input: &Input<'_>) -> bool {
+        let (is_endless, scale) = (self.from.is_far() || to.is_far(), input.snap / input.rel_tol);
+        let lies_on = |it: &Self, other: &Self, reach: f64| {
+            other.height_over_carrier(it.middle([it.from, to], scale)).abs() <= reach
+        };
+        if is_endless {
+            let is_same_start =
+                self.from == other.from || self.from.is_far() && other.from.is_far();
+            return is_same_start
+                && self.is_parallel(other, input)
+                && lies_on(self, other, input.snap);
+        }
+        self.from == other.from
+            && (!(self.is_arc | other.is_arc)
+                || lies_on(self, other, input.snap)
+                || self.from.is_within(2.0 * input.snap, to))
+    }
+
+    fn is_parallel(&self, other: &Self, input: &Input<'_>) -> bool {
+        self.pole.cross(other.pole).abs() <= parallel(input.rel_tol)
+    }
+
+    /// How far another endless line is above this one at infinity: ahead for 1, and behind for −1.
+    pub fn gap_at_infinity(&self, other: &Self, way: f64, input: &Input<'_>) -> f64 {
+        if self.is_parallel(other, input) {
+            self.height_over_carrier(other.middle([other.from, other.to], 0.0))
+        } else {
+            f64::INFINITY.copysign(way * self.pole.cross(other.pole))
+        }
+    }
+
+    /// How far another is above this one where the first of them ends.
+    #[inline(always)]
+    fn gap_at_end(&self, other: &Self, input: &Input<'_>) -> f64 {
+        match self.end.cmp(&other.end) {
+            core::cmp::Ordering::Less => -other.height(self.to),
+            core::cmp::Ordering::Greater => self.height(other.to),
+            _ if self.end == NONE => self.gap_at_infinity(other, 1.0, input),
+            _ => 0.0,
+        }
+    }
+
+    /// Lines cross at most once, so their order at the end says it all, and they get no `meeting`.
+    #[inline(always)]
+    pub fn outlook(&self, other: &Self, input: &Input<'_>) -> Outlook {
+        if !(self.is_arc | other.is_arc) {
+            return Outlook { gap: self.gap_at_end(other, input), meeting: None };
+        }
+        // The same sums are done whichever is asked, so that the two orders cannot both seem wrong.
+        let rank = |it: &Self| (!it.is_arc, it.level.abs(), it.source, it.level, it.end);
+        if rank(self) <= rank(other) {
+            self.outlook_of_arc(other, input)
+        } else {
+            let outlook = other.outlook_of_arc(self, input);
+            Outlook { gap: -outlook.gap, ..outlook }
+        }
+    }
+
+    fn outlook_of_arc(&self, other: &Self, input: &Input<'_>) -> Outlook {
+        let (start, mut end, mut meeting) = (
+            max(self.axis.key(self.from), self.axis.key(other.from)),
+            min(self.axis.key(self.to), self.axis.key(other.to)),
+            None,
+        );
+        // Old curves do not cross each other.
+        if (self.is_new | other.is_new) && self.source != other.source {
+            for point in
+                input.curve(self.source).meet(input.curve(other.source), input.snap, 0.0).points()
+            {
+                let is_ahead =
+                    |it: &Self| it.leads_to(point) && !point.is_within(input.snap, it.from);
+                if (start - input.snap..end).contains(&self.axis.key(point))
+                    && is_ahead(self)
+                    && is_ahead(other)
+                {
+                    (end, meeting) = (self.axis.key(point), Some(point));
+                }
+            }
+        }
+        // Where a circle turns back, the sweep passes much of it at once, and has no middle to look at.
+        if meeting.is_some() && end - start <= noise(input.snap, input.rel_tol) {
+            let gap = if self.axis.key(self.from) == start {
+                -other.height(self.from)
+            } else {
+                self.height(other.from)
+            };
+            return Outlook { gap, meeting };
+        }
+        let along = start.midpoint(end) - self.axis.key(self.pole);
+        let middle = self.pole
+            + self.axis.along * along
+            + self.axis.up() * half_chord(self.level.abs(), along).copysign(self.level);
+        let (midway, at_end) = (
+            -other.height(middle),
+            if meeting.is_some() { 0.0 } else { self.gap_at_end(other, input) },
+        );
+        Outlook { gap: if at_end.abs() > midway.abs() { at_end } else { midway }, meeting }
+    }
+
+    /// Whether a point of its carrier is on from where it was last cut.
+    fn leads_to(&self, point: Xy) -> bool {
+        if !self.is_arc {
+            return (self.to - self.from).dot(point - self.from) > 0.0;
+        }
+        let spoke = point - self.pole;
+        spoke.dot(self.axis.up()) * self.level >= 0.0
+            && spoke.cross(self.from - self.pole) * self.level > 0.0
+    }
+
+    /// Where two edges that are in the wrong order change places. For lines that is where they cross.
+    /// Any others have crossed about where one of them starts or ends.
+    pub fn turnover(&self, other: &Self, input: &Input<'_>) -> Xy {
+        let [later, earlier] = if self.axis.key(self.from) > self.axis.key(other.from) {
+            [self, other]
+        } else {
+            [other, self]
+        };
+        let first = if self.end < other.end { self } else { other };
+        let is_ahead = |point: &Xy| {
+            self.leads_to(*point)
+                && other.leads_to(*point)
+                && self.axis.key(*point) >= self.axis.key(later.from) - input.snap
+        };
+        let lines = (!(self.is_arc | other.is_arc))
+            .then(|| input.curve(self.source).meet(input.curve(other.source), 0.0, 0.0));
+        if let Some(point) = lines.and_then(|it| it.points().find(is_ahead)) {
+            // Carriers may cross past an end that is off its own, and then the lines cross at that end.
+            return if (first.to - first.from).dot(first.to - point) > 0.0 {
+                point
+            } else {
+                first.to
+            };
+        }
+        // The later start is the place unless it is clear of one of them.
+        let miss = |point: &Xy| {
+            max(max(self.height(*point).abs(), other.height(*point).abs()), MARGIN * input.snap)
+        };
+        let places = [later.from, first.to, earlier.from].into_iter().filter(|it| !it.is_far());
+        places.min_by(|p, q| miss(p).total_cmp(&miss(q))).unwrap_or(later.from)
+    }
+}

@@ -1,0 +1,131 @@
+//! Closed curves with no index, and the fills and unions that make them.
+
+use super::{Arrangement, Cuts, Input};
+use crate::Error;
+use crate::edge::Curve;
+use crate::math::Xy;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// The most crossings in a path that is filled.
+const MAX_CROSSINGS: usize = 1 << 20;
+
+/// A union of many parts is done in one sweep if it has no more crossings than this for each curve.
+const CROSSINGS_PER_CURVE: usize = 6;
+
+/// Otherwise it is done in this many groups first.
+const GROUPS: usize = 8;
+
+/// Closed curves, which may cross.
+#[derive(Clone, Default)]
+pub(crate) struct Region {
+    pub curves: Vec<Curve>,
+    /// The winding number far off in the direction [`Xy::ASKEW`].
+    pub beyond: i32,
+}
+
+impl Region {
+    /// The rest of the plane, if this is a sound boundary.
+    pub fn complement(mut self) -> Self {
+        self.curves.iter_mut().for_each(|curve| *curve = curve.reversed());
+        Self { beyond: 1 - self.beyond, ..self }
+    }
+
+    /// The curves of several, whose winding numbers add up.
+    pub fn sum(regions: &[Self]) -> Self {
+        let curves = regions.iter().flat_map(|it| it.curves.iter().copied()).collect();
+        Self { curves, beyond: regions.iter().map(|it| it.beyond).sum() }
+    }
+}
+
+/// Which winding numbers are solid.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rule {
+    Positive,
+    NonZero,
+    Odd,
+}
+
+impl Rule {
+    fn of(self, winding: i32) -> i32 {
+        i32::from(match self {
+            Self::Positive => winding > 0,
+            Self::NonZero => winding != 0,
+            Self::Odd => winding % 2 != 0,
+        })
+    }
+}
+
+/// Makes sound boundaries at one tolerance, and keeps the first flaw that it meets.
+pub(crate) struct Regions {
+    snap: f64,
+    rel_tol: f64,
+    flaw: Option<Xy>,
+}
+
+impl Regions {
+    pub fn new(snap: f64, rel_tol: f64) -> Self {
+        Self { snap, rel_tol, flaw: None }
+    }
+
+    /// Whether all that it has made can be relied on.
+    pub fn check(&self) -> Result<(), Error> {
+        self.flaw.map_or(Ok(()), |near| Err(Error::Unresolved { near: near.to_array() }))
+    }
+
+    /// `None` if there are too many crossings.
+    fn try_fill(&mut self, region: &Region, rule: Rule, max_crossings: usize) -> Option<Region> {
+        let input = Input::of(&region.curves, self.snap, self.rel_tol);
+        let input = Input { beyond: region.beyond, is_undirected: rule == Rule::Odd, ..input };
+        let arrangement = Arrangement::limited(input, max_crossings).ok()?;
+        self.flaw = self.flaw.or(arrangement.flaw);
+        let runs = arrangement.boundary(
+            &|_, winding| rule.of(winding),
+            Cuts::JoinedWithin(self.snap),
+            false,
+        );
+        Some(Region {
+            curves: runs.into_iter().map(|it| it.0).collect(),
+            beyond: rule.of(region.beyond),
+        })
+    }
+
+    /// The boundary of where a rule holds.
+    pub fn fill(&mut self, region: &Region, rule: Rule) -> Result<Region, Error> {
+        let limit = MAX_CROSSINGS as f64;
+        let filled = self.try_fill(region, rule, MAX_CROSSINGS);
+        self.check()?;
+        filled.ok_or(Error::PastLimit { name: "number of crossings", value: limit + 1.0, limit })
+    }
+
+    /// The union of some sound boundaries. Where they coincide, the first gives the tag.
+    pub fn union(&mut self, mut parts: Vec<Region>) -> Region {
+        match parts.len() {
+            1 => parts.swap_remove(0),
+            count => self.union_of(0..count, &|range| Region::sum(&parts[range])),
+        }
+    }
+
+    /// The union of a range of parts, none of whose winding numbers is negative. `sum` gives the curves
+    /// of any range of them. Most crossings of parts that overlap a lot are deep inside the result, and
+    /// uniting them in groups first leaves those out.
+    pub fn union_of(
+        &mut self,
+        range: Range<usize>,
+        sum: &dyn Fn(Range<usize>) -> Region,
+    ) -> Region {
+        let all = sum(range.clone());
+        let budget =
+            if range.len() > 2 { CROSSINGS_PER_CURVE * all.curves.len() + 64 } else { usize::MAX };
+        self.try_fill(&all, Rule::Positive, budget).unwrap_or_else(|| {
+            drop(all);
+            let size = range.len().div_ceil(if range.len() > 2 * GROUPS { GROUPS } else { 2 });
+            let groups = range
+                .clone()
+                .step_by(size)
+                .map(|start| self.union_of(start..range.end.min(start + size), sum))
+                .collect();
+            self.union(groups)
+        })
+    }
+}

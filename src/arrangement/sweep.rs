@@ -1,0 +1,406 @@
+//! The plane sweep of Bentley and Ottmann (1979), with vertices that snap.
+//!
+//! Every event is a point. All edges that end there, pass near it or are on the wrong side of it are
+//! cut there, and those that go on are put in order afresh. Time is (n + crossings) log n.
+
+use super::axis::Axis;
+use super::monotone::{Graph, Monotone, Vertex};
+use super::status::{ABOVE, BELOW, Status};
+use super::windings::Windings;
+use super::{Arrangement, Input, NONE, Piece};
+use crate::math::float::{max, min, sqrt};
+use crate::math::tolerance::{MARGIN, REL_TOL_F64};
+use crate::math::{Heap, StableSort, Xy};
+use alloc::{vec, vec::Vec};
+
+/// Up to this many edges at a vertex are sorted by insertion alone.
+const FEW: usize = 8;
+
+/// What an edge carries while the sweep line cuts it.
+#[derive(Clone, Copy)]
+struct Active {
+    node: u32,
+    /// Where it was last cut.
+    event: u32,
+    /// As for a [`Piece`], but counted from that event.
+    below: [i32; 2],
+}
+
+/// Two neighbours will meet: when, the two edges, the events that they started at, and the point.
+type Meeting = (f64, [u32; 2], [u32; 2], [f64; 2]);
+
+struct Sweep<'a> {
+    made: Arrangement<'a>,
+    vertices: Vec<Vertex>,
+    /// How many of those have been passed.
+    passed: usize,
+    axis: Axis,
+    /// The most snap distances that an edge may be bent by. A circle is within one of its tangent for
+    /// about this many, so that is how far an order can be in doubt where it turns back.
+    max_bend: f64,
+    lowest_winding: i32,
+    active: Vec<Active>,
+    status: Status,
+    meetings: Heap<Meeting>,
+    /// The edges at the present event, from the bottom up.
+    bundle: Vec<u32>,
+}
+
+/// `check` is told of each crossing: how many there have been, and the first.
+pub(super) fn sweep<E>(
+    input: Input<'_>,
+    check: impl Fn(usize, Xy) -> Result<(), E>,
+) -> Result<Arrangement<'_>, E> {
+    let Graph { axis, edges, vertices, endless } = Graph::new(&input);
+    let (active, room) =
+        (vec![Active { node: NONE, event: NONE, below: [0; 2] }; edges.len()], 2 * edges.len());
+    let (pieces, windings) = (Vec::with_capacity(room), Windings::with_capacity(room));
+    let made = Arrangement { input, edges, pieces, windings, flaw: None, crossing: None };
+    let mut sweep = Sweep {
+        made,
+        vertices,
+        passed: 0,
+        axis,
+        max_bend: 1.0 / sqrt(input.rel_tol),
+        lowest_winding: axis.lowest_winding(&input),
+        active,
+        status: Status::new(),
+        meetings: Heap::default(),
+        bundle: endless,
+    };
+    sweep.come_from_infinity();
+    let mut crossings = 0;
+    loop {
+        let vertex = sweep.vertices.get(sweep.passed).copied();
+        if let Some(meeting) =
+            sweep.meetings.pop_if(|it| vertex.is_none_or(|vertex| it.0 <= axis.key(vertex.at)))
+        {
+            let Some(point) = sweep.pass_meeting(meeting) else { continue };
+            let first = *sweep.made.crossing.get_or_insert(point);
+            crossings += 1;
+            check(crossings, first)?;
+        } else if let Some(vertex) = vertex {
+            sweep.pass_vertex(vertex);
+        } else {
+            sweep.go_to_infinity();
+            return Ok(sweep.made);
+        }
+    }
+}
+
+impl Sweep<'_> {
+    #[inline(always)]
+    fn edge(&self, edge: u32) -> &Monotone {
+        &self.made.edges[edge as usize]
+    }
+
+    #[inline(always)]
+    fn edge_at(&self, node: u32) -> Option<u32> {
+        self.status.nodes.get(node as usize).map(|it| it.edge)
+    }
+
+    #[inline(always)]
+    fn next(&self, node: u32, way: usize) -> u32 {
+        self.status.nodes[node as usize].next[way]
+    }
+
+    fn come_from_infinity(&mut self) {
+        let Arrangement { input, edges, .. } = &self.made;
+        sort_bundle(&mut self.bundle, edges, -1.0, |low, high| {
+            low.gap_at_infinity(high, -1.0, input)
+        });
+        self.open([NONE; 2], 0, NONE);
+    }
+
+    fn go_to_infinity(&mut self) {
+        let mut node = self.status.find(|_| false)[ABOVE];
+        self.bundle.clear();
+        while let Some(edge) = self.edge_at(node) {
+            self.bundle.push(edge);
+            node = self.next(node, ABOVE);
+        }
+        self.close(None, NONE);
+    }
+
+    #[inline(never)]
+    fn pass_vertex(&mut self, Vertex { at, starting, ending, endings }: Vertex) {
+        let vertex = self.passed as u32;
+        self.passed += 1;
+        if endings > 0 {
+            let node = self.active[ending as usize].node;
+            self.pass(at, vertex, starting, endings - 1, [node; 2].map(Some));
+        } else if starting != NONE {
+            self.pass(at, vertex, starting, 0, [None; 2]);
+        }
+    }
+
+    /// Returns the point, unless the meeting is out of date.
+    #[inline(never)]
+    fn pass_meeting(&mut self, meeting @ (when, edges, events, [x, y]): Meeting) -> Option<Xy> {
+        let ([low, high], snap, point) =
+            (edges.map(|it| self.active[it as usize]), self.made.input.snap, Xy { x, y });
+        ([low.event, high.event] == events
+            && low.node != NONE
+            && high.node != NONE
+            && self.next(low.node, ABOVE) == high.node)
+            .then_some(())?;
+        // A vertex that is near will cut both edges, so it goes first.
+        let mut coming = self.vertices[self.passed..]
+            .iter()
+            .take_while(|it| self.axis.key(it.at) <= when + snap);
+        if let Some(vertex) = coming.find(|it| it.at.is_within(snap, point)) {
+            self.meetings.push((
+                self.axis.key(vertex.at).next_up(),
+                meeting.1,
+                meeting.2,
+                meeting.3,
+            ));
+            return None;
+        }
+        let point = edges
+            .iter()
+            .map(|&it| self.edge(it).from)
+            .find(|from| from.is_within(snap, point))
+            .unwrap_or(point);
+        self.pass(point, NONE - 1, NONE, 0, [Some(low.node), Some(high.node)]);
+        Some(point)
+    }
+
+    /// One event. `known` are the lowest and highest nodes that are known to be at it, and `missing`
+    /// is how many more edges end at its vertex.
+    fn pass(
+        &mut self,
+        at: Xy,
+        vertex: u32,
+        starting: u32,
+        mut missing: u32,
+        known: [Option<u32>; 2],
+    ) {
+        let snap = max(self.made.input.snap, REL_TOL_F64 * at.magnitude());
+        let mut around = match known {
+            [Some(low), Some(high)] => [self.next(low, BELOW), self.next(high, ABOVE)],
+            _ => self.locate(at, snap),
+        };
+        let mut lowest = known[BELOW].unwrap_or(around[ABOVE]);
+        // The bundle grows by one neighbour at a time, until two in a row are clear of the point.
+        let (mut way, mut clear) = (BELOW, 0);
+        while clear < 2 || missing > 0 {
+            let edge = self.edge_at(around[way]).map(|it| self.edge(it));
+            let is_in = |edge: &&Monotone| {
+                let distance = if way == BELOW { edge.height(at) } else { -edge.height(at) };
+                edge.end == vertex
+                    || edge.from == at
+                    || distance <= snap
+                    || clear >= 2 && self.way_to_end(around, vertex) == way
+            };
+            if let Some(edge) = edge.filter(is_in) {
+                (missing, clear) = (missing - u32::from(edge.end == vertex), 0);
+                lowest = if way == BELOW { around[BELOW] } else { lowest };
+                around[way] = self.next(around[way], way);
+            } else {
+                (way, clear) = (1 - way, clear + 1);
+            }
+        }
+        self.bundle.clear();
+        while lowest != around[ABOVE] {
+            let edge = self.status.nodes[lowest as usize].edge;
+            if self.edge(edge).end != vertex
+                && self.edge(edge).height(at).abs() > self.max_bend * snap
+            {
+                self.made.flaw.get_or_insert(at);
+            }
+            self.bundle.push(edge);
+            lowest = self.next(lowest, ABOVE);
+        }
+
+        // Old edges are numbered first, and the last to start at a vertex heads its list.
+        let has_new =
+            self.bundle.iter().chain([&starting]).any(|&it| it != NONE && self.edge(it).is_new);
+        let (event, nodes) = (self.made.windings.add_event(has_new), self.bundle.len());
+        let rise = self.close(Some(at), event);
+        let Self { made: Arrangement { input, edges, .. }, bundle, active, .. } = self;
+        bundle.retain(|&edge| {
+            (edges[edge as usize].from, active[edge as usize].node) = (at, NONE);
+            edges[edge as usize].end != vertex
+        });
+        let mut edge = starting;
+        while edge != NONE {
+            bundle.push(edge);
+            edge = edges[edge as usize].sibling;
+        }
+        sort_bundle(bundle, edges, 1.0, |low, high| low.outlook(high, input).gap);
+        let imbalance = self.open(around, nodes, event) - rise;
+        if imbalance != 0 && !(self.made.input.is_undirected && imbalance % 2 == 0) {
+            self.made.flaw.get_or_insert(at);
+        }
+    }
+
+    /// The nodes below and above a point that no edge leads to.
+    fn locate(&self, at: Xy, snap: f64) -> [u32; 2] {
+        let mut around = self.status.find(|edge| self.edge(edge).height(at) > 0.0);
+        // A steep edge that is near may be anywhere in the order, and lead the search astray.
+        for (way, sign) in [(BELOW, 1.0), (ABOVE, -1.0)] {
+            let mut node = around[way];
+            while let Some(clearance) = self
+                .edge_at(node)
+                .map(|edge| sign * self.edge(edge).height(at))
+                .filter(|&it| it <= snap)
+            {
+                if clearance < -snap {
+                    (around[1 - way], around[way]) = (node, self.next(node, way));
+                }
+                node = self.next(node, way);
+            }
+        }
+        around
+    }
+
+    /// The way to the nearest edge outside the bundle that ends at a vertex.
+    #[cold]
+    fn way_to_end(&self, mut around: [u32; 2], vertex: u32) -> usize {
+        let mut way = BELOW;
+        loop {
+            match self.edge_at(around[way]) {
+                Some(edge) if self.edge(edge).end == vertex => return way,
+                Some(_) => around[way] = self.next(around[way], way),
+                None => {}
+            }
+            way = 1 - way;
+        }
+    }
+
+    /// Makes pieces of the bundle's edges, up to a point or to infinity. Returns their new winding.
+    #[inline(always)]
+    fn close(&mut self, at: Option<Xy>, event: u32) -> i32 {
+        let Self {
+            made: Arrangement { input, edges, pieces, windings, flaw, .. },
+            bundle,
+            active,
+            ..
+        } = self;
+        let (mut total, mut rest) = ([0; 2], &bundle[..]);
+        while let [first, ..] = rest {
+            let (lowest, start) = (&edges[*first as usize], active[*first as usize]);
+            let to = at.unwrap_or(lowest.to);
+            let is_same = |[low, high]: &&[u32; 2]| {
+                edges[*low as usize].coincides(&edges[*high as usize], to, input)
+            };
+            let group;
+            (group, rest) = rest.split_at(1 + rest.array_windows().take_while(is_same).count());
+            let event = if at.is_some() { event } else { windings.add_event(true) };
+            let (below, mut rise) = ([total[0], start.below[1]], [0; 2]);
+            for &edge in group {
+                let (it, start) = (&edges[edge as usize], active[edge as usize]);
+                if it.is_new
+                    && start.event != NONE
+                    && !windings
+                        .equate([(start.event, start.below[0]), (event, total[0] + rise[0])])
+                {
+                    flaw.get_or_insert(it.from);
+                }
+                rise[usize::from(it.is_new)] += i32::from(it.rise);
+            }
+            let first_of = |kind: usize| {
+                let is_fit = |&&edge: &&u32| {
+                    usize::from(edges[edge as usize].is_new) == kind
+                        && i32::from(edges[edge as usize].rise) * rise[kind] >= 0
+                };
+                group.iter().filter(is_fit).min().copied().unwrap_or(NONE)
+            };
+            pieces.push(Piece {
+                ends: [lowest.from, to],
+                events: [start.event, event],
+                edges: [0, 1].map(first_of),
+                below,
+                rise,
+                set: event,
+            });
+            total = [total[0] + rise[0], total[1] + rise[1]];
+        }
+        total[1]
+    }
+
+    /// Puts the bundle between two nodes, in place of a number of others. Returns its new winding.
+    #[inline(always)]
+    fn open(&mut self, around: [u32; 2], mut nodes: usize, event: u32) -> i32 {
+        let under = self.edge_at(around[BELOW]);
+        let rise_of = |it: &Monotone| if it.is_new { i32::from(it.rise) } else { 0 };
+        let base = under.map_or(self.lowest_winding, |it| {
+            self.active[it as usize].below[1] + rise_of(self.edge(it))
+        });
+        let (mut below, mut last) = ([0, base], around[BELOW]);
+        let mut spare = match (nodes, under, around[ABOVE]) {
+            (0, ..) => NONE,
+            (_, Some(_), _) => self.next(last, ABOVE),
+            _ => self.status.find(|_| false)[ABOVE],
+        };
+        for at in 0..self.bundle.len() {
+            let (edge, node) = (
+                self.bundle[at],
+                if nodes > 0 { spare } else { self.status.insert([last, around[ABOVE]]) },
+            );
+            (spare, nodes) = (self.next(node, ABOVE), nodes.saturating_sub(1));
+            self.status.nodes[node as usize].edge = edge;
+            self.active[edge as usize] = Active { node, event, below };
+            below[usize::from(self.edge(edge).is_new)] += i32::from(self.edge(edge).rise);
+            self.look_ahead(last, node);
+            last = node;
+        }
+        for _ in 0..nodes {
+            let next = self.next(spare, ABOVE);
+            self.status.remove(core::mem::replace(&mut spare, next));
+        }
+        self.look_ahead(last, around[ABOVE]);
+        below[1] - base
+    }
+
+    /// Notes where the edges of two nodes that have become neighbours will meet, if they do.
+    #[inline(always)]
+    fn look_ahead(&mut self, low: u32, high: u32) {
+        let (Some(low), Some(high)) = (self.edge_at(low), self.edge_at(high)) else { return };
+        let (first, second, input) = (self.edge(low), self.edge(high), &self.made.input);
+        if first.span()[1] < second.span()[0] - MARGIN * input.snap {
+            return;
+        }
+        let outlook = first.outlook(second, input);
+        let point = if outlook.gap < -input.snap {
+            Some(first.turnover(second, input))
+        } else {
+            outlook.meeting
+        };
+        if let Some(point) = point.filter(|it| !it.is_far()) {
+            let (when, edges) = (
+                min(self.axis.key(point), min(self.axis.key(first.to), self.axis.key(second.to))),
+                [low, high],
+            );
+            self.meetings.push((
+                when,
+                edges,
+                edges.map(|it| self.active[it as usize].event),
+                point.to_array(),
+            ));
+        }
+    }
+}
+
+/// Sorts edges from the bottom up. Rounding may make `gap` intransitive, but insertion leaves each
+/// pair of neighbours in order. Many are first put nearly right by their slopes, in a way along the sweep.
+#[inline(always)]
+fn sort_bundle(
+    bundle: &mut [u32],
+    edges: &[Monotone],
+    way: f64,
+    gap: impl Fn(&Monotone, &Monotone) -> f64,
+) {
+    if bundle.len() > FEW {
+        let slope = |edge: &u32| way * edges[*edge as usize].slope();
+        bundle.stable_sort_by(|p, q| slope(p).total_cmp(&slope(q)));
+    }
+    for next in 1..bundle.len() {
+        let mut at = next;
+        while at > 0 && gap(&edges[bundle[at - 1] as usize], &edges[bundle[at] as usize]) < 0.0 {
+            bundle.swap(at - 1, at);
+            at -= 1;
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Fitting a smooth curve with biarcs: pairs of arcs that have its tangent at both ends, and share one
+//! where they meet (Bolton, 1975).
+
+use crate::Error;
+use crate::edge::{Curve, Kind};
+use crate::math::float::{atan2, cbrt, clamp, max, min};
+use crate::math::tolerance::{MAX_MAGNITUDE, NOISE, REL_TOL_F64, tolerance};
+use crate::math::{Aabb, Xy, check};
+use crate::ray::Tag;
+use alloc::vec::Vec;
+use core::f64::consts::{PI, TAU};
+
+/// The accuracy when none is given, and the finest, as shares of the size of what is fitted.
+const DEFAULT_ACCURACY: f64 = 1e-4;
+const FINEST_ACCURACY: f64 = 1e-9;
+
+/// How many points of a curve each biarc is checked against, and the share of the accuracy that they
+/// may use. The rest is for what lies between them.
+const SAMPLES: u32 = 24;
+const SHARE: f64 = 0.95;
+
+/// The most radians between a biarc's chord and its tangent at either end.
+const MAX_LEAN: f64 = 1.0;
+
+/// A fitted arc that is this many times wider than the coordinates is made straight, since its own
+/// rounding would coarsen the tolerance.
+const MAX_RADIUS: f64 = 4096.0;
+
+/// An arc of the image of a circle: `center + axes[0] cos θ + axes[1] sin θ`.
+#[derive(Clone, Copy)]
+pub(crate) struct Ellipse {
+    pub center: Xy,
+    pub axes: [Xy; 2],
+    pub start: f64,
+    pub sweep: f64,
+}
+
+impl Ellipse {
+    pub fn checked(
+        center: Xy,
+        radii: Xy,
+        rotation: f64,
+        [from, to]: [f64; 2],
+    ) -> Result<Self, Error> {
+        let (axis, start) = (
+            Xy::from_angle(check::finite("rotation", rotation)?),
+            check::coordinate("angle", from)?,
+        );
+        let axes =
+            [axis * check::size("radius", radii.x)?, axis.left() * check::size("radius", radii.y)?];
+        let sweep = check::coordinate("angle", to)? - start;
+        // A whole turn that was rounded to `f32` may fall just short.
+        let sweep = if sweep.abs() >= TAU * (1.0 - f64::from(f32::EPSILON)) {
+            TAU.copysign(sweep)
+        } else {
+            sweep
+        };
+        Ok(Self { center: check::point("center", center)?, axes, start, sweep })
+    }
+
+    /// The point and the derivative at a share of the way.
+    fn at(&self, share: f64) -> [Xy; 2] {
+        let (turn, [u, v]) = (Xy::from_angle(self.start + share * self.sweep), self.axes);
+        [self.center + u * turn.x + v * turn.y, (v * turn.x - u * turn.y) * self.sweep]
+    }
+
+    pub fn ends(&self) -> [Xy; 2] {
+        [0.0, if self.sweep.abs() == TAU { 0.0 } else { 1.0 }].map(|share| self.at(share)[0])
+    }
+
+    pub fn size(&self) -> f64 {
+        max(self.axes[0].length(), self.axes[1].length())
+    }
+
+    /// If it is a circle, its radius, negative if it runs clockwise.
+    fn level(&self) -> Option<f64> {
+        let [u, v] = self.axes;
+        let is_round = |turned: Xy| turned.is_within(REL_TOL_F64 * u.length(), v);
+        (is_round(u.left()) || is_round(u.right()))
+            .then(|| u.length().copysign(u.cross(v) * self.sweep))
+    }
+}
+
+pub(crate) struct Fitter {
+    pub accuracy: f64,
+    tol: f64,
+    magnitude: f64,
+}
+
+pub(super) fn line(from: Xy, to: Xy, curves: &mut Vec<Curve>) {
+    curves.extend((from != to).then(|| Curve::line(from, to, Tag::default())));
+}
+
+impl Fitter {
+    /// For curves within a box.
+    pub fn new(bounds: Aabb, accuracy: Option<f64>, rel_tol: f64) -> Result<Self, Error> {
+        let [size, magnitude] = if bounds.is_empty() {
+            [0.0; 2]
+        } else {
+            [2.0 * bounds.half().magnitude(), bounds.magnitude()]
+        };
+        let wanted =
+            accuracy.map_or(Ok(DEFAULT_ACCURACY * size), |it| check::positive("accuracy", it))?;
+        let tol = tolerance(rel_tol, magnitude);
+        Ok(Self { accuracy: max(wanted, max(tol, FINEST_ACCURACY * size)), tol, magnitude })
+    }
+
+    /// The arc through three points. If they are in line, the lines through them.
+    pub fn arc_through(&self, [a, through, b]: [Xy; 3], curves: &mut Vec<Curve>) {
+        let (first, second) = (through - a, b - through);
+        if a == b && a != through {
+            let circle = Curve::circle((a + through) * 0.5, 0.5 * first.length(), Tag::default());
+            return curves.push(Curve { a, b, ..circle });
+        }
+        // The tangent at the start leans off the first chord as the whole chord does off the second.
+        let tangent = first.turned((b - a).seen_from(second.unit_or(Xy::X))).unit();
+        match tangent.and_then(|it| self.arc(a, it, b, MAX_MAGNITUDE)) {
+            Some(arc) => curves.push(arc),
+            None => [[a, through], [through, b]]
+                .into_iter()
+                .for_each(|[from, to]| line(from, to, curves)),
+        }
+    }
+
+    /// The arc that leaves a point in a direction and ends at another, unless it is as good as straight.
+    fn arc(&self, a: Xy, tangent: Xy, b: Xy, max_radius: f64) -> Option<Curve> {
+        let chord = (b - a).seen_from(tangent);
+        let (level, bulge) = (0.5 * chord.length_squared() / chord.y, 0.25 * chord.y.abs());
+        let kind = if chord.x < 0.0 { Kind::MajorArc } else { Kind::MinorArc };
+        let is_bent =
+            level.abs() <= max_radius && bulge > max(NOISE * self.tol, REL_TOL_F64 * level.abs());
+        is_bent.then(|| Curve {
+            a,
+            b,
+            pole: a + tangent.left() * level,
+            level,
+            kind,
+            tag: Tag::default(),
+        })
+    }
+
+    pub fn cubic(&self, [a, b, c, d]: [Xy; 4], curves: &mut Vec<Curve>) {
+        let at = |t: f64| {
+            let mix = |p: Xy, q: Xy| p + (q - p) * t;
+            let [early, late] = [mix(mix(a, b), mix(b, c)), mix(mix(b, c), mix(c, d))];
+            [mix(early, late), (late - early) * 3.0]
+        };
+        self.fit(&at, [a, d], curves);
+    }
+
+    /// `ends` are within the tolerance of the arc's own.
+    pub fn ellipse(&self, ellipse: &Ellipse, [a, b]: [Xy; 2], curves: &mut Vec<Curve>) {
+        let Some(level) = ellipse.level() else {
+            return self.fit(&|share| ellipse.at(share), [a, b], curves);
+        };
+        let kind = if ellipse.sweep.abs() > PI { Kind::MajorArc } else { Kind::MinorArc };
+        let is_real = level != 0.0 && (a != b || kind == Kind::MajorArc);
+        curves.extend(is_real.then_some(Curve {
+            a,
+            b,
+            pole: ellipse.center,
+            level,
+            kind,
+            tag: Tag::default(),
+        }));
+    }
+
+    /// Fits a curve that gives its point and derivative from 0 to 1, in steps as long as will do.
+    fn fit(&self, at: &dyn Fn(f64) -> [Xy; 2], [mut from, end]: [Xy; 2], curves: &mut Vec<Curve>) {
+        // Where the curve stands still, its tangent is the way that it sets off.
+        let tangent = |t: f64, way: f64| {
+            let [point, derivative] = at(t);
+            let moves = derivative.length() > self.tol;
+            if moves { derivative.unit() } else { ((at(t + way / 4096.0)[0] - point) * way).unit() }
+        };
+        let (mut start, mut step, mut has_grown, goal) = (0.0, 1.0, false, SHARE * self.accuracy);
+        while start < 1.0 {
+            let stop = min(start + step, 1.0);
+            let to = if stop < 1.0 { at(stop)[0] } else { end };
+            let smooth = tangent(start, 1.0)
+                .zip(tangent(stop, -1.0))
+                .and_then(|(p, q)| self.biarc([from, to], [p, q]));
+            // At a cusp there is no biarc, and a line will do once it is short enough.
+            let pair = smooth.unwrap_or([Curve::line(from, to, Tag::default()); 2]);
+            let points = (1..SAMPLES)
+                .map(|it| at(start + (stop - start) * f64::from(it) / f64::from(SAMPLES))[0]);
+            let miss = |point: Xy| {
+                pair.iter().map(|it| (it.closest(point) - point).length()).fold(f64::INFINITY, min)
+            };
+            let error = points.map(miss).fold(0.0, max);
+            // The error goes with the cube of the step. One that could be longer is tried again, once.
+            let growth = clamp(0.99 * cbrt(goal / error), 0.25, 2.0);
+            step = (stop - start) * growth;
+            let is_timid = growth > 1.02 && stop < 1.0 && !core::mem::replace(&mut has_grown, true);
+            if error <= goal && !is_timid {
+                has_grown = false;
+                curves.extend(
+                    pair[..1 + usize::from(smooth.is_some())].iter().filter(|it| it.a != it.b),
+                );
+                (from, start) = (to, stop);
+            }
+        }
+    }
+
+    /// The biarc whose two chords are of one length.
+    fn biarc(&self, [a, b]: [Xy; 2], tangents: [Xy; 2]) -> Option<[Curve; 2]> {
+        let way = (b - a).unit()?;
+        let [first, last] = tangents.map(|it| atan2(way.cross(it), way.dot(it)));
+        (max(first.abs(), last.abs()) <= MAX_LEAN).then_some(())?;
+        let lean = Xy::from_angle(0.25 * (first - last));
+        let joint = a + (b - a).turned(lean) / (2.0 * lean.x);
+        let part = |from: Xy, tangent: Xy| {
+            self.arc(from, tangent, joint, MAX_RADIUS * self.magnitude)
+                .unwrap_or_else(|| Curve::line(from, joint, Tag::default()))
+        };
+        Some([part(a, tangents[0]), part(b, -tangents[1]).reversed()])
+    }
+}

@@ -1,0 +1,215 @@
+//! The band that lies within a distance to the right of closed rings of curves.
+//!
+//! Each curve sweeps a strip along its normals, and each convex corner a wedge. All their outlines run
+//! one way round, so their union is where the sum of their windings is positive. In that sum the sides
+//! between neighbours cancel, which leaves the raw offset curve (Chen and McMains, 2005).
+
+use super::magnitude;
+use crate::Error;
+use crate::arrangement::{Region, Regions};
+use crate::edge::{Curve, Kind};
+use crate::math::float::min;
+use crate::math::tolerance::tolerance;
+use crate::math::{Scalar, Xy, check};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// The form of the outer side of a corner, in an [offset](crate::Shape::offset_with) or a
+/// [stroke](crate::Path::stroke_with).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Join<T: Scalar = f32> {
+    /// An arc about the corner.
+    #[default]
+    Round,
+    /// A straight cut.
+    Bevel,
+    /// A point, unless that is more than this many times as far from the corner as the sides are. It is
+    /// then a bevel. SVG's default is 4.
+    #[doc(alias = "mitre")]
+    Miter(T),
+}
+
+/// The form of the ends of a [stroke](crate::Path::stroke_with).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cap {
+    /// Half a disc.
+    #[default]
+    Round,
+    /// Cut off at the end.
+    Butt,
+    /// Cut off half the width past the end.
+    Square,
+}
+
+/// A join or a cap.
+#[derive(Clone, Copy)]
+pub(super) enum Corner {
+    Round,
+    /// With its limit, which for a bevel is zero.
+    Miter(f64),
+    Square,
+}
+
+impl<T: Scalar> Join<T> {
+    pub(super) fn corner(self) -> Result<Corner, Error> {
+        Ok(match self {
+            Self::Round => Corner::Round,
+            Self::Bevel => Corner::Miter(0.0),
+            Self::Miter(limit) => Corner::Miter(check::size("miter limit", limit.widen())?),
+        })
+    }
+}
+
+impl Cap {
+    pub(super) fn corner(self) -> Corner {
+        match self {
+            Self::Round => Corner::Round,
+            Self::Butt => Corner::Miter(0.0),
+            Self::Square => Corner::Square,
+        }
+    }
+}
+
+/// The sine of the angle by which a corner may miss half a turn, and still count as one.
+const U_TURN: f64 = 0.25;
+
+/// One curve's strip, with the corner after it.
+struct Strip {
+    base: Curve,
+    /// Its part of the raw offset curve, and the ends of that.
+    raw: Range<usize>,
+    ends: [Xy; 2],
+}
+
+pub(super) struct Band {
+    width: f64,
+    /// That of the rings, with the width.
+    magnitude: f64,
+    rel_tol: f64,
+    strips: Vec<Strip>,
+    raw: Vec<Curve>,
+}
+
+impl Band {
+    pub fn new(width: f64, magnitude: f64, rel_tol: f64) -> Self {
+        Self { width, magnitude: magnitude + width, rel_tol, strips: Vec::new(), raw: Vec::new() }
+    }
+
+    fn tol(&self) -> f64 {
+        tolerance(self.rel_tol, self.magnitude)
+    }
+
+    /// Adds a ring. `corner` gives the form of that after each curve.
+    pub fn add_ring(&mut self, ring: &[Curve], corner: impl Fn(usize) -> Corner) {
+        let Some(last) = ring.last() else { return };
+        let mut from = self.ends_at(last, &ring[0])[1];
+        for (at, base) in ring.iter().enumerate() {
+            let (next, first) = (&ring[(at + 1) % ring.len()], self.raw.len());
+            let [to, onward] = self.ends_at(base, next);
+            self.add_side(base, from, to);
+            if to != onward && !base.b.is_far() {
+                self.add_corner(base, next, [to, onward], corner(at));
+            }
+            let end = if base.b.is_far() { to } else { onward };
+            self.strips.push(Strip { base: *base, raw: first..self.raw.len(), ends: [from, end] });
+            from = onward;
+        }
+    }
+
+    /// Where the offset of one curve ends, and that of the next starts.
+    fn ends_at(&self, first: &Curve, second: &Curve) -> [Xy; 2] {
+        let (before, after) = (first.normal_at(first.b), second.normal_at(second.a));
+        let ends @ [end, start] = [first.b + before * self.width, second.a + after * self.width];
+        if first.b.is_far() {
+            return ends;
+        }
+        if end.is_within(self.tol(), start) {
+            return [end; 2];
+        }
+        // Two long lines overlap in a kite at a concave corner, and can be cut where they cross.
+        let (sine, cosine) = (-before.cross(after), before.dot(after));
+        let overlap = self.width * sine / min(1.0 + cosine, 1.0);
+        let are_long = !first.is_arc()
+            && !second.is_arc()
+            && 2.0 * overlap <= min(first.length(), second.length());
+        if sine > 0.0 && cosine > -0.99 && are_long {
+            [first.b + (before + after) * (self.width / (1.0 + cosine)); 2]
+        } else {
+            ends
+        }
+    }
+
+    fn add_side(&mut self, base: &Curve, a: Xy, b: Xy) {
+        let level = base.level + self.width;
+        // The normals of a hollow end at its centre: any point past that is nearer to one of its ends.
+        if base.curvature() < 0.0 && level > -self.tol() {
+            self.add_lines(&[a, base.pole, b], base);
+        } else {
+            self.raw.push(Curve { a, b, level, ..*base });
+        }
+    }
+
+    fn add_corner(&mut self, first: &Curve, second: &Curve, [a, b]: [Xy; 2], corner: Corner) {
+        let (vertex, before, after) =
+            (first.b, first.normal_at(first.b), second.normal_at(second.a));
+        let (sine, cosine) = (before.cross(after), before.dot(after));
+        // Beside a cusp, a curve may bend across its own tangent sooner than the turn there shows. A round
+        // join lies within the width of the corner, so a U-turn gets one whichever way it seems to go.
+        let slack = if matches!(corner, Corner::Round) { U_TURN } else { self.tol() / self.width };
+        let is_convex = sine > 0.0 || cosine < 0.0 && -sine <= slack;
+        let ahead = before.left() * self.width;
+        match corner {
+            _ if !is_convex => self.add_lines(&[a, vertex, b], first),
+            Corner::Round => self.raw.push(Curve {
+                a,
+                b,
+                pole: vertex,
+                level: self.width,
+                kind: if sine < 0.0 { Kind::MajorArc } else { Kind::MinorArc },
+                tag: first.tag,
+            }),
+            Corner::Miter(limit) if limit * limit * (1.0 + cosine) >= 2.0 => {
+                self.add_lines(
+                    &[a, vertex + (before + after) * (self.width / (1.0 + cosine)), b],
+                    first,
+                );
+            }
+            Corner::Miter(_) => self.add_lines(&[a, b], first),
+            Corner::Square => self.add_lines(&[a, a + ahead, b + ahead, b], first),
+        }
+    }
+
+    fn add_lines(&mut self, points: &[Xy], base: &Curve) {
+        let sides = points.array_windows().filter(|[a, b]| a != b);
+        self.raw.extend(sides.map(|&[a, b]| Curve::line(a, b, base.tag)));
+    }
+
+    /// The outline of a range of strips. One past the last stands for the solid.
+    fn sum(&self, range: Range<usize>, solid: &Region) -> Region {
+        if range.len() > self.strips.len() {
+            return Region { curves: self.raw.clone(), beyond: solid.beyond };
+        }
+        let mut sum = if range.end > self.strips.len() { solid.clone() } else { Region::default() };
+        let strips = &self.strips[range.start..range.end.min(self.strips.len())];
+        for run in strips.chunk_by(|p, q| (p.base.b, p.ends[1]) == (q.base.a, q.ends[0])) {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            let sides = [[first.base.a, first.ends[0]], [last.ends[1], last.base.b]]
+                .into_iter()
+                .filter(|[a, _]| !a.is_far());
+            sum.curves.extend(&self.raw[first.raw.start..last.raw.end]);
+            sum.curves.extend(sides.map(|[a, b]| Curve::line(a, b, first.base.tag)));
+            sum.curves.extend(run.iter().map(|it| it.base.reversed()));
+        }
+        sum
+    }
+
+    /// The union of the band and the solid to the left of its rings, and the magnitude of that.
+    pub fn united(&self, solid: &Region) -> Result<(Region, f64), Error> {
+        let magnitude = magnitude(&self.raw, self.magnitude, self.rel_tol)?;
+        let mut regions = Regions::new(tolerance(self.rel_tol, magnitude), self.rel_tol);
+        let region = regions.union_of(0..self.strips.len() + 1, &|range| self.sum(range, solid));
+        regions.check().map(|()| (region, magnitude))
+    }
+}

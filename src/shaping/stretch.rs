@@ -1,0 +1,144 @@
+//! Uneven scale and shear.
+
+use super::filled;
+use crate::Error;
+use crate::arrangement::{Region, Rule};
+use crate::boundary::Outline;
+use crate::csg::Shape;
+use crate::edge::Curve;
+use crate::math::float::{atan2, max};
+use crate::math::tolerance::FAR;
+use crate::math::{Aabb, Scalar, Xy, check, wide_xy, xy};
+use crate::path::{Ellipse, Fitter};
+use alloc::vec::Vec;
+
+impl<T: Scalar> Shape<T> {
+    /// The shape under a matrix, given by rows: `[[a, b], [c, d]]` takes `(x, y)` to `(ax + by, cx + dy)`.
+    /// Straight edges stay exact. Arcs become arcs of ellipses, fitted as in a [`Path`](crate::Path).
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let egg = Shape::<f32>::from(Circle::from_radius(1.0)?).stretched([[2.0, 0.0], [0.0, 3.0]])?;
+    /// assert!(egg.contains([0.0, 2.99]) && !egg.contains([2.01, 0.0]));
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the matrix flattens the plane, a number is not finite or is past the [limit](crate#limits), or
+    /// as for [`Shape::boundary`].
+    #[doc(alias("shear", "skew", "affine", "nonuniform_scale"))]
+    pub fn stretched(&self, matrix: [[T; 2]; 2]) -> Result<Self, Error> {
+        self.stretch(matrix, None)
+    }
+
+    /// The same, with an [accuracy](crate::Path::accuracy) for the arcs.
+    ///
+    /// # Errors
+    /// As for [`Shape::stretched`], or if the accuracy is not positive.
+    pub fn stretched_within(&self, matrix: [[T; 2]; 2], accuracy: T) -> Result<Self, Error> {
+        self.stretch(matrix, Some(accuracy.widen()))
+    }
+
+    fn stretch(&self, [first, second]: [[T; 2]; 2], accuracy: Option<f64>) -> Result<Self, Error> {
+        let matrix = Matrix([
+            check::point("matrix", wide_xy(first))?,
+            check::point("matrix", wide_xy(second))?,
+        ]);
+        check::positive("size of the matrix's determinant", matrix.determinant().abs())?;
+        let (area, walls) =
+            self.form.solid().with_outline(T::REL_TOL, |it| matrix.outline(it, accuracy))??;
+        let area = Self::of_outline(area);
+        Ok(if walls.is_empty() {
+            area
+        } else {
+            Self::union([area].into_iter().chain(walls.iter().map(Self::of_wall)))
+        })
+    }
+}
+
+/// By rows.
+struct Matrix([Xy; 2]);
+
+impl Matrix {
+    fn determinant(&self) -> f64 {
+        self.0[0].cross(self.0[1])
+    }
+
+    fn apply(&self, point: Xy) -> Xy {
+        xy(self.0[0].dot(point), self.0[1].dot(point))
+    }
+
+    /// The direction that becomes another.
+    fn preimage(&self, image: Xy) -> Xy {
+        let [first, second] = self.0;
+        ((second.right() * image.x + first.left() * image.y) * self.determinant()).unit_or(image)
+    }
+
+    fn line(&self, line: &Curve) -> Curve {
+        let (way, on) =
+            (self.apply(line.pole.left()).unit_or(Xy::X), self.apply(line.foot(line.midpoint())));
+        let [a, b] = [(line.a, -FAR), (line.b, FAR)]
+            .map(|(end, far)| if end.is_far() { on + way * far } else { self.apply(end) });
+        Curve { a, b, pole: way.right(), level: way.right().dot(on), ..*line }
+    }
+
+    fn arc(&self, arc: &Curve) -> Ellipse {
+        let (axes, spoke) =
+            ([Xy::X, Xy::X.left()].map(|it| self.apply(it * arc.radius())), arc.a - arc.pole);
+        Ellipse {
+            center: self.apply(arc.pole),
+            axes,
+            start: atan2(spoke.y, spoke.x),
+            sweep: arc.sweep().copysign(arc.level),
+        }
+    }
+
+    /// The area and the walls.
+    fn outline(
+        &self,
+        outline: &Outline,
+        accuracy: Option<f64>,
+    ) -> Result<(Outline, Vec<Curve>), Error> {
+        let (sorted, scale) =
+            (outline.sorted_curves(), max(self.0[0].length(), self.0[1].length()));
+        let around = Curve::bounds_of(sorted.iter().filter(|it| !it.is_endless()));
+        let corners = [
+            around.min,
+            around.max,
+            xy(around.min.x, around.max.y),
+            xy(around.max.x, around.min.y),
+        ];
+        let bounds = corners
+            .into_iter()
+            .filter(|it| it.is_finite())
+            .map(|it| self.apply(it))
+            .fold(Aabb::EMPTY, Aabb::with);
+        let (fitter, least) = (
+            Fitter::new(bounds, accuracy, outline.rel_tol)?,
+            super::magnitude(&[], scale * outline.magnitude, outline.rel_tol)?,
+        );
+        let (mut curves, mut walls) = (Vec::with_capacity(sorted.len()), Vec::new());
+        for curve in &sorted {
+            let first = curves.len();
+            match (curve.is_arc(), curve.is_wall()) {
+                (true, _) => fitter.ellipse(
+                    &self.arc(curve),
+                    [curve.a, curve.b].map(|it| self.apply(it)),
+                    &mut curves,
+                ),
+                (_, true) => walls.push(self.line(curve)),
+                _ => curves.push(self.line(curve)),
+            }
+            for part in &mut curves[first..] {
+                *part = Curve {
+                    tag: curve.tag,
+                    ..if self.determinant() < 0.0 { part.reversed() } else { *part }
+                };
+            }
+        }
+        // The fits of two arcs that were close may cross.
+        let region = Region { curves, beyond: outline.reaches(self.preimage(Xy::ASKEW)).into() };
+        Ok((filled(&region, Rule::Positive, least, outline.rel_tol)?, walls))
+    }
+}
