@@ -148,13 +148,9 @@ impl Sweep<'_> {
         let mut coming = self.vertices[self.passed..]
             .iter()
             .take_while(|it| self.axis.key(it.at) <= when + snap);
-        if let Some(vertex) = coming.find(|it| it.at.is_within(snap, point)) {
-            self.meetings.push((
-                self.axis.key(vertex.at).next_up(),
-                meeting.1,
-                meeting.2,
-                meeting.3,
-            ));
+        if coming.any(|it| it.at.is_within(snap, point)) {
+            let after_next = self.axis.key(self.vertices[self.passed].at).next_up();
+            self.meetings.push((after_next, meeting.1, meeting.2, meeting.3));
             return None;
         }
         let point = edges
