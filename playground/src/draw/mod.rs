@@ -4,6 +4,7 @@ mod crowd;
 mod dig;
 mod inspect;
 mod light;
+mod outlines;
 mod painter;
 mod panel;
 mod pinball;
@@ -29,6 +30,7 @@ pub fn everything(painter: &Painter, playground: &Playground, notice: &str, scro
         Mode::Light => light::draw(painter, &playground.light, &mut panel),
         Mode::Pinball => pinball::draw(painter, &playground.pinball, &mut panel),
         Mode::Crowd => crowd::draw(painter, &playground.crowd, &mut panel),
+        Mode::Outlines => outlines::draw(painter, &playground.outlines, &mut panel),
     };
     panel.draw(playground.mode, keys, scroll);
     painter::text(notice, vec2(20.0, 30.0), theme::ACCENT);

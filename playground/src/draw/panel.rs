@@ -8,7 +8,8 @@ use macroquad::prelude::*;
 pub const WIDTH: f32 = 380.0;
 const MARGIN: f32 = 16.0;
 const LINE: f32 = 17.0;
-const TOP: f32 = 70.0;
+const TOP: f32 = 88.0;
+const TABS_IN_ROW: usize = 3;
 
 /// Each key, and what it does.
 pub type Keys = &'static [(&'static str, &'static str)];
@@ -17,7 +18,7 @@ const COMMON_KEYS: Keys = &[
     ("wheel", "zoom"),
     ("middle, Shift", "hold and move to pan"),
     ("P", "print a line for `query --f32`"),
-    ("1-5, R, Esc", "mode, reset, quit"),
+    ("1-6, R, Esc", "mode, reset, quit"),
 ];
 
 #[derive(Default)]
@@ -39,6 +40,18 @@ impl Panel {
 
     pub fn colored(&mut self, words: impl Into<String>, color: Color) {
         self.lines.push((words.into(), color));
+    }
+
+    /// Takes as many lines as the words need.
+    pub fn wrapped(&mut self, words: &str, color: Color) {
+        let mut line = String::new();
+        for word in words.split_inclusive(' ') {
+            if text_width(&line) + text_width(word) > WIDTH - 2.0 * MARGIN {
+                self.colored(std::mem::take(&mut line), color);
+            }
+            line.push_str(word);
+        }
+        self.colored(line, color);
     }
 
     /// `scroll` is the number of lines to skip. It is cut down to what there is to skip.
@@ -69,20 +82,18 @@ impl Panel {
 }
 
 fn tabs(left: f32, present: Mode) {
-    let names: [String; Mode::ALL.len()] =
-        std::array::from_fn(|index| format!("{} {:?}", index + 1, Mode::ALL[index]));
-    // The longest names would not fit in equal shares.
-    let spare: f32 = WIDTH - 2.0 * MARGIN - names.iter().map(|name| text_width(name)).sum::<f32>();
-    let mut x: f32 = left;
-    for (name, mode) in names.iter().zip(Mode::ALL) {
+    let step = vec2((WIDTH - 2.0 * MARGIN) / TABS_IN_ROW as f32, 26.0);
+    let size: Vec2 = step - 3.0;
+    for (index, mode) in Mode::ALL.into_iter().enumerate() {
         let (plate, ink) = match mode == present {
             true => (theme::ACCENT, theme::BACKGROUND),
             false => (theme::RULE, theme::TEXT),
         };
-        let width: f32 = text_width(name) + spare / names.len() as f32;
-        draw_rectangle(x, MARGIN, width - 3.0, 28.0, plate);
-        text(name, vec2(x + (width - 3.0 - text_width(name)) / 2.0, MARGIN + 18.0), ink);
-        x += width;
+        let name = format!("{} {mode:?}", index + 1);
+        let cell = vec2((index % TABS_IN_ROW) as f32, (index / TABS_IN_ROW) as f32);
+        let corner: Vec2 = vec2(left, MARGIN) + cell * step;
+        draw_rectangle(corner.x, corner.y, size.x, size.y, plate);
+        text(&name, corner + vec2((size.x - text_width(&name)) / 2.0, 16.0), ink);
     }
 }
 

@@ -8,6 +8,7 @@ mod figure;
 mod handles;
 pub mod inspect;
 pub mod light;
+pub mod outlines;
 pub mod pinball;
 mod request;
 mod stage;
@@ -26,6 +27,7 @@ use dig::Dig;
 use inspect::Inspect;
 use light::Light;
 use macroquad::math::Vec2;
+use outlines::Outlines;
 use pinball::Pinball;
 
 /// What the user did in one frame, in world units.
@@ -42,7 +44,8 @@ pub struct Input {
     pub secondary: bool,
     /// Radians by which to turn what is under the cursor.
     pub turn: f32,
-    /// The logarithm of the factor by which to grow the brush or the field of view.
+    /// The logarithm of the factor by which to grow the brush or the field of view. It also
+    /// moves the offset.
     pub grow: f32,
     /// From −1 to 1.
     pub walk: f32,
@@ -50,9 +53,9 @@ pub struct Input {
     pub jump: bool,
     /// Whether the left and the right flipper are held up.
     pub flippers: [bool; 2],
-    /// Go on to the next operator, brush or material.
+    /// Go on to the next operator, brush, material or join.
     pub cycle: bool,
-    /// Switch the cone of sight, or the grid of chunks.
+    /// Switch the cone of sight, the grid of chunks, or the fill rule.
     pub toggle: bool,
 }
 
@@ -63,10 +66,12 @@ pub enum Mode {
     Light,
     Pinball,
     Crowd,
+    Outlines,
 }
 
 impl Mode {
-    pub const ALL: [Self; 5] = [Self::Inspect, Self::Dig, Self::Light, Self::Pinball, Self::Crowd];
+    pub const ALL: [Self; 6] =
+        [Self::Inspect, Self::Dig, Self::Light, Self::Pinball, Self::Crowd, Self::Outlines];
 }
 
 /// All the modes. Each keeps its state while another is shown.
@@ -77,11 +82,12 @@ pub struct Playground {
     pub light: Light,
     pub pinball: Pinball,
     pub crowd: Crowd,
+    pub outlines: Outlines,
     stage: Option<Stage>,
 }
 
 impl Playground {
-    /// Without a stage, each mode has a scene of its own. Pinball and Crowd always do.
+    /// Without a stage, each mode has a scene of its own. Pinball, Crowd and Outlines always do.
     pub fn new(stage: Option<Stage>) -> Result<Self, Error> {
         Ok(Self {
             mode: Mode::Inspect,
@@ -90,13 +96,14 @@ impl Playground {
             light: Light::new(stage.as_ref())?,
             pinball: Pinball::new()?,
             crowd: Crowd::new()?,
+            outlines: Outlines::new(),
             stage,
         })
     }
 
     pub fn frame(&self) -> Frame {
         match (self.mode, &self.stage) {
-            (Mode::Pinball | Mode::Crowd, _) | (_, None) => Frame::BUILT_IN,
+            (Mode::Pinball | Mode::Crowd | Mode::Outlines, _) | (_, None) => Frame::BUILT_IN,
             (_, Some(stage)) => stage.frame,
         }
     }
@@ -110,6 +117,7 @@ impl Playground {
             Mode::Light => self.light = Light::new(stage)?,
             Mode::Pinball => self.pinball = Pinball::new()?,
             Mode::Crowd => self.crowd = Crowd::new()?,
+            Mode::Outlines => self.outlines = Outlines::new(),
         }
         Ok(())
     }
@@ -121,6 +129,10 @@ impl Playground {
             Mode::Light => self.light.update(input),
             Mode::Pinball => self.pinball.update(input),
             Mode::Crowd => self.crowd.update(input),
+            Mode::Outlines => {
+                self.outlines.update(input);
+                Ok(())
+            }
         }
     }
 
@@ -132,6 +144,7 @@ impl Playground {
             Mode::Light => self.light.request(),
             Mode::Pinball => self.pinball.request(),
             Mode::Crowd => self.crowd.request(),
+            Mode::Outlines => self.outlines.request(),
         })
     }
 }
