@@ -31,7 +31,8 @@ impl<T: Scalar> Shape<T> {
         self.offset_with(distance, Join::Round)
     }
 
-    /// The same, with a choice of corners.
+    /// The same, with a choice of corners. A segment's end counts as two right angles, so a bevel cuts
+    /// it off, and a miter makes it square.
     ///
     /// # Errors
     /// As for [`Shape::offset`], or if a miter's limit is negative or not finite.

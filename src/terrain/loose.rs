@@ -1,19 +1,26 @@
 //! The pieces that an edit has cut loose.
 //!
-//! All loops near the edit are traced at the same pace, until only one is still open. That one is the
-//! mainland, and is never traced to its end. So the cost follows the pieces.
+//! All loops near the edit are traced at the same pace, until only one is still open. That one is given
+//! a few times as long to close. If it does not, it is the ground's. So the cost follows the pieces.
 
 use super::{Change, Terrain};
 use crate::boundary::{Boundary, ClipShape, Island, Outline, area_and_centroid};
 use crate::edge::Curve;
+use crate::math::float::max;
 use crate::math::tolerance::MARGIN;
 use crate::math::{Aabb, Heap, Scalar};
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
+/// An outline that is this many times as long as the others is not traced to its end.
+const LEAD: f64 = 8.0;
+
 impl<T: Scalar> Terrain<T> {
-    /// The islands that come into the box of the last edit, but for the one with the longest outline,
-    /// which is taken to be the ground. After a carve, those are what it has cut loose, and any that were
-    /// loose there already. The cost follows their size, and not the terrain's.
+    /// The islands that come into the box of the last edit, but for the ground. After a carve, those are
+    /// what it has cut loose, and any that were loose there already. The cost follows their size, and not
+    /// the terrain's.
+    ///
+    /// The ground is the island that has the others in its caves, or whose outline is over eight times as
+    /// long as theirs, or else that has the largest area. For a rule of your own, use [`Terrain::islands`].
     ///
     /// ```
     /// use carve2d::prelude::*;
@@ -43,17 +50,26 @@ impl<T: Scalar> Terrain<T> {
             let size = |it: &Island<T>| Curve::bounds_of(it.curves()).half().length();
             islands.into_iter().max_by(|p, q| size(p).total_cmp(&size(q)))
         };
-        let rings = if change.is_empty() {
-            Vec::new()
-        } else {
-            Tracer::closed_loops(outline, change.bounds)
-        };
-        rings.into_iter().filter(|ring| !is_hole(ring)).filter_map(island).collect()
+        if change.is_empty() {
+            return Vec::new();
+        }
+        let (rings, is_all) = Tracer::closed_loops(outline, change.bounds);
+        let (caves, rings): (Vec<_>, Vec<_>) =
+            rings.into_iter().partition(|it| area_and_centroid(it.iter()).0 < 0.0);
+        let caves: Vec<Aabb> = caves.iter().map(Curve::bounds_of).collect();
+        let mut islands: Vec<Island<T>> = rings.into_iter().filter_map(island).collect();
+        let areas = islands.iter().map(|it| it.area().widen()).enumerate();
+        let ground = areas
+            .filter(|it| is_all && !is_in_any(&caves, Curve::bounds_of(islands[it.0].curves())));
+        if let Some((at, _)) = ground.max_by(|p, q| p.1.total_cmp(&q.1)) {
+            islands.remove(at);
+        }
+        islands
     }
 }
 
-fn is_hole(ring: &[Curve]) -> bool {
-    area_and_centroid(ring.iter()).0 < 0.0
+fn is_in_any(boxes: &[Aabb], inner: Aabb) -> bool {
+    boxes.iter().any(|it| it.union(inner) == *it)
 }
 
 /// The way from one curve near the edit to the next.
@@ -70,7 +86,8 @@ struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    fn closed_loops(outline: &'a Outline, bounds: Aabb) -> Vec<Vec<Curve>> {
+    /// Also returns whether those are all that come into the box.
+    fn closed_loops(outline: &'a Outline, bounds: Aabb) -> (Vec<Vec<Curve>>, bool) {
         let bounds = bounds.grown(MARGIN * outline.tol());
         let (curves, places) = outline.gather(bounds);
         let near: Vec<u32> = curves
@@ -95,14 +112,19 @@ impl<'a> Tracer<'a> {
                 open -= 1
             }
         }
-        // A loop inside a cave is loose, however long it is.
-        let caves: Vec<Aabb> =
-            tracer.loops().iter().filter(|it| is_hole(it)).map(Curve::bounds_of).collect();
-        if let Some((_, at)) = lengths.pop() {
-            let is_in_cave = |it: Aabb| caves.iter().any(|cave| cave.union(it) == *cave);
-            while is_in_cave(tracer.last(at).bounds()) && tracer.step(at) {}
+        let closed = tracer.loops();
+        let boxes: Vec<Aabb> = closed.iter().map(Curve::bounds_of).collect();
+        let limit =
+            LEAD * closed.iter().map(|it| it.iter().map(Curve::length).sum()).fold(0.0, max);
+        if let Some((mut length, at)) = lengths.pop() {
+            // A loop that is inside another is a hole of it, or lies in its cave, however long it is.
+            while (length <= limit || is_in_any(&boxes, tracer.last(at).bounds()))
+                && tracer.step(at)
+            {
+                length += tracer.last(at).length();
+            }
         }
-        tracer.loops()
+        (tracer.loops(), tracer.stretches.iter().all(|it| it.next.is_some()))
     }
 
     fn last(&self, stretch: usize) -> &'a Curve {

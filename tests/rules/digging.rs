@@ -110,3 +110,28 @@ fn a_bared_side_has_the_tag_of_its_tile() {
     map.set_tile(grid, [3, 2], Tile::Empty).unwrap();
     assert_eq!(tags(&map)[0], 42);
 }
+
+#[test]
+fn the_largest_island_stays_whatever_its_outline() {
+    let rect = |from: [f32; 2], to: [f32; 2]| Rect::from_corners(from, to).unwrap();
+    let loose = |ground: Shape, brush: Shape| {
+        let mut land = Terrain::new(ground).unwrap();
+        let change = land.carve(brush).unwrap();
+        land.loose_pieces(&change).iter().map(|it| it.area()).collect::<Vec<_>>()
+    };
+    let with_mast = rect([-50.0, -50.0], [50.0, 0.0]) | rect([-2.0, 0.0], [2.0, 250.0]);
+    assert_eq!(loose(with_mast, rect([-5.0, 5.0], [5.0, 10.0]).into()), [960.0]);
+    let hammer = rect([0.0, 0.0], [300.0, 10.0]) | rect([300.0, -45.0], [400.0, 55.0]);
+    assert_eq!(loose(hammer, rect([280.0, -1.0], [290.0, 11.0]).into()), [2800.0]);
+
+    // The wall of this cave is far longer than the outline of the ground.
+    let galleries = (1..49).map(|at| rect([2.0, 2.0 * at as f32], [98.0, 2.0 * at as f32 + 1.0]));
+    let cave = Shape::union(galleries) | rect([2.0, 2.0], [3.0, 97.0]);
+    assert_eq!(
+        loose(
+            rect([0.0, 0.0], [100.0, 100.0]) - cave,
+            rect([0.0, 50.0], [2.0, 50.5]) - rect([0.5, 49.0], [1.5, 51.0])
+        ),
+        [0.0; 0]
+    );
+}
