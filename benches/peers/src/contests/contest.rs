@@ -21,6 +21,10 @@ impl Rival {
         Self { name, target: Target::None, errors: 0.0 }
     }
 
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
     /// carve2d should be this many times as fast.
     pub const fn beaten_by(self, ratio: f64) -> Self {
         Self { target: Target::Faster(ratio), ..self }

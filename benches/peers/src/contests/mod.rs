@@ -5,6 +5,7 @@ mod churned;
 mod contest;
 mod itself;
 mod moving;
+mod outlines;
 mod pairs;
 mod scenes;
 mod solids;
@@ -42,6 +43,9 @@ pub const AGAINST_PEERS: &[Workload] = &[
     ("carve-dig-10000", || terrain::carves(&Ground::dug(10_000))),
     ("carve-scatter-10000", || terrain::carves(&Ground::scattered(10_000))),
     ("ray-terrain-10000", terrain::rays),
+    ("fill-map12", || on_map12(outlines::fill)),
+    ("union-circles-10000", || outlines::union(10_000)),
+    ("offset-map12", || on_map12(outlines::offset)),
 ];
 
 pub const AGAINST_ITSELF: &[Workload] = &[

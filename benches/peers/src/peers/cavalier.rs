@@ -8,6 +8,7 @@ use cavalier_contours::core::math::Vector2;
 use cavalier_contours::polyline::{
     BooleanOp, BooleanResultInfo, BooleanResultPline, PlineSource, PlineSourceMut, Polyline,
 };
+use cavalier_contours::shape_algorithms::{Shape, ShapeOffsetOptions};
 use cavalier_contours::static_aabb2d_index::AABB;
 
 /// The sides of a tile at which it is fastest.
@@ -170,4 +171,27 @@ impl Land {
         let mut around = islands.filter(|island| island.shore.encloses(point));
         around.any(|island| !island.holes.iter().any(|hole| hole.encloses(point)))
     }
+}
+
+pub type Loops = Shape<f64>;
+
+/// Indexed loops. Outlines must run counter-clockwise, and holes clockwise.
+pub fn shape<'a>(loops: impl Iterator<Item = &'a Vec<[f64; 2]>>) -> Loops {
+    Shape::from_plines(loops.map(|points| Ring::through(points, 0.0).line))
+}
+
+pub fn grown(shape: &Loops, distance: f32) -> Loops {
+    // A positive offset is to the left, so into the solid.
+    shape.parallel_offset((-distance).into(), &ShapeOffsetOptions::new())
+}
+
+/// The area of a shape, and which points are in it.
+pub fn measure(shape: &Loops, points: impl Iterator<Item = Vector>) -> (f64, Vec<bool>) {
+    let loops = shape.ccw_plines.iter().chain(&shape.cw_plines);
+    let rings: Vec<_> = loops.map(|it| Ring::new(it.polyline.clone())).collect();
+    let contains = |point: Vector| {
+        let point = Vector2::new(point.x.into(), point.y.into());
+        rings.iter().filter(|ring| ring.encloses(point)).count() % 2 == 1
+    };
+    (rings.iter().map(|ring| ring.line.area()).sum(), points.map(contains).collect())
 }

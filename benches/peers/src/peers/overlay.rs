@@ -1,19 +1,26 @@
-//! i_overlay: polygons cut by 32-gons, and handed to parry as polylines to collide with.
+//! i_overlay: polygons with 32-gons for circles, handed to parry as polylines to collide with.
 
 use super::{parry, tiles::Tiles};
 use crate::workloads::ground::{Crater, Ground};
 use crate::workloads::{Vector, regular_polygon};
-use i_overlay::core::{fill_rule::FillRule, overlay_rule::OverlayRule};
-use i_overlay::float::single::SingleFloatOverlay;
+use i_overlay::core::{fill_rule::FillRule, overlay_rule::OverlayRule, solver::Solver};
+use i_overlay::float::{simplify::SimplifyShape, single::SingleFloatOverlay};
+use i_overlay::mesh::float::outline::offset::OutlineOffset;
+use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
+use i_overlay::mesh::math::MathMode;
 use parry2d::shape::Polyline;
+use std::f64::consts::TAU;
 
 pub const SIDES: usize = 32;
 /// The sides of a tile at which it is fastest.
 pub const TILES: [f32; 2] = [10.0, 12.5];
+/// Its ways to find crossings, of which the default is not always the fastest.
+pub const SOLVERS: [Solver; 4] = [Solver::AUTO, Solver::LIST, Solver::TREE, Solver::FRAG];
+pub const MATH_MODES: [MathMode; 2] = [MathMode::Integer, MathMode::Float];
 
-type Contour = Vec<[f64; 2]>;
+pub type Contour = Vec<[f64; 2]>;
 /// Islands, each an outline and then its holes.
-type Islands = Vec<Vec<Contour>>;
+pub type Islands = Vec<Vec<Contour>>;
 
 fn contour(points: &[Vector]) -> Contour {
     points.iter().map(|point| point.cast().into()).collect()
@@ -24,12 +31,54 @@ fn block(corner: Vector, size: Vector) -> Islands {
     vec![vec![contour(&offsets.map(|offset| corner + offset))]]
 }
 
-fn cutter(crater: &Crater) -> Contour {
+pub fn cutter(crater: &Crater) -> Contour {
     contour(&regular_polygon(SIDES, crater.center, crater.radius, 0.0))
 }
 
 fn cut(islands: &Islands, cutters: &[Contour]) -> Islands {
     islands.overlay(&cutters, OverlayRule::Difference, FillRule::NonZero)
+}
+
+/// Joins loose walls into the closed contours that it needs. Two walls must meet at each corner.
+pub fn chain(walls: &[[Vector; 2]]) -> Vec<Contour> {
+    let ends = walls.as_flattened();
+    // Adding zero gives -0 the bits of 0.
+    let bits = |value: f32| u64::from((value + 0.0).to_bits());
+    let mut sorted: Vec<_> =
+        ends.iter().map(|end| bits(end.x) << 32 | bits(end.y)).zip(0..).collect();
+    sorted.sort_unstable_by_key(|&(key, _)| key);
+    let mut partners = vec![0; ends.len()];
+    for &[(here, a), (there, b)] in sorted.as_chunks().0 {
+        assert_eq!(here, there, "the walls do not close");
+        (partners[a], partners[b]) = (b, a);
+    }
+    let (mut contours, mut is_used) = (Vec::new(), vec![false; walls.len()]);
+    for wall in 0..walls.len() {
+        let (mut contour, mut end) = (Contour::new(), 2 * wall);
+        while !std::mem::replace(&mut is_used[end / 2], true) {
+            contour.push(ends[end].cast().into());
+            end = partners[end ^ 1];
+        }
+        if !contour.is_empty() {
+            contours.push(contour);
+        }
+    }
+    contours
+}
+
+pub fn even_odd(contours: &[Contour], solver: Solver) -> Islands {
+    contours.simplify_shape_custom(FillRule::EvenOdd, Default::default(), solver)
+}
+
+/// One pass over all the contours, which is far faster than adding them one by one.
+pub fn union(contours: &[Contour], solver: Solver) -> Islands {
+    contours.simplify_shape_custom(FillRule::NonZero, Default::default(), solver)
+}
+
+/// Its round joins are as fine as a 32-gon.
+pub fn grown(islands: &Islands, distance: f32, math: MathMode) -> Islands {
+    let join = LineJoin::Round(TAU / SIDES as f64);
+    islands.outline(&OutlineStyle::new(distance.into()).line_join(join).math(math))
 }
 
 fn collider(islands: &Islands) -> Option<Polyline> {
