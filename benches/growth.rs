@@ -8,7 +8,7 @@
 mod plain;
 mod workloads;
 
-use carve2d::{Grid, Sight, prelude::*};
+use carve2d::{FillRule, Grid, Path, Sight, prelude::*};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 use workloads::awkward::{self, Lane, STAR_RADIUS};
@@ -32,6 +32,9 @@ const CASES: &[(&str, Case)] = &[
     ("islands", (10_000, "edges", |count| on_terrain(count, Terrain::islands))),
     ("polygon/wavy", (20_000, "points", |count| polygon(&awkward::wavy(count)))),
     ("polygon/star", (20_000, "points", |count| polygon(&awkward::star(count)))),
+    ("fill/star", (20_000, "points", star_fill)),
+    ("boundary/rings", (200, "rings", |count| union_boundary(|| awkward::rings(count), 2 * count))),
+    ("boundary/discs", (1_000, "discs", |count| union_boundary(|| awkward::discs(count), 1))),
     ("triangles/stripes", (20_000, "stripes", stripes)),
     ("visibility/star", (20_000, "points", star_visibility)),
     ("long-body/ray", (10_000, "bodies", |count| along_lane(count, is_hit))),
@@ -112,6 +115,20 @@ fn on_terrain<R>(edges: usize, work: fn(&Terrain) -> R) -> Duration {
 
 fn polygon(points: &[[f64; 2]]) -> Duration {
     best(|| Polygon::new(points.iter().copied()).unwrap())
+}
+
+fn star_fill(count: usize) -> Duration {
+    let path = Path::through(awkward::star(count));
+    best(|| path.fill(FillRule::NonZero).unwrap())
+}
+
+/// A shape keeps its boundary, so each run makes the union anew, from parts that are made anew.
+fn union_boundary(parts: impl Fn() -> Vec<Shape<f64>>, loops: usize) -> Duration {
+    best(|| {
+        let boundary = Shape::union(parts()).boundary().unwrap();
+        assert_eq!(boundary.loops().count(), loops, "the union has the wrong loops");
+        boundary
+    })
 }
 
 fn stripes(count: usize) -> Duration {

@@ -16,6 +16,24 @@ pub fn stripes(count: usize) -> carve2d::Boundary<f64> {
     Shape::union((0..count).map(stripe)).boundary().unwrap()
 }
 
+/// Rings round one centre, so that the box of each holds all the smaller ones.
+pub fn rings(count: usize) -> Vec<Shape<f64>> {
+    let ring = |index: usize| {
+        let inner = 1.0 + 2.0 * index as f64;
+        disc([0.0; 2], inner + 1.0) - disc([0.0; 2], inner)
+    };
+    (0..count).map(ring).collect()
+}
+
+/// Discs of which every two cross, and each has an arc in the boundary of their union.
+pub fn discs(count: usize) -> Vec<Shape<f64>> {
+    round(count, |_, _| 0.5).into_iter().map(|center| disc(center, STAR_RADIUS)).collect()
+}
+
+fn disc(center: [f64; 2], radius: f64) -> Shape<f64> {
+    Circle::new(center, radius).unwrap().into()
+}
+
 /// The points of a star of thin spikes, all of which can be seen from the origin.
 pub fn star(count: usize) -> Vec<[f64; 2]> {
     round(count, |index, _| if index.is_multiple_of(2) { 1.0 } else { 0.5 })
