@@ -1,7 +1,7 @@
 //! From the pieces of an arrangement to the boundary of the faces that pass a test.
 
 use super::join::{joined, lengthened};
-use super::{Arrangement, NONE, Piece};
+use super::{Arrangement, Input, NONE, Piece};
 use crate::edge::{Curve, Kind};
 use alloc::{vec, vec::Vec};
 
@@ -39,14 +39,16 @@ impl Arrangement<'_> {
         // For each event, how many runs leave it, and one of them.
         let (mut runs, mut leaving) =
             (Vec::with_capacity(self.pieces.len()), vec![(0_u32, NONE); self.windings.len()]);
-        for &Piece { ends, events, edges: [old, new], below, rise, .. } in &self.pieces {
+        for piece @ &Piece { ends, events, edges: [old, new], below, rise, .. } in &self.pieces {
             let step = solid(below[0] + rise[0], below[1] + rise[1]) - solid(below[0], below[1]);
             let is_probe = old == NONE && self.edges[new as usize].rise == 0;
             if step == 0 && cuts == Cuts::Kept && !is_probe {
                 leaving.get_mut(events[0] as usize).into_iter().for_each(|it| it.0 += 2);
                 leaving[events[1] as usize].0 += 2;
             }
-            let is_old = new == NONE || rise[0] * step > 0 && !(new_wins && rise[1] != 0);
+            let is_old = new == NONE
+                || rise[0] * step > 0
+                    && self.old_at_tangent(piece, solid).unwrap_or(!new_wins || rise[1] == 0);
             let [first, last] = if step > 0 { [0, 1] } else { [1, 0] };
             for _ in 0..step.abs() {
                 let edge = &self.edges[if is_old { old } else { new } as usize];
@@ -84,6 +86,24 @@ impl Arrangement<'_> {
             !it.is_gone && (it.curve.a != it.curve.b || it.curve.kind == Kind::MajorArc)
         };
         runs.iter().filter(is_real).map(|run| (self.restored(run), run.source)).collect()
+    }
+
+    /// Where an old curve and a new one are only tangent, whether the old one is the true boundary.
+    fn old_at_tangent(&self, piece: &Piece, solid: &dyn Fn(i32, i32) -> i32) -> Option<bool> {
+        let (&Piece { ends, below, rise, .. }, Input { snap, rel_tol, .. }) = (piece, self.input);
+        let [old, new] = piece.edges.map(|it| &self.edges[it as usize]);
+        let is_tangent =
+            old.is_arc != new.is_arc || old.is_arc && !old.pole.is_within(2.0 * snap, new.pole);
+        (is_tangent && rise[1] != 0).then(|| {
+            // The sliver between them belongs with the face below or with that above.
+            let is_lower = old.height(new.middle(ends, snap / rel_tol)) > 0.0;
+            let sliver = if is_lower {
+                solid(below[0] + rise[0], below[1])
+            } else {
+                solid(below[0], below[1] + rise[1])
+            };
+            is_lower != (sliver == solid(below[0], below[1]))
+        })
     }
 
     fn joined(&self, first: &Run, second: &Run, cuts: Cuts) -> Option<Run> {

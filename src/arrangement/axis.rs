@@ -5,7 +5,7 @@
 
 use super::Input;
 use crate::edge::Curve;
-use crate::math::float::max;
+use crate::math::float::{max, sqrt};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Xy, xy};
 
@@ -23,18 +23,18 @@ pub(super) struct Axis {
 }
 
 impl Axis {
-    /// The first across which no edge lies, or else that for which the longest such edge is shortest.
+    /// The first for which no edge is steep, or else that for which the steepest is least so.
     pub fn for_curves(input: &Input<'_>) -> Self {
         let mut best = (f64::INFINITY, CHOICES[0]);
         for along in CHOICES {
-            let longest = input
+            let steepest = input
                 .old
                 .iter()
                 .chain(input.new)
-                .map(|it| steep_length(it, along, input))
+                .map(|it| steepness(it, along, input))
                 .fold(0.0, max);
-            best = if longest < best.0 { (longest, along) } else { best };
-            if longest == 0.0 {
+            best = if steepest < best.0 { (steepest, along) } else { best };
+            if steepest <= MARGIN {
                 break;
             }
         }
@@ -66,22 +66,22 @@ impl Axis {
     }
 }
 
-/// The length of a curve's edge that the sweep would pass within a few snap distances, if it has one.
+/// How steep an edge of a curve is, if the sweep would pass it within a few snap distances.
 #[inline(always)]
-fn steep_length(curve: &Curve, along: Xy, input: &Input<'_>) -> f64 {
-    let least = 4.0 * MARGIN * input.snap;
+fn steepness(curve: &Curve, along: Xy, input: &Input<'_>) -> f64 {
+    let slope = |length: f64, time: f64| {
+        // A circle is within the snap distance of its tangent for an angle of about this root.
+        let is_brief = time < max(4.0 * MARGIN * input.snap, length * sqrt(input.rel_tol));
+        if is_brief { length / (time + input.snap) } else { 0.0 }
+    };
     if curve.is_arc() {
         // From an end to where the circle turns back.
         let across = [curve.a, curve.b].map(|end| along.cross(end - curve.pole).abs());
         return across
             .into_iter()
-            .filter(|it| it * it < 2.0 * curve.radius() * least)
+            .map(|it| slope(it, it * it / (2.0 * curve.radius())))
             .fold(0.0, max);
     }
-    let (length, cosine) = ((curve.b - curve.a).magnitude(), curve.pole.cross(along).abs());
-    if cosine < 1.0 / 64.0 && (cosine * length < least || cosine < input.rel_tol) {
-        length
-    } else {
-        0.0
-    }
+    let length = (curve.b - curve.a).magnitude();
+    slope(length, length * curve.pole.cross(along).abs())
 }

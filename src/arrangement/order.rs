@@ -153,17 +153,22 @@ impl Monotone {
             {
                 let is_ahead =
                     |it: &Self| it.leads_to(point) && !point.is_within(input.snap, it.from);
-                if (start - input.snap..end).contains(&self.axis.key(point))
-                    && is_ahead(self)
-                    && is_ahead(other)
-                {
+                // Where a circle turns back, its points may all be reached at once.
+                let key = self.axis.key(point);
+                let is_in_time = key < end
+                    || key <= end + input.snap
+                        && self.ends_after(point, input.snap)
+                        && other.ends_after(point, input.snap);
+                if key >= start - input.snap && is_in_time && is_ahead(self) && is_ahead(other) {
                     (end, meeting) = (self.axis.key(point), Some(point));
                 }
             }
         }
         // Where a circle turns back, the sweep passes much of it at once, and has no middle to look at.
-        if meeting.is_some() && end - start <= noise(input.snap, input.rel_tol) {
-            let gap = if self.axis.key(self.from) == start {
+        if end - start <= noise(input.snap, input.rel_tol) {
+            let gap = if meeting.is_none() {
+                self.gap_at_end(other, input)
+            } else if self.axis.key(self.from) == start {
                 -other.height(self.from)
             } else {
                 self.height(other.from)
@@ -189,6 +194,16 @@ impl Monotone {
         let spoke = point - self.pole;
         spoke.dot(self.axis.up()) * self.level >= 0.0
             && spoke.cross(self.from - self.pole) * self.level > 0.0
+    }
+
+    /// Whether a point of its carrier is short of its end, by more than a distance.
+    fn ends_after(&self, point: Xy, distance: f64) -> bool {
+        let left = if self.is_arc {
+            (self.to - self.pole).cross(point - self.pole) * self.level
+        } else {
+            (self.to - self.from).dot(self.to - point)
+        };
+        left > 0.0 && !point.is_within(distance, self.to)
     }
 
     /// Where two edges that are in the wrong order change places. For lines that is where they cross.

@@ -20,6 +20,9 @@ use crate::scene::Placed;
 use core::f64::consts::FRAC_PI_4;
 use smallvec::SmallVec;
 
+/// A time, and how two solids touch then.
+type Impact = (f64, Touching);
+
 /// The most radians of one sweep.
 const MAX_TURN: f64 = 1000.0;
 
@@ -43,12 +46,7 @@ pub(super) struct RigidCast<'a> {
 
 impl RigidCast<'_> {
     /// When and how the mover is stopped, within a duration. It gives up after the time `limit`.
-    pub fn first_hit(
-        &self,
-        duration: f64,
-        limit: f64,
-        is_too_deep: Test<'_>,
-    ) -> Option<(f64, Touching)> {
+    pub fn first_hit(&self, duration: f64, limit: f64, is_too_deep: Test<'_>) -> Option<Impact> {
         let is_too_deep = |time: f64| is_too_deep(&self.body_at(time));
         for span in self.parts(duration).take_while(|span| span[0] <= limit) {
             let mut from = span[0];
@@ -132,7 +130,7 @@ impl RigidCast<'_> {
         mut free: f64,
         mut deep: f64,
         is_too_deep: &dyn Fn(f64) -> bool,
-    ) -> (f64, Touching) {
+    ) -> Impact {
         let is_closing = |it: &Touching| it.closing * (deep - free) > ROUNDING * self.tol;
         if let Some(touching) = self.touching(free).filter(is_closing) {
             return (free, touching);
@@ -185,7 +183,7 @@ impl ShapeQuery<'_> {
         position: Xy,
         motion: RelativeMotion,
         [duration, limit]: [f64; 2],
-    ) -> Option<(f64, Touching)> {
+    ) -> Option<Impact> {
         // The filter is asked about the contact, and not about the body in poses that it never has.
         let query = ShapeQuery { world: World { filter: None, ..self.world }, ..self.clone() };
         if query.overlaps(body, position, 1.5 * OVERLAP_DEPTH) {
@@ -276,7 +274,7 @@ impl World<'_> {
         &self,
         proxy: &Proxy,
         motion: Motion,
-        cast: &dyn Fn(&Placed<'_>, f64) -> Option<((f64, Touching), f64)>,
+        cast: &dyn Fn(&Placed<'_>, f64) -> Option<(Impact, f64)>,
     ) -> Option<Hit64> {
         let (start, mut first) =
             (if motion.spin == 0.0 { proxy.center } else { motion.pivot }, None::<Hit64>);

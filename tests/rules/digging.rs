@@ -135,3 +135,35 @@ fn the_largest_island_stays_whatever_its_outline() {
         [0.0; 0]
     );
 }
+
+#[test]
+fn a_tunnel_far_from_the_origin_has_its_corners_on_its_arcs() {
+    let way =
+        [[-0.5117, -1.9336], [-0.2617, -0.9648], [0.0, 0.0], [0.4609, 0.8867], [0.8594, 1.8047]]
+            .map(|[x, y]: [f32; 2]| [41_282.66 + x, y - 29_575.658]);
+    let ground = Rect::from_corners([40_000.0, -30_000.0], [42_048.0, -28_976.0]).unwrap();
+    let mut land = Terrain::new(ground).unwrap();
+    for step in way.windows(2) {
+        land.carve(Capsule::new(step[0], step[1], 5.0).unwrap()).unwrap();
+    }
+    for edge in land.boundary().edges() {
+        if let Some(arc) = edge.arc() {
+            let off = (edge.end() - arc.center).norm() - arc.radius;
+            assert!(off.abs() < 0.03, "{edge:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_through_the_point_where_the_sweep_leaves_a_circle_is_straight() {
+    for (quarters, nudge) in
+        (0..4).flat_map(|it| [-2e-8, -7e-9, 0.0, 7e-9, 2e-8].map(|by| (it, by)))
+    {
+        let angle =
+            0.422_554_205_881_634_6 + f64::from(quarters) * std::f64::consts::FRAC_PI_2 + nudge;
+        let half = Circle::from_radius(1.0).unwrap()
+            & Rect::from_corners([-1.0, -1.0], [0.0, 1.0]).unwrap();
+        let area = half.placed(Pose::new([0.0, 0.0], angle).unwrap()).boundary().unwrap().area();
+        assert!((area - std::f64::consts::FRAC_PI_2).abs() < 1e-12, "{angle}: {area}");
+    }
+}
