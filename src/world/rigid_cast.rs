@@ -23,6 +23,9 @@ use smallvec::SmallVec;
 /// A time, and how two solids touch then.
 type Impact = (f64, Touching);
 
+/// Is given a body and the time to beat, and returns the impact and its tolerance.
+type Cast<'a> = &'a dyn Fn(&Placed<'_>, f64) -> Option<(Impact, f64)>;
+
 /// The most radians of one sweep.
 const MAX_TURN: f64 = 1000.0;
 
@@ -268,14 +271,8 @@ impl World<'_> {
             .min_by(|p, q| p.time.total_cmp(&q.time).then(p.body.cmp(&q.body)))
     }
 
-    /// Casts at each body that a proxy may sweep. `cast` is given the time to beat, and returns the
-    /// time, the touch and the tolerance.
-    fn first_rigid_hit(
-        &self,
-        proxy: &Proxy,
-        motion: Motion,
-        cast: &dyn Fn(&Placed<'_>, f64) -> Option<(Impact, f64)>,
-    ) -> Option<Hit64> {
+    /// Casts at each body that a proxy may sweep.
+    fn first_rigid_hit(&self, proxy: &Proxy, motion: Motion, cast: Cast<'_>) -> Option<Hit64> {
         let (start, mut first) =
             (if motion.spin == 0.0 { proxy.center } else { motion.pivot }, None::<Hit64>);
         let reach = (proxy.center - start).length() + proxy.half.length() + proxy.radius;

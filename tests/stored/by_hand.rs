@@ -51,7 +51,7 @@ both_scalars! {
     fn a_mistake_is_named() {
         let circle = json!({"circle": {"center": [0, 0], "radius": 1}});
         for (form, cause) in [
-            (json!({"ellipse": {}}), "unknown variant `ellipse`"),
+            (json!({"blob": {}}), "unknown variant `blob`"),
             (json!({"circle": {"center": [0, 0]}}), "missing field `radius`"),
             (json!({"circle": {"centre": [0, 0], "radius": 1}}), "unknown field `centre`"),
             (json!({"circle": {"center": [0], "radius": 1}}), "invalid length 1"),
