@@ -234,7 +234,11 @@ impl Monotone {
         let miss = |point: &Xy| {
             max(max(self.height(*point).abs(), other.height(*point).abs()), MARGIN * input.snap)
         };
-        let places = [later.from, first.to, earlier.from].into_iter().filter(|it| !it.is_far());
+        // The earlier start may be another crossing of the two, which the sweep has left behind.
+        let now = self.axis.key(later.from) - MARGIN * MARGIN * input.snap;
+        let places = [later.from, first.to, earlier.from]
+            .into_iter()
+            .filter(|it| !it.is_far() && self.axis.key(*it) >= now);
         places.min_by(|p, q| miss(p).total_cmp(&miss(q))).unwrap_or(later.from)
     }
 }
