@@ -11,8 +11,8 @@ use super::two_bodies::bounced;
 use crate::collide::ConvexShape;
 use crate::index::{Index, Proxy};
 use crate::math::float::{half_chord, max, min};
-use crate::math::tolerance::ANGLE_NOISE;
-use crate::math::{Heap, Line, Xy};
+use crate::math::tolerance::{ANGLE_NOISE, tolerance};
+use crate::math::{Heap, Line, Xy, sort_ids};
 use crate::ray::BodyId;
 use crate::world::{CastHit, PushLimits, ShapeQuery, World};
 use alloc::{boxed::Box, vec::Vec};
@@ -108,6 +108,8 @@ pub(super) struct Table<'a> {
     pub flights: Vec<Flight>,
     pub bounces: Vec<Bounce>,
     legs: Index,
+    /// The balls that started the step in each other.
+    overlaps: Vec<[u32; 2]>,
     events: Heap<Event>,
     duration: f64,
     restitution: f64,
@@ -121,8 +123,9 @@ impl<'a> Table<'a> {
         duration: f64,
         restitution: f64,
     ) -> Self {
-        let (bounces, legs, events) = Default::default();
-        let mut table = Self { world, flights, bounces, legs, events, duration, restitution };
+        let (bounces, legs, overlaps, events) = Default::default();
+        let mut table =
+            Self { world, flights, bounces, legs, overlaps, events, duration, restitution };
         let all = 0..table.flights.len() as u32;
         for ball in all.clone() {
             table.get_free(ball);
@@ -153,7 +156,30 @@ impl<'a> Table<'a> {
             }
             met.iter().for_each(|&ball| table.predict(ball, now, 0));
         }
+        sort_ids(&mut table.overlaps);
+        core::mem::take(&mut table.overlaps).into_iter().for_each(|balls| table.ease_apart(balls));
         table
+    }
+
+    /// Positions are rounded after every step, so balls that travel side by side would drift into each
+    /// other. This moves two a tolerance apart, once the step is over, if they are that deep.
+    fn ease_apart(&mut self, balls: [u32; 2]) {
+        let [first, second] = balls.map(|it| &self.flights[it as usize]);
+        let (ends, end) = ([first, second].map(|it| it.at(self.duration)), self.duration);
+        let tol = tolerance(self.world.rel_tol, ends[0].magnitude());
+        if !ends[0].is_within(first.shape.radius + second.shape.radius - tol, ends[1]) {
+            return;
+        }
+        let push = (ends[1] - ends[0]).unit_or(Xy::X) * (0.5 * tol);
+        for (ball, from, push) in [(balls[0], ends[0], -push), (balls[1], ends[1], push)] {
+            let flight = &mut self.flights[ball as usize];
+            if flight.inverse_mass > 0.0 && !flight.is_stuck {
+                let query = query_at(self.world, &flight.shape, from, end);
+                let moved =
+                    MoveState::slid(&query, from, from + push, PushLimits::of(&flight.shape));
+                (flight.position, flight.span) = (moved.position, [end; 2]);
+            }
+        }
     }
 
     fn get_free(&mut self, ball: u32) {
@@ -191,10 +217,18 @@ impl<'a> Table<'a> {
 
     /// Finds when a ball meets each of those from a place in the list on.
     fn predict(&mut self, ball: u32, now: f64, from: u32) {
-        let Self { flights, events, legs, .. } = self;
+        let Self { flights, events, legs, overlaps, .. } = self;
         legs.meeting(&flights[ball as usize].proxy(), &mut |other| {
             let balls = [ball.min(other), ball.max(other)];
             let [first, second] = balls.map(|it| &flights[it as usize]);
+            if now == 0.0
+                && other > ball
+                && first
+                    .position
+                    .is_within(first.shape.radius + second.shape.radius, second.position)
+            {
+                overlaps.push(balls);
+            }
             if other >= from
                 && let Some(time) = first.meets(second, now)
             {

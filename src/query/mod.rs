@@ -350,8 +350,9 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Returns the bounces in that order.
     ///
     /// The restitution is from 0 to 1, and at 1 the energy is kept. A ball's bounces after its 16th in
-    /// one step are all elastic, or a cluster could take for ever. Balls that start overlapping are not
-    /// pushed apart, but go no deeper. This is for billiards and gases: a deep pile under gravity jitters.
+    /// one step are all elastic, or a cluster could take for ever. Balls that start overlapping go no
+    /// deeper, but part by only a tolerance a step. This is for billiards and gases: a deep pile under
+    /// gravity jitters.
     ///
     /// ```
     /// use carve2d::{Ball, prelude::*};
