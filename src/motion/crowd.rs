@@ -111,6 +111,10 @@ impl<'a> Crowd<'a> {
         (distance < -0.5 * tol).then_some((-distance, normal))
     }
 
+    fn deepest(&self) -> f64 {
+        self.pairs.iter().filter_map(|&pair| Some(self.overlap(pair)?.0)).fold(0.0, max)
+    }
+
     /// Goes through the pairs once. Returns whether any overlapped.
     fn relax(&mut self) -> bool {
         let mut is_crowded = false;
@@ -163,11 +167,14 @@ impl<D, T: Scalar> Scene<D, T> {
     pub fn separate(&mut self, members: u32, walls: u32) -> T {
         let is_member = |layers: u32| layers & members != 0 && layers & walls == 0;
         let mut crowd = Crowd::new(self.world().on_layers(walls), &self.bodies, &is_member);
-        _ = (0..ROUNDS).all(|_| crowd.relax());
-        let deepest =
-            crowd.pairs.iter().filter_map(|&pair| Some(crowd.overlap(pair)?.0)).fold(0.0, max);
+        let rounds = (0..ROUNDS).take_while(|_| crowd.relax()).count();
+        let mut deepest = crowd.deepest();
         let offsets: Vec<_> = crowd.members.iter().map(|it| (it.id, it.offset)).collect();
         self.bodies.shift_all(offsets, T::round_pair);
+        // Rounding the new positions may deepen a touch, which the next call would then part.
+        if rounds > 0 && deepest == 0.0 {
+            deepest = Crowd::new(self.world().on_layers(walls), &self.bodies, &is_member).deepest();
+        }
         T::narrow(deepest)
     }
 }
