@@ -12,6 +12,8 @@ extern crate std;
 mod error;
 mod math;
 
+mod history;
+
 mod ray;
 
 mod edge;
@@ -61,9 +63,9 @@ pub use path::Path;
 pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 pub use query::{Beam, Contact, Geometry, Pairs, Touches};
 pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
-pub use scene::{Body, Scene, View};
+pub use scene::{Body, Scene, SceneSnapshot, View};
 pub use shaping::{Cap, FillRule, Join};
-pub use terrain::{Change, Chunk, Grid, Terrain, Tile};
+pub use terrain::{Change, Chunk, Grid, Terrain, TerrainSnapshot, Tile};
 pub use world::Touch;
 
 /// The traits, and the types that most games name: `use carve2d::prelude::*`.

@@ -16,6 +16,8 @@ pub(crate) use arc_cast::ArcPath;
 pub use circles::CircleContact;
 pub(crate) use feature::{FeaturePair, Touching};
 pub(crate) use minkowski::{Impact, MinkowskiEdge};
+#[cfg(feature = "serde")]
+pub(crate) use mover::MAX_CORNERS;
 pub use mover::Mover;
 pub(crate) use rounded_box::{BoxCast, cast_rounded_box};
 pub(crate) use shape::{ConvexShape, Inset, capsule_meets};

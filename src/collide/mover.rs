@@ -12,7 +12,7 @@ use core::{fmt, marker::PhantomData};
 use nalgebra::Point2;
 
 /// The most corners of a mover.
-const MAX_CORNERS: usize = 256;
+pub(crate) const MAX_CORNERS: usize = 256;
 
 /// A convex thing that moves: a circle, a capsule, a box at any angle or a convex polygon,
 /// perhaps [rounded](Self::rounded). It is given about its own origin, and positions are those of that origin.
@@ -33,7 +33,7 @@ const MAX_CORNERS: usize = 256;
 #[derive(Clone, PartialEq)]
 pub struct Mover<T: Scalar = f32> {
     pub(crate) shape: ConvexShape,
-    scalar: PhantomData<T>,
+    pub(crate) scalar: PhantomData<T>,
 }
 
 impl<T: Scalar> Mover<T> {

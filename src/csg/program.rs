@@ -10,13 +10,16 @@ use crate::math::tolerance::{MAX_MAGNITUDE, tolerance};
 use crate::math::{Aabb, Frame, check};
 use crate::primitive::{Convex, Primitive};
 use crate::ray::Tag;
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{collections::BTreeSet, sync::Arc, vec, vec::Vec};
 
 /// The most terms in a shape, with a shared one counted at each use.
 pub(crate) const MAX_TERMS: usize = 1 << 23;
 
 /// Up to this many pieces, trying each is quicker than an index.
 const FEW: usize = 12;
+
+/// An operand with more terms than this is looked up, to see whether its run has it already.
+const LARGE: usize = 16;
 
 const NONE: u32 = u32::MAX;
 
@@ -67,6 +70,8 @@ struct Context {
     is_subtracted: bool,
     /// The operator whose run the term continues, if it is the same.
     run: Option<Operator>,
+    /// Equal for the operands of one run that have the same pose and tag.
+    group: usize,
 }
 
 enum Task<'a> {
@@ -104,9 +109,15 @@ impl Program {
 
     fn compile(&mut self, root: &Expression) -> Result<(), Error> {
         check::count("number of terms in a shape", root.size, MAX_TERMS)?;
-        let context =
-            Context { frame: Frame::IDENTITY, tag: None, is_subtracted: false, run: None };
+        let context = Context {
+            frame: Frame::IDENTITY,
+            tag: None,
+            is_subtracted: false,
+            run: None,
+            group: 0,
+        };
         let (mut tasks, mut operands) = (vec![Task::Visit(root, context)], Vec::new());
+        let (mut seen, mut groups) = (BTreeSet::new(), 0);
         while let Some(task) = tasks.pop() {
             let (expression, mut context) = match task {
                 Task::Visit(expression, context) => (expression, context),
@@ -115,6 +126,17 @@ impl Program {
                     continue;
                 }
             };
+            // `A ∪ A` and `A ∩ A` are `A`. The first operand of a difference has a group to itself.
+            if expression.size > LARGE
+                && !seen.insert((context.group, core::ptr::from_ref(expression)))
+            {
+                continue;
+            }
+            let goes_on = matches!(expression.term, Term::Combined(it) if context.run == Some(it) && it != Operator::Difference);
+            if !goes_on {
+                groups += 2;
+                context.group = groups;
+            }
             let mut later = None;
             match &expression.term {
                 Term::Primitive(primitive, tag) => {
@@ -127,7 +149,7 @@ impl Program {
                 }
                 Term::Area(outline) => {
                     self.include(&context.frame, outline.magnitude)?;
-                    let bounds = context.frame.bounds(outline.loose_bounds());
+                    let bounds = context.frame.bounds(outline.bounds());
                     operands.push(
                         self.piece(
                             Piece::Area(outline.clone(), context.frame, context.tag),
@@ -152,8 +174,8 @@ impl Program {
                             .then_some(Task::Close(operator, operands.len())),
                     );
                     context.run = Some(operator);
-                    let subtracted =
-                        Context { is_subtracted: true, run: Some(Operator::Union), ..context };
+                    let (run, group) = (Some(Operator::Union), context.group + 1);
+                    let subtracted = Context { is_subtracted: true, run, group, ..context };
                     later = (operator == Operator::Difference).then_some(subtracted);
                 }
             }
@@ -267,7 +289,7 @@ impl Piece {
         match self {
             Self::Primitive(primitive, _) => Some(primitive.proxy()),
             Self::Area(outline, frame, _) => {
-                Proxy::of_bounds(outline.loose_bounds()).map(|proxy| proxy.placed(frame))
+                Proxy::of_bounds(outline.bounds()).map(|proxy| proxy.placed(frame))
             }
         }
     }

@@ -90,6 +90,14 @@ impl Form {
         }
     }
 
+    pub fn checksum(&self) -> u64 {
+        match self {
+            Self::Primitive(primitive, tag) => Term::Primitive(*primitive, *tag).checksum().0,
+            Self::Area(outline) => Term::Area(outline.clone()).checksum().0,
+            Self::Tree(tree) => tree.expression.checksum(),
+        }
+    }
+
     pub fn expression(&self) -> Arc<Expression> {
         match self {
             Self::Primitive(primitive, tag) => {

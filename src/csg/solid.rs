@@ -47,21 +47,17 @@ impl Solid<'_> {
         }
     }
 
-    /// Holds the solid, without a look at each edge.
-    pub fn loose_bounds(&self) -> Aabb {
+    /// Holds the solid: tightly, unless it is combined.
+    pub fn bounds(&self) -> Aabb {
         match self {
             Self::Primitive(primitive, _) => primitive.bounds(),
-            Self::Area(outline) => outline.loose_bounds(),
+            Self::Area(outline) => outline.bounds(),
             Self::Tree(tree) => match tree.program().bounds {
                 bounds if bounds.is_finite() || bounds.is_empty() => bounds,
                 // Half-planes may close each other off.
                 _ => tree.folded().outline.bounds(),
             },
         }
-    }
-
-    pub fn bounds(&self) -> Aabb {
-        if let Self::Area(outline) = self { outline.bounds() } else { self.loose_bounds() }
     }
 
     /// Whether a point, which was rounded to the given magnitude, is in the solid or on it.

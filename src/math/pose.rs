@@ -176,7 +176,7 @@ impl Placement {
 
 /// A pose ready for use: an exact similarity.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Frame(Placement);
+pub struct Frame(pub Placement);
 
 impl Frame {
     pub const IDENTITY: Self = Self(Placement::IDENTITY);

@@ -18,7 +18,7 @@ pub struct Ball<T: Scalar = f32> {
     pub velocity: Vector2<T>,
     radius: T,
     mass: T,
-    is_stuck: bool,
+    pub(crate) is_stuck: bool,
 }
 
 impl<T: Scalar> Ball<T> {

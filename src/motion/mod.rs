@@ -13,7 +13,7 @@ mod planes;
 mod response;
 mod trail;
 mod two_bodies;
-mod walker;
+pub(crate) mod walker;
 
 pub(crate) use balls::bounce_balls;
 pub use balls::{Ball, BallHit};

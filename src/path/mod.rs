@@ -19,12 +19,13 @@ const MAX_STEPS: usize = 1 << 22;
 const MAX_ARCS: f64 = (1 << 20) as f64;
 
 #[derive(Clone, Copy)]
-enum Step {
+pub(crate) enum Step {
     Move(Xy),
     Line(Xy),
     /// Through a point, to another.
     Arc([Xy; 2]),
     Cubic([Xy; 3]),
+    /// Straight to its start, and along it.
     Ellipse(Ellipse),
     Close,
 }
@@ -50,13 +51,13 @@ enum Step {
 #[derive(Clone)]
 #[must_use]
 pub struct Path<T: Scalar = f32> {
-    steps: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
     /// Where the contour began, and where it has come to.
     ends: Option<[Xy; 2]>,
     /// Holds the points that were given.
     bounds: Aabb,
-    accuracy: Option<f64>,
-    error: Option<Error>,
+    pub(crate) accuracy: Option<f64>,
+    pub(crate) error: Option<Error>,
     scalar: PhantomData<T>,
 }
 
@@ -105,18 +106,17 @@ impl<T: Scalar> Path<T> {
 
     /// Starts another contour.
     pub fn move_to(self, point: impl Into<[T; 2]>) -> Self {
-        self.moved(wide_xy(point))
+        self.push(Step::Move(wide_xy(point)))
     }
 
     /// Goes on in a straight line.
     pub fn line_to(self, end: impl Into<[T; 2]>) -> Self {
-        self.line(wide_xy(end))
+        self.push(Step::Line(wide_xy(end)))
     }
 
     /// Goes on along the circle through a point. If it ends where it starts, that point is across the circle.
     pub fn arc_to(self, through: impl Into<[T; 2]>, end: impl Into<[T; 2]>) -> Self {
-        let points = [wide_xy(through), wide_xy(end)];
-        self.push(Step::Arc(points), &points)
+        self.push(Step::Arc([wide_xy(through), wide_xy(end)]))
     }
 
     /// Goes on along a quadratic Bézier.
@@ -124,7 +124,7 @@ impl<T: Scalar> Path<T> {
         let (control, end) = (wide_xy(control), wide_xy(end));
         let [first, second] =
             [self.ends.map_or(control, |it| it[1]), end].map(|it| (it + control * 2.0) / 3.0);
-        self.push(Step::Cubic([first, second, end]), &[control, end])
+        self.push(Step::Cubic([first, second, end]))
     }
 
     /// Goes on along a cubic Bézier.
@@ -134,8 +134,7 @@ impl<T: Scalar> Path<T> {
         second: impl Into<[T; 2]>,
         end: impl Into<[T; 2]>,
     ) -> Self {
-        let points = [wide_xy(first), wide_xy(second), wide_xy(end)];
-        self.push(Step::Cubic(points), &points)
+        self.push(Step::Cubic([wide_xy(first), wide_xy(second), wide_xy(end)]))
     }
 
     /// Goes straight to an ellipse that is turned by `rotation`, and along it, for a whole turn at most.
@@ -153,11 +152,7 @@ impl<T: Scalar> Path<T> {
             rotation.widen(),
             [angles.start, angles.end].map(T::widen),
         ) {
-            Ok(ellipse) => {
-                let reach = Xy::splat(ellipse.size());
-                let points = [ellipse.center - reach, ellipse.center + reach, ellipse.ends()[1]];
-                self.line(ellipse.ends()[0]).push(Step::Ellipse(ellipse), &points)
-            }
+            Ok(ellipse) => self.push(Step::Ellipse(ellipse)),
             Err(error) => {
                 self.error.get_or_insert(error);
                 self
@@ -168,10 +163,7 @@ impl<T: Scalar> Path<T> {
     /// Goes straight back to where the contour started, so that its stroke has a join there. A fill
     /// closes every contour by itself.
     pub fn close(self) -> Self {
-        match self.ends {
-            Some([start, _]) => self.push(Step::Close, &[start]),
-            None => self,
-        }
+        self.push(Step::Close)
     }
 
     /// Sets how far the arcs may stray from the curves. By default it is 1/10,000 of the path's size.
@@ -182,17 +174,31 @@ impl<T: Scalar> Path<T> {
         self
     }
 
-    fn moved(self, point: Xy) -> Self {
-        Self { ends: Some([point; 2]), ..self }.push(Step::Move(point), &[point])
+    pub(crate) fn push(self, step: Step) -> Self {
+        match (step, self.ends) {
+            (Step::Move(point), _) | (Step::Line(point), None) => {
+                Self { ends: Some([point; 2]), ..self }.push_through(Step::Move(point), &[point])
+            }
+            (Step::Line(end), _) => self.push_through(step, &[end]),
+            (Step::Arc(points), _) => self.push_through(step, &points),
+            (Step::Cubic(points), _) => self.push_through(step, &points),
+            (Step::Ellipse(ellipse), _) => {
+                let ([start, end], reach) = (ellipse.ends(), Xy::splat(ellipse.size()));
+                self.push_through(
+                    step,
+                    &[start, ellipse.center - reach, ellipse.center + reach, end],
+                )
+            }
+            (Step::Close, Some([start, _])) => self.push_through(step, &[start]),
+            (Step::Close, None) => self,
+        }
     }
 
-    fn line(self, end: Xy) -> Self {
-        if self.ends.is_some() { self.push(Step::Line(end), &[end]) } else { self.moved(end) }
-    }
-
-    /// Adds a step, which ends at the last of its points.
-    fn push(mut self, step: Step, points: &[Xy]) -> Self {
-        let Some([start, _]) = self.ends else { return self.moved(points[0]).push(step, points) };
+    /// Adds a step whose points are these. The first starts an empty path, and it ends at the last.
+    fn push_through(mut self, step: Step, points: &[Xy]) -> Self {
+        let Some([start, _]) = self.ends else {
+            return self.push(Step::Move(points[0])).push_through(step, points);
+        };
         let checks = points.iter().try_for_each(|&point| check::point("point", point).map(drop));
         match checks.and(check::count("number of steps of a path", self.steps.len() + 1, MAX_STEPS))
         {
@@ -243,7 +249,8 @@ impl<T: Scalar> Path<T> {
                     fitter.cubic([from, first, second, end], curves)
                 }
                 Step::Ellipse(ellipse) => {
-                    fitter.ellipse(&ellipse, [from, ellipse.ends()[1]], curves)
+                    fit::line(from, ellipse.ends()[0], curves);
+                    fitter.ellipse(&ellipse, ellipse.ends(), curves)
                 }
                 Step::Close => {
                     fit::line(from, contour.start, curves);

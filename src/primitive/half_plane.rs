@@ -13,7 +13,7 @@ use nalgebra::{Point2, Vector2};
 #[derive(Clone, Copy, PartialEq)]
 pub struct HalfPlane<T: Scalar = f32> {
     pub(crate) convex: Plane,
-    scalar: PhantomData<T>,
+    pub(crate) scalar: PhantomData<T>,
 }
 
 impl<T: Scalar> HalfPlane<T> {

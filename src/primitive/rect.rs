@@ -14,7 +14,7 @@ use nalgebra::{Point2, Vector2};
 #[derive(Clone, Copy, PartialEq)]
 pub struct Rect<T: Scalar = f32> {
     pub(crate) convex: Obb,
-    scalar: PhantomData<T>,
+    pub(crate) scalar: PhantomData<T>,
 }
 
 impl<T: Scalar> Rect<T> {

@@ -31,7 +31,7 @@ use core::{fmt, marker::PhantomData};
 #[doc(alias("BroadPhase", "CollisionPairs"))]
 #[derive(Clone)]
 pub struct Pairs<T: Scalar = f32> {
-    finder: PairFinder,
+    pub(crate) finder: PairFinder,
     scalar: PhantomData<T>,
 }
 

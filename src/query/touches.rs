@@ -5,7 +5,7 @@ use crate::Error;
 use crate::math::{Scalar, check, wide_xy};
 use crate::ray::BodyId;
 use crate::world::{Touch, TouchTracker};
-use core::{fmt, iter::Copied, marker::PhantomData, slice::Iter};
+use core::{fmt, marker::PhantomData};
 
 /// Reports the pairs of bodies that began and ceased to touch since its last update.
 ///
@@ -21,16 +21,16 @@ use core::{fmt, iter::Copied, marker::PhantomData, slice::Iter};
 /// let hero = scene.insert(Circle::from_radius(1.0)?, ());
 /// let coin = scene.insert(Body::new(Circle::new([50.0, 0.0], 0.5)?).with_layers(COINS), ());
 /// let mut touches = Touches::between(HEROES, COINS).continuous(HEROES);
-/// assert_eq!(touches.update(&scene).count(), 0);
+/// assert_eq!(touches.update(&scene), []);
 ///
 /// scene.set_position(hero, [100.0, 0.0])?;
-/// assert!(touches.update(&scene).eq([Touch::Began(hero, coin), Touch::Ended(hero, coin)]));
+/// assert_eq!(touches.update(&scene), [Touch::Began(hero, coin), Touch::Ended(hero, coin)]);
 /// # Ok::<(), carve2d::Error>(())
 /// ```
 #[doc(alias("Sensor", "Trigger", "CollisionEvents"))]
 #[derive(Clone)]
 pub struct Touches<T: Scalar = f32> {
-    tracker: TouchTracker,
+    pub(crate) tracker: TouchTracker,
     scalar: PhantomData<T>,
 }
 
@@ -61,7 +61,7 @@ impl<T: Scalar> Touches<T> {
     #[doc(alias("bullet", "CCD"))]
     #[must_use]
     pub fn continuous(mut self, layers: u32) -> Self {
-        self.tracker.continuous = layers;
+        self.tracker.set_continuous(layers);
         self
     }
 
@@ -75,9 +75,9 @@ impl<T: Scalar> Touches<T> {
 
     /// What has happened since the last update, in the order of the ids. The result does not borrow
     /// the scene, so the game can edit that while reading it. Keep one `Touches` for each scene.
-    pub fn update(&mut self, scene: &impl Geometry<T, Body = BodyId>) -> Copied<Iter<'_, Touch>> {
+    pub fn update(&mut self, scene: &impl Geometry<T, Body = BodyId>) -> &[Touch] {
         self.tracker.update(&scene.world());
-        self.tracker.events.iter().copied()
+        &self.tracker.events
     }
 
     /// The pairs that touched at the last update, in order.

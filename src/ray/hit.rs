@@ -21,7 +21,6 @@ impl From<u32> for Tag {
 /// An id means something only to the scene that gave it, to its clones, and to what is loaded from
 /// it. The places of removed bodies are used again, so the order of ids is not that of insertion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyId {
     pub(crate) slot: u32,
     pub(crate) generation: u32,

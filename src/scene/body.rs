@@ -2,7 +2,8 @@
 
 use crate::Error;
 use crate::csg::{Form, Solid, from_each_shape};
-use crate::math::{Frame, Placement, Pose, Scalar};
+use crate::math::tolerance::MAX_MAGNITUDE;
+use crate::math::{Frame, Placement, Pose, Scalar, check};
 use crate::primitive::Convex;
 use crate::terrain::{Terrain, TerrainData};
 use alloc::boxed::Box;
@@ -30,6 +31,7 @@ pub enum ColliderGeometry {
 /// A `Terrain<T>`, for code that does not know `T`.
 pub trait AnyTerrain: Any + Send + Sync {
     fn land(&self) -> &TerrainData;
+    fn land_mut(&mut self) -> &mut TerrainData;
     fn boxed_clone(&self) -> Box<dyn AnyTerrain>;
 }
 
@@ -38,12 +40,24 @@ impl<T: Scalar> AnyTerrain for Terrain<T> {
         &self.land
     }
 
+    fn land_mut(&mut self) -> &mut TerrainData {
+        &mut self.land
+    }
+
     fn boxed_clone(&self) -> Box<dyn AnyTerrain> {
         Box::new(self.clone())
     }
 }
 
 impl Collider {
+    /// Whether it is within the limits.
+    pub fn check(&self) -> Result<(), Error> {
+        if let ColliderGeometry::Shape(Form::Tree(tree)) = &self.geometry {
+            tree.check()?;
+        }
+        check_scaled(|| self.geometry.solid().magnitude(), self.placement.scale)
+    }
+
     /// The solid, and the frame that it still needs, if any. A primitive is placed at once.
     pub fn in_the_world(&self) -> (Solid<'_>, Option<Frame>) {
         match (
@@ -56,6 +70,16 @@ impl Collider {
             unplaced => unplaced,
         }
     }
+}
+
+/// Checks that something would stay in range at a scale.
+#[inline(always)]
+pub fn check_scaled(magnitude: impl FnOnce() -> f64, scale: f64) -> Result<(), Error> {
+    if scale.abs() <= 1.0 {
+        return Ok(());
+    }
+    check::at_most("largest coordinate when scaled", magnitude() * scale.abs(), MAX_MAGNITUDE)
+        .map(drop)
 }
 
 impl ColliderGeometry {

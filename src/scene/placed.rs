@@ -47,18 +47,13 @@ impl<'a> Placed<'a> {
         self.frame.unwrap_or(Frame::IDENTITY).bounds(self.solid.bounds())
     }
 
-    /// Holds the body, without a look at each edge.
-    pub fn loose_bounds(&self) -> Aabb {
-        self.frame.unwrap_or(Frame::IDENTITY).bounds(self.solid.loose_bounds())
-    }
-
     /// A proxy that holds the body. `None` if it is empty.
     #[inline]
     pub fn proxy(&self) -> Option<Proxy> {
         match self.solid {
             Solid::Primitive(primitive, _) => Some(primitive.proxy()),
             _ => Some(
-                Proxy::of_bounds(self.solid.loose_bounds())?
+                Proxy::of_bounds(self.solid.bounds())?
                     .placed(&self.frame.unwrap_or(Frame::IDENTITY)),
             ),
         }

@@ -2,10 +2,10 @@
 
 use super::{Bodies, Scene};
 use crate::Error;
-use crate::math::float::max;
+use crate::math::float::{max, min};
 use crate::math::{Motion, Placement, Scalar, Xy, check, wide_xy};
 use crate::ray::BodyId;
-use alloc::vec::Vec;
+use alloc::{collections::BTreeMap, vec::Vec};
 use nalgebra::Vector2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,7 +15,28 @@ pub struct Velocities {
     pub surface: Xy,
 }
 
+/// The bodies that have a velocity of any kind.
+#[derive(Clone, Default)]
+pub struct MovingBodies {
+    by_slot: BTreeMap<u32, Velocities>,
+    /// How many of them move, and are not just conveyors.
+    count: usize,
+    /// No part of any body is faster. It is zero just when none moves.
+    pub top_speed: f64,
+}
+
+impl MovingBodies {
+    #[inline]
+    pub fn get(&self, slot: u32) -> Option<&Velocities> {
+        self.by_slot.get(&slot)
+    }
+}
+
 impl Velocities {
+    pub fn numbers(&self) -> [f64; 5] {
+        [self.linear.x, self.linear.y, self.spin, self.surface.x, self.surface.y]
+    }
+
     pub fn checked(self) -> Result<Self, Error> {
         check::point("velocity", self.linear)?;
         check::coordinate("spin", self.spin)?;
@@ -29,29 +50,31 @@ impl Velocities {
 
 impl Bodies {
     fn velocities_of(&self, id: BodyId) -> Result<Velocities, Error> {
-        self.slot(id).map(|_| self.velocities.get(&id.slot).copied().unwrap_or_default())
+        self.slot(id).map(|_| self.moving.get(id.slot).copied().unwrap_or_default())
     }
 
     pub fn set_velocities(&mut self, slot: u32, velocities: Velocities) {
-        if velocities == Velocities::default() {
-            self.velocities.remove(&slot);
+        let moving = &mut self.moving;
+        let old = if velocities == Velocities::default() {
+            moving.by_slot.remove(&slot)
         } else {
-            self.velocities.insert(slot, velocities);
-        }
-        self.top_speed = if self.velocities.is_empty() { 0.0 } else { self.top_speed };
+            moving.by_slot.insert(slot, velocities)
+        };
+        moving.count += usize::from(velocities.moves());
+        moving.count -= usize::from(old.is_some_and(|it| it.moves()));
+        moving.top_speed = if moving.count == 0 { 0.0 } else { moving.top_speed };
         self.note_speed(slot);
     }
 
     /// How the body in a slot moves, if it does.
     pub fn motion(&self, slot: u32) -> Option<Motion> {
-        let Velocities { linear, spin, .. } =
-            *self.velocities.get(&slot).filter(|it| it.moves())?;
+        let Velocities { linear, spin, .. } = *self.moving.get(slot).filter(|it| it.moves())?;
         Some(Motion { pivot: self.slots[slot as usize].placement().shift, velocity: linear, spin })
     }
 
     /// The speed of the fastest part of the body in a slot, or more.
     pub fn speed(&self, slot: u32) -> f64 {
-        self.velocities.get(&slot).map_or(0.0, |it| {
+        self.moving.get(slot).map_or(0.0, |it| {
             let slot = &self.slots[slot as usize];
             it.linear.length() + it.spin.abs() * slot.reach() * slot.placement().scale.abs()
         })
@@ -60,14 +83,15 @@ impl Bodies {
     /// Keeps the top speed true after a body's velocity or size has changed.
     #[inline(always)]
     pub(super) fn note_speed(&mut self, slot: u32) {
-        if !self.velocities.is_empty() {
-            self.top_speed = max(self.top_speed, self.speed(slot));
+        if self.moving.count > 0 {
+            self.moving.top_speed =
+                max(max(self.moving.top_speed, f64::MIN_POSITIVE), self.speed(slot));
         }
     }
 
     fn step(&mut self, time: f64, round: fn(Xy) -> Xy) -> Result<(), Error> {
         let (mut straight, mut turning) = (Vec::new(), Vec::new());
-        for (&slot, it) in self.velocities.iter().filter(|(_, it)| it.moves()) {
+        for (&slot, it) in self.moving.by_slot.iter().filter(|(_, it)| it.moves()) {
             let (id, placement) = (self.id(slot), self.slots[slot as usize].placement());
             let shift = check::point("position", round(placement.shift + it.linear * time))?;
             self.slots[slot as usize].check_scale(placement.scale)?;
@@ -80,7 +104,11 @@ impl Bodies {
         }
         self.set_positions(&straight)?;
         turning.iter().try_for_each(|(id, placement)| self.set_placement(*id, placement))?;
-        self.top_speed = self.velocities.keys().map(|&slot| self.speed(slot)).fold(0.0, max);
+        let (speeds, least) = (
+            self.moving.by_slot.keys().map(|&slot| self.speed(slot)),
+            min(self.moving.top_speed, f64::MIN_POSITIVE),
+        );
+        self.moving.top_speed = speeds.fold(least, max);
         Ok(())
     }
 }

@@ -1,15 +1,32 @@
 //! The stored form. Nothing here may change, and whatever is added needs a new version.
 
 use super::Refusal;
+use super::buffer::readable_from_buffer;
 use super::number::Number;
+use crate::Error;
+use crate::csg::Form;
+use crate::math::check;
 use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 /// The most terms that the distinct shapes of one scene may expand to.
-pub(super) const MAX_SCENE_TERMS: usize = 1 << 25;
+const MAX_SCENE_TERMS: usize = 1 << 25;
+
+/// Checks the distinct shapes of a scene. Their terms are counted before any is expanded.
+pub(super) fn check_shapes<'a>(
+    shapes: impl Iterator<Item = &'a Form> + Clone,
+) -> Result<(), Error> {
+    let size = shapes.clone().map(|it| it.expression().size).fold(0, usize::saturating_add);
+    check::count("number of terms in a scene", size, MAX_SCENE_TERMS)?;
+    shapes
+        .into_iter()
+        .try_for_each(|it| if let Form::Tree(tree) = it { tree.check() } else { Ok(()) })
+}
+
+readable_from_buffer!(Document, Area, Edge, Term, Slot, Body);
 
 #[derive(Serialize, Deserialize, Default)]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Document {
     pub version: Version,
     /// The width of the scalar: 32 or 64.
@@ -28,7 +45,7 @@ pub(super) struct Document {
 pub(super) enum Version {
     #[default]
     One = 1,
-    /// Adds [`TermKind::Moving`], and the tags of a terrain's tiles.
+    /// Adds the kinds from [`TermKind::Moving`] on, and the tags of a terrain's tiles.
     Two = 2,
 }
 
@@ -54,7 +71,7 @@ impl TryFrom<u32> for Version {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Area {
     pub beyond: bool,
     pub magnitude: Number,
@@ -63,6 +80,7 @@ pub(super) struct Area {
 
 /// The kind, the tag, and the start, the end and the carrier.
 #[derive(Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(super) struct Edge(pub EdgeKind, pub u32, pub [Number; 7]);
 
 #[derive(Serialize, Deserialize, Clone, Copy)]
@@ -75,9 +93,10 @@ pub(super) enum EdgeKind {
 
 /// The kind, the tag, the numbers, and the places of the operands or of the area.
 #[derive(Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub(super) struct Term(pub TermKind, pub u32, pub Vec<Number>, pub Vec<u32>);
 
-#[derive(Serialize, Deserialize, Clone, Copy, PartialEq)]
+#[derive(Serialize, Deserialize, Clone, Copy, PartialEq, PartialOrd)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum TermKind {
     Circle,
@@ -94,17 +113,19 @@ pub(super) enum TermKind {
     Tagged,
     Terrain,
     Moving,
+    Jumps,
+    Jump,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Slot {
     pub generation: u32,
     pub body: Option<Body>,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Body {
     pub term: u32,
     pub layers: u32,
@@ -112,10 +133,13 @@ pub(super) struct Body {
 }
 
 impl Document {
+    pub const FIELDS: [&str; 7] =
+        ["version", "bits", "areas", "terms", "slots", "free", "checksum"];
+
     /// The oldest version that can hold it, so that older releases read all that they can.
     pub fn least_version(&self) -> Version {
         let is_new = |Term(kind, _, numbers, _): &Term| {
-            *kind == TermKind::Moving || *kind == TermKind::Terrain && numbers.len() > 1
+            *kind >= TermKind::Moving || *kind == TermKind::Terrain && numbers.len() > 1
         };
         if self.terms.iter().any(is_new) { Version::Two } else { Version::One }
     }

@@ -1,9 +1,14 @@
 //! Saving and loading with serde. `docs/formats.md` describes the forms.
 
+mod buffer;
 mod document;
+mod mirror;
 mod number;
 mod read;
+mod read_area;
+mod read_parts;
 mod refusal;
+mod shape_form;
 mod write;
 mod written;
 
@@ -12,12 +17,12 @@ use crate::math::Scalar;
 use crate::scene::Scene;
 use crate::terrain::Terrain;
 use alloc::vec::Vec;
+use buffer::readable_from_buffer;
 use document::Document;
 use read::Reader;
 use refusal::Refusal;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use write::Writer;
-use written::Written;
 
 /// Writes the flat stored form, under the key `saved` in formats that people read.
 impl<T: Scalar> Serialize for Shape<T> {
@@ -47,13 +52,7 @@ impl<T: Scalar> Serialize for Shape<T> {
 /// ```
 impl<'de, T: Scalar> Deserialize<'de> for Shape<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Binary formats set no limit on nesting, so they get the flat form only.
-        let written = if deserializer.is_human_readable() {
-            Written::deserialize(deserializer)?
-        } else {
-            Written::Saved(Document::deserialize(deserializer)?)
-        };
-        written.build().map_err(de::Error::custom)
+        shape_form::read(deserializer)?.build().map_err(de::Error::custom)
     }
 }
 
@@ -74,11 +73,13 @@ impl<'de, T: Scalar> Deserialize<'de> for Terrain<T> {
 /// Each body's data comes with its slot, in order. So every item takes room in the input, and a
 /// forged length cannot make a long loop of items that take none.
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Scene", deny_unknown_fields)]
-struct StoredScene<D> {
+#[serde(remote = "Self", rename = "Scene", deny_unknown_fields)]
+struct StoredScene<Data> {
     geometry: Document,
-    data: Vec<(u32, D)>,
+    data: Vec<(u32, Data)>,
 }
+
+readable_from_buffer!(StoredScene<Data>);
 
 impl<Data: Serialize, T: Scalar> Serialize for Scene<Data, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

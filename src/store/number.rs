@@ -1,5 +1,6 @@
 //! A stored number.
 
+use crate::math::{Scalar, Xy, xy};
 use core::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -7,6 +8,41 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 /// differently in the last bit, as serde_json does by default, and loading must be exact.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Number(pub f64);
+
+impl Number {
+    pub fn of<T: Scalar>(number: T) -> Self {
+        Self(number.widen())
+    }
+
+    pub fn narrow<T: Scalar>(self) -> T {
+        T::narrow(self.0)
+    }
+}
+
+/// A point or a vector.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Pair([Number; 2]);
+
+impl From<Xy> for Pair {
+    fn from(pair: Xy) -> Self {
+        Self(pair.to_array().map(Number))
+    }
+}
+
+impl Pair {
+    pub fn of<T: Scalar>(pair: impl Into<[T; 2]>) -> Self {
+        Self(pair.into().map(Number::of))
+    }
+
+    pub fn narrow<T: Scalar>(self) -> [T; 2] {
+        self.0.map(Number::narrow)
+    }
+
+    pub fn xy(self) -> Xy {
+        xy(self.0[0].0, self.0[1].0)
+    }
+}
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -18,26 +54,40 @@ impl Serialize for Number {
     }
 }
 
+/// A bare number is read too. People type them, and serde's buffer for tagged, untagged and flattened
+/// types calls itself human-readable even when it holds what a binary format wrote.
 impl<'de> Deserialize<'de> for Number {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            deserializer.deserialize_str(Text)
+            deserializer.deserialize_any(TextOrBare)
         } else {
             f64::deserialize(deserializer).map(Self)
         }
     }
 }
 
-struct Text;
+struct TextOrBare;
 
-impl de::Visitor<'_> for Text {
+impl de::Visitor<'_> for TextOrBare {
     type Value = Number;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a number in quotes")
+        f.write_str("a number")
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Number, E> {
         text.parse().map(Number).map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Number, E> {
+        Ok(Number(number))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Number, E> {
+        Ok(Number(number as f64))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Number, E> {
+        Ok(Number(number as f64))
     }
 }

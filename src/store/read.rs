@@ -1,18 +1,15 @@
 //! From the stored form to solids. Everything is checked on the way.
 
-use super::Refusal;
-use super::document::{self, Document, EdgeKind, MAX_SCENE_TERMS, TermKind};
+use super::document::{self, Document, TermKind, check_shapes};
 use super::number::Number;
-use super::write::PRIMITIVES;
+use super::read_area::outline;
+use super::read_parts::{placement, primitive};
+use super::refusal::{Refusal, require};
 use crate::boundary::Outline;
 use crate::csg::{Expression, Form, Operator, Shape, Term};
-use crate::edge::{Curve, Kind};
-use crate::math::float::max;
-use crate::math::tolerance::{DISTINCT, FAR, MAX_MAGNITUDE, REL_TOL_F64, tolerance};
-use crate::math::{Placement, Scalar, StableSort, Xy, check, xy};
-use crate::primitive::{Capsule64, Disc, Obb, Plane, Primitive, Wall};
-use crate::ray::Tag;
-use crate::scene::{Bodies, Collider, ColliderGeometry, Slot, Velocities};
+use crate::math::{Frame, Scalar, StableSort, check, xy};
+use crate::ray::{BodyId, Tag};
+use crate::scene::{Bodies, Collider, ColliderGeometry, Jump, Jumps, Slot, Velocities};
 use crate::terrain::{Terrain, TerrainData, TileTags};
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 
@@ -21,12 +18,8 @@ pub(super) struct Reader<'a> {
     rel_tol: f64,
     /// A terrain takes its area for itself.
     areas: Vec<Option<Arc<Outline>>>,
-    /// `None` for a terrain, and for a moving body.
+    /// `None` for the kinds that are not shapes.
     terms: Vec<Option<Arc<Expression>>>,
-}
-
-fn require(holds: bool, reason: &'static str) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(Refusal::Unreadable(reason)) }
 }
 
 fn found<Item>(item: Option<Item>) -> Result<Item, Refusal> {
@@ -63,9 +56,8 @@ impl<'a> Reader<'a> {
             terms: Vec::new(),
         };
         for term in &document.terms {
-            let expression = (!matches!(term.0, TermKind::Terrain | TermKind::Moving))
-                .then(|| reader.expression(term))
-                .transpose()?;
+            let expression =
+                (term.0 < TermKind::Terrain).then(|| reader.expression(term)).transpose()?;
             reader.terms.push(expression);
         }
         Ok(reader)
@@ -85,8 +77,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn into_bodies<T: Scalar>(mut self) -> Result<Bodies, Refusal> {
-        let (document, mut shapes, mut size) =
-            (self.document, BTreeMap::<u32, Form>::new(), 0_usize);
+        let (document, mut trees) = (self.document, BTreeMap::<u32, Form>::new());
         let (mut slots, mut moving) = (Vec::with_capacity(document.slots.len()), Vec::new());
         for &document::Slot { generation, ref body } in &document.slots {
             let Some(body) = body else {
@@ -101,22 +92,15 @@ impl<'a> Reader<'a> {
                 }
                 _ => body.term,
             };
-            let geometry = match (found(self.terms.get(term as usize))?, shapes.get(&term)) {
+            let geometry = match (found(self.terms.get(term as usize))?, trees.get(&term)) {
                 (None, _) => ColliderGeometry::Terrain(Box::new(Terrain::<T>::wrap(
                     self.land(&document.terms[term as usize])?,
                 ))),
                 (_, Some(form)) => ColliderGeometry::Shape(form.clone()),
                 (Some(expression), None) => {
-                    let shape = Shape::<T>::wrap(Form::of(expression.clone(), self.rel_tol));
-                    if matches!(shape.form, Form::Tree(_)) {
-                        size = check::count(
-                            "number of terms in a scene",
-                            size.saturating_add(expression.size),
-                            MAX_SCENE_TERMS,
-                        )?;
-                        shapes.insert(term, shape.form.clone());
-                    }
-                    shape.validate().map(|()| ColliderGeometry::Shape(shape.form))?
+                    let form = Form::of(expression.clone(), self.rel_tol);
+                    trees.extend(matches!(form, Form::Tree(_)).then(|| (term, form.clone())));
+                    ColliderGeometry::Shape(form)
                 }
             };
             slots.push(Slot::new(
@@ -125,6 +109,7 @@ impl<'a> Reader<'a> {
                 generation,
             ));
         }
+        check_shapes(trees.values())?;
         let mut free = document.free.clone();
         free.stable_sort();
         let is_vacant = |&at: &u32| slots.get(at as usize).is_some_and(Slot::is_vacant);
@@ -134,7 +119,7 @@ impl<'a> Reader<'a> {
         )?;
         let mut bodies = Bodies::of_slots(slots, document.free.clone(), self.rel_tol);
         moving.into_iter().for_each(|(slot, it)| bodies.set_velocities(slot, it));
-        Ok(bodies)
+        Ok(Bodies { jumps: jumps(&document.terms)?, ..bodies })
     }
 
     fn land(&mut self, term: &document::Term) -> Result<TerrainData, Refusal> {
@@ -146,7 +131,9 @@ impl<'a> Reader<'a> {
             self.areas.get_mut(area as usize).and_then(Option::take).and_then(Arc::into_inner),
         )?;
         let tile_tags = (!tiles.is_empty()).then(|| tile_tags(tiles).map(Arc::new)).transpose()?;
-        Ok(TerrainData { outline, chunk_size: check::positive("chunk size", size.0)?, tile_tags })
+        let mut land = TerrainData::with_chunks_of(check::positive("chunk size", size.0)?, outline);
+        land.tile_tags = tile_tags;
+        Ok(land)
     }
 
     fn expression(
@@ -185,10 +172,36 @@ fn tile_tags(numbers: &[Number]) -> Result<TileTags, Refusal> {
             .map(|()| (cell, Tag(number)))
     };
     require(left_over.is_empty(), WRONG)?;
-    Ok(TileTags {
-        grid: [check::point("origin", xy(x.0, y.0))?, size],
-        changes: triples.iter().map(change).collect::<Result<_, _>>()?,
-    })
+    let changes = triples.iter().map(change).collect::<Result<Vec<_>, _>>()?;
+    require(changes.is_sorted_by(|p, q| p.0 < q.0), "the tags of its tiles are out of order")?;
+    Ok(TileTags::new([check::point("origin", xy(x.0, y.0))?, size], &changes))
+}
+
+/// The jumps of a scene are its last terms, if it has any.
+fn jumps(terms: &[document::Term]) -> Result<Jumps, Refusal> {
+    const WRONG: Refusal = Refusal::Unreadable("its list of jumps is wrong");
+    let mut terms = terms.iter().skip_while(|it| it.0 < TermKind::Jumps);
+    let Some(document::Term(kind, _, numbers, _)) = terms.next() else {
+        return Ok(Jumps::default());
+    };
+    let mut jumps = match (kind, &numbers[..]) {
+        (TermKind::Jumps, &[Number(shortest @ 0.0..), Number(forgotten @ 0.0..1e18)]) => {
+            Jumps::starting((shortest.abs() as f32, forgotten as u64))
+        }
+        _ => return Err(WRONG),
+    };
+    for document::Term(kind, generation, numbers, places) in terms {
+        let (TermKind::Jump, &[slot]) = (kind, &places[..]) else { return Err(WRONG) };
+        let jump = match &numbers[..] {
+            [] => Jump::Appeared,
+            [pose @ .., Number(distance), Number(range)] => {
+                Jump::Moved { from: Frame(placement(pose)?), distance: *distance, range: *range }
+            }
+            _ => return Err(WRONG),
+        };
+        jumps.push(BodyId { slot, generation: *generation }, jump);
+    }
+    Ok(jumps)
 }
 
 /// The place of a moving body's own term, and its velocities.
@@ -198,103 +211,4 @@ fn velocities(term: &document::Term) -> Result<(u32, Velocities), Refusal> {
     };
     let (linear, surface) = (xy(x.0, y.0), xy(surface_x.0, surface_y.0));
     Ok((place, Velocities { linear, spin: spin.0, surface }.checked()?))
-}
-
-fn primitive(kind: TermKind, numbers: &[Number], operands: &[u32]) -> Result<Primitive, Refusal> {
-    let known = PRIMITIVES
-        .iter()
-        .find(|entry| (entry.1, entry.2) == (kind, numbers.len()) && operands.is_empty());
-    let &(kind, ..) =
-        known.ok_or(Refusal::Unreadable("a term has the wrong count of numbers or operands"))?;
-    Ok(
-        match Primitive::from_numbers(
-            kind,
-            core::array::from_fn(|at| numbers.get(at).map_or(0.0, |number| number.0)),
-        ) {
-            Primitive::Disc(Disc { center, radius }) => Disc::checked(center, radius)?.into(),
-            Primitive::Obb(Obb { center, axis, half }) => {
-                Obb::checked(center, turn(axis)?, half)?.into()
-            }
-            Primitive::Wall(Wall { a, b }) => Wall::checked(a, b)?.into(),
-            Primitive::Capsule64(Capsule64 { spine, radius }) => {
-                Capsule64::checked(spine.a, spine.b, radius)?.into()
-            }
-            Primitive::Plane(Plane { point, normal }) => {
-                Plane { point: check::point("point", point)?, normal: self::normal(normal)? }.into()
-            }
-        },
-    )
-}
-
-/// The turn of a pose or a box is kept rounded to the scalar, and restored at each use.
-fn turn(vector: Xy) -> Result<Xy, Refusal> {
-    require(vector.is_nearly_unit(), "a turn is not of unit length").map(|()| vector)
-}
-
-/// A normal is used as it stands.
-fn normal(vector: Xy) -> Result<Xy, Refusal> {
-    let is_unit = (vector.length_squared() - 1.0).abs() <= REL_TOL_F64;
-    require(is_unit, "a normal is not of unit length").map(|()| vector)
-}
-
-fn placement(numbers: &[Number]) -> Result<Placement, Refusal> {
-    let numbers: [Number; 5] =
-        numbers.try_into().map_err(|_| Refusal::Unreadable("a pose does not have five numbers"))?;
-    let placement = Placement::from_numbers(numbers.map(|number| number.0));
-    check::point("position", placement.shift)?;
-    check::positive("scale", placement.scale.abs())?;
-    turn(placement.turn).map(|_| placement)
-}
-
-fn outline(area: &document::Area, rel_tol: f64) -> Result<Outline, Refusal> {
-    let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
-    require(magnitude >= 0.0, "an area's magnitude is negative")?;
-    let curves = area
-        .edges
-        .iter()
-        .map(|edge| curve(edge, magnitude, rel_tol))
-        .collect::<Result<Vec<_>, _>>()?;
-    require(is_closed(&curves), "a boundary does not close")?;
-    Ok(Outline::new(curves, area.beyond, rel_tol, magnitude))
-}
-
-/// Whether as many curves start at each vertex as end there.
-fn is_closed(curves: &[Curve]) -> bool {
-    let sorted = |end: fn(&Curve) -> Xy| {
-        let mut ends: Vec<Xy> = curves.iter().map(end).filter(|end| !end.is_far()).collect();
-        ends.stable_sort_by(|p, q| p.order(*q));
-        ends
-    };
-    sorted(|curve| curve.a) == sorted(|curve| curve.b)
-}
-
-fn curve(
-    document::Edge(kind, tag, numbers): &document::Edge,
-    magnitude: f64,
-    rel_tol: f64,
-) -> Result<Curve, Refusal> {
-    numbers.iter().try_for_each(|number| {
-        check::at_most("number of an edge", number.0, 4.0 * FAR).map(drop)
-    })?;
-    let kind = match kind {
-        EdgeKind::Line => Kind::Line,
-        EdgeKind::MinorArc => Kind::MinorArc,
-        EdgeKind::MajorArc => Kind::MajorArc,
-    };
-    let [ax, ay, bx, by, x, y, level] = numbers.map(|number| number.0);
-    let curve = Curve { a: xy(ax, ay), b: xy(bx, by), pole: xy(x, y), level, kind, tag: Tag(*tag) };
-    let carrier =
-        if curve.is_arc() { curve.magnitude() } else { normal(curve.pole).map(|_| level.abs())? };
-    require(
-        carrier * (REL_TOL_F64 / rel_tol) <= 16.0 * magnitude && !(curve.is_arc() && level == 0.0),
-        "an edge is out of proportion to its area",
-    )?;
-    let is_on = |end: Xy| {
-        curve.height(end).abs() <= DISTINCT * tolerance(rel_tol, max(magnitude, end.magnitude()))
-    };
-    require(
-        is_on(curve.a) && is_on(curve.b) && !(curve.is_arc() && curve.is_endless()),
-        "an edge's ends are not on it",
-    )
-    .map(|()| curve)
 }

@@ -27,3 +27,7 @@ impl fmt::Display for Refusal {
         }
     }
 }
+
+pub(super) fn require(holds: bool, reason: &'static str) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(Refusal::Unreadable(reason)) }
+}

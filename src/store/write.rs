@@ -1,17 +1,17 @@
 //! From solids to the stored form.
 
-use super::document::{self, Document, EdgeKind, MAX_SCENE_TERMS, TermKind};
+use super::document::{self, Document, EdgeKind, TermKind, check_shapes};
 use super::number::Number;
 use crate::Error;
 use crate::boundary::Outline;
 use crate::csg::{Expression, Form, Operator, Term};
 use crate::edge::{Curve, Kind};
-use crate::math::{Scalar, check};
+use crate::math::Scalar;
 use crate::primitive::{Primitive, PrimitiveKind};
 use crate::ray::Tag;
-use crate::scene::{Bodies, Velocities};
+use crate::scene::{Bodies, Jump, Jumps, Velocities};
 use crate::terrain::TerrainData;
-use alloc::{collections::BTreeMap, collections::BTreeSet, sync::Arc, vec, vec::Vec};
+use alloc::{collections::BTreeMap, sync::Arc, vec, vec::Vec};
 
 #[derive(Default)]
 pub(super) struct Writer {
@@ -45,32 +45,23 @@ impl Writer {
     }
 
     pub fn scene<T: Scalar>(bodies: &Bodies) -> Result<Document, Error> {
-        let (mut writer, mut roots, mut size) = (Self::default(), BTreeSet::new(), 0_usize);
+        let (mut writer, mut trees) = (Self::default(), BTreeMap::new());
         for (at, slot) in (0..).zip(&bodies.slots) {
             let shape = slot.form().map(|form| {
                 let term = writer.form(&form);
-                if let Form::Tree(tree) = &form
-                    && roots.insert(term)
-                {
-                    tree.check()?;
-                    size = check::count(
-                        "number of terms in a scene",
-                        size + form.expression().size,
-                        MAX_SCENE_TERMS,
-                    )?;
-                }
-                Ok(term)
+                trees.extend(matches!(form, Form::Tree(_)).then_some((term, form)));
+                term
             });
-            let term = shape
-                .transpose()?
-                .or_else(|| slot.terrain().map(|terrain| writer.land(terrain.land())));
+            let term = shape.or_else(|| slot.terrain().map(|terrain| writer.land(terrain.land())));
             let body = term.map(|term| document::Body {
-                term: bodies.velocities.get(&at).map_or(term, |it| writer.moving(term, it)),
+                term: bodies.moving.get(at).map_or(term, |it| writer.moving(term, it)),
                 layers: slot.layers,
                 pose: slot.placement().numbers().map(Number),
             });
             writer.document.slots.push(document::Slot { generation: slot.generation, body });
         }
+        check_shapes(trees.values())?;
+        writer.jumps(&bodies.jumps);
         writer.document.free.clone_from(&bodies.free);
         Ok(writer.finish::<T>())
     }
@@ -91,9 +82,22 @@ impl Writer {
         self.document.terms.len() as u32 - 1
     }
 
-    fn moving(&mut self, term: u32, &Velocities { linear, spin, surface }: &Velocities) -> u32 {
-        let numbers = [linear.x, linear.y, spin, surface.x, surface.y];
-        self.push(TermKind::Moving, Tag::default(), &numbers, vec![term])
+    fn moving(&mut self, term: u32, velocities: &Velocities) -> u32 {
+        self.push(TermKind::Moving, Tag::default(), &velocities.numbers(), vec![term])
+    }
+
+    fn jumps(&mut self, jumps: &Jumps) {
+        let Some((shortest, forgotten)) = jumps.start() else { return };
+        self.push(TermKind::Jumps, Tag::default(), &[shortest.into(), forgotten as f64], vec![]);
+        for (id, jump) in jumps.since(0) {
+            let numbers = match *jump {
+                Jump::Moved { from, distance, range } => {
+                    [&from.0.numbers()[..], &[distance, range]].concat()
+                }
+                Jump::Appeared => Vec::new(),
+            };
+            self.push(TermKind::Jump, Tag(id.generation), &numbers, vec![id.slot]);
+        }
     }
 
     fn primitive(&mut self, primitive: &Primitive, tag: Tag) -> u32 {
@@ -120,11 +124,10 @@ impl Writer {
         let mut numbers = vec![land.chunk_size];
         if let Some(tags) = &land.tile_tags {
             numbers.extend(tags.grid.iter().flat_map(|it| it.to_array()));
-            numbers.extend(
-                tags.changes.iter().flat_map(|(&[row, column], tag)| {
+            numbers
+                .extend(tags.changes().flat_map(|([row, column], tag)| {
                     [row.into(), column.into(), f64::from(tag.0)]
-                }),
-            );
+                }));
         }
         self.area(TermKind::Terrain, &land.outline, &numbers)
     }

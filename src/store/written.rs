@@ -2,6 +2,7 @@
 
 use super::Refusal;
 use super::document::Document;
+use super::number::Number;
 use super::read::Reader;
 use crate::csg::{Operator, Shape};
 use crate::math::{Pose, Scalar};
@@ -11,9 +12,26 @@ use crate::ray::Tag;
 use crate::shaping::FillRule;
 use alloc::vec::Vec;
 use core::f64::consts::TAU;
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 
 type Pair = [f64; 2];
+
+pub(super) const ONE_KEY: &str =
+    r#"a shape has one key, and its tag goes inside, as in {"circle": {"tag": 3, ...}}"#;
+
+/// Some tools write every number with a decimal point.
+#[derive(Deserialize)]
+#[serde(try_from = "Number")]
+pub(super) struct WrittenTag(Tag);
+
+impl TryFrom<Number> for WrittenTag {
+    type Error = &'static str;
+
+    fn try_from(Number(number): Number) -> Result<Self, Self::Error> {
+        let tag = Some(number as u32).filter(|&it| f64::from(it) == number);
+        tag.map(|it| Self(Tag(it))).ok_or("a tag must be a whole number from 0 to 4294967295")
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(rename = "Shape", rename_all = "snake_case", deny_unknown_fields, bound = "")]
@@ -22,33 +40,33 @@ pub(super) enum Written<T: Scalar> {
     Circle {
         center: Pair,
         radius: f64,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Rect {
         center: Pair,
         half_extents: Pair,
         angle: Option<f64>,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Segment {
         a: Pair,
         b: Pair,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Capsule {
         a: Pair,
         b: Pair,
         radius: f64,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Polygon {
         points: Vec<Pair>,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     HalfPlane {
         point: Pair,
         normal: Pair,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Union(Vec<Shape<T>>),
     Intersection(Vec<Shape<T>>),
@@ -60,26 +78,26 @@ pub(super) enum Written<T: Scalar> {
         angle: Option<f64>,
         scale: Option<f64>,
         mirror: Option<bool>,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Path {
         rings: Vec<Vec<Step>>,
         fill: Option<FillRule>,
         accuracy: Option<f64>,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Stroke {
         line: Vec<Step>,
         width: f64,
         accuracy: Option<f64>,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Ellipse {
         center: Pair,
         radii: Pair,
         angle: Option<f64>,
         accuracy: Option<f64>,
-        tag: Option<Tag>,
+        tag: Option<WrittenTag>,
     },
     Stretched {
         shape: Shape<T>,
@@ -91,6 +109,8 @@ pub(super) enum Written<T: Scalar> {
         distance: f64,
     },
     Hull(Shape<T>),
+    /// A mistake, which is named here so that its error can say where a tag goes.
+    Tag(IgnoredAny),
 }
 
 /// One entry of a line.
@@ -198,7 +218,8 @@ impl<T: Scalar> Written<T> {
             }
             Self::Offset { shape, distance } => (shape.offset(T::narrow(distance))?, None),
             Self::Hull(shape) => (shape.hull()?, None),
+            Self::Tag(IgnoredAny) => return Err(Refusal::Miswritten(ONE_KEY)),
         };
-        Ok(tag.map_or_else(|| shape.clone(), |tag| shape.tagged(tag)))
+        Ok(tag.map_or_else(|| shape.clone(), |WrittenTag(tag)| shape.tagged(tag)))
     }
 }

@@ -102,9 +102,7 @@ impl<T: Scalar> Terrain<T> {
         for area in &shaped {
             land.apply_boolean(Solid::Area(area), BooleanOp::Union)?;
         }
-        let tags = || {
-            Arc::new(TileTags { grid: grid.numbers(), changes: changes.iter().copied().collect() })
-        };
+        let tags = || Arc::new(TileTags::new(grid.numbers(), &changes));
         land.tile_tags = (!changes.is_empty()).then(tags);
         Ok(Self::wrap(land))
     }
@@ -138,7 +136,7 @@ impl<T: Scalar> Terrain<T> {
         };
         let (changed, tag) = (land.replace(&hole, &filling)?, first_tag(&filling));
         if is_on_grid && (land.tile_tags.is_some() || tag != Tag::default()) {
-            let blank = || Arc::new(TileTags { grid: grid.numbers(), changes: Default::default() });
+            let blank = || Arc::new(TileTags::new(grid.numbers(), &[]));
             Arc::make_mut(land.tile_tags.get_or_insert_with(blank)).set(place, tag);
         }
         Ok(Change::new(changed, land))
@@ -164,7 +162,7 @@ impl TerrainData {
         let (carve, carved) = self.apply_boolean(Solid::Area(cell), BooleanOp::Difference)?;
         let (fill, filled) =
             self.apply_boolean(Solid::Area(filling), BooleanOp::Union).inspect_err(|_| {
-                self.outline.apply(&carve.undone(&self.outline, beyond, magnitude));
+                self.apply(&carve.undone(&self.outline, beyond, magnitude));
             })?;
         let undoes = |a: &[(u32, Curve)], b: &[Curve]| a.iter().map(|(_, curve)| curve).eq(b);
         let is_same = undoes(&carve.removed, &fill.added) && undoes(&fill.removed, &carve.added);

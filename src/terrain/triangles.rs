@@ -21,7 +21,7 @@ impl<T: Scalar> Terrain<T> {
 impl TerrainData {
     fn excerpt(&self, chunk: Chunk) -> Vec<Curve> {
         let (bounds, outline) = (chunk.aabb(self.chunk_size), &self.outline);
-        if bounds.magnitude() > 8.0 * MAX_COORDINATE || !bounds.meets(&outline.loose_bounds()) {
+        if bounds.magnitude() > 8.0 * MAX_COORDINATE || !bounds.meets(&outline.bounds()) {
             return Vec::new();
         }
         let block = Primitive::Obb(Obb::upright(bounds));

@@ -52,7 +52,7 @@ impl ShapeQuery<'_> {
             (position + self.shape.center, Aabb::EMPTY, self.slop);
         self.bodies(self.shape.bounds(position), &mut |body| {
             if self.is_buried(body, position) && self.admits(body, position) {
-                holders = holders.union(body.loose_bounds());
+                holders = holders.union(body.bounds());
             } else if self.slop_against(body.magnitude()) > slop
                 && self.overlaps(body, position, FACE_DEPTH)
             {

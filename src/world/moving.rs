@@ -23,7 +23,7 @@ impl World<'_> {
     /// No part of any body is faster.
     #[inline(always)]
     pub(crate) fn top_speed(&self) -> f64 {
-        self.bodies().map_or(0.0, |bodies| bodies.top_speed)
+        self.bodies().map_or(0.0, |bodies| bodies.moving.top_speed)
     }
 
     pub(super) fn motion(&self, slot: u32) -> Option<Motion> {
@@ -32,11 +32,10 @@ impl World<'_> {
 
     /// The velocity along the surface at a contact, if its body is a conveyor.
     #[inline]
-    pub(crate) fn belt_velocity(&self, hit: &Hit64) -> Xy {
-        let belt = self.bodies().and_then(|bodies| {
-            bodies.velocities.get(&hit.body.slot).filter(|_| bodies.slot(hit.body).is_ok())
-        });
-        belt.map_or(Xy::ZERO, |it| hit.surface.normal.left() * hit.surface.normal.cross(it.surface))
+    pub(crate) fn belt_velocity(&self, body: BodyId, normal: Xy) -> Xy {
+        let belt =
+            self.bodies().and_then(|it| it.moving.get(body.slot).filter(|_| it.slot(body).is_ok()));
+        belt.map_or(Xy::ZERO, |it| normal.left() * normal.cross(it.surface))
     }
 }
 
@@ -64,7 +63,7 @@ impl<'a> ShapeQuery<'a> {
     pub fn surface_velocity(&self, hit: &Hit64) -> Xy {
         let of_body =
             self.motion(hit.body).map_or(Xy::ZERO, |it| it.velocity_at(hit.arrival.position()));
-        of_body + self.world.belt_velocity(hit)
+        of_body + self.world.belt_velocity(hit.body, hit.surface.normal)
     }
 
     /// A hollow or a spinning body curves into the path of a shape that slides along it, and would be
@@ -94,12 +93,12 @@ impl<'a> ShapeQuery<'a> {
             return;
         };
         let bounds = self.world.with_margin(bounds.grown(MARGIN * self.slop));
-        self.world.within(bounds.grown(bodies.top_speed * (now + time)), &mut |body| {
+        self.world.within(bounds.grown(bodies.moving.top_speed * (now + time)), &mut |body| {
             let (body, reach) = match bodies.motion(body.id.slot) {
                 Some(motion) => (body.moved(&motion.frame(now)), bodies.speed(body.id.slot) * time),
                 None => (*body, 0.0),
             };
-            let is_near = body.loose_bounds().grown(reach + MARGIN * body.tol(0.0)).meets(&bounds);
+            let is_near = body.bounds().grown(reach + MARGIN * body.tol(0.0)).meets(&bounds);
             !is_near || self.ignored.contains(&body.id) || visit(&body)
         });
     }

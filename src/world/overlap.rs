@@ -65,9 +65,7 @@ pub(super) fn overlap(first: &Placed<'_>, second: &Placed<'_>, depth: f64) -> bo
             let is_everything = |it: &Placed<'_>| it.any_curve().is_none() && it.holds(Xy::ZERO);
             enters(first, second, depth)
                 || enters(second, first, depth)
-                || !first.loose_bounds().is_finite()
-                    && is_everything(first)
-                    && is_everything(second)
+                || !first.bounds().is_finite() && is_everything(first) && is_everything(second)
         }
     }
 }

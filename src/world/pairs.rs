@@ -3,10 +3,11 @@
 use super::contact::is_nearer;
 use super::overlap::{overlap, tolerance_between};
 use super::{Subject, World, overlap_at};
+use crate::history::Bookmark;
 use crate::index::{Candidate, Strips};
 use crate::math::sort_keys;
 use crate::ray::BodyId;
-use crate::scene::{Bodies, Bookmark};
+use crate::scene::Bodies;
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
@@ -138,6 +139,11 @@ impl PairFinder {
     fn mark_changed(&mut self, bodies: &Bodies, layers: Option<u32>) {
         let Self { rule, seen, found, changed, notes, .. } = self;
         changed.clear();
+        // A scene that has been restored may have fewer slots.
+        let is_there = |slot: &u32| (*slot as usize) < bodies.slots.len();
+        if notes.len() > bodies.slots.len() {
+            found.retain(|(a, b)| is_there(&a.slot) && is_there(&b.slot));
+        }
         notes.resize(bodies.slots.len(), Note::default());
         let mark = |at: u32| {
             let (slot, note) = (&bodies.slots[at as usize], &mut notes[at as usize]);
@@ -154,7 +160,7 @@ impl PairFinder {
             }
         };
         match seen.as_ref().filter(|it| it.1 == layers).and_then(|it| bodies.changes.since(&it.0)) {
-            Some(slots) => slots.for_each(mark),
+            Some(slots) => slots.filter(is_there).for_each(mark),
             None => {
                 found.clear();
                 (0..bodies.slots.len() as u32).for_each(mark);

@@ -74,7 +74,7 @@ impl<'a> ShapeQuery<'a> {
         if slop <= 2.0 * self.slop || !self.world.is_scene() {
             return None;
         }
-        let Aabb { min: low, max: high } = body.loose_bounds();
+        let Aabb { min: low, max: high } = body.bounds();
         let extent = low.abs().max(high.abs()).min(Xy::splat(body.magnitude()));
         let (grown, mut rounded) = (self.shape.grown(2.0 * MARGIN * slop), 0.0);
         body.curves_within(self.shape.bounds(position).grown(2.0 * MARGIN * slop), |curve| {

@@ -15,6 +15,7 @@ const END: f64 = 4.0 * BEGIN;
 
 /// What has happened to a pair of bodies. They are in the order of [`Pairs`](crate::Pairs).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Touch {
     /// They have come to touch or overlap.
     Began(BodyId, BodyId),
@@ -24,14 +25,14 @@ pub enum Touch {
 
 #[derive(Clone)]
 pub struct TouchTracker {
-    finder: PairFinder,
+    pub finder: PairFinder,
     /// The layers of the bodies that are followed from each update to the next.
     pub continuous: u32,
     /// Places that bodies have passed since the last update, in the order passed.
     pub waypoints: Vec<(BodyId, Xy)>,
     /// Where each continuous body was at the last update, by id.
-    starts: Vec<(BodyId, Xy)>,
-    jumps_seen: u64,
+    pub starts: Vec<(BodyId, Xy)>,
+    pub jumps_seen: u64,
     pub current: Vec<Pair>,
     pub events: Vec<Touch>,
     before: Vec<Pair>,
@@ -57,6 +58,11 @@ impl TouchTracker {
 
     pub fn set_margin(&mut self, margin: f64) {
         self.finder = PairFinder::new(PairRule { margin, ..self.finder.rule() });
+    }
+
+    /// The finder starts again, so that the next update sees every body that is now to be followed.
+    pub fn set_continuous(&mut self, layers: u32) {
+        (self.continuous, self.finder) = (layers, PairFinder::new(self.finder.rule()));
     }
 
     pub fn update(&mut self, world: &World<'_>) {

@@ -1,7 +1,7 @@
 //! What a walker remembers, and the order of one frame.
 
 use super::one_way::{Drop, OneWayRules};
-use super::platforms::Watched;
+use super::platforms::{Ground, Watched};
 use super::settings::Settings;
 use super::walk::{Touched, Walk};
 use crate::collide::ConvexShape;
@@ -10,24 +10,22 @@ use crate::math::Xy;
 use crate::math::float::max;
 use crate::math::tolerance::MARGIN;
 use crate::motion::move_loop::MoveState;
-use crate::world::{Hit64, ShapeQuery, World};
+use crate::world::{ShapeQuery, World};
 
 #[derive(Clone, Debug)]
-pub(super) struct Controller {
+pub(crate) struct Controller {
     pub settings: Settings,
     pub memory: Memory,
 }
 
 /// The end of the last frame.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     pub wants_to_drop: bool,
-    position: Xy,
-    /// How far the feet reached from the position toward the ground.
-    foot_depth: f64,
-    ground: Option<Hit64>,
-    drop: Option<Drop>,
-    watched: Watched,
+    pub position: Xy,
+    pub ground: Option<Ground>,
+    pub drop: Option<Drop>,
+    pub watched: Watched,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,7 +41,7 @@ impl Default for Controller {
 }
 
 impl Controller {
-    pub fn walk(
+    pub(super) fn walk(
         &mut self,
         world: &World<'_>,
         shape: &ConvexShape,
@@ -75,8 +73,7 @@ impl Controller {
         state.is_stuck |= carried.is_run_through;
 
         memory.position = state.position;
-        memory.ground = walk.touched.ground.map(|at| state.contacts[at]);
-        memory.foot_depth = memory.ground.map_or(0.0, |it| shape.support(-it.surface.normal));
+        memory.ground = walk.touched.ground.map(|at| Ground::new(&state.contacts[at], shape));
         let is_falling = memory.ground.is_none() && state.velocity.dot(settings.up) <= 0.0;
         memory.drop.take_if(|drop| {
             !is_falling
@@ -99,11 +96,10 @@ impl Controller {
         }
         memory.watched.catch_up(query, position);
         let lets_go =
-            |it: &mut Hit64| wants_to_drop && self.settings.is_one_way(it.layers, it.surface.tag);
-        if let Some(Hit64 { body, surface, arrival, .. }) = memory.ground.take_if(lets_go) {
-            let thickness = 0.25 * shape.inner_radius + MARGIN * surface.tol;
-            memory.drop =
-                Some(Drop { body, point: arrival.position(), normal: surface.normal, thickness });
+            |it: &mut Ground| wants_to_drop && self.settings.is_one_way(it.layers, it.tag);
+        if let Some(Ground { body, foot, normal, tol, .. }) = memory.ground.take_if(lets_go) {
+            let thickness = 0.25 * shape.inner_radius + MARGIN * tol;
+            memory.drop = Some(Drop { body, point: foot, normal, thickness });
         }
         if let Some(drop) = &mut memory.drop
             && let Some(motion) = memory.watched.motion(&query.world, drop.body)
@@ -134,9 +130,8 @@ impl Memory {
     /// Where a walker that has changed its shape must be, for its feet to stay on the ground. `None`
     /// if a roof is in the way.
     fn footing(&self, query: &ShapeQuery<'_>, settings: &Settings, position: Xy) -> Option<Xy> {
-        let normal = self.ground.as_ref().map_or(Xy::ZERO, |ground| ground.surface.normal);
-        let (growth, upness) =
-            (query.shape.support(-normal) - self.foot_depth, normal.dot(settings.up));
+        let (normal, depth) = self.ground.map_or((Xy::ZERO, 0.0), |it| (it.normal, it.depth));
+        let (growth, upness) = (query.shape.support(-normal) - depth, normal.dot(settings.up));
         if growth == 0.0 || upness <= 0.0 || !position.is_within(query.slop, self.position) {
             return Some(position);
         }

@@ -1,19 +1,20 @@
 //! The public character controller.
 
 mod air;
-mod controller;
+pub(crate) mod controller;
 mod ground;
-mod one_way;
-mod platforms;
+pub(crate) mod one_way;
+pub(crate) mod platforms;
 mod probes;
-mod settings;
+pub(crate) mod settings;
 mod steering;
 mod walk;
 
 use super::move_loop::MoveState;
 use super::moved::Moved;
+use crate::Error;
 use crate::collide::Mover;
-use crate::math::{Scalar, Xy, wide_xy};
+use crate::math::{Scalar, Xy, check, wide_xy};
 use crate::ray::{BodyKey, Hit, Tag};
 use crate::world::World;
 use controller::{Controller, Outcome};
@@ -40,17 +41,20 @@ use nalgebra::{Point2, Vector2};
 /// ```
 ///
 /// A setting that is NaN, infinite or negative, or an `up` of zero, leaves that setting as it was.
+/// [`validate`](Self::validate) tells you so.
 #[doc(alias("CharacterController", "KinematicCharacterController", "CharacterBody2D"))]
 #[derive(Clone, Debug)]
 pub struct Walker<T: Scalar = f32> {
     mover: Mover<T>,
-    controller: Controller,
+    pub(crate) controller: Controller,
+    /// Why the first setting to be ignored was.
+    ignored: Option<Error>,
 }
 
 impl<T: Scalar> Walker<T> {
     /// A walker for whom +y is up, who climbs 50°, and who neither steps nor snaps.
     pub fn new(mover: impl Into<Mover<T>>) -> Self {
-        Self { mover: mover.into(), controller: Controller::default() }
+        Self { mover: mover.into(), controller: Controller::default(), ignored: None }
             .max_slope(T::narrow(50_f64.to_radians()))
     }
 
@@ -64,7 +68,8 @@ impl<T: Scalar> Walker<T> {
     /// Sets the steepest slope that is ground, in radians, up to just short of upright.
     #[must_use]
     pub fn max_slope(mut self, angle: T) -> Self {
-        checked(angle).inspect(|&angle| self.controller.settings.set_slope(angle));
+        self.checked("max_slope", angle)
+            .inspect(|&angle| self.controller.settings.set_slope(angle));
         self
     }
 
@@ -72,7 +77,7 @@ impl<T: Scalar> Walker<T> {
     /// shape, and within this height of its top a steep face counts as ground.
     #[must_use]
     pub fn step(mut self, height: T) -> Self {
-        checked(height).inspect(|&height| self.controller.settings.step = height);
+        self.checked("step", height).inspect(|&height| self.controller.settings.step = height);
         self
     }
 
@@ -80,7 +85,8 @@ impl<T: Scalar> Walker<T> {
     /// With any snap at all, it also keeps to the ground over a crest.
     #[must_use]
     pub fn snap(mut self, distance: T) -> Self {
-        checked(distance).inspect(|&distance| self.controller.settings.snap = distance);
+        self.checked("snap", distance)
+            .inspect(|&distance| self.controller.settings.snap = distance);
         self
     }
 
@@ -103,10 +109,10 @@ impl<T: Scalar> Walker<T> {
 
     /// Lets a jump that clips a ceiling's corner by up to this width slip past it. The walker is
     /// shifted sideways, but never against its run. Off by default.
-    #[doc(alias = "corner_correction")]
     #[must_use]
     pub fn slip_corners(mut self, width: T) -> Self {
-        checked(width).inspect(|&width| self.controller.settings.corner_slip = width);
+        self.checked("corner_correction", width)
+            .inspect(|&width| self.controller.settings.corner_slip = width);
         self
     }
 
@@ -114,7 +120,8 @@ impl<T: Scalar> Walker<T> {
     /// step onto it. Off by default.
     #[must_use]
     pub fn catch_ledges(mut self, height: T) -> Self {
-        checked(height).inspect(|&height| self.controller.settings.ledge_catch = height);
+        self.checked("catch_ledges", height)
+            .inspect(|&height| self.controller.settings.ledge_catch = height);
         self
     }
 
@@ -122,7 +129,8 @@ impl<T: Scalar> Walker<T> {
     /// the walker does not press on it. Zero means touching. Off by default.
     #[must_use]
     pub fn feel_walls(mut self, distance: T) -> Self {
-        checked(distance).inspect(|&distance| self.controller.settings.wall_reach = Some(distance));
+        self.checked("detect_walls", distance)
+            .inspect(|&distance| self.controller.settings.wall_reach = Some(distance));
         self
     }
 
@@ -131,13 +139,31 @@ impl<T: Scalar> Walker<T> {
     /// diagonal if its centre is inside a solid. Riding and being pushed along do not count.
     #[must_use]
     pub fn crush_distance(mut self, distance: T) -> Self {
-        checked(distance).inspect(|&it| self.controller.settings.crush_distance = Some(it));
+        self.checked("crush_distance", distance)
+            .inspect(|&it| self.controller.settings.crush_distance = Some(it));
         self
+    }
+
+    /// Says whether every setting so far has been taken.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let hero: Walker = Walker::new(Rect::from_size([12.0, 24.0])?).step(-4.0);
+    /// assert_eq!(hero.validate().unwrap_err().to_string(), "step is negative: -4");
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Names the first setting that was ignored.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.ignored.clone().map_or(Ok(()), Err)
     }
 
     /// Changes the direction that is up, as on a planet or when gravity flips.
     pub fn set_up(&mut self, up: impl Into<[T; 2]>) {
-        self.controller.settings.up = wide_xy(up).unit_or(self.controller.settings.up);
+        self.taken(check::direction("up", wide_xy(up)))
+            .inspect(|&up| self.controller.settings.up = up);
     }
 
     /// Changes the mover, as for crouching. Ask [`fits`](Self::fits) before making it larger.
@@ -181,10 +207,14 @@ impl<T: Scalar> Walker<T> {
     pub(crate) fn fits_in(&self, world: &World<'_>, mover: &Mover<T>, position: Xy) -> bool {
         position.is_in_range() && self.controller.fits(world, &mover.shape, position)
     }
-}
 
-fn checked<T: Scalar>(setting: T) -> Option<f64> {
-    Some(setting.widen()).filter(|&value| value >= 0.0 && Xy::splat(value).is_in_range())
+    fn checked(&mut self, name: &'static str, setting: T) -> Option<f64> {
+        self.taken(check::size(name, setting.widen()))
+    }
+
+    fn taken<Setting>(&mut self, setting: Result<Setting, Error>) -> Option<Setting> {
+        setting.map_err(|error| self.ignored.get_or_insert(error)).ok()
+    }
 }
 
 /// The result of one frame's walk.

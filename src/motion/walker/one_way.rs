@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 /// The plane of a platform that the walker is dropping through.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Drop {
+pub(crate) struct Drop {
     pub body: BodyId,
     pub point: Xy,
     pub normal: Xy,

@@ -3,11 +3,12 @@
 //! Each is handled in its own frame of reference, where it stands still and the walker moves.
 
 use super::settings::Settings;
+use crate::collide::ConvexShape;
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::math::float::{ceil, max};
 use crate::math::{Frame, StableSort, Xy};
 use crate::motion::move_loop::MoveState;
-use crate::ray::{BodyId, Ray64};
+use crate::ray::{BodyId, Ray64, Tag};
 use crate::scene::Jump;
 use crate::world::{Hit64, Narrowed, PushLimits, ShapeQuery, World, overlap_at};
 use core::f64::consts::PI;
@@ -19,12 +20,43 @@ const WATCHED_RADII: f64 = 4.0;
 /// A body that has turned further than this pushes in several steps.
 const MAX_TURN: f64 = PI / 16.0;
 
+/// What the walker stood on at the end of the last frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ground {
+    pub body: BodyId,
+    pub layers: u32,
+    pub tag: Tag,
+    pub foot: Xy,
+    pub normal: Xy,
+    /// How far the feet reached from the walker's position, against the normal.
+    pub depth: f64,
+    pub tol: f64,
+}
+
+impl Ground {
+    pub(super) fn new(
+        &Hit64 { body, layers, surface, arrival, .. }: &Hit64,
+        shape: &ConvexShape,
+    ) -> Self {
+        let (tag, normal, tol) = (surface.tag, surface.normal, surface.tol);
+        Self {
+            body,
+            layers,
+            tag,
+            foot: arrival.position(),
+            normal,
+            depth: shape.support(-normal),
+            tol,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
-pub(super) struct Watched {
+pub(crate) struct Watched {
     /// The bodies that were near at the end of the last frame, in order, and where each stood.
-    frames: SmallVec<[(BodyId, Frame); 4]>,
+    pub frames: SmallVec<[(BodyId, Frame); 4]>,
     /// How many jumps the scene had seen by then.
-    jumps: Option<u64>,
+    pub jumps: Option<u64>,
 }
 
 #[derive(Default)]
@@ -49,7 +81,7 @@ impl Watched {
         let mut watch =
             |id: BodyId| self.frames.extend(world.frame_of(id).map(|frame| (id, frame)));
         world.within(range, &mut |body| {
-            body.loose_bounds().meets(&range).then(|| watch(body.id));
+            body.bounds().meets(&range).then(|| watch(body.id));
             true
         });
         // Nothing but its past tells that a one-way lift has risen through the feet, so the next one
@@ -100,11 +132,11 @@ impl Watched {
     }
 
     /// Moves the walker as the bodies round it have moved.
-    pub fn carry(
+    pub(super) fn carry(
         &self,
         query: &ShapeQuery<'_>,
         settings: &Settings,
-        ground: Option<&Hit64>,
+        ground: Option<&Ground>,
         state: &mut MoveState,
     ) -> Carried {
         let (world, start, mut carried) = (query.world, state.position, Carried::default());
@@ -186,16 +218,17 @@ impl Watched {
         &self,
         query: &ShapeQuery<'_>,
         settings: &Settings,
-        ground: &Hit64,
+        ground: &Ground,
         start: Xy,
         time: f64,
     ) -> Option<Xy> {
-        let (belt, foot) = (query.world.belt_velocity(ground) * time, ground.arrival.position());
+        let (belt, foot) =
+            (query.world.belt_velocity(ground.body, ground.normal) * time, ground.foot);
         let motion = self
             .motion(&query.world, ground.body)
             .or((belt != Xy::ZERO).then_some(Frame::IDENTITY))?;
         // Ground that has tilted meets the feet at another point, and lifts them by that much.
-        let (before, now) = (ground.surface.normal, motion.direction(ground.surface.normal));
+        let (before, now) = (ground.normal, motion.direction(ground.normal));
         let depth = |normal: Xy| query.shape.support(-normal) - normal.dot(start - foot);
         let lift =
             max(depth(now) - depth(before), 0.0) / max(now.dot(settings.up), settings.min_cos);
@@ -234,7 +267,7 @@ fn riders(query: &ShapeQuery<'_>, up: Xy, position: Xy, by: Xy) -> SmallVec<[Bod
     let (head, center) =
         (position.dot(up) + shape.support(up), (position + by + shape.center).dot(up));
     query.bodies(shape.bounds(position + by), &mut |body| {
-        let bounds = body.loose_bounds();
+        let bounds = body.bounds();
         let underside = bounds.center().dot(up) - bounds.half().dot(up.abs());
         if underside >= head - OVERLAP_DEPTH * body.tol(shape.magnitude(position))
             && bounds.center().dot(up) > center

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 pub(super) const SLOPE_LEEWAY: f64 = 1e-3;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub up: Xy,
     /// The steepest ground as an angle, and the cosine of that with its leeway.
     pub slope: f64,

@@ -1,0 +1,84 @@
+//! The finders of pairs. What they have worked out about a scene is left out, and worked out again.
+
+use super::stored_as;
+use crate::Error;
+use crate::math::{Scalar, Xy, check};
+use crate::query::{Pairs, Touches};
+use crate::ray::BodyId;
+use crate::store::document::Version;
+use crate::store::number::{Number, Pair};
+use crate::store::refusal::{Refusal, require};
+use crate::world::PairRule;
+use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
+
+stored_as!(Pairs: StoredPairs, Touches: StoredTouches);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Pairs", deny_unknown_fields)]
+struct StoredPairs {
+    masks: Option<[u32; 2]>,
+    margin: Number,
+}
+
+impl StoredPairs {
+    fn of<T: Scalar>(pairs: &Pairs<T>) -> Self {
+        let PairRule { masks, margin, .. } = pairs.finder.rule();
+        Self { masks, margin: Number(margin) }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Pairs<T>, Error> {
+        self.masks
+            .map_or_else(Pairs::new, |[a, b]| Pairs::between(a, b))
+            .within(self.margin.narrow())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Touches", deny_unknown_fields)]
+struct StoredTouches {
+    version: Version,
+    masks: Option<[u32; 2]>,
+    margin: Number,
+    continuous: u32,
+    pairs: Vec<(BodyId, BodyId)>,
+    starts: Vec<(BodyId, Pair)>,
+    waypoints: Vec<(BodyId, Pair)>,
+    jumps_seen: u64,
+}
+
+impl StoredTouches {
+    fn of<T: Scalar>(touches: &Touches<T>) -> Self {
+        let (tracker, PairRule { masks, margin, .. }) =
+            (&touches.tracker, touches.tracker.finder.rule());
+        let places = |list: &[(BodyId, Xy)]| list.iter().map(|&(id, at)| (id, at.into())).collect();
+        Self {
+            version: Version::Two,
+            masks,
+            margin: Number(margin),
+            continuous: tracker.continuous,
+            pairs: tracker.current.clone(),
+            starts: places(&tracker.starts),
+            waypoints: places(&tracker.waypoints),
+            jumps_seen: tracker.jumps_seen,
+        }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Touches<T>, Refusal> {
+        let is_in_order =
+            self.pairs.is_sorted_by(|p, q| p < q) && self.starts.is_sorted_by(|p, q| p.0 < q.0);
+        require(
+            is_in_order && self.pairs.iter().all(|(a, b)| a != b),
+            "its bodies are out of order",
+        )?;
+        let places = |list: Vec<(BodyId, Pair)>| -> Result<Vec<_>, Error> {
+            list.into_iter().map(|(id, at)| Ok((id, check::point("position", at.xy())?))).collect()
+        };
+        let touches = self.masks.map_or_else(Touches::new, |[a, b]| Touches::between(a, b));
+        let mut touches = touches.within(self.margin.narrow())?.continuous(self.continuous);
+        let tracker = &mut touches.tracker;
+        (tracker.starts, tracker.waypoints) = (places(self.starts)?, places(self.waypoints)?);
+        (tracker.current, tracker.jumps_seen) = (self.pairs, self.jumps_seen);
+        Ok(touches)
+    }
+}

@@ -1,0 +1,247 @@
+//! Primitives, movers, balls, poses and grids.
+
+use super::stored_as;
+use crate::Error;
+use crate::collide::{ConvexShape, MAX_CORNERS, Mover};
+use crate::index::Proxy;
+use crate::math::tolerance::{MARGIN, MAX_MAGNITUDE, tolerance};
+use crate::math::{Placement, Pose, Scalar, Xy, check};
+use crate::motion::Ball;
+use crate::primitive::{Capsule, Circle, HalfPlane, Obb, Plane, Polygon, Rect, Segment};
+use crate::store::number::{Number, Pair};
+use crate::store::read_parts::{normal, placement, turn};
+use crate::store::refusal::{Refusal, require};
+use crate::terrain::Grid;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use serde::{Deserialize, Serialize};
+
+stored_as!(Circle: StoredCircle, Rect: StoredRect, Segment: StoredSegment, Capsule: StoredCapsule);
+stored_as!(HalfPlane: StoredHalfPlane, Polygon: StoredPolygon, Mover: StoredMover, Ball: StoredBall);
+stored_as!(Pose: StoredPose, Grid: StoredGrid);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Circle", deny_unknown_fields)]
+struct StoredCircle {
+    center: Pair,
+    radius: Number,
+}
+
+impl StoredCircle {
+    fn of<T: Scalar>(circle: &Circle<T>) -> Self {
+        Self { center: Pair::of(circle.center()), radius: Number::of(circle.radius()) }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Circle<T>, Error> {
+        Circle::new(self.center.narrow(), self.radius.narrow())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Rect", deny_unknown_fields)]
+struct StoredRect {
+    center: Pair,
+    half_extents: Pair,
+    /// The cosine and the sine of its angle.
+    turn: Pair,
+}
+
+impl StoredRect {
+    fn of<T: Scalar>(rect: &Rect<T>) -> Self {
+        let Obb { center, axis, half } = rect.convex;
+        Self { center: center.into(), half_extents: half.into(), turn: axis.into() }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Rect<T>, Refusal> {
+        let convex = Obb::checked(self.center.xy(), turn(self.turn.xy())?, self.half_extents.xy())?;
+        Ok(Rect { convex, scalar: PhantomData })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Segment", deny_unknown_fields)]
+struct StoredSegment {
+    a: Pair,
+    b: Pair,
+}
+
+impl StoredSegment {
+    fn of<T: Scalar>(segment: &Segment<T>) -> Self {
+        Self { a: segment.convex.a.into(), b: segment.convex.b.into() }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Segment<T>, Error> {
+        Segment::new(self.a.narrow(), self.b.narrow())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Capsule", deny_unknown_fields)]
+struct StoredCapsule {
+    a: Pair,
+    b: Pair,
+    radius: Number,
+}
+
+impl StoredCapsule {
+    fn of<T: Scalar>(capsule: &Capsule<T>) -> Self {
+        let (spine, radius) = (capsule.convex.spine, Number(capsule.convex.radius));
+        Self { a: spine.a.into(), b: spine.b.into(), radius }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Capsule<T>, Error> {
+        Capsule::new(self.a.narrow(), self.b.narrow(), self.radius.narrow())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "HalfPlane", deny_unknown_fields)]
+struct StoredHalfPlane {
+    point: Pair,
+    normal: Pair,
+}
+
+impl StoredHalfPlane {
+    fn of<T: Scalar>(plane: &HalfPlane<T>) -> Self {
+        Self { point: plane.convex.point.into(), normal: plane.convex.normal.into() }
+    }
+
+    fn build<T: Scalar>(self) -> Result<HalfPlane<T>, Error> {
+        // Making a unit vector one again could change its last bit.
+        let normal =
+            normal(self.normal.xy()).or_else(|_| check::direction("normal", self.normal.xy()))?;
+        Ok(HalfPlane {
+            convex: Plane { point: check::point("point", self.point.xy())?, normal },
+            scalar: PhantomData,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Polygon", deny_unknown_fields)]
+struct StoredPolygon {
+    points: Vec<Pair>,
+}
+
+impl StoredPolygon {
+    fn of<T: Scalar>(polygon: &Polygon<T>) -> Self {
+        Self { points: polygon.points().iter().copied().map(Pair::of).collect() }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Polygon<T>, Error> {
+        Polygon::new(self.points.into_iter().map(Pair::narrow))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Mover", deny_unknown_fields)]
+struct StoredMover {
+    corners: Vec<Pair>,
+    radius: Number,
+    /// The centre, the turn and the half extents of the corners, if they are those of a box.
+    rect: Option<[Pair; 3]>,
+}
+
+impl StoredMover {
+    fn of<T: Scalar>(mover: &Mover<T>) -> Self {
+        let ConvexShape { vertices, radius, rounded_box, .. } = &mover.shape;
+        Self {
+            corners: vertices.iter().map(|it| it.at.into()).collect(),
+            radius: Number(*radius),
+            rect: rounded_box.map(|it| [it.center, it.axis, it.half].map(Pair::from)),
+        }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Mover<T>, Refusal> {
+        let count = check::count("number of corners of a mover", self.corners.len(), MAX_CORNERS)?;
+        require(count > 0, "a mover has no corners")?;
+        let (corners, radius): (Vec<Xy>, _) = (
+            self.corners.into_iter().map(Pair::xy).collect(),
+            check::size("radius", self.radius.0)?,
+        );
+        corners
+            .iter()
+            .flat_map(|it| it.to_array())
+            .try_for_each(|it| check::at_most("corner", it, MAX_MAGNITUDE).map(drop))?;
+        let mut shape = ConvexShape::hull(&corners, radius, None);
+        if let Some([center, axis, half]) = self.rect.map(|it| it.map(Pair::xy)) {
+            let rect = Obb { center, axis: turn(axis)?, half }.corners();
+            let tol = MARGIN * tolerance(T::REL_TOL, shape.magnitude(Xy::ZERO));
+            let are_among = |ours: &[Xy], theirs: &[Xy]| {
+                ours.iter().all(|p| theirs.iter().any(|q| p.is_within(tol, *q)))
+            };
+            let is_alike =
+                half == half.abs() && are_among(&rect, &corners) && are_among(&corners, &rect);
+            require(is_alike, "a mover's corners are not those of its box")?;
+            shape.rounded_box = Some(Proxy { center, axis, half, radius });
+        }
+        Ok(Mover { shape, scalar: PhantomData })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Ball", deny_unknown_fields)]
+struct StoredBall {
+    position: Pair,
+    velocity: Pair,
+    radius: Number,
+    mass: Number,
+    is_stuck: bool,
+}
+
+impl StoredBall {
+    fn of<T: Scalar>(ball: &Ball<T>) -> Self {
+        Self {
+            position: Pair::of(ball.position),
+            velocity: Pair::of(ball.velocity),
+            radius: Number::of(ball.radius()),
+            mass: Number::of(ball.mass()),
+            is_stuck: ball.is_stuck,
+        }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Ball<T>, Error> {
+        let mut ball = Ball::new(self.position.narrow(), self.radius.narrow(), self.mass.narrow())?;
+        ball.is_stuck = self.is_stuck;
+        Ok(ball.with_velocity(self.velocity.narrow()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Pose", deny_unknown_fields)]
+struct StoredPose {
+    position: Pair,
+    turn: Pair,
+    /// Negative if it mirrors.
+    scale: Number,
+}
+
+impl StoredPose {
+    fn of<T: Scalar>(pose: &Pose<T>) -> Self {
+        let Placement { shift, turn, scale } = pose.placement;
+        Self { position: shift.into(), turn: turn.into(), scale: Number(scale) }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Pose<T>, Refusal> {
+        let unchecked =
+            Placement { shift: self.position.xy(), turn: self.turn.xy(), scale: self.scale.0 };
+        placement(&unchecked.numbers().map(Number)).map(Pose::wrap)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", rename = "Grid", deny_unknown_fields)]
+struct StoredGrid {
+    origin: Pair,
+    cell_size: Pair,
+}
+
+impl StoredGrid {
+    fn of<T: Scalar>(grid: &Grid<T>) -> Self {
+        Self { origin: Pair::of(grid.origin()), cell_size: Pair::of(grid.cell_size()) }
+    }
+
+    fn build<T: Scalar>(self) -> Result<Grid<T>, Error> {
+        Grid::new(self.origin.narrow(), self.cell_size.narrow())
+    }
+}

@@ -1,0 +1,73 @@
+//! Stored areas, checked.
+
+use super::document::{self, EdgeKind};
+use super::read_parts::normal;
+use super::refusal::{Refusal, require};
+use crate::arrangement::Input;
+use crate::boundary::{Outline, untangled};
+use crate::edge::{Curve, Kind};
+use crate::math::float::max;
+use crate::math::tolerance::{DISTINCT, FAR, MARGIN, MAX_MAGNITUDE, REL_TOL_F64, tolerance};
+use crate::math::{StableSort, Xy, check, xy};
+use crate::ray::Tag;
+use alloc::vec::Vec;
+
+pub(super) fn outline(area: &document::Area, rel_tol: f64) -> Result<Outline, Refusal> {
+    let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
+    require(magnitude >= 0.0, "an area's magnitude is negative")?;
+    let curves = area
+        .edges
+        .iter()
+        .map(|edge| curve(edge, magnitude, rel_tol))
+        .collect::<Result<Vec<_>, _>>()?;
+    require(is_closed(&curves), "a boundary does not close")?;
+    let tol = tolerance(rel_tol, magnitude);
+    let input = Input { beyond: area.beyond.into(), ..Input::of(&curves, tol, rel_tol) };
+    // An edit may leave edges that cross within the margin, where no query tells them apart.
+    require(
+        untangled(input, MARGIN * tol).is_ok(),
+        "the loops of a boundary cross or run backwards",
+    )?;
+    Ok(Outline::new(curves, area.beyond, rel_tol, magnitude))
+}
+
+/// Whether as many curves start at each vertex as end there.
+fn is_closed(curves: &[Curve]) -> bool {
+    let sorted = |end: fn(&Curve) -> Xy| {
+        let mut ends: Vec<Xy> = curves.iter().map(end).filter(|end| !end.is_far()).collect();
+        ends.stable_sort_by(|p, q| p.order(*q));
+        ends
+    };
+    sorted(|curve| curve.a) == sorted(|curve| curve.b)
+}
+
+fn curve(
+    document::Edge(kind, tag, numbers): &document::Edge,
+    magnitude: f64,
+    rel_tol: f64,
+) -> Result<Curve, Refusal> {
+    numbers.iter().try_for_each(|number| {
+        check::at_most("number of an edge", number.0, 4.0 * FAR).map(drop)
+    })?;
+    let kind = match kind {
+        EdgeKind::Line => Kind::Line,
+        EdgeKind::MinorArc => Kind::MinorArc,
+        EdgeKind::MajorArc => Kind::MajorArc,
+    };
+    let [ax, ay, bx, by, x, y, level] = numbers.map(|number| number.0);
+    let curve = Curve { a: xy(ax, ay), b: xy(bx, by), pole: xy(x, y), level, kind, tag: Tag(*tag) };
+    let carrier =
+        if curve.is_arc() { curve.magnitude() } else { normal(curve.pole).map(|_| level.abs())? };
+    require(
+        carrier * (REL_TOL_F64 / rel_tol) <= 16.0 * magnitude && !(curve.is_arc() && level == 0.0),
+        "an edge is out of proportion to its area",
+    )?;
+    let is_on = |end: Xy| {
+        curve.height(end).abs() <= DISTINCT * tolerance(rel_tol, max(magnitude, end.magnitude()))
+    };
+    require(
+        is_on(curve.a) && is_on(curve.b) && !(curve.is_arc() && curve.is_endless()),
+        "an edge's ends are not on it",
+    )
+    .map(|()| curve)
+}
