@@ -118,7 +118,7 @@ fn polygon(points: &[[f64; 2]]) -> Duration {
 }
 
 fn star_fill(count: usize) -> Duration {
-    let path = Path::through(awkward::star(count));
+    let path = Path::from_points(awkward::star(count));
     best(|| path.fill(FillRule::NonZero).unwrap())
 }
 

@@ -1,4 +1,4 @@
-//! Terrain: carving it, casting at it, meshing it, building it and cloning it.
+//! Terrain: carving it, casting at it, meshing it, building it, cloning it and rolling it back.
 //!
 //! Each build and clone is also run at a quarter of the area. Where the cost grows linearly, the
 //! two show the same throughput.
@@ -6,14 +6,14 @@
 mod harness;
 mod workloads;
 
-use carve2d::{Geometry, Grid, Terrain};
+use carve2d::{Circle, Geometry, Grid, Scene, Terrain};
 use criterion::{BatchSize, Criterion, SamplingMode, Throughput};
 use std::{cell::LazyCell, time::Duration};
 use workloads::caves::Caves;
 use workloads::ground::{Crater, Ground, REACH};
 
 fn main() {
-    harness::run(&[carves, rays, triangles, tile_maps, masks]);
+    harness::run(&[carves, rays, triangles, tile_maps, masks, rollback]);
 }
 
 /// The last 200 of 10,000 craters, and all of them, so with every rebuild of the index. The
@@ -70,6 +70,25 @@ fn triangles(criterion: &mut Criterion) {
 fn tile_maps(criterion: &mut Criterion) {
     bitmaps(criterion, "tiles", [1000, 1000], 10.0, |grid, caves| {
         Terrain::from_tiles(grid, caves.size, |cell| caves.is_solid(cell)).unwrap()
+    });
+}
+
+/// A snapshot of a scene with a large tile map, a crater on a wall, and a restore. The target is 50 µs.
+fn rollback(criterion: &mut Criterion) {
+    criterion.bench_function("rollback/1000x1000", |bencher| {
+        let (grid, caves) = (Grid::new([0.0; 2], [1.0; 2]).unwrap(), Caves::new([1000; 2], 10.0));
+        let land = Terrain::from_tiles(grid, caves.size, |cell| caves.is_solid(cell)).unwrap();
+        let wall = |at: u16| land.nearest([at * 37 % 1000, at * 61 % 997].map(f32::from)).unwrap();
+        let craters: Vec<_> =
+            (0..1000).map(|at| Circle::new(wall(at).position, 2.5).unwrap()).collect();
+        let mut scene: Scene = Scene::new();
+        let id = scene.insert(land, ());
+        scene.snapshot();
+        harness::cycle(bencher, &craters, |crater| {
+            let before = scene.snapshot();
+            scene.carve(id, *crater).unwrap();
+            scene.restore(&before);
+        });
     });
 }
 

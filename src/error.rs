@@ -78,6 +78,9 @@ impl fmt::Display for Error {
             Self::Negative { name, value } => write!(f, "{name} is negative: {value}"),
             Self::TooSmall { name, value: 0.0 } => write!(f, "{name} is zero"),
             Self::TooSmall { name, value } => write!(f, "{name} is too small: {value:e}"),
+            Self::PastLimit { name, value, limit } if value.abs() < 1e9 => {
+                write!(f, "{name} is past the limit of {limit}: {value}")
+            }
             Self::PastLimit { name, value, limit } => {
                 write!(f, "{name} is past the limit of {limit:e}: {value:e}")
             }

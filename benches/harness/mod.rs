@@ -19,9 +19,9 @@ pub fn run(benchmarks: &[fn(&mut Criterion)]) {
 }
 
 /// Times one query, taking each in turn so that the branch predictor cannot learn them.
-pub fn cycle<Q, R>(bencher: &mut Bencher<'_>, queries: &[Q], answer: impl Fn(&Q) -> R) {
+pub fn cycle<Q, R>(bencher: &mut Bencher<'_>, queries: &[Q], mut answer: impl FnMut(&Q) -> R) {
     let mut queries = queries.iter().cycle();
-    bencher.iter(|| black_box(queries.next()).map(&answer));
+    bencher.iter(|| black_box(queries.next()).map(&mut answer));
 }
 
 /// The level, or `None` if it is absent.

@@ -9,20 +9,21 @@ use serde_json::Value;
 #[derive(Deserialize)]
 #[serde(bound = "")]
 struct Request<T: Number> {
-    shape: Option<Value>,
+    shape: Option<Shape<T>>,
     scene: Option<Vec<Shape<T>>>,
     queries: Vec<Query<T>>,
 }
 
 pub fn reply<T: Number>(line: &[u8], as_terrain: bool) -> Fallible<Value> {
     let Request::<T> { shape, scene, queries } = serde_json::from_slice(line)?;
+    // Only once it has been read as a shape, since a `Value` keeps the last of two equal keys.
+    let request: Value = if as_terrain { serde_json::from_slice(line)? } else { Value::Null };
     match (shape, scene) {
-        (Some(written), None) if as_terrain && !has_segment(&written) => {
-            let terrain = terrain(&written)?;
+        (Some(_), None) if as_terrain && !has_segment(&request["shape"]) => {
+            let terrain = terrain(&request["shape"])?;
             answer_all(&terrain, &queries, || Ok(terrain.boundary()), |_| Ok(Vec::new()))
         }
-        (Some(written), None) => {
-            let shape = Shape::deserialize(&written)?;
+        (Some(shape), None) => {
             answer_all(&shape, &queries, || shape.boundary(), |_| Ok(Vec::new()))
         }
         (None, Some(shapes)) => {

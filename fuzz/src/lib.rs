@@ -4,6 +4,9 @@
 mod calls;
 #[path = "../../tests/common/mod.rs"]
 mod common;
+#[path = "../../tests/stored/kept.rs"]
+#[allow(dead_code, reason = "the tests make one, and this only loads one")]
+mod kept;
 
 use calls::exercise::Exercise;
 use calls::{Calls, Input};
@@ -44,12 +47,16 @@ pub fn load_terrain(bytes: &[u8]) {
 pub fn load_scene(bytes: &[u8]) {
     load::<f32, Scene<u32, f32>>(bytes);
     load::<f64, Scene<u32, f64>>(bytes);
+    read(bytes).as_mut().map(kept::Kept::play);
 }
 
 /// Reads the bytes in both formats, so any saved file is a seed as it is.
-fn load<T: Scalar, Solid: Exercise<T> + Serialize + DeserializeOwned>(bytes: &[u8]) {
-    let loaded = postcard::from_bytes(bytes).ok().or_else(|| serde_json::from_slice(bytes).ok());
-    if let Some::<Solid>(mut solid) = loaded {
+fn read<Value: DeserializeOwned>(bytes: &[u8]) -> Option<Value> {
+    postcard::from_bytes(bytes).ok().or_else(|| serde_json::from_slice(bytes).ok())
+}
+
+fn load<T: Scalar, Solid: Exercise<T> + DeserializeOwned>(bytes: &[u8]) {
+    if let Some::<Solid>(mut solid) = read(bytes) {
         // The length is the seed, so that a change to one number meets the same calls.
         solid.exercise(bytes.len() as u64, 3, 6);
     }

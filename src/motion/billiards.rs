@@ -166,7 +166,7 @@ impl<'a> Table<'a> {
     fn ease_apart(&mut self, balls: [u32; 2]) {
         let [first, second] = balls.map(|it| &self.flights[it as usize]);
         let (ends, end) = ([first, second].map(|it| it.at(self.duration)), self.duration);
-        let tol = tolerance(self.world.rel_tol, ends[0].magnitude());
+        let tol = tolerance(self.world.rel_tol, max(ends[0].magnitude(), ends[1].magnitude()));
         if !ends[0].is_within(first.shape.radius + second.shape.radius - tol, ends[1]) {
             return;
         }

@@ -27,7 +27,9 @@ impl Row<'_> {
     /// Looks ahead of a shape that starts to move when the mover has gone a distance.
     fn look_ahead(&mut self, shape: &ConvexShape, origin: Xy, own: Option<BodyId>, start: f64) {
         let (query, direction) = (ShapeQuery::new(&self.walls, shape, origin), self.direction);
-        let step = query.cast(origin, direction, self.length - start);
+        // A cast goes through what it starts in, so each starts from where the shape only touches.
+        let free = query.free_place(origin, shape.inner_radius).unwrap_or(origin);
+        let step = query.cast(free, direction, self.length - start);
         self.length =
             if step.hit.is_some() { min(start + step.length, self.length) } else { self.length };
         let query = ShapeQuery { world: self.crates, ..query };
@@ -39,8 +41,12 @@ impl Row<'_> {
                 (distance, normal) if distance <= 0.0 && normal.dot(direction) > 0.5 => {
                     Some(distance / normal.dot(direction))
                 }
-                _ => query
-                    .cast_at_body(body, &Line { origin, direction }, step.length)
+                (distance, normal) => query
+                    .cast_at_body(
+                        body,
+                        &Line { origin: origin + normal * min(distance, 0.0), direction },
+                        step.length,
+                    )
                     .map(|hit| hit.contact.surface.distance),
             };
             gap.inspect(|gap| self.reached.push((start + gap, body.id)));
@@ -72,8 +78,9 @@ impl<D, T: Scalar> Scene<D, T> {
     /// offset. Returns how much of that it can now go.
     ///
     /// Crates push each other, straight along the offset, and the whole row stops when one reaches a
-    /// body on the layers `walls`. A body that is on both is a wall. Keep crates convex: one that is not
-    /// is stopped as its box would be. Leave gravity out of the offset, or the floor stops them. They do
+    /// body on the layers `walls`. The masks work as in [`separate`](Self::separate). Keep crates convex: one
+    /// that is not is stopped as its box would be. They never slide along a wall, so leave gravity out of the
+    /// offset, or the floor stops them. They do
     /// not fall unless the game [slides](crate::Geometry::slide) them.
     ///
     /// ```
@@ -104,6 +111,7 @@ impl<D, T: Scalar> Scene<D, T> {
         else {
             return T::narrow_vector(Xy::ZERO);
         };
+        let walls = walls & !crates;
         let (length, reached) = (by.dot(direction), Heap::default());
         let mut row = Row {
             walls: world.on_layers(walls),

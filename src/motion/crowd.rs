@@ -142,8 +142,9 @@ impl<'a> Crowd<'a> {
 impl<D, T: Scalar> Scene<D, T> {
     /// Pushes apart the bodies on the layers `members`, and returns the deepest overlap that is left.
     ///
-    /// They slide along the bodies on the layers `walls`, and never go through one. A body that is on
-    /// both is a wall. One that is not convex counts as its box. In one call none moves further than its
+    /// They slide along the bodies on the layers `walls`, and never go through one. A layer in both
+    /// masks counts for the members, so `u32::MAX` makes walls of all the others, and a body on a layer of
+    /// each is a wall. A member that is not convex counts as its box. In one call none moves further than its
     /// own radius, so a dense pile takes some frames to spread. Once it returns zero, nothing moves,
     /// but a crowd with too little room never gets there.
     ///
@@ -165,6 +166,7 @@ impl<D, T: Scalar> Scene<D, T> {
     /// ```
     #[doc(alias("crowd", "declump"))]
     pub fn separate(&mut self, members: u32, walls: u32) -> T {
+        let walls = walls & !members;
         let is_member = |layers: u32| layers & members != 0 && layers & walls == 0;
         let mut crowd = Crowd::new(self.world().on_layers(walls), &self.bodies, &is_member);
         let rounds = (0..ROUNDS).take_while(|_| crowd.relax()).count();

@@ -9,7 +9,7 @@ use crate::collide::slop::CORNER_DEPTH;
 use crate::math::float::{atan2, expm1, floor, log1p, max, min, sqrt};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Line, Xy};
-use crate::world::{CastHit, ShapeQuery};
+use crate::world::{CastHit, Oncoming, ShapeQuery};
 
 /// Hops round a hollow are taken in one go if they rise by no more than this share of its radius.
 const LOW_HOP: f64 = 1.0 / 256.0;
@@ -38,7 +38,11 @@ impl Advance<'_> {
         // Moving bodies are met along the tangent, so the parts shrink until one of them touches.
         let stray = max(STRAY * query.shape.inner_radius, query.slop);
         let time = min(sqrt(2.0 * arc.radius() * stray) / speed, whole);
-        let time = query.cast_at_moving(state.position, state.velocity, time).time;
+        let Oncoming { time, hit } = query.cast_at_moving(state.position, state.velocity, time);
+        if hit.is_some() && time * speed <= query.slop {
+            state.spend(time, query);
+            return Some(hit);
+        }
         (time == whole || time * speed > query.slop).then_some(())?;
         let hit = self.round_hollow(state, query, &arc, response, time)?;
         let free = query.free_place(state.position, 2.0 * stray).unwrap_or(state.position);

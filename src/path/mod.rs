@@ -100,7 +100,7 @@ impl<T: Scalar> Path<T> {
     }
 
     /// Straight lines through points, such as those of a player's pen.
-    pub fn through(points: impl IntoIterator<Item = impl Into<[T; 2]>>) -> Self {
+    pub fn from_points(points: impl IntoIterator<Item = impl Into<[T; 2]>>) -> Self {
         points.into_iter().take(MAX_STEPS + 1).fold(Self::new(), Self::line_to)
     }
 

@@ -31,13 +31,13 @@ pub struct Contact<B = (), T: Scalar = f32> {
     pub other_tag: Tag,
     /// The body that this solid is, in a scene.
     pub body: B,
-    stretch: Option<[Point2<T>; 2]>,
+    manifold: Option<[Point2<T>; 2]>,
 }
 
 impl<B, T: Scalar> Contact<B, T> {
-    /// Where two flat sides meet, both ends of that stretch on this solid.
-    pub fn stretch(&self) -> Option<[Point2<T>; 2]> {
-        self.stretch
+    /// Where two flat sides meet, the two ends of their contact on this solid.
+    pub fn manifold(&self) -> Option<[Point2<T>; 2]> {
+        self.manifold
     }
 }
 
@@ -51,14 +51,15 @@ impl<B: BodyKey, T: Scalar> Contact<B, T> {
             tag: contact.tags[0],
             other_tag: contact.tags[1],
             body: B::from_id(body),
-            stretch: contact.stretch.map(|ends| ends.map(T::narrow_point)),
+            manifold: contact.stretch.map(|ends| ends.map(T::narrow_point)),
         }
     }
 }
 
 impl<D, T: Scalar> Scene<D, T> {
     /// The contact of one body with another, if both are there and they touch, overlap or are within
-    /// a margin.
+    /// a margin. A pair that [begins](crate::Touch::Began) to touch may be a hair apart, so give it a margin,
+    /// which may be infinite.
     pub fn contact_between(
         &self,
         id: BodyId,

@@ -168,7 +168,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         listed(|bodies| self.bodies_at_into(point, bodies))
     }
 
-    /// The same, in place of a buffer's contents. Once that has grown, it allocates nothing.
+    /// [`bodies_at`](Self::bodies_at), in place of a buffer's contents. Once that has grown, it allocates nothing.
     fn bodies_at_into(&self, point: impl Into<[T; 2]>, bodies: &mut Vec<Self::Body>) {
         refill(bodies, |add| {
             self.world().around(wide_xy(point), |body| {
@@ -183,7 +183,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         listed(|bodies| self.bodies_in_into(bounds, bodies))
     }
 
-    /// The same, in place of a buffer's contents.
+    /// [`bodies_in`](Self::bodies_in), in place of a buffer's contents.
     fn bodies_in_into(&self, bounds: Bounds<T>, bodies: &mut Vec<Self::Body>) {
         refill(bodies, |add| self.world().bodies_in(bounds.aabb(), add));
     }
@@ -193,7 +193,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         listed(|bodies| self.bodies_overlapping_into(shape, bodies))
     }
 
-    /// The same, in place of a buffer's contents.
+    /// [`bodies_overlapping`](Self::bodies_overlapping), in place of a buffer's contents.
     fn bodies_overlapping_into(&self, shape: impl Into<Shape<T>>, bodies: &mut Vec<Self::Body>) {
         refill(bodies, |add| {
             self.world().overlapping(shape.into().form.solid(), &mut |id| {
@@ -204,7 +204,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     }
 
     /// The bodies that a mover overlaps anywhere on the way through some points, such as
-    /// [`Moved::path`], in the order of their ids. Nothing stops it.
+    /// [`Moved::waypoints`], in the order of their ids. Nothing stops it.
     fn bodies_along(
         &self,
         mover: &Mover<T>,
@@ -213,7 +213,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         listed(|bodies| self.bodies_along_into(mover, points, bodies))
     }
 
-    /// The same, in place of a buffer's contents.
+    /// [`bodies_along`](Self::bodies_along), in place of a buffer's contents.
     fn bodies_along_into(
         &self,
         mover: &Mover<T>,

@@ -56,7 +56,7 @@ impl<T: Scalar> Touches<T> {
 
     /// Follows the bodies on these layers in a straight line from each update to the next, unless they
     /// are [teleported](crate::Scene::teleport). What one crosses on the way, with the others where
-    /// they are now, begins and ends in the same update. The margin does not count on the way,
+    /// they are now, begins and ends in the same update. The margin and any turn do not count on the way,
     /// and a body is followed from the first update that sees it.
     #[doc(alias("bullet", "CCD"))]
     #[must_use]
@@ -66,9 +66,13 @@ impl<T: Scalar> Touches<T> {
     }
 
     /// Tells the next update of the positions that a body has gone through, such as
-    /// [`Moved::path`](crate::Moved::path). They stand in for the straight line, and the body need not be
+    /// [`Moved::waypoints`](crate::Moved::waypoints). They stand in for the straight line, and the body need not be
     /// continuous.
-    pub fn add_path(&mut self, id: BodyId, points: impl IntoIterator<Item = impl Into<[T; 2]>>) {
+    pub fn add_waypoints(
+        &mut self,
+        id: BodyId,
+        points: impl IntoIterator<Item = impl Into<[T; 2]>>,
+    ) {
         let points = points.into_iter().map(wide_xy).filter(|point| point.is_in_range());
         self.tracker.waypoints.extend(points.map(|point| (id, point)));
     }

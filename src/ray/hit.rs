@@ -60,8 +60,8 @@ pub struct Hit<B = (), T: Scalar = f32> {
     pub distance: T,
     /// The point on the surface.
     pub position: Point2<T>,
-    /// The unit normal. It points out of the solid, also when seen from inside; on a segment it
-    /// faces what came.
+    /// The unit normal. It points out of the solid, also when seen from inside; on a segment, or
+    /// at the start of a ray that [stops inside](crate::Ray::stop_inside), it faces what came.
     pub normal: Vector2<T>,
     /// Whether the surface was met from inside, or the mover overlapped it from the start.
     pub inside: bool,
@@ -202,7 +202,7 @@ impl<T: Scalar, B: fmt::Debug> fmt::Debug for Hit<B, T> {
             .field("inside", &self.inside)
             .field("tag", &self.tag)
             .field("body", &self.body)
-            .finish()
+            .finish_non_exhaustive()
     }
 }
 

@@ -33,7 +33,7 @@ impl<T: Scalar> Path<T> {
     /// ```
     /// use carve2d::{FillRule, Path, prelude::*};
     ///
-    /// let star = Path::through([[0.0, 5.0], [3.0, -4.0], [-5.0, 2.0], [5.0, 2.0], [-3.0, -4.0]]);
+    /// let star = Path::from_points([[0.0, 5.0], [3.0, -4.0], [-5.0, 2.0], [5.0, 2.0], [-3.0, -4.0]]);
     /// assert!(star.fill(FillRule::NonZero)?.contains([0.0, 0.0]));
     /// assert!(!star.fill(FillRule::EvenOdd)?.contains([0.0, 0.0]));
     /// # Ok::<(), carve2d::Error>(())

@@ -31,7 +31,9 @@ impl<T: Scalar> Shape<T> {
     ///
     /// # Errors
     /// If a coordinate is not finite or is past the [limit](crate#limits).
-    pub fn hull_of(points: impl IntoIterator<Item = impl Into<[T; 2]>>) -> Result<Self, Error> {
+    pub fn convex_hull_of(
+        points: impl IntoIterator<Item = impl Into<[T; 2]>>,
+    ) -> Result<Self, Error> {
         let points = points.into_iter().map(|point| check::point("point", wide_xy(point)));
         Self::hull_round(&points.collect::<Result<Vec<_>, _>>()?, &[], 0.0)
     }
@@ -42,14 +44,13 @@ impl<T: Scalar> Shape<T> {
     /// use carve2d::prelude::*;
     ///
     /// let pulleys: Shape<f64> = Circle::new([0.0, 0.0], 1.0)? | Circle::new([5.0, 0.0], 1.0)?;
-    /// approx::assert_relative_eq!(pulleys.hull()?.boundary()?.perimeter(), 10.0 + std::f64::consts::TAU);
+    /// approx::assert_relative_eq!(pulleys.convex_hull()?.boundary()?.perimeter(), 10.0 + std::f64::consts::TAU);
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     ///
     /// # Errors
     /// If the shape is endless, or as for [`Shape::boundary`].
-    #[doc(alias = "convex_hull")]
-    pub fn hull(&self) -> Result<Self, Error> {
+    pub fn convex_hull(&self) -> Result<Self, Error> {
         let parts = |it: &Outline| (it.sorted_curves(), it.beyond, it.magnitude);
         let (mut curves, beyond, magnitude) = self.form.solid().with_outline(T::REL_TOL, parts)?;
         if beyond || curves.iter().any(Curve::is_endless) {

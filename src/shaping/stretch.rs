@@ -13,38 +13,46 @@ use crate::path::{Ellipse, Fitter};
 use alloc::vec::Vec;
 
 impl<T: Scalar> Shape<T> {
-    /// The shape under a matrix, given by rows: `[[a, b], [c, d]]` takes `(x, y)` to `(ax + by, cx + dy)`.
-    /// Straight edges stay exact. Arcs become arcs of ellipses, fitted as in a [`Path`](crate::Path).
+    /// The shape with an uneven scale or a shear, given as the vectors that `[1, 0]` and `[0, 1]` become.
+    /// Straight edges stay exact. Arcs become arcs of ellipses, fitted as in a [`Path`](crate::Path). To
+    /// move, turn or scale it evenly, use [`placed`](Self::placed), which is exact.
     ///
     /// ```
     /// use carve2d::prelude::*;
     ///
-    /// let egg = Shape::<f32>::from(Circle::from_radius(1.0)?).stretched([[2.0, 0.0], [0.0, 3.0]])?;
+    /// let egg = Shape::<f32>::from(Circle::from_radius(1.0)?).transformed([2.0, 0.0], [0.0, 3.0])?;
     /// assert!(egg.contains([0.0, 2.99]) && !egg.contains([2.01, 0.0]));
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     ///
     /// # Errors
-    /// If the matrix flattens the plane, a number is not finite or is past the [limit](crate#limits), or
+    /// If the axes are parallel, a number is not finite or is past the [limit](crate#limits), or
     /// as for [`Shape::boundary`].
-    #[doc(alias("shear", "skew", "affine", "nonuniform_scale"))]
-    pub fn stretched(&self, matrix: [[T; 2]; 2]) -> Result<Self, Error> {
-        self.stretch(matrix, None)
+    #[doc(alias("shear", "skew", "affine", "stretch", "nonuniform_scale"))]
+    pub fn transformed(
+        &self,
+        x_axis: impl Into<[T; 2]>,
+        y_axis: impl Into<[T; 2]>,
+    ) -> Result<Self, Error> {
+        self.stretch([wide_xy(x_axis), wide_xy(y_axis)], None)
     }
 
     /// The same, with an [accuracy](crate::Path::accuracy) for the arcs.
     ///
     /// # Errors
-    /// As for [`Shape::stretched`], or if the accuracy is not positive.
-    pub fn stretched_within(&self, matrix: [[T; 2]; 2], accuracy: T) -> Result<Self, Error> {
-        self.stretch(matrix, Some(accuracy.widen()))
+    /// As for [`Shape::transformed`], or if the accuracy is not positive.
+    pub fn transformed_with_accuracy(
+        &self,
+        x_axis: impl Into<[T; 2]>,
+        y_axis: impl Into<[T; 2]>,
+        accuracy: T,
+    ) -> Result<Self, Error> {
+        self.stretch([wide_xy(x_axis), wide_xy(y_axis)], Some(accuracy.widen()))
     }
 
-    fn stretch(&self, [first, second]: [[T; 2]; 2], accuracy: Option<f64>) -> Result<Self, Error> {
-        let matrix = Matrix([
-            check::point("matrix", wide_xy(first))?,
-            check::point("matrix", wide_xy(second))?,
-        ]);
+    fn stretch(&self, [u, v]: [Xy; 2], accuracy: Option<f64>) -> Result<Self, Error> {
+        let (u, v) = (check::point("matrix", u)?, check::point("matrix", v)?);
+        let matrix = Matrix([xy(u.x, v.x), xy(u.y, v.y)]);
         check::positive("size of the matrix's determinant", matrix.determinant().abs())?;
         let (area, walls) =
             self.form.solid().with_outline(T::REL_TOL, |it| matrix.outline(it, accuracy))??;

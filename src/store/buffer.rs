@@ -14,7 +14,8 @@ pub(super) fn is_buffer<D>() -> bool {
     name.starts_with("serde") && name.contains("::content::Content")
 }
 
-/// Implements serde's traits for structs that derive them with `remote = "Self"`.
+/// Implements serde's traits for structs that derive them with `remote = "Self"`. Load them through the
+/// trait: `Name::deserialize` is the derived code alone.
 macro_rules! readable_from_buffer {
     ($($name:ident $(<$item:ident>)?),*) => {$(
         impl<$($item: serde::Serialize)?> serde::Serialize for $name<$($item)?> {

@@ -64,7 +64,7 @@ impl<T: Scalar> Serialize for Terrain<T> {
 
 impl<'de, T: Scalar> Deserialize<'de> for Terrain<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Reader::new::<T>(&Document::deserialize(deserializer)?)
+        Reader::new::<T>(&Deserialize::deserialize(deserializer)?)
             .and_then(Reader::into_terrain)
             .map_err(de::Error::custom)
     }
@@ -91,7 +91,7 @@ impl<Data: Serialize, T: Scalar> Serialize for Scene<Data, T> {
 
 impl<'de, Data: Deserialize<'de>, T: Scalar> Deserialize<'de> for Scene<Data, T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredScene { geometry, data } = StoredScene::deserialize(deserializer)?;
+        let StoredScene { geometry, data } = Deserialize::deserialize(deserializer)?;
         let bodies = Reader::new::<T>(&geometry)
             .and_then(Reader::into_bodies::<T>)
             .map_err(de::Error::custom)?;

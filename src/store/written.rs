@@ -210,14 +210,16 @@ impl<T: Scalar> Written<T> {
                     tag,
                 )
             }
-            Self::Stretched { shape, matrix, accuracy: None } => {
-                (shape.stretched(matrix.map(pair))?, None)
-            }
-            Self::Stretched { shape, matrix, accuracy: Some(it) } => {
-                (shape.stretched_within(matrix.map(pair), T::narrow(it))?, None)
+            Self::Stretched { shape, matrix: [[a, b], [c, d]], accuracy } => {
+                let (x_axis, y_axis) = (pair([a, c]), pair([b, d]));
+                let stretched = match accuracy {
+                    Some(it) => shape.transformed_with_accuracy(x_axis, y_axis, T::narrow(it)),
+                    None => shape.transformed(x_axis, y_axis),
+                };
+                (stretched?, None)
             }
             Self::Offset { shape, distance } => (shape.offset(T::narrow(distance))?, None),
-            Self::Hull(shape) => (shape.hull()?, None),
+            Self::Hull(shape) => (shape.convex_hull()?, None),
             Self::Tag(IgnoredAny) => return Err(Refusal::Miswritten(ONE_KEY)),
         };
         Ok(tag.map_or_else(|| shape.clone(), |WrittenTag(tag)| shape.tagged(tag)))

@@ -27,7 +27,7 @@ impl<T: Scalar> Terrain<T> {
     ///
     /// let mut cliff: Terrain = Terrain::new(Rect::from_corners([0.0, 0.0], [100.0, 10.0])?)?;
     /// let change = cliff.carve(Rect::from_corners([80.0, -1.0], [90.0, 11.0])?)?;
-    /// for piece in cliff.loose_pieces(&change) {
+    /// for piece in cliff.loose_islands(&change) {
     ///     assert_eq!(piece.area(), 100.0);
     ///     cliff.remove_island(&piece)?; // `Shape::from(&piece)` can now fall.
     /// }
@@ -35,7 +35,7 @@ impl<T: Scalar> Terrain<T> {
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     #[doc(alias("debris", "split"))]
-    pub fn loose_pieces(&self, change: &Change<T>) -> Vec<Island<T>> {
+    pub fn loose_islands(&self, change: &Change<T>) -> Vec<Island<T>> {
         let outline = &self.land.outline;
         let island = |ring: Vec<Curve>| {
             // What lies in an outer loop is the island with its holes, and any smaller ones in those.

@@ -15,7 +15,6 @@ const END: f64 = 4.0 * BEGIN;
 
 /// What has happened to a pair of bodies. They are in the order of [`Pairs`](crate::Pairs).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Touch {
     /// They have come to touch or overlap.
     Began(BodyId, BodyId),

@@ -134,7 +134,7 @@ properties! {
             let ordered = found.iter().filter_map(|&(a, b)| [(a, b), (b, a)].into_iter().find(|&(a, b)| is_on(a, 2) && is_on(b, 1)));
             prop_assert_eq!(between.update(&scene), Vec::from_iter(BTreeSet::from_iter(ordered)));
 
-            for event in touches.update(&scene) {
+            for &event in touches.update(&scene) {
                 prop_assert!(match event { Touch::Began(a, b) => replayed.insert((a, b)), Touch::Ended(a, b) => replayed.remove(&(a, b)) }, "{:?}", event);
             }
             prop_assert!(replayed.iter().eq(touches.pairs()));

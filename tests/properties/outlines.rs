@@ -73,7 +73,7 @@ properties! {
 
     fn a_stroke_holds_what_is_near_its_line(line in prop::collection::vec(spot(3.4), 1..12), width in prop_oneof![Just(1.0), Just(2.0), 0.05..9.0], setting in any_turn(), points in prop::collection::vec(spot(6.0), 24)) {
         let line: Vec<_> = line.iter().chain(&line[..1]).map(|&it| setting.point(it)).collect();
-        let path = Path::through(line[..line.len() - 1].iter().map(|&it| pair::<T>(it)));
+        let path = Path::from_points(line[..line.len() - 1].iter().map(|&it| pair::<T>(it)));
         for (path, line) in [(path.clone(), &line[..2.max(line.len() - 1)]), (path.close(), &line[..])] {
             let stroke = path.stroke(real(width)).unwrap();
             for &point in &points {
@@ -102,7 +102,7 @@ properties! {
         let [first, second] = rows.map(|row| Vector::from(row.map(|it| setting.number(it))));
         prop_assume!(first.perp(&second).abs() > 0.5);
         let shape = setting.shape::<T>(&recipe);
-        let stretched = shape.stretched_within([first, second].map(pair::<T>), real(1e-3)).unwrap();
+        let stretched = shape.transformed_with_accuracy([first.x, second.x].map(real::<T>), [first.y, second.y].map(real::<T>), real(1e-3)).unwrap();
         for point in points.into_iter().map(|it| Setting { is_whole: false, ..setting }.point(it)) {
             let before = distance(&shape, point);
             prop_assert!(before.abs() < DOUBT || stretched.contains(pair::<T>([first.dot(&point), second.dot(&point)])) == (before < 0.0), "{point:?}");
@@ -111,7 +111,7 @@ properties! {
 
     fn a_hull_is_convex_and_reaches_as_far_as_its_shape(recipe in bounded(), setting in setting(), angles in prop::collection::vec(0.0..6.3, 8)) {
         let shape = setting.shape::<T>(&recipe);
-        let (hull, slack) = (shape.hull().unwrap(), 16.0 * tol::<T>(SIZE));
+        let (hull, slack) = (shape.convex_hull().unwrap(), 16.0 * tol::<T>(SIZE));
         prop_assert!(hull.boundary().unwrap().loops().count() <= 1);
         for way in angles.into_iter().map(heading) {
             let wall = HalfPlane::new(pair::<T>(way * SIZE), pair::<T>(-way)).unwrap();

@@ -17,9 +17,9 @@ both_scalars! {
         for height in [0.5, 0.0, -0.25] {
             let contact = floor.contact_with(&block([3.0, height], [9.0, 2.0]), 1.0).unwrap();
             assert_eq!((contact.distance, contact.normal), (height, [0.0, 1.0].into()));
-            assert_eq!(contact.stretch(), Some([[8.0, 0.0].into(), [3.0, 0.0].into()]));
+            assert_eq!(contact.manifold(), Some([[8.0, 0.0].into(), [3.0, 0.0].into()]));
         }
-        assert_eq!(floor.contact_with(&Circle::new([2.0, 1.0], 1.0).unwrap(), 0.0).unwrap().stretch(), None);
+        assert_eq!(floor.contact_with(&Circle::new([2.0, 1.0], 1.0).unwrap(), 0.0).unwrap().manifold(), None);
     }
 
     #[test]

@@ -60,7 +60,7 @@ fn the_pieces_that_an_edit_cuts_loose_come_with_their_holes() {
     let mut land = square();
     let areas = |land: &mut Terrain, brush: Shape| {
         let change = land.carve(brush).unwrap();
-        land.loose_pieces(&change).iter().map(|it| it.area()).collect::<Vec<_>>()
+        land.loose_islands(&change).iter().map(|it| it.area()).collect::<Vec<_>>()
     };
     assert_eq!(areas(&mut land, block([26.0, 0.0], [28.0, 2.0]).into()), [0.0; 0], "a crater");
     assert_eq!(areas(&mut land, block([20.0, -40.0], [22.0, 30.0]).into()), [0.0; 0], "a slot");
@@ -89,7 +89,7 @@ fn a_long_piece_in_a_cave_is_loose_and_endless_ground_is_not() {
         let mut land = Terrain::new(ground | &comb | block([9.0, 9.0], [10.0, 12.0])).unwrap();
         let change = land.carve(block([8.0, 9.0], [11.0, 12.0])).unwrap();
         assert_eq!(
-            land.loose_pieces(&change).iter().map(|it| it.area()).collect::<Vec<_>>(),
+            land.loose_islands(&change).iter().map(|it| it.area()).collect::<Vec<_>>(),
             [99.0]
         );
     }
@@ -117,7 +117,7 @@ fn the_largest_island_stays_whatever_its_outline() {
     let loose = |ground: Shape, brush: Shape| {
         let mut land = Terrain::new(ground).unwrap();
         let change = land.carve(brush).unwrap();
-        land.loose_pieces(&change).iter().map(|it| it.area()).collect::<Vec<_>>()
+        land.loose_islands(&change).iter().map(|it| it.area()).collect::<Vec<_>>()
     };
     let with_mast = rect([-50.0, -50.0], [50.0, 0.0]) | rect([-2.0, 0.0], [2.0, 250.0]);
     assert_eq!(loose(with_mast, rect([-5.0, 5.0], [5.0, 10.0]).into()), [960.0]);

@@ -134,3 +134,14 @@ both_scalars! {
         assert_eq!(stopped.velocity.norm(), 0.0);
     }
 }
+
+#[test]
+fn a_ball_in_a_bowl_goes_on_up_a_rising_ramp() {
+    let mut scene: Scene = Scene::new();
+    scene.insert(Circle::new([0.0, 100.0], 100.0).unwrap().complement(), ());
+    let ramp = scene.insert(HalfPlane::new([10.0, 0.0], [-0.5, 1.0]).unwrap(), ());
+    scene.set_velocity(ramp, [0.0, 50.0], 0.0).unwrap();
+    let ball = Mover::from(Circle::from_radius(8.0).unwrap());
+    let moved = scene.slide(&ball, [0.0, 8.0], [600.0, 0.0], 0.05);
+    assert!(!moved.is_stuck() && moved.time_left() == 0.0 && moved.position.x > 20.0, "{moved:?}");
+}

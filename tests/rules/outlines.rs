@@ -25,8 +25,8 @@ both_scalars! {
         assert_area(Shape::sector(center, 2.0, 1.0..-4.0), 10.0);
         assert_area(Shape::sector(center, 2.0, 0.0..2.0 * PI), 4.0 * PI);
         assert_area(Shape::regular_polygon(center, 2.0, 12), 12.0);
-        assert_area(Shape::hull_of([[0.0, 0.0], [4.0, 0.0], [1.0, 1.0], [0.0, 4.0]]), 8.0);
-        assert_eq!(Shape::<T>::hull_of([[0.0, 0.0], [4.0, 0.0], [1.0, 0.0]]).unwrap().boundary().unwrap().walls()[0].length(), 4.0);
+        assert_area(Shape::convex_hull_of([[0.0, 0.0], [4.0, 0.0], [1.0, 1.0], [0.0, 4.0]]), 8.0);
+        assert_eq!(Shape::<T>::convex_hull_of([[0.0, 0.0], [4.0, 0.0], [1.0, 0.0]]).unwrap().boundary().unwrap().walls()[0].length(), 4.0);
     }
 
     #[test]
@@ -51,7 +51,7 @@ both_scalars! {
 
     #[test]
     fn joins_and_caps_have_their_areas() {
-        let elbow = Path::<T>::through([[0.0, 0.0], [10.0, 0.0], [10.0, 10.0]]);
+        let elbow = Path::<T>::from_points([[0.0, 0.0], [10.0, 0.0], [10.0, 10.0]]);
         for (join, corner) in [(Join::Round, PI / 4.0), (Join::Bevel, 0.5), (Join::Miter(1.5), 1.0), (Join::Miter(1.4), 0.5)] {
             for (cap, ends) in [(Cap::Round, PI), (Cap::Butt, 0.0), (Cap::Square, 4.0)] {
                 assert_area(elbow.stroke_with(2.0, join, cap), 39.0 + corner + ends);
@@ -84,7 +84,7 @@ both_scalars! {
 
     #[test]
     fn walls_block_from_both_sides_and_a_ball_coasts_round_them() {
-        let straight = Path::<T>::through([[0.0, 0.0], [10.0, 0.0], [10.0, 10.0]]).walls().unwrap();
+        let straight = Path::<T>::from_points([[0.0, 0.0], [10.0, 0.0], [10.0, 10.0]]).walls().unwrap();
         assert_eq!((straight.boundary().unwrap().walls().len(), straight.boundary().unwrap().area()), (2, 0.0));
         let lane = Path::start([-20.0, -10.0]).line_to([0.0, -10.0]).arc_to([10.0, 0.0], [0.0, 10.0]).walls().unwrap();
         assert!(!lane.is_clear([5.0, 0.0], [15.0, 0.0]) && !lane.is_clear([15.0, 0.0], [5.0, 0.0]));
@@ -104,8 +104,8 @@ both_scalars! {
         says(path.stroke(0.0), "width is zero");
         says(path.stroke_with(1.0, Join::Miter(T::NAN), Cap::Butt), "miter limit");
         says(disc.offset(T::INFINITY), "distance is not finite");
-        says(disc.stretched([[1.0, 2.0], [2.0, 4.0]]), "determinant");
-        says(disc.complement().hull(), "endless");
+        says(disc.transformed([1.0, 2.0], [2.0, 4.0]), "determinant");
+        says(disc.complement().convex_hull(), "endless");
         says(Shape::enclosed_by([Segment::new([0.0; 2], [1.0; 2]).unwrap()]), "does not close near");
         says(Polygon::new([[0.0, 0.0], [2.0, 2.0], [2.0, 0.0], [0.0, 2.0]]).map(Shape::from), "Path::fill");
         let wiggles = (0..100_000).fold(path, |path, _| path.cubic_to([9.0, 0.0], [0.0, 9.0], [0.0, 0.0]));
@@ -118,7 +118,7 @@ both_scalars! {
 #[test]
 fn a_scribble_with_too_many_crossings_is_refused() {
     let mut rng = crate::common::Rng(1);
-    let scribble = Path::through((0..20_000).map(|_| [(); 2].map(|()| rng.range(0.0, 1.0))));
+    let scribble = Path::from_points((0..20_000).map(|_| [(); 2].map(|()| rng.range(0.0, 1.0))));
     assert!(
         scribble.fill(FillRule::NonZero).unwrap_err().to_string().contains("number of crossings")
     );

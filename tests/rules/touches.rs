@@ -14,22 +14,22 @@ fn disc(center: [f32; 2], radius: f32, layers: u32) -> Body {
         .with_layers(layers)
 }
 
-fn began(events: impl Iterator<Item = Touch>) -> usize {
-    events.filter(|it| matches!(it, Touch::Began(..))).count()
+fn began(events: &[Touch]) -> usize {
+    events.iter().filter(|it| matches!(it, Touch::Began(..))).count()
 }
 
 #[test]
 fn removing_a_body_ends_its_pairs_and_a_reused_slot_is_new() {
     let (mut scene, mut touches) = (Scene::new(), Touches::between(HERO, COINS));
     let [coin, hero] = [COINS, HERO].map(|layers| scene.insert(disc([0.0; 2], 1.0, layers), ()));
-    for event in touches.update(&scene.layers(HERO | COINS)) {
+    for &event in touches.update(&scene.layers(HERO | COINS)) {
         assert_eq!(event, Touch::Began(hero, coin));
         scene.remove(coin);
     }
     let next = scene.insert(disc([0.0; 2], 1.0, COINS), ());
-    assert!(touches.update(&scene).eq([Touch::Ended(hero, coin), Touch::Began(hero, next)]));
+    assert_eq!(touches.update(&scene), [Touch::Ended(hero, coin), Touch::Began(hero, next)]);
     scene.set_layers(next, WALLS).unwrap();
-    assert!(touches.update(&scene).eq([Touch::Ended(hero, next)]));
+    assert_eq!(touches.update(&scene), [Touch::Ended(hero, next)]);
 }
 
 #[test]
@@ -98,9 +98,9 @@ fn a_dash_over_a_hill_catches_the_coins_on_it() {
     let start = hero.walk(&scene.layers(WALLS), [-20.0, 5.0], [0.0, -9.0], 0.1).position;
     let walked = hero.walk(&scene.layers(WALLS), start, [3000.0, -9.0], 0.1);
     scene.set_position(id, walked.position).unwrap();
-    touches.add_path(id, walked.path());
+    touches.add_waypoints(id, walked.waypoints());
     assert_eq!(began(touches.update(&scene)), 20);
-    assert_eq!(scene.layers(COINS).bodies_along(hero.mover(), walked.path()).len(), 20);
+    assert_eq!(scene.layers(COINS).bodies_along(hero.mover(), walked.waypoints()).len(), 20);
 }
 
 #[test]
@@ -109,7 +109,8 @@ fn the_path_round_a_hollow_follows_the_arc() {
         Circle::from_radius(101.0_f32).unwrap().complement(),
         Mover::from(Circle::from_radius(1.0).unwrap()),
     );
-    let path: Vec<_> = ring.bounce(&ball, [0.0, -100.0], [500.0, 0.0], 1.0, 1.0).path().collect();
+    let path: Vec<_> =
+        ring.bounce(&ball, [0.0, -100.0], [500.0, 0.0], 1.0, 1.0).waypoints().collect();
     let length: f32 = path.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum();
     assert!((499.0..500.01).contains(&length), "{length}");
     assert!(path.windows(2).all(|leg| (leg[0].coords + leg[1].coords).norm() / 2.0 > 99.9));

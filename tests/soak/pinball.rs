@@ -91,7 +91,7 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
                 legs.extend(moved.contacts().iter().filter(|it| !it.inside).map(touch));
                 legs.push((f64::from(FRAME), vector(moved.position)));
                 // A leg that slides along a flipper is curved, and is judged by where it ends.
-                let is_straight = moved.path().count() <= legs.len() && legs.len() > 1;
+                let is_straight = moved.waypoints().count() <= legs.len() && legs.len() > 1;
                 for at in 0..2 {
                     assert!(
                         !is_straight

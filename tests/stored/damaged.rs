@@ -82,7 +82,7 @@ fn an_edited_file_names_the_cause() {
             (r#""version":1,"#, "", "missing field `version`"),
             (r#""bits""#, r#""more":0,"bits""#, "unknown field `more`"),
             (r#""beyond":false"#, r#""beyond":true"#, "checksum"),
-            (r#""0.0""#, r#""zero""#, "a number in quotes"),
+            (r#""0.0""#, r#""zero""#, "expected a number"),
             (r#""line""#, r#""spline""#, "unknown variant `spline`"),
         ] {
             assert_refused::<Value>(text(name).replacen(from, to, 1), cause);

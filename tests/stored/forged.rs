@@ -207,3 +207,47 @@ fn with_any_number_replaced_a_file_is_refused_or_answers_without_panic_or_nan() 
     ];
     assert!(failures.iter().all(Vec::is_empty), "{failures:#?}");
 }
+
+#[test]
+fn loops_that_cross_or_run_backwards_are_refused() {
+    let ring = |x: f64, radius: f64| {
+        let numbers = [x + radius.abs(), 0.0, x + radius.abs(), 0.0, x, 0.0, radius];
+        json!(["major_arc", 0, numbers.map(|it| it.to_string())])
+    };
+    let area = |edges: Value| with(sample("terrain"), "/areas/0/edges", edges);
+    let sound = area(json!([ring(0.0, 3.0), ring(0.0, -1.0)]));
+    assert!(!serde_json::from_value::<Terrain>(sound).unwrap().contains([0.0, 0.0]));
+    for edges in [
+        json!([ring(0.0, -1.0)]),
+        json!([ring(0.0, 1.0), ring(1.0, 1.0)]),
+        json!([ring(0.0, 3.0), ring(0.0, 1.0)]),
+        json!([ring(0.0, 1.0), ring(0.0, 1.0)]),
+        json!([ring(0.0, 1.0), ring(5.0, -0.01)]),
+    ] {
+        assert_refused::<Terrain>(area(edges), "cross or run backwards");
+    }
+    assert_refused::<Terrain>(with(sample("terrain"), "/areas/0/beyond", json!(true)), "backwards");
+}
+
+/// A circle, and terms that each unite the last with itself.
+fn doublings(count: usize) -> Vec<Value> {
+    let doubled = (0..count).map(|at| json!(["union", 0, [], [at, at]]));
+    [json!(["circle", 0, ["0", "0", "1"], []])].into_iter().chain(doubled).collect()
+}
+
+#[test]
+fn an_operand_that_is_repeated_costs_once() {
+    let shape: Shape<f64> = serde_json::from_value(shape_of(doublings(22).into())).unwrap();
+    assert_eq!(shape.boundary().unwrap().area(), std::f64::consts::PI);
+}
+
+#[test]
+fn the_terms_of_a_scene_are_counted_before_they_are_built() {
+    let mut terms = doublings(21);
+    terms.extend((0..9).map(|_| json!(["union", 0, [], [21, 0]])));
+    let body = |term| json!({"generation": 0, "body": {"term": term, "layers": 1, "pose": ["0", "0", "1", "0", "1"]}});
+    let mut geometry = sample("scene")["geometry"].take();
+    (geometry["slots"], geometry["free"]) = ((22..31).map(body).collect(), json!([]));
+    let scene = json!({"geometry": with(geometry, "/terms", terms.into()), "data": []});
+    assert_refused::<Scene>(scene, "number of terms in a scene");
+}

@@ -10,5 +10,7 @@ mod by_hand;
 mod damaged;
 mod forged;
 mod format;
+mod inside;
+mod kept;
 mod round_trips;
 mod samples;

@@ -36,7 +36,7 @@ both_scalars! {
     fn drawn_shapes_and_the_tags_of_buried_tiles_load() {
         let path = carve2d::Path::<T>::start([0.0; 2]).cubic_to([9.0, 9.0], [-3.0, 7.0], [6.0, -1.0]).quadratic_to([3.0, -0.9999], [0.0, -1.0]);
         let blob = path.fill(carve2d::FillRule::EvenOdd).unwrap();
-        let made = [path.stroke(0.5), path.walls(), blob.offset(1.0), blob.hull(), blob.stretched([[1.0, 2.0], [0.0, -1.0]])];
+        let made = [path.stroke(0.5), path.walls(), blob.offset(1.0), blob.convex_hull(), blob.transformed([1.0, 0.0], [2.0, -1.0])];
         made.into_iter().map(Result::unwrap).chain([blob]).for_each(|shape| assert!(assert_same_future(&shape, 0) > 0));
 
         let grid = Grid::<T>::new([0.0; 2], [1.0; 2]).unwrap();

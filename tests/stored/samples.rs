@@ -2,13 +2,14 @@
 //! released they stay. `CARVE2D_WRITE_SAMPLES=1 cargo test --test stored samples_are` writes them.
 
 use crate::format::{FORMATS, Format, Stored};
+use crate::kept::Kept;
 use carve2d::Error;
 use carve2d::prelude::*;
 use std::f32::consts::PI;
 
 fn path(name: &str, format: Format) -> String {
     let extension = format!("{format:?}").to_lowercase();
-    let version = if name == "moving" { 2 } else { 1 };
+    let version = if matches!(name, "moving" | "kept") { 2 } else { 1 };
     format!("{}/tests/stored/samples/{name}-{version}.{extension}", env!("CARGO_MANIFEST_DIR"))
 }
 
@@ -21,7 +22,7 @@ fn loaded<Value: Stored>(name: &str) -> [Value; 2] {
 }
 
 /// Has every kind of term, in `f64`.
-fn shape() -> Result<Shape<f64>, Error> {
+pub fn shape() -> Result<Shape<f64>, Error> {
     let moon = Circle::from_radius(2.0)?.tagged(1) - Circle::new([1.0, 0.0], 1.5)?.tagged(2);
     let dome =
         Capsule::new([4.0, 0.0], [6.0, 0.0], 1.0)? & !HalfPlane::new([0.0, -0.5], [0.0, 1.0])?;
@@ -32,7 +33,7 @@ fn shape() -> Result<Shape<f64>, Error> {
 }
 
 /// Has every kind of edge.
-fn terrain() -> Result<Terrain, Error> {
+pub fn terrain() -> Result<Terrain, Error> {
     let mut land = Terrain::new(Rect::from_corners([-8.0, -8.0], [8.0, 0.0])?.tagged(1))?;
     land.carve(Circle::new([8.0, 0.0], 2.0)?.tagged(2))?;
     land.carve(Circle::new([0.0, -4.0], 1.0)?.tagged(3))?;
@@ -70,6 +71,17 @@ fn the_moving_scene_loads() {
         approx::assert_abs_diff_eq!(moved.contacts()[0].time(), 1.0, epsilon = 1e-6);
         copy.step(2.0).unwrap();
         assert_eq!(copy.pose(ids[0]).unwrap().position(), [6.0, 5.0].into());
+    }
+}
+
+#[test]
+fn all_that_a_game_keeps_loads() {
+    for mut copy in loaded::<Kept>("kept") {
+        let mut original = Kept::new().unwrap();
+        assert!(copy.movers == original.movers && copy.primitives == original.primitives);
+        let (walker, at) = copy.walkers[0].clone();
+        assert_eq!(walker.clone().walk(&copy.scene, at, [0.0; 2], 0.1).carried().x, 3.0);
+        assert_eq!(copy.play(), original.play());
     }
 }
 
@@ -124,8 +136,10 @@ fn the_samples_are_what_this_version_writes() -> Result<(), Error> {
             format.save(&terrain()?),
             format.save(&scene()?),
             format.save(&moving()?),
+            format.save(&Kept::new()?),
         ];
-        for (name, saved) in ["shape", "terrain", "scene", "moving"].into_iter().zip(saved) {
+        for (name, saved) in ["shape", "terrain", "scene", "moving", "kept"].into_iter().zip(saved)
+        {
             if std::env::var_os("CARVE2D_WRITE_SAMPLES").is_some() {
                 std::fs::write(path(name, format), &saved).unwrap();
             }

@@ -7,7 +7,7 @@ use carve2d::prelude::*;
 fn a_jump_slips_past_a_corner_that_it_clips_by_less_than_the_setting() {
     for (slip, run) in [(0.0, 0.0), (3.0, 0.0), (5.0, 0.0), (5.0, 1.0)] {
         for mut stage in stages_at_all_rates() {
-            stage.tune(|walker| walker.slip_corners(slip));
+            stage.tune(|walker| walker.corner_correction(slip));
             stage.floor();
             stage.block([HALF_WIDTH - 4.0, 40.0], [99.0, 50.0]);
             stage.land([0.0, 0.0]);
@@ -43,11 +43,11 @@ fn a_wall_is_felt_without_pressing_only_if_that_is_set() {
         stage.floor();
         let wall = stage.block([-40.0, 0.0], [-HALF_WIDTH, 99.0]);
         assert_eq!(stage.land([0.0, 0.0]).wall(), None);
-        stage.tune(|walker| walker.feel_walls(0.0));
+        stage.tune(|walker| walker.detect_walls(0.0));
         let walked = stage.frame(0.0);
         stage.assert_contact(walked.wall(), wall, [1.0, 0.0]);
         assert_eq!(stage.frame(60.0).wall(), None);
-        stage.tune(|walker| walker.feel_walls(2.5));
+        stage.tune(|walker| walker.detect_walls(2.5));
         assert!(stage.frame(60.0).wall().is_some() && stage.velocity.x == 60.0);
         assert_eq!(stage.frame(60.0).wall(), None);
     }

@@ -52,8 +52,10 @@ fn a_bad_setting_is_left_as_it_was() {
     for bad in [f32::NAN, f32::INFINITY, -1.0] {
         for mut stage in stages() {
             stage.tune(|walker| walker.step(4.0).snap(4.0).max_slope(0.6));
+            assert_eq!(stage.walker.validate(), Ok(()));
             stage.tune(|walker| walker.step(bad).snap(bad).max_slope(bad));
             stage.tune(|walker| walker.up([0.0, 0.0]).up([f32::NAN, bad]));
+            assert!(stage.walker.validate().unwrap_err().to_string().starts_with("step is"));
             stage.floor();
             stage.block([-60.0, 0.0], [-40.0, 4.0]);
             stage.ramp(40.0);

@@ -110,7 +110,7 @@ impl<T: Scalar> Walker<T> {
     /// Lets a jump that clips a ceiling's corner by up to this width slip past it. The walker is
     /// shifted sideways, but never against its run. Off by default.
     #[must_use]
-    pub fn slip_corners(mut self, width: T) -> Self {
+    pub fn corner_correction(mut self, width: T) -> Self {
         self.checked("corner_correction", width)
             .inspect(|&width| self.controller.settings.corner_slip = width);
         self
@@ -128,7 +128,7 @@ impl<T: Scalar> Walker<T> {
     /// Makes [`Walked::wall`] also report a wall that is within this distance to either side, though
     /// the walker does not press on it. Zero means touching. Off by default.
     #[must_use]
-    pub fn feel_walls(mut self, distance: T) -> Self {
+    pub fn detect_walls(mut self, distance: T) -> Self {
         self.checked("detect_walls", distance)
             .inspect(|&distance| self.controller.settings.wall_reach = Some(distance));
         self
@@ -250,9 +250,9 @@ impl<T: Scalar, B: Copy> Walked<B, T> {
         self.moved.contacts()
     }
 
-    /// The positions that the walker went through. See [`Moved::path`].
-    pub fn path(&self) -> impl Iterator<Item = Point2<T>> {
-        self.moved.path()
+    /// The positions that the walker went through. See [`Moved::waypoints`].
+    pub fn waypoints(&self) -> impl Iterator<Item = Point2<T>> {
+        self.moved.waypoints()
     }
 
     /// How far the ground carried the walker. It is part of the new position.

@@ -19,7 +19,7 @@ pub(super) struct Ledge {
 impl Settings {
     /// Looks for walkable ground just ahead, at most `height` above the feet. It goes up and across,
     /// and drops from there and from ever nearer places, so that a narrow tread is found too.
-    pub fn ledge(
+    pub(super) fn ledge(
         &self,
         query: &ShapeQuery<'_>,
         position: Xy,

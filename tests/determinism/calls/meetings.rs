@@ -38,7 +38,7 @@ impl<T: Scalar> Calls<T> {
             self.record.pair_unless_given_nan(position, walked.position);
             position = walked.position.into();
             self.record.fact(pairs.update(&scene));
-            self.record.fact(touches.update(&scene).collect::<Vec<_>>());
+            self.record.fact(touches.update(&scene));
         }
         pairs.contacts(&scene).take(4).for_each(|(.., contact)| self.contact(&contact));
     }
@@ -48,7 +48,7 @@ impl<T: Scalar> Calls<T> {
         self.record.unit(contact.normal);
         let points = [contact.position, contact.other_position]
             .into_iter()
-            .chain(contact.stretch().into_iter().flatten());
+            .chain(contact.manifold().into_iter().flatten());
         points.for_each(|point| self.record.pair(point));
         self.record.fact((contact.tag, contact.other_tag, contact.body));
     }
@@ -85,8 +85,8 @@ impl<T: Scalar> Calls<T> {
         let moved = call!(self, mover = &mover, from = from, velocity = velocity, time = time, response = response
             => scene.advance(mover, from, velocity, time, |_| response));
         self.record.pair_unless_given_nan(velocity, moved.velocity);
-        moved.path().for_each(|point| self.record.pair(point));
-        self.record.fact((moved.is_stuck(), scene.bodies_along(&mover, moved.path())));
+        moved.waypoints().for_each(|point| self.record.pair(point));
+        self.record.fact((moved.is_stuck(), scene.bodies_along(&mover, moved.waypoints())));
         self.hits(moved.contacts().iter().copied());
         self.record.outcome(scene.step(time));
     }

@@ -20,6 +20,7 @@ macro_rules! call {
 mod edits;
 pub mod exercise;
 mod formulas;
+mod history;
 mod input;
 mod meetings;
 mod moves;
@@ -78,6 +79,7 @@ impl<T: Scalar> Calls<T> {
         if !self.input.is_spent() {
             self.meetings(solids.scene.clone());
             self.paths(&solids);
+            self.roll_back(&mut solids);
         }
         solids
     }

@@ -54,7 +54,7 @@ impl<T: Scalar> Calls<T> {
         if self.input.one_in(2) {
             walker = call!(self, slip = self.input.size(), catch = self.input.size(),
                 crush = self.input.size()
-                => walker.slip_corners(slip).catch_ledges(catch).crush_distance(crush));
+                => walker.corner_correction(slip).catch_ledges(catch).crush_distance(crush));
         }
         let mut position = self.input.point();
         for _ in 0..=self.input.below(8) {

@@ -16,7 +16,7 @@ impl<T: Scalar> Calls<T> {
             let change = call!(self, brush = &made => terrain.carve(brush));
             if let Some(change) = self.record.outcome(change) {
                 terrain
-                    .loose_pieces(&change)
+                    .loose_islands(&change)
                     .iter()
                     .for_each(|piece| self.record.number(piece.area()));
             }
@@ -39,9 +39,9 @@ impl<T: Scalar> Calls<T> {
                 call!(self, by = self.input.number(), join = join => shape.offset_with(by, join))
             }
             8 => {
-                call!(self, matrix = [self.input.vector(), self.input.vector()] => shape.stretched(matrix))
+                call!(self, x = self.input.vector(), y = self.input.vector() => shape.transformed(x, y))
             }
-            9 => call!(self, shape = shape => shape.hull()),
+            9 => call!(self, shape = shape => shape.convex_hull()),
             10 => {
                 call!(self, center = center, radius = size, size = self.input.vector() => Shape::rounded_rect(center, size, radius))
             }

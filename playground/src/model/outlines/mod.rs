@@ -154,5 +154,5 @@ impl Outlines {
 }
 
 fn filled(points: &[Vec2], rule: FillRule) -> Result<Layer, Error> {
-    Layer::new(|| Path::through(points.iter().copied()).fill(rule))
+    Layer::new(|| Path::from_points(points.iter().copied()).fill(rule))
 }

@@ -103,11 +103,11 @@ impl Pinball {
         for (_, part) in self.table.iter_mut() {
             part.flash = (part.flash - time / FLASH_TIME).max(0.0);
         }
-        moved.path().skip(1).for_each(|point| self.trail.push_front(point.to()));
+        moved.waypoints().skip(1).for_each(|point| self.trail.push_front(point.to()));
         self.trail.truncate(TRAIL_POINTS);
 
-        self.touches.add_path(self.ball.id, moved.path());
-        let felt = self.touches.update(&self.table).filter_map(|touch| match touch {
+        self.touches.add_waypoints(self.ball.id, moved.waypoints());
+        let felt = self.touches.update(&self.table).iter().filter_map(|&touch| match touch {
             Touch::Began(_, sensor) => Some(sensor),
             Touch::Ended(..) => None,
         });
