@@ -1,0 +1,93 @@
+//! Why a level was refused.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+/// Why a level could not be loaded. It prints as the file and the cause, in words that may change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error {
+    file: PathBuf,
+    cause: Cause,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file is not there, or the resolver said [`NotFound`](std::io::ErrorKind::NotFound).
+    MissingFile,
+    /// The file could not be read for another reason.
+    Io,
+    /// The file is cut off, or breaks the rules of its format.
+    Malformed,
+    /// The file uses a format or a feature that is not supported.
+    Unsupported,
+    /// The options name something that the file does not have, or leave a choice open.
+    Options,
+    /// The file is past one of the [limits](crate#limits).
+    PastLimit,
+    /// `carve2d` refused a shape, such as one with a coordinate that is not finite.
+    Geometry,
+}
+
+impl Error {
+    /// The file at fault: the level, or a file that it names.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
+    /// The kind of fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.cause.kind
+    }
+
+    /// The file that was not found, if that is the fault. The resolver was asked for this same
+    /// path, so a caller can [fetch it and try again](crate::Level::from_bytes).
+    pub fn missing_file(&self) -> Option<&Path> {
+        (self.kind() == ErrorKind::MissingFile).then_some(self.file())
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.file.display(), self.cause.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An error that does not know its file yet.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Cause {
+    pub kind: ErrorKind,
+    pub message: String,
+}
+
+impl Cause {
+    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    pub fn malformed(message: impl Display) -> Self {
+        Self::new(ErrorKind::Malformed, message)
+    }
+
+    pub fn unsupported(message: impl Display) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    /// Says where in the file it is.
+    pub fn at(self, place: impl Display) -> Self {
+        Self::new(self.kind, format_args!("{place}: {}", self.message))
+    }
+
+    pub fn in_file(self, file: &Path) -> Error {
+        Error { file: file.to_owned(), cause: self }
+    }
+}
+
+impl From<carve2d::Error> for Cause {
+    fn from(error: carve2d::Error) -> Self {
+        Self::new(ErrorKind::Geometry, error)
+    }
+}

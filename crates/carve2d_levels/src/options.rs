@@ -1,0 +1,184 @@
+//! What to take from a file, and how.
+
+use carve2d::Tag;
+use glam::DVec2;
+use std::collections::BTreeMap;
+
+/// What to take from a file, and how. An option that is for another format is ignored, but a
+/// layer, value, level or world that the file lacks is an error that lists those it has.
+///
+/// ```
+/// use carve2d::Tag;
+/// use carve2d_levels::{Options, YAxis};
+///
+/// const ICE: Tag = Tag(1);
+/// let options = Options::new().layers(["Ground", "Things"]).tag("ice", ICE).y_axis(YAxis::Up);
+/// ```
+///
+/// With the `serde` feature it is a struct whose fields are all optional. They have the names of
+/// these methods, and `tags` is a map from names to numbers.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[must_use]
+pub struct Options {
+    pub(crate) layers: Option<Vec<String>>,
+    pub(crate) values: Option<Vec<String>>,
+    pub(crate) objects: Vec<String>,
+    pub(crate) world: Option<String>,
+    pub(crate) level: Option<String>,
+    pub(crate) tags: BTreeMap<String, u32>,
+    pub(crate) tiles: Tiles,
+    pub(crate) paint: Paint,
+    pub(crate) y_axis: YAxis,
+    pub(crate) scale: f64,
+    pub(crate) unsupported: Unsupported,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            layers: None,
+            values: None,
+            objects: Vec::new(),
+            world: None,
+            level: None,
+            tags: BTreeMap::new(),
+            tiles: Tiles::default(),
+            paint: Paint::default(),
+            y_axis: YAxis::default(),
+            scale: 1.0,
+            unsupported: Unsupported::default(),
+        }
+    }
+}
+
+impl Options {
+    /// Takes everything, in the file's own coordinates.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes only these layers, even if they are hidden. A group's name takes all that is in it.
+    /// In SVG a name is the `id` or the editor's label of any element.
+    pub fn layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { layers: Some(strings(names)), ..self }
+    }
+
+    /// LDtk: takes only these IntGrid values. Each is a value's name, the name of a group of
+    /// values, or a number such as `"2"`.
+    pub fn values(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { values: Some(strings(names)), ..self }
+    }
+
+    /// SVG: makes [objects](crate::Object), and not terrain, of the shapes that have these names
+    /// or are in groups that do. They need not be among the [layers](Self::layers).
+    pub fn objects(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { objects: strings(names), ..self }
+    }
+
+    /// LDtk: picks a world, in a project that has several.
+    pub fn world(self, name: impl Into<String>) -> Self {
+        Self { world: Some(name.into()), ..self }
+    }
+
+    /// LDtk: takes one level, with its top left corner at the origin. Without this, all levels
+    /// are taken, each at its place in the world.
+    pub fn level(self, name: impl Into<String>) -> Self {
+        Self { level: Some(name.into()), ..self }
+    }
+
+    /// Gives a [tag](crate#tags) to what has this name: a class, an IntGrid value, an id, a layer
+    /// or a group. The file need not use the name, so one set of options can serve many levels.
+    pub fn tag(mut self, name: impl Into<String>, tag: impl Into<Tag>) -> Self {
+        self.tags.insert(name.into(), tag.into().0);
+        self
+    }
+
+    /// Tiled and LDtk: sets which part of a tile is solid.
+    pub fn tiles(self, tiles: Tiles) -> Self {
+        Self { tiles, ..self }
+    }
+
+    /// SVG: sets which paint is solid.
+    pub fn paint(self, paint: Paint) -> Self {
+        Self { paint, ..self }
+    }
+
+    /// Sets which way y points.
+    pub fn y_axis(self, y_axis: YAxis) -> Self {
+        Self { y_axis, ..self }
+    }
+
+    /// Sets how many of the game's units one pixel or SVG user unit is. Loading fails unless it
+    /// is positive and finite.
+    pub fn scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Sets what happens to a part of the file that cannot be made into geometry.
+    pub fn unsupported(self, unsupported: Unsupported) -> Self {
+        Self { unsupported, ..self }
+    }
+
+    /// What the file's coordinates are multiplied by to give the game's.
+    pub(crate) fn axes(&self) -> DVec2 {
+        DVec2::new(self.scale, if self.y_axis == YAxis::Up { -self.scale } else { self.scale })
+    }
+}
+
+fn strings(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    names.into_iter().map(Into::into).collect()
+}
+
+/// Which part of a tile is solid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Tiles {
+    /// As `Shapes`, unless a Tiled map's tilesets have no collision shapes at all. Then as `Whole`.
+    #[default]
+    Auto,
+    /// In Tiled, a tile's collision shapes, and nothing of a tile without any. In LDtk, the cells
+    /// with values of an IntGrid layer, and the whole tiles of another layer.
+    Shapes,
+    /// The whole rectangle of each tile. In LDtk that goes for an IntGrid layer's auto-tiles too,
+    /// in place of its values.
+    Whole,
+}
+
+/// Which paint of an SVG drawing is solid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Paint {
+    /// Fills. A shape that has only a stroke becomes walls along its centre line.
+    #[default]
+    Fill,
+    /// Fills, and strokes with their width, joins and caps.
+    FillAndStroke,
+}
+
+/// Which way y points in the game. Either way, the level looks as it does in the editor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum YAxis {
+    /// Down, as in the editors.
+    #[default]
+    Down,
+    /// Up. Each y and each angle is negated, so a map hangs below the origin.
+    Up,
+}
+
+/// What happens to a part of a file that cannot be made into geometry, such as text in SVG or a
+/// tile that its tileset lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Unsupported {
+    /// Loading fails.
+    #[default]
+    Refuse,
+    /// It is left out, and listed in [`Level::skipped`](crate::Level::skipped).
+    Skip,
+}
