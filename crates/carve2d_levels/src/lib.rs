@@ -19,6 +19,10 @@ mod object;
 
 mod draft;
 
+#[cfg(feature = "ldtk")]
+mod ldtk;
+#[cfg(feature = "svg")]
+mod svg;
 #[cfg(feature = "tiled")]
 mod tiled;
 

@@ -17,7 +17,8 @@ pub const XML_NODES: Limit = Limit { what: "the number of XML nodes", most: 1 <<
 pub const CELLS: Limit = Limit { what: "the number of cells in all layers", most: 1 << 25 };
 pub const TILESET_TILES: Limit = Limit { what: "the number of tiles in tilesets", most: 1 << 19 };
 pub const ELEMENTS: Limit = Limit { what: "the number of elements with copies", most: 1 << 18 };
-pub const STYLE_TESTS: Limit = Limit { what: "style rules times elements", most: 1 << 26 };
+pub const STYLE_TESTS: Limit =
+    Limit { what: "the number of tests of CSS selectors", most: 1 << 26 };
 pub const POINTS: Limit = Limit { what: "the number of points in all shapes", most: 1 << 23 };
 
 impl Limit {

@@ -93,17 +93,21 @@ fn read<'a>(
 type Reader = fn(&Path, &str, &mut Files, &mut Draft) -> Result<(), Error>;
 
 fn reader(path: &Path) -> Result<Reader, Cause> {
-    let extension = files::extension(path);
-    Err(Cause::unsupported(match extension.as_str() {
+    Err(Cause::unsupported(match files::extension(path).as_str() {
         #[cfg(feature = "tiled")]
         "tmx" => return Ok(crate::tiled::read),
+        #[cfg(feature = "ldtk")]
+        "ldtk" => return Ok(crate::ldtk::read),
+        #[cfg(feature = "svg")]
+        "svg" => return Ok(crate::svg::read),
+        #[cfg(not(feature = "tiled"))]
+        "tmx" => "this format needs the `tiled` feature of carve2d_levels".to_owned(),
+        #[cfg(not(feature = "ldtk"))]
+        "ldtk" => "this format needs the `ldtk` feature of carve2d_levels".to_owned(),
+        #[cfg(not(feature = "svg"))]
+        "svg" => "this format needs the `svg` feature of carve2d_levels".to_owned(),
         "tmj" => "Tiled's JSON format is not supported; save the map as .tmx".to_owned(),
-        other => match [("tmx", "tiled"), ("ldtk", "ldtk"), ("svg", "svg")]
-            .iter()
-            .find(|it| it.0 == other)
-        {
-            Some((_, feature)) => format!("this format needs carve2d_levels' `{feature}` feature"),
-            None => "the name of a level must end in .tmx, .ldtk or .svg".to_owned(),
-        },
+        "ldtkl" => "this is one level of a project; load the .ldtk, and name the level".to_owned(),
+        _ => "the name of a level must end in .tmx, .ldtk or .svg".to_owned(),
     }))
 }

@@ -20,8 +20,7 @@ impl<'a> Tags<'a> {
 
     /// The tag of something with these names, the most specific first.
     pub fn of(&mut self, names: &[&str]) -> Tag {
-        let first = names.iter().find(|name| !name.is_empty());
-        self.chosen(names).or_else(|| first.map(|name| self.named(name))).unwrap_or_default()
+        self.numbered(names, 1)
     }
 
     /// The tag that the options give to the first of these names that has one.
@@ -29,23 +28,21 @@ impl<'a> Tags<'a> {
         names.iter().find_map(|&name| self.chosen.get(name)).copied().map(Tag)
     }
 
-    /// Keeps a number that the file itself gives from being handed to another name.
-    pub fn reserve(&mut self, name: Option<&str>, tag: Tag) {
-        self.taken.insert(tag.0);
-        if let Some(name) = name {
-            self.by_name.entry(name.to_owned()).or_insert(tag);
-        }
+    /// As [`of`](Self::of), but a new name gets this number, unless another name has it.
+    pub fn numbered(&mut self, names: &[&str], number: u32) -> Tag {
+        let first = names.iter().find(|name| !name.is_empty());
+        self.chosen(names).or_else(|| first.map(|it| self.named(it, number))).unwrap_or_default()
     }
 
-    fn named(&mut self, name: &str) -> Tag {
+    fn named(&mut self, name: &str, mut number: u32) -> Tag {
         if let Some(&tag) = self.by_name.get(name) {
             return tag;
         }
-        self.last_fresh += 1;
-        while self.taken.contains(&self.last_fresh) {
+        while !self.taken.insert(number) {
             self.last_fresh += 1;
+            number = self.last_fresh;
         }
-        self.by_name.insert(name.to_owned(), Tag(self.last_fresh));
-        Tag(self.last_fresh)
+        self.by_name.insert(name.to_owned(), Tag(number));
+        Tag(number)
     }
 }

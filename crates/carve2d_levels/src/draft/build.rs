@@ -16,6 +16,10 @@ impl Draft<'_> {
             let located = |error| Cause::from(error).at(&stamp.label);
             stamp.apply(axes, &mut terrain, &mut walls).map_err(located)?;
         }
+        if grid.is_none() {
+            // This sizes the chunks by the whole area, which was not known at the start.
+            terrain = Terrain::new(&terrain)?;
+        }
         let objects = self.objects.into_iter().map(|object| object.build(axes));
         let rooms = self.rooms.into_iter().map(|RoomDraft { name, corners, properties }| {
             Ok(Room { name, bounds: bounds(corners, axes)?, properties })

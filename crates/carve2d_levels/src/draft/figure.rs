@@ -40,6 +40,15 @@ impl Piece {
         Self { figure, transform, tag, clips: Vec::new() }
     }
 
+    pub fn moved(&self, shift: DVec2) -> Self {
+        let moved_clip = |clip: &Rc<[Self]>| clip.iter().map(|it| it.moved(shift)).collect();
+        Self {
+            transform: DAffine2::from_translation(shift) * self.transform,
+            clips: self.clips.iter().map(moved_clip).collect(),
+            ..self.clone()
+        }
+    }
+
     pub fn is_walls(&self) -> bool {
         matches!(self.figure, Figure::Walls(_))
     }

@@ -11,7 +11,7 @@ pub use figure::{Figure, Piece, Stroke};
 pub use numbers::rotation;
 pub use outline::{Arc, Outline};
 
-use crate::error::Cause;
+use crate::error::{Cause, ErrorKind};
 use crate::limits::{self, Budget};
 use crate::object::About;
 use crate::tags::Tags;
@@ -90,6 +90,7 @@ impl<'a> Draft<'a> {
     /// Fails, or notes that something is left out, as the options say.
     pub fn skip(&mut self, cause: Cause) -> Result<(), Cause> {
         match self.options.unsupported {
+            _ if cause.kind == ErrorKind::PastLimit => return Err(cause),
             Unsupported::Skip => self.skipped.push(cause.message),
             Unsupported::Refuse => {
                 let message = format!("{}; `Unsupported::Skip` leaves it out", cause.message);

@@ -35,6 +35,15 @@ impl Outline {
         Self { steps: points.into_iter().enumerate().map(step).collect() }
     }
 
+    /// The same, closed.
+    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
+        let mut outline = Self::through(points);
+        if outline.step_count() > 0 {
+            outline.close();
+        }
+        outline
+    }
+
     /// A box with elliptical corners. The radii are at most half its size.
     pub fn rounded_rect(min: DVec2, size: DVec2, radii: DVec2) -> Self {
         let (mut outline, inner) = (Self::default(), size / 2.0 - radii);

@@ -1,0 +1,74 @@
+//! What a project's definitions and the options say about every level.
+
+use super::schema::{Defs, LayerDef, LayerKind, ValueDef};
+use crate::draft::Draft;
+use crate::error::Cause;
+use crate::{Tiles, names};
+use carve2d::Tag;
+use std::collections::{HashMap, HashSet};
+
+pub struct Definitions<'a> {
+    /// By layer and number. A value that is not picked has `None`.
+    pub value_tags: HashMap<(&'a str, u32), Option<Tag>>,
+    /// The enum values that a tile is marked with, by tileset and tile.
+    pub tile_names: HashMap<(i64, i64), Vec<&'a str>>,
+    pub round_entities: HashSet<&'a str>,
+    /// Beside an IntGrid, tile layers are taken for decoration unless they are asked for.
+    pub are_tiles_solid: bool,
+}
+
+impl<'a> Definitions<'a> {
+    pub fn new(defs: &'a Defs, draft: &mut Draft) -> Result<Self, Cause> {
+        let options = draft.options;
+        draft.layers = names::distinct(defs.layers.iter().map(|it| &it.identifier));
+        names::check("layer", options.layers.as_deref(), &draft.layers)?;
+        let mut tile_names = HashMap::<_, Vec<_>>::new();
+        for tileset in &defs.tilesets {
+            for mark in &tileset.enum_tags {
+                for &id in &mark.tile_ids {
+                    tile_names.entry((tileset.uid, id)).or_default().push(&*mark.enum_value_id);
+                }
+            }
+        }
+        let round = defs.entities.iter().filter(|it| it.render_mode == "Ellipse");
+        let has_int_grid = defs.layers.iter().any(|it| it.kind == LayerKind::IntGrid);
+        Ok(Self {
+            value_tags: value_tags(defs, draft)?,
+            tile_names,
+            round_entities: round.map(|it| it.identifier.as_str()).collect(),
+            are_tiles_solid: options.tiles == Tiles::Whole
+                || options.layers.is_some()
+                || !has_int_grid,
+        })
+    }
+}
+
+fn value_tags<'a>(
+    defs: &'a Defs,
+    draft: &mut Draft,
+) -> Result<HashMap<(&'a str, u32), Option<Tag>>, Cause> {
+    let (layers, wanted) = (draft.options.layers.as_deref(), draft.options.values.as_deref());
+    let (mut tags, mut present) = (HashMap::new(), Vec::new());
+    for layer in &defs.layers {
+        if layer.kind != LayerKind::IntGrid || !names::is_picked(layers, &[&layer.identifier]) {
+            continue;
+        }
+        for value in &layer.int_grid_values {
+            let own = value_names(layer, value);
+            let all: Vec<_> = own.iter().chain([&layer.identifier]).map(String::as_str).collect();
+            let tag =
+                names::is_picked(wanted, &own).then(|| draft.tags.numbered(&all, value.value));
+            tags.insert((layer.identifier.as_str(), value.value), tag);
+            present.extend(own);
+        }
+    }
+    names::check("IntGrid value", wanted, &names::distinct(present))?;
+    Ok(tags)
+}
+
+/// The most specific is first.
+fn value_names(layer: &LayerDef, value: &ValueDef) -> Vec<String> {
+    let group = layer.int_grid_values_groups.iter().find(|it| Some(it.uid) == value.group_uid);
+    let group = group.and_then(|it| it.identifier.clone());
+    [value.identifier.clone(), Some(value.value.to_string()), group].into_iter().flatten().collect()
+}

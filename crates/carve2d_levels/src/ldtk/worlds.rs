@@ -1,0 +1,66 @@
+//! Which levels are taken, and where each lies.
+
+use super::schema::{Layout, Level, Project};
+use crate::error::{Cause, ErrorKind};
+use crate::{Options, names};
+use glam::DVec2;
+
+/// What LDtk saves as the position of a level in a linear layout.
+const UNPLACED: DVec2 = DVec2::NEG_ONE;
+
+type World<'a> = (Option<Layout>, &'a [Level]);
+
+/// The levels, each with its top left corner.
+pub fn pick_levels<'a>(
+    project: &'a Project,
+    options: &Options,
+) -> Result<Vec<(&'a Level, DVec2)>, Cause> {
+    let mut worlds = pick_worlds(project, options)?;
+    if let Some(name) = &options.level {
+        let levels = worlds.iter().flat_map(|(_, levels)| *levels);
+        let present = names::distinct(levels.map(|it| &it.identifier));
+        names::check("level", Some(std::slice::from_ref(name)), &present)?;
+        worlds.retain(|(_, levels)| levels.iter().any(|it| it.identifier == *name));
+    }
+    let [(layout, levels)] = worlds[..] else {
+        let present = names::list(&world_names(project));
+        let message = format!("a world must be named; the file has {present}");
+        return Err(Cause::new(ErrorKind::Options, message));
+    };
+    Ok(match &options.level {
+        Some(name) => {
+            let level = levels.iter().find(|it| it.identifier == *name);
+            Vec::from_iter(level.map(|it| (it, DVec2::ZERO)))
+        }
+        None => lay_out(layout, levels),
+    })
+}
+
+fn pick_worlds<'a>(project: &'a Project, options: &Options) -> Result<Vec<World<'a>>, Cause> {
+    let wanted = options.world.as_ref().map(std::slice::from_ref);
+    names::check("world", wanted, &world_names(project))?;
+    if project.worlds.is_empty() {
+        return Ok(vec![(project.world_layout, &project.levels)]);
+    }
+    let picked = project.worlds.iter().filter(|it| names::is_picked(wanted, &[&it.identifier]));
+    Ok(picked.map(|world| (world.world_layout, &world.levels[..])).collect())
+}
+
+fn world_names(project: &Project) -> Vec<String> {
+    names::distinct(project.worlds.iter().map(|it| &it.identifier))
+}
+
+fn lay_out(layout: Option<Layout>, levels: &[Level]) -> Vec<(&Level, DVec2)> {
+    let way = match layout {
+        Some(Layout::LinearHorizontal) => Some(DVec2::X),
+        Some(Layout::LinearVertical) => Some(DVec2::Y),
+        Some(Layout::Free | Layout::GridVania) | None => None,
+    };
+    let (mut placed, mut passed) = (Vec::new(), DVec2::ZERO);
+    for level in levels {
+        let saved = DVec2::new(level.world_x.into(), level.world_y.into());
+        placed.push((level, way.filter(|_| saved == UNPLACED).map_or(saved, |way| way * passed)));
+        passed += level.size();
+    }
+    placed
+}

@@ -1,0 +1,116 @@
+//! Walks the groups, and makes terrain or objects of the elements that are picked.
+
+use super::draw::{Drawer, Drawn};
+use super::elements::{self, Kind};
+use super::scope::Scope;
+use crate::draft::{Draft, ObjectDraft, Stamp};
+use crate::error::Cause;
+use crate::object::About;
+use crate::{names, xml};
+use glam::DVec2;
+use roxmltree::{Node, NodeId};
+use std::collections::HashSet;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Unpicked,
+    Terrain,
+    Object,
+}
+
+struct Walk<'a, 'b> {
+    drawer: Drawer<'a, 'b>,
+    /// The elements that the options name, and the groups round those.
+    toward_named: HashSet<NodeId>,
+    /// Every element gets a label, and `roxmltree` would count the lines anew for each.
+    line_ends: Vec<usize>,
+}
+
+pub fn add_all<'a>(
+    root: Node<'a, 'a>,
+    viewport: DVec2,
+    drawer: Drawer<'a, '_>,
+    draft: &mut Draft,
+) -> Result<(), Cause> {
+    let all = with_descendants(root);
+    draft.layers = names::distinct(all.iter().flat_map(|&it| elements::names(it)));
+    names::check("id or label", draft.options.layers.as_deref(), &draft.layers)?;
+    names::check("id or label", Some(&draft.options.objects), &draft.layers)?;
+    let named = all.iter().filter(|&&it| named_role(it, draft) != Role::Unpicked);
+    let mut walk = Walk {
+        drawer,
+        toward_named: named.flat_map(Node::ancestors).map(|it| it.id()).collect(),
+        line_ends: root.document().input_text().match_indices('\n').map(|it| it.0).collect(),
+    };
+    let role = if draft.options.layers.is_some() { Role::Unpicked } else { Role::Terrain };
+    walk.add(root, &Scope::new(viewport), role, draft)
+}
+
+fn with_descendants<'a>(node: Node<'a, 'a>) -> Vec<Node<'a, 'a>> {
+    let children = elements::children(node).filter(|_| elements::kind(node) == Kind::Group);
+    [node].into_iter().chain(children.flat_map(with_descendants)).collect()
+}
+
+fn named_role(node: Node, draft: &Draft) -> Role {
+    let is_in = |wanted: &[String]| names::is_picked(Some(wanted), &elements::names(node));
+    if is_in(&draft.options.objects) {
+        Role::Object
+    } else if draft.options.layers.as_deref().is_some_and(is_in) {
+        Role::Terrain
+    } else {
+        Role::Unpicked
+    }
+}
+
+impl<'a> Walk<'a, '_> {
+    fn add(
+        &mut self,
+        node: Node<'a, 'a>,
+        outer: &Scope<'a>,
+        outer_role: Role,
+        draft: &mut Draft,
+    ) -> Result<(), Cause> {
+        let (declared, named) = (self.drawer.declared(node, outer)?, named_role(node, draft));
+        let role = if declared.is_hidden() { named } else { named.max(outer_role) };
+        if role == Role::Unpicked && !self.toward_named.contains(&node.id()) {
+            return Ok(());
+        }
+        let line = self.line_ends.partition_point(|&end| end < node.range().start) + 1;
+        let label = format!("line {line}, {}", xml::label(node));
+        let mut scope = match self.drawer.enter(node, &declared, outer, draft) {
+            Ok(scope) => scope,
+            Err(cause) => return draft.skip(cause.at(label)),
+        };
+        scope.style.is_visible |= named != Role::Unpicked;
+        if elements::kind(node) == Kind::Group {
+            return elements::children(node).try_for_each(|it| self.add(it, &scope, role, draft));
+        }
+        let mut drawn = Drawn::default();
+        match self.drawer.draw(node, &declared, scope, draft, &mut drawn) {
+            Err(cause) => draft.skip(cause.at(label)),
+            Ok(()) if role == Role::Object => add_object(node, outer, drawn, draft),
+            Ok(()) => {
+                draft.add_stamp(Stamp { label, pieces: drawn.pieces, places: vec![DVec2::ZERO] })
+            }
+        }
+    }
+}
+
+fn add_object(node: Node, outer: &Scope, drawn: Drawn, draft: &mut Draft) -> Result<(), Cause> {
+    let corner = |pick: fn(DVec2, DVec2) -> DVec2| drawn.nodes.iter().copied().reduce(pick);
+    let Some((min, max)) = corner(DVec2::min).zip(corner(DVec2::max)) else { return Ok(()) };
+    let (position, text) = (min.midpoint(max), |it: Option<&str>| it.unwrap_or("").to_owned());
+    draft.add_object(ObjectDraft {
+        about: About {
+            id: text(elements::id(node)),
+            name: text(elements::names(node).first().copied()),
+            class: text(node.attribute("class")),
+            layer: text(outer.names.first().copied()),
+            properties: elements::data(node),
+        },
+        position,
+        degrees: 0.0,
+        pieces: drawn.pieces.iter().map(|piece| piece.moved(-position)).collect(),
+        points: drawn.nodes.iter().map(|&it| it - position).collect(),
+    })
+}
