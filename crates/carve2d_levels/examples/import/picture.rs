@@ -99,3 +99,21 @@ fn trace(mut data: Data, edges: &[Edge<f64>]) -> Data {
     }
     data
 }
+
+#[cfg(all(test, feature = "svg"))]
+mod tests {
+    use super::*;
+    use carve2d_levels::Options;
+    use std::io::ErrorKind::NotFound;
+
+    #[test]
+    fn a_name_stays_text() {
+        let drawing = r#"<svg id="all"><circle r="1" id="&lt;/text>&lt;script>&amp;"/></svg>"#;
+        let options = Options::new().objects(["all"]);
+        let level = Level::from_bytes("a.svg", drawing, &options, |_| Err(NotFound.into()));
+        let picture = draw(&level.unwrap(), YAxis::Down).unwrap().to_string();
+        let document = roxmltree::Document::parse(&picture).unwrap();
+        let label = document.descendants().find(|it| it.has_tag_name("text")).unwrap();
+        assert_eq!(label.text().unwrap().trim(), "</text><script>&");
+    }
+}
