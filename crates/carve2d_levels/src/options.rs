@@ -60,7 +60,8 @@ impl Options {
     }
 
     /// Takes only these layers, even if they are hidden. A group's name takes all that is in it.
-    /// In SVG a name is the `id` or the editor's label of any element.
+    /// In SVG a name is the `id` or the editor's label of any element, and what is hidden inside
+    /// that stays out.
     pub fn layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { layers: Some(strings(names)), ..self }
     }
@@ -140,7 +141,8 @@ pub enum Tiles {
     #[default]
     Auto,
     /// In Tiled, a tile's collision shapes, and nothing of a tile without any. In LDtk, the cells
-    /// with values of an IntGrid layer, and the whole tiles of another layer.
+    /// with values of an IntGrid layer. The whole tiles of another layer count too if it is
+    /// [named](Options::layers), or if the project has no IntGrid layer.
     Shapes,
     /// The whole rectangle of each tile. In LDtk that goes for an IntGrid layer's auto-tiles too,
     /// in place of its values.

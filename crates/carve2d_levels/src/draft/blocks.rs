@@ -4,7 +4,7 @@ use super::numbers::narrow_point;
 use crate::error::{Cause, ErrorKind};
 use carve2d::{Error, Grid, Scalar, Tag, Terrain, Tile};
 use glam::DVec2;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 /// Grids whose origins differ by less than a cell over this are one. That is only rounding.
 const PHASES_TO_A_CELL: f64 = (1u64 << 24) as f64;
@@ -21,7 +21,7 @@ const FARTHEST_CELL: f64 = i32::MAX as f64;
 #[derive(Default)]
 pub struct Blocks {
     lattices: Vec<Lattice>,
-    by_size_and_phase: HashMap<[u64; 4], usize>,
+    by_size_and_phase: BTreeMap<[u64; 4], usize>,
 }
 
 /// The blocks that share a size and line up.

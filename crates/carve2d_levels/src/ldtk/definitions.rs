@@ -5,13 +5,13 @@ use crate::draft::Draft;
 use crate::error::Cause;
 use crate::{Tiles, names};
 use carve2d::Tag;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 pub struct Definitions<'a> {
     /// By layer and number. A value that is not picked has `None`.
-    pub value_tags: HashMap<(&'a str, u32), Option<Tag>>,
+    pub value_tags: BTreeMap<(&'a str, u32), Option<Tag>>,
     /// The enum values that a tile is marked with, by tileset and tile.
-    pub tile_names: HashMap<(i64, i64), Vec<&'a str>>,
+    pub tile_names: BTreeMap<(i64, i64), Vec<&'a str>>,
     pub round_entities: HashSet<&'a str>,
     /// Beside an IntGrid, tile layers are taken for decoration unless they are asked for.
     pub are_tiles_solid: bool,
@@ -22,7 +22,7 @@ impl<'a> Definitions<'a> {
         let options = draft.options;
         draft.layers = names::distinct(defs.layers.iter().map(|it| &it.identifier));
         names::check("layer", options.layers.as_deref(), &draft.layers)?;
-        let mut tile_names = HashMap::<_, Vec<_>>::new();
+        let mut tile_names = BTreeMap::<_, Vec<_>>::new();
         for tileset in &defs.tilesets {
             for mark in &tileset.enum_tags {
                 for &id in &mark.tile_ids {
@@ -46,9 +46,9 @@ impl<'a> Definitions<'a> {
 fn value_tags<'a>(
     defs: &'a Defs,
     draft: &mut Draft,
-) -> Result<HashMap<(&'a str, u32), Option<Tag>>, Cause> {
+) -> Result<BTreeMap<(&'a str, u32), Option<Tag>>, Cause> {
     let (layers, wanted) = (draft.options.layers.as_deref(), draft.options.values.as_deref());
-    let (mut tags, mut present) = (HashMap::new(), Vec::new());
+    let (mut tags, mut present) = (BTreeMap::new(), Vec::new());
     for layer in &defs.layers {
         if layer.kind != LayerKind::IntGrid || !names::is_picked(layers, &[&layer.identifier]) {
             continue;

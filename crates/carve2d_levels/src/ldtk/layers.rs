@@ -66,8 +66,8 @@ impl<'a> Layers<'a> {
                     let min = cells.origin + cell * cells.size;
                     draft.blocks.add(min, DVec2::splat(cells.size), tag)?;
                 }
-                Some(None) => {}
-                None => _ = undefined.insert(value),
+                None if draft.options.values.is_none() => _ = undefined.insert(value),
+                _ => {}
             }
         }
         undefined.into_iter().try_for_each(|value| {

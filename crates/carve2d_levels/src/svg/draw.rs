@@ -133,6 +133,9 @@ impl<'a, 'b> Drawer<'a, 'b> {
     ) -> Result<Rc<[Piece]>, Cause> {
         let iri = FuncIRI::from_str(reference).map_err(|it| invalid("clip-path", reference, it))?;
         let node = self.find(&format!("#{}", iri.0))?;
+        if !node.has_tag_name("clipPath") {
+            return Err(invalid("clip-path", reference, "that is not a <clipPath>"));
+        }
         if node.attribute("clipPathUnits") == Some("objectBoundingBox") {
             return Err(Cause::unsupported(
                 "clip paths in `objectBoundingBox` units are not supported",

@@ -2,10 +2,10 @@
 
 use super::context::Context;
 use super::tiles::{Cell, Flips};
-use crate::draft::{Draft, Piece, Stamp};
+use crate::draft::{Draft, Figure, Piece, Stamp};
 use crate::error::Cause;
-use glam::DVec2;
-use std::collections::HashMap;
+use glam::{DAffine2, DVec2};
+use std::collections::BTreeMap;
 use tiled::{ChunkData, LayerTile, TileLayer, TileRenderSize};
 
 /// A box that is up to this many cells wide may go on a grid of its own size. Neighbouring cells
@@ -15,7 +15,7 @@ const WIDEST_BLOCK: f64 = 4.0;
 pub fn add(layer: &TileLayer, context: &Context, draft: &mut Draft) -> Result<(), Cause> {
     let cell_size = context.cell_size;
     // Each kind of cell, in the order met, with the bottom left corners of its uses.
-    let (mut kinds, mut indices) = (Vec::<(Cell, Vec<DVec2>)>::new(), HashMap::new());
+    let (mut kinds, mut indices) = (Vec::<(Cell, Vec<DVec2>)>::new(), BTreeMap::new());
     for_each_tile(layer, |[column, row], tile| {
         let flips = Flips { diagonal: tile.flip_d, horizontal: tile.flip_h, vertical: tile.flip_v };
         let index = *indices.entry((tile.tileset_index(), tile.id(), flips)).or_insert_with(|| {
@@ -49,7 +49,7 @@ fn pieces(
     cell.pieces(drawn, context.solid, &context.names, &mut draft.tags)
 }
 
-/// Takes out the boxes that line up from cell to cell, since those are much quicker as blocks.
+/// Takes out the boxes that line up from cell to cell, since those are much quicker together.
 fn add_stamp(mut stamp: Stamp, cell_size: DVec2, draft: &mut Draft) -> Result<(), Cause> {
     let lines_up = |side: f64, cell: f64| {
         cell % side == 0.0 || (side > cell && side % cell == 0.0 && side <= WIDEST_BLOCK * cell)
@@ -59,6 +59,20 @@ fn add_stamp(mut stamp: Stamp, cell_size: DVec2, draft: &mut Draft) -> Result<()
             Some((min, size)) if lines_up(size.x, cell_size.x) && lines_up(size.y, cell_size.y) => {
                 for &place in &stamp.places {
                     draft.blocks.add(place + min, size, piece.tag)?;
+                }
+            }
+            Some((min, size)) if size.x >= cell_size.x => {
+                // Neighbours in a row overlap, as boxes that are drawn by hand do, and make one box.
+                let is_next = |a: &DVec2, b: &DVec2| ((b - a) / cell_size).round() == DVec2::X;
+                for run in stamp.places.chunk_by(is_next) {
+                    let figure = Figure::Rect(size + (run[run.len() - 1] - run[0]));
+                    let pieces =
+                        vec![Piece::new(figure, DAffine2::from_translation(min), piece.tag)];
+                    draft.add_stamp(Stamp {
+                        label: stamp.label.clone(),
+                        pieces,
+                        places: vec![run[0]],
+                    })?;
                 }
             }
             _ => stamp.pieces.push(piece),

@@ -17,7 +17,7 @@ pub struct Cell<'a> {
     pub flips: Flips,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Flips {
     pub diagonal: bool,
     pub horizontal: bool,
