@@ -79,9 +79,9 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     if picture.exists() && picture.canonicalize()? == arguments.file.canonicalize()? {
         return Err("the picture would replace the level; give another with --picture".into());
     }
-    summary::write(&level, &mut out)?;
     svg::save(picture, &picture::draw(&level, arguments.y_axis())?)
         .map_err(|error| format!("{}: {error}", picture.display()))?;
+    summary::write(&level, &mut out)?;
     Ok(writeln!(out, "picture: {}", picture.display())?)
 }
 

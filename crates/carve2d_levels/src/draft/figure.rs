@@ -81,7 +81,7 @@ impl Piece {
         let mut shape = self.figure.to_shape(outer * self.transform)?;
         for clip in &self.clips {
             let parts = clip.iter().map(|piece| piece.to_shape::<T>(outer));
-            shape = shape & Shape::union(parts.collect::<Result<Vec<_>, _>>()?);
+            shape &= Shape::union(parts.collect::<Result<Vec<_>, _>>()?);
         }
         Ok(if self.tag == Tag::default() { shape } else { shape.tagged(self.tag) })
     }

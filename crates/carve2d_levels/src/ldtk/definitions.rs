@@ -48,19 +48,19 @@ fn value_tags<'a>(
     draft: &mut Draft,
 ) -> Result<BTreeMap<(&'a str, u32), Option<Tag>>, Cause> {
     let (layers, wanted) = (draft.options.layers.as_deref(), draft.options.values.as_deref());
+    let grids = defs.layers.iter().filter(|it| it.kind == LayerKind::IntGrid);
+    let picked = grids.filter(|it| names::is_picked(layers, &[&it.identifier]));
+    let values = picked.flat_map(|layer| layer.int_grid_values.iter().map(move |it| (layer, it)));
+    // A number that is repeated needs a new tag, which must not be the number of a later value.
+    let mut seen = HashSet::new();
+    let (firsts, repeats): (Vec<_>, Vec<_>) = values.partition(|(_, it)| seen.insert(it.value));
     let (mut tags, mut present) = (BTreeMap::new(), Vec::new());
-    for layer in &defs.layers {
-        if layer.kind != LayerKind::IntGrid || !names::is_picked(layers, &[&layer.identifier]) {
-            continue;
-        }
-        for value in &layer.int_grid_values {
-            let own = value_names(layer, value);
-            let all: Vec<_> = own.iter().chain([&layer.identifier]).map(String::as_str).collect();
-            let tag =
-                names::is_picked(wanted, &own).then(|| draft.tags.numbered(&all, value.value));
-            tags.insert((layer.identifier.as_str(), value.value), tag);
-            present.extend(own);
-        }
+    for (layer, value) in firsts.into_iter().chain(repeats) {
+        let own = value_names(layer, value);
+        let all: Vec<_> = own.iter().chain([&layer.identifier]).map(String::as_str).collect();
+        let tag = names::is_picked(wanted, &own).then(|| draft.tags.numbered(&all, value.value));
+        tags.insert((layer.identifier.as_str(), value.value), tag);
+        present.extend(own);
     }
     names::check("IntGrid value", wanted, &names::distinct(present))?;
     Ok(tags)

@@ -43,7 +43,8 @@ fn project(more: Json) -> String {
                 { "value": 2, "identifier": "ice", "groupUid": 1 },
                 { "value": 7, "identifier": null, "groupUid": 1 },
               ] },
-            { "identifier": "Liquid", "__type": "IntGrid", "intGridValues": [{ "value": 1, "identifier": "lava" }] },
+            { "identifier": "Liquid", "__type": "IntGrid",
+              "intGridValues": [{ "value": 1, "identifier": "lava" }, { "value": 3, "identifier": "mud" }] },
             { "identifier": "Decor", "__type": "Tiles" },
         ],
         "entities": [{ "identifier": "Orb", "renderMode": "Ellipse" }],
@@ -66,7 +67,8 @@ fn values_become_tags() {
     let level = load_layers(json!([ground([2, 7, 1, 1])]), &Options::new()).unwrap();
     assert_eq!([5.0, 15.0].map(|x| tag_from_above(&level, x)), [Tag(2), Tag(7)]);
     assert_eq!([level.tag("rock"), level.tag("ice")], [Some(Tag(1)), Some(Tag(2))]);
-    assert_eq!(level.tag("lava"), Some(Tag(3)), "its own number is rock's");
+    assert_eq!(level.tag("lava"), Some(Tag(4)), "its own number is rock's");
+    assert_eq!(level.tag("mud"), Some(Tag(3)));
 }
 
 #[test]
