@@ -1,5 +1,8 @@
 # What the scripts here share. Each sources it from the top of the checkout.
 
+# Where tools are installed, and builds by other toolchains are kept.
+cache=${CARVE2D_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/carve2d}
+
 fail() {
     echo "error: $*" >&2
     exit 1
