@@ -2,7 +2,7 @@
 //! n log n about 13, and quadratic 100. Outgrowing a cache adds to each.
 //!
 //! ```sh
-//! cargo bench --bench growth [FILTER]
+//! cargo bench -p benchmarks --bench growth [FILTER]
 //! ```
 
 mod plain;

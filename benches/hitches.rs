@@ -1,7 +1,7 @@
 //! The slowest single edits of a large world, which a game would feel as a dropped frame.
 //!
 //! ```sh
-//! cargo bench --bench hitches [FILTER]
+//! cargo bench -p benchmarks --bench hitches [FILTER]
 //! ```
 
 mod plain;

@@ -26,7 +26,7 @@ pub fn cycle<Q, R>(bencher: &mut Bencher<'_>, queries: &[Q], mut answer: impl Fn
 
 /// The level, or `None` if it is absent.
 pub fn map12() -> Option<Level> {
-    Level::map12(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap_or_else(|cause| {
+    Level::map12(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap_or_else(|cause| {
         eprintln!("{cause}");
         process::exit(1)
     })
