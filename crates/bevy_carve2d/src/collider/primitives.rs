@@ -1,0 +1,62 @@
+//! Colliders from carve2d's shapes and from Bevy's primitives.
+
+use super::Collider;
+use bevy_math::{Vec2, primitives as bevy, vec2};
+use carve2d::{Capsule, Circle, FillRule, HalfPlane, Path, Polygon, Rect, Segment, Shape};
+use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
+
+macro_rules! colliders {
+    ($($(#[$doc:meta])* $source:ty => |$it:ident| $shape:expr;)*) => {$(
+        $(#[$doc])*
+        impl From<$source> for Collider {
+            fn from($it: $source) -> Self {
+                Self::of_shape($shape)
+            }
+        }
+    )*};
+}
+
+colliders! {
+    Shape => |it| Ok(it);
+    Circle => |it| Ok(it);
+    Rect => |it| Ok(it);
+    Segment => |it| Ok(it);
+    Capsule => |it| Ok(it);
+    Polygon => |it| Ok(it);
+    HalfPlane => |it| Ok(it);
+
+    bevy::Circle => |it| Circle::from_radius(it.radius);
+    bevy::Rectangle => |it| Rect::from_size(it.size());
+    bevy::Ellipse => |it| Shape::ellipse(Vec2::ZERO, it.half_size);
+    bevy::Annulus => |it| Shape::ring(Vec2::ZERO, it.inner_circle.radius, it.outer_circle.radius);
+    bevy::Capsule2d => |it| Capsule::new([0.0, -it.half_length], [0.0, it.half_length], it.radius);
+    bevy::CircularSector => |it| Shape::sector(Vec2::ZERO, it.radius(), angles(it.arc));
+    bevy::CircularSegment => |it| path_along(it.arc).fill(FillRule::NonZero);
+    bevy::Triangle2d => |it| Polygon::new(it.vertices);
+    bevy::Rhombus => |it| Polygon::new(DIAMOND.map(|corner| corner * it.half_diagonals));
+    bevy::ConvexPolygon => |it| Polygon::new(it.vertices().iter().copied());
+    bevy::RegularPolygon => |it| {
+        Shape::regular_polygon(Vec2::ZERO, it.circumradius(), it.sides as usize)
+            .and_then(|shape| shape.turned(FRAC_PI_2))
+    };
+    /// Its outline may cross itself, and is filled by the non-zero rule.
+    bevy::Polygon => |it| Path::through(it.vertices).fill(FillRule::NonZero);
+    /// A wall without thickness.
+    bevy::Segment2d => |it| Segment::new(it.point1(), it.point2());
+    /// Walls without thickness.
+    bevy::Polyline2d => |it| Path::through(it.vertices).walls();
+    /// Everything behind the plane is solid.
+    bevy::Plane2d => |it| HalfPlane::new(Vec2::ZERO, *it.normal);
+}
+
+const DIAMOND: [Vec2; 4] = [vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0), vec2(0.0, -1.0)];
+
+/// Bevy's arcs are symmetric about +y.
+fn angles(arc: bevy::Arc2d) -> Range<f32> {
+    FRAC_PI_2 - arc.half_angle..FRAC_PI_2 + arc.half_angle
+}
+
+fn path_along(arc: bevy::Arc2d) -> Path {
+    Path::new().elliptical_arc(Vec2::ZERO, [arc.radius; 2], 0.0, angles(arc))
+}

@@ -1,0 +1,87 @@
+//! Outlines of colliders, for debugging.
+
+use crate::space::{Space, role};
+use bevy_app::prelude::*;
+use bevy_color::Color;
+use bevy_ecs::prelude::*;
+use bevy_gizmos::prelude::*;
+use bevy_math::Vec2;
+use bevy_reflect::Reflect;
+use carve2d::{Edge, To};
+
+/// How far a drawn arc may stray from the true one, as a share of its radius. A circle that fills a
+/// large screen is then out by a third of a pixel.
+const ARC_ERROR: f32 = 1.0 / 4096.0;
+
+/// How much of an endless edge is drawn, each way.
+const ENDLESS_REACH: f32 = 1e5;
+
+/// Draws the outline of each collider where queries see it, with its true arcs.
+///
+/// Add it after Bevy's own plugins. Switch it on and off in the `GizmoConfigStore`, by its group
+/// [`ColliderGizmos`]. While it is on, each frame costs every edge.
+#[doc(alias = "PhysicsDebugPlugin")]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ColliderGizmosPlugin;
+
+/// The gizmo group of [`ColliderGizmosPlugin`], with its colours.
+#[derive(Reflect, GizmoConfigGroup, Clone, Debug)]
+#[non_exhaustive]
+pub struct ColliderGizmos {
+    /// The colour of sensors.
+    pub sensor: Color,
+    /// The colour of characters and projectiles.
+    pub mover: Color,
+    /// The colour of one-way platforms.
+    pub one_way: Color,
+    /// The colour of all other colliders.
+    pub solid: Color,
+}
+
+impl Default for ColliderGizmos {
+    fn default() -> Self {
+        Self {
+            sensor: Color::srgb(1.0, 0.9, 0.2),
+            mover: Color::srgb(1.0, 0.35, 0.8),
+            one_way: Color::srgb(0.3, 0.8, 1.0),
+            solid: Color::srgb(0.3, 1.0, 0.45),
+        }
+    }
+}
+
+impl Plugin for ColliderGizmosPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_gizmo_group::<ColliderGizmos>().add_systems(PostUpdate, draw);
+    }
+}
+
+fn draw(space: Res<Space>, mut gizmos: Gizmos<ColliderGizmos>) {
+    if !gizmos.config.enabled {
+        return;
+    }
+    let ColliderGizmos { sensor, mover, one_way, solid } = *gizmos.config_ext;
+    let colors = [(role::SENSOR, sensor), (role::MOVER, mover), (role::ONE_WAY, one_way)];
+    for record in space.records.values() {
+        let color = colors.iter().find(|it| space.has_role(record.id, it.0)).map_or(solid, |it| it.1);
+        // A shape whose boundary does not close has no outline to show.
+        let (Ok(boundary), Some(pose)) = (record.boundary(&space.scene), space.scene.pose(record.id))
+        else {
+            continue;
+        };
+        for edge in boundary.edges().chain(boundary.walls()) {
+            let points = points_of(edge).into_iter().map(|it| pose.transform_point(it).to());
+            gizmos.linestrip_2d(points, color);
+        }
+    }
+}
+
+fn points_of(edge: &Edge) -> Vec<Vec2> {
+    if edge.is_endless() {
+        let middle: Vec2 = edge.nearest_point(Vec2::ZERO).to();
+        let along = edge.normal_at(middle).to::<Vec2>().perp() * ENDLESS_REACH;
+        return [middle - along, middle + along].map(|end| edge.nearest_point(end).to()).into();
+    }
+    let error = edge.arc().map_or(0.0, |arc| ARC_ERROR * arc.radius);
+    edge.polyline(error).into_iter().map(To::to).collect()
+}

@@ -1,0 +1,118 @@
+//! Colliders that the plugin moves.
+
+mod character;
+mod projectile;
+
+pub use character::Character;
+pub(crate) use character::walk;
+pub(crate) use projectile::fly;
+pub use projectile::{Impact, Projectile};
+
+use crate::collider::Collider;
+use crate::interpolation::Interpolated;
+use crate::placement::flattened;
+use crate::space::{Space, sync::MoverKind};
+use crate::touch::TouchTracker;
+use crate::warning::Fault;
+use bevy_ecs::{prelude::*, query::QueryData, system::SystemParam};
+use bevy_math::{Vec2, Vec3Swizzles};
+use bevy_time::Time;
+use bevy_transform::prelude::*;
+use carve2d::{BodyId, Error, Mover, nalgebra::Point2};
+
+/// The fastest that anything moves in carve2d.
+const MAX_SPEED: f32 = 1e15;
+
+/// What characters and projectiles have in common.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Moving {
+    entity: Entity,
+    collider: Option<&'static Collider>,
+    transform: &'static mut Transform,
+    interpolated: Option<&'static mut Interpolated>,
+    has_children: Has<Children>,
+}
+
+/// A body as its move begins.
+struct Start {
+    id: BodyId,
+    mover: Mover,
+    position: Vec2,
+    velocity: Vec2,
+}
+
+/// What a move reads and writes, other than the entity that moves.
+#[derive(SystemParam)]
+pub(crate) struct Step<'w, 's> {
+    time: Res<'w, Time>,
+    space: ResMut<'w, Space>,
+    touches: ResMut<'w, TouchTracker>,
+    commands: Commands<'w, 's>,
+}
+
+impl Step<'_, '_> {
+    /// Applies gravity. `None`, with a warning, if the entity cannot move.
+    fn begin(&mut self, it: &MovingItem, velocity: Vec2, gravity: Vec2) -> Option<Start> {
+        let Some(collider) = it.collider else { return self.refuse(it, "it has no `Collider`") };
+        let velocity = velocity + gravity * self.time.delta_secs();
+        // With no record, it has been warned about its collider.
+        let record = self.space.records.get_mut(&it.entity)?;
+        let (id, position) = (record.id, record.transform.translation);
+        match record.mover(collider) {
+            Ok(_) if !velocity.abs().cmple(Vec2::splat(MAX_SPEED)).all() => {
+                self.refuse(it, format_args!("its velocity is out of range: {velocity}"))
+            }
+            Ok(mover) => Some(Start { id, mover, position, velocity }),
+            Err(error) => self.refuse(it, error),
+        }
+    }
+
+    fn refuse<T>(&mut self, it: &MovingItem, cause: impl std::fmt::Display) -> Option<T> {
+        self.commands.queue(Fault::Motion.warning(it.entity, cause));
+        None
+    }
+
+    /// Puts the entity and its body at the end of a path. The next to move sees it there.
+    fn finish(&mut self, it: &mut MovingItem, end: Vec2, path: impl Iterator<Item = Point2<f32>>) {
+        // Where the game has put it, it has jumped.
+        if let Some(interpolated) = &mut it.interpolated {
+            interpolated.start_at(&it.transform);
+        }
+        match self.place(it, end) {
+            Ok(id) => self.touches.bodies.add_path(id, path),
+            Err(error) => _ = self.refuse::<()>(it, error),
+        }
+    }
+
+    fn place(&mut self, it: &mut MovingItem, position: Vec2) -> Result<BodyId, Error> {
+        let Space { scene, records, stale, .. } = &mut *self.space;
+        let record = records.get_mut(&it.entity).ok_or(Error::NoSuchBody)?;
+        if position != record.transform.translation {
+            let (parent, z) = (record.parent, it.transform.translation.z);
+            let inward = flattened(&parent).inverse();
+            it.transform.translation =
+                inward.transform_point2(position - parent.z_axis.xy() * z).extend(z);
+            // The same bits as the next step will work out, which would take any others for a jump.
+            record.transform = flattened(&(parent * it.transform.compute_affine()));
+            scene.set_position(record.id, record.transform.translation)?;
+            stale.extend(it.has_children.then_some(it.entity));
+        }
+        Ok(record.id)
+    }
+}
+
+/// Keeps the marker by which bodies are told apart in step with the public components.
+pub(crate) fn observe(app: &mut bevy_app::App) {
+    app.add_observer(mark::<Add>).add_observer(mark::<Remove>);
+}
+
+fn mark<E: EntityEvent>(event: On<E, (Character, Projectile)>, mut commands: Commands) {
+    commands.entity(event.event_target()).queue_silenced(|mut entity: EntityWorldMut| {
+        match (entity.contains::<Character>(), entity.contains::<Projectile>()) {
+            (_, true) => entity.insert(MoverKind::Projectile),
+            (true, false) => entity.insert(MoverKind::Character),
+            (false, false) => entity.remove::<MoverKind>(),
+        };
+    });
+}
