@@ -1,13 +1,14 @@
 //! Outlines of colliders, for debugging.
 
 use crate::space::{Space, role};
+use crate::warning::Fault;
 use bevy_app::prelude::*;
 use bevy_color::Color;
 use bevy_ecs::prelude::*;
 use bevy_gizmos::prelude::*;
 use bevy_math::Vec2;
 use bevy_reflect::Reflect;
-use carve2d::{Edge, To};
+use carve2d::{BodyId, Boundary, Edge, Error, To};
 
 /// How far a drawn arc may stray from the true one, as a share of its radius. A circle that fills a
 /// large screen is then out by a third of a pixel.
@@ -18,7 +19,7 @@ const ENDLESS_REACH: f32 = 1e5;
 
 /// Draws the outline of each collider where queries see it, with its true arcs.
 ///
-/// Add it after Bevy's own plugins. Switch it on and off in the `GizmoConfigStore`, by its group
+/// Add it after Bevy's own plugins and [`Carve2dPlugin`](crate::Carve2dPlugin). Switch it on and off in the `GizmoConfigStore`, by its group
 /// [`ColliderGizmos`]. While it is on, each frame costs every edge.
 #[doc(alias = "PhysicsDebugPlugin")]
 #[derive(Clone, Debug, Default)]
@@ -56,23 +57,35 @@ impl Plugin for ColliderGizmosPlugin {
     }
 }
 
-fn draw(space: Res<Space>, mut gizmos: Gizmos<ColliderGizmos>) {
+fn draw(space: Res<Space>, mut gizmos: Gizmos<ColliderGizmos>, mut commands: Commands) {
     if !gizmos.config.enabled {
         return;
     }
     let ColliderGizmos { sensor, mover, one_way, solid } = *gizmos.config_ext;
     let colors = [(role::SENSOR, sensor), (role::MOVER, mover), (role::ONE_WAY, one_way)];
-    for record in space.records.values() {
-        let color = colors.iter().find(|it| space.has_role(record.id, it.0)).map_or(solid, |it| it.1);
-        // A shape whose boundary does not close has no outline to show.
-        let (Ok(boundary), Some(pose)) = (record.boundary(&space.scene), space.scene.pose(record.id))
-        else {
-            continue;
+    for (&entity, record) in &space.records {
+        let color =
+            colors.iter().find(|it| space.has_role(record.id, it.0)).map_or(solid, |it| it.1);
+        let boundary = match boundary_of(&space, record.id) {
+            Ok(boundary) => boundary,
+            Err(error) => {
+                commands.queue(Fault::Outline.warning(entity, &error));
+                continue;
+            }
         };
+        let pose = record.placement.pose;
         for edge in boundary.edges().chain(boundary.walls()) {
             let points = points_of(edge).into_iter().map(|it| pose.transform_point(it).to());
             gizmos.linestrip_2d(points, color);
         }
+    }
+}
+
+/// A body's solid in its own space, after any stretch.
+fn boundary_of(space: &Space, id: BodyId) -> Result<Boundary, Error> {
+    match space.scene.terrain(id) {
+        Some(terrain) => Ok(terrain.boundary()),
+        None => space.scene.shape(id).ok_or(Error::NoSuchBody)?.boundary(),
     }
 }
 

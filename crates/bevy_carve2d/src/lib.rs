@@ -23,10 +23,14 @@ mod query;
 
 #[cfg(feature = "gizmos")]
 mod gizmos;
+#[cfg(feature = "levels")]
+mod level;
 
 mod plugin;
 
 pub use carve2d;
+#[cfg(feature = "levels")]
+pub use carve2d_levels;
 pub use collider::{
     Collider, CollisionLayers, ContinuousTouches, OneWay, Sensor, SurfaceVelocity, Teleport,
     TouchEvents,
@@ -35,6 +39,10 @@ pub use collider::{
 pub use gizmos::{ColliderGizmos, ColliderGizmosPlugin};
 pub use hit::ColliderHit;
 pub use interpolation::Interpolated;
+#[cfg(feature = "levels")]
+pub use level::{
+    Carve2dLevelPlugin, LevelAsset, LevelObject, LevelRoot, LevelSpawned, LevelTerrain, LevelWalls,
+};
 #[cfg(feature = "mesh")]
 pub use mesh::ColliderMesh;
 pub use motion::{Character, Impact, Projectile};
@@ -47,6 +55,11 @@ pub use touch::{TouchBegan, TouchEnded};
 pub mod prelude {
     #[cfg(feature = "mesh")]
     pub use crate::ColliderMesh;
+    #[cfg(feature = "levels")]
+    pub use crate::{
+        Carve2dLevelPlugin, LevelAsset, LevelObject, LevelRoot, LevelSpawned, LevelTerrain,
+        LevelWalls,
+    };
     pub use crate::{
         Carve2dPlugin, Carve2dSystems, Character, Collider, ColliderHit, CollisionLayers,
         ContinuousTouches, Impact, Interpolated, OneWay, Projectile, Sensor, SpatialFilter,

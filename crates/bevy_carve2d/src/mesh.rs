@@ -97,14 +97,23 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Marks the chunks of an edit. If an earlier change was missed, all will be redrawn anyway.
-pub(crate) fn note_edit(world: &mut World, entity: Entity, change: &Change, [from, to]: [Version; 2]) {
+pub(crate) fn note_edit(
+    world: &mut World,
+    entity: Entity,
+    change: &Change,
+    [from, to]: [Version; 2],
+) {
     if let Some(mut drawn) = world.get_mut::<Drawn>(entity).filter(|it| it.version == Some(from)) {
         drawn.version = Some(to);
         drawn.stale.extend(change.chunks().take(MAX_CHUNKS + 1));
     }
 }
 
-fn erase(event: On<Remove, (Collider, ColliderMesh)>, mut all: Query<&mut Drawn>, mut commands: Commands) {
+fn erase(
+    event: On<Remove, (Collider, ColliderMesh)>,
+    mut all: Query<&mut Drawn>,
+    mut commands: Commands,
+) {
     if let Ok(mut drawn) = all.get_mut(event.entity) {
         drawn.clear(&mut commands);
     }
@@ -133,19 +142,21 @@ fn redraw(
         if stale.len() > MAX_CHUNKS {
             drawn.clear(&mut commands);
             let cause = format!("its terrain has over {MAX_CHUNKS} chunks; make them larger");
-            commands.queue(Fault::Mesh.warning(entity, cause));
+            commands.queue(Fault::Mesh.warning(entity, &cause));
             continue;
         }
         for chunk in stale {
             let triangles = style.triangles(solid, chunk).unwrap_or_else(|error| {
-                commands.queue(Fault::Mesh.warning(entity, error));
+                commands.queue(Fault::Mesh.warning(entity, &error));
                 carve2d::Mesh::default()
             });
             if triangles.indices.is_empty() {
                 if let Some((child, _)) = drawn.children.remove(&chunk) {
                     commands.entity(child).try_despawn();
                 }
-            } else if let Some(mut old) = drawn.children.get(&chunk).and_then(|it| meshes.get_mut(&it.1)) {
+            } else if let Some(mut old) =
+                drawn.children.get(&chunk).and_then(|it| meshes.get_mut(&it.1))
+            {
                 *old = mesh_of(triangles);
             } else {
                 let handle = meshes.add(mesh_of(triangles));

@@ -83,7 +83,7 @@ fn queue(
     let entity = commands.id();
     commands.commands().queue(move |world: &mut World| {
         if let Err(error) = edit(world, entity) {
-            Fault::TerrainEdit.warning(entity, error)(world);
+            Fault::TerrainEdit.warning(entity, &error)(world);
         }
     });
 }

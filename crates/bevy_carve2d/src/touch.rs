@@ -96,7 +96,8 @@ pub(crate) fn report(
     let mut ended = Vec::new();
     for ((entity, other), has_met) in tracker.candidates(&mut space) {
         let bodies = space.id(entity).zip(space.id(other));
-        let bodies = bodies.filter(|&(a, b)| space.scene[a].layers.interacts_with(space.scene[b].layers));
+        let bodies =
+            bodies.filter(|&(a, b)| space.scene[a].layers.interacts_with(space.scene[b].layers));
         let listens = bodies.is_some_and(|(own, _)| space.has_role(own, role::LISTENER));
         let touches = bodies.is_some_and(|(a, b)| tracker.bodies_touch(a, b));
 

@@ -11,6 +11,8 @@ pub(crate) enum Fault {
     TerrainEdit,
     #[cfg(feature = "mesh")]
     Mesh,
+    #[cfg(feature = "gizmos")]
+    Outline,
 }
 
 #[derive(Component, Default)]
@@ -18,7 +20,7 @@ struct Warned(Vec<Fault>);
 
 impl Fault {
     /// A command that logs the warning, unless the entity has had it.
-    pub fn warning(self, entity: Entity, cause: impl Display) -> impl FnOnce(&mut World) + Send {
+    pub fn warning(self, entity: Entity, cause: &dyn Display) -> impl FnOnce(&mut World) + use<> {
         let cause = cause.to_string();
         move |world| {
             let Ok(mut culprit) = world.get_entity_mut(entity) else { return };
@@ -39,6 +41,8 @@ impl Fault {
             Self::TerrainEdit => "was not edited",
             #[cfg(feature = "mesh")]
             Self::Mesh => "has no mesh",
+            #[cfg(feature = "gizmos")]
+            Self::Outline => "has no outline",
         }
     }
 }

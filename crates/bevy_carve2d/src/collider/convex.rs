@@ -21,7 +21,7 @@ pub(crate) struct Convex {
 
 impl Convex {
     /// It is exact for a circle, a capsule, a polygon and a rounded one. Other arcs become chords.
-    pub fn round(shape: &Shape) -> Result<Self, Error> {
+    pub fn around(shape: &Shape) -> Result<Self, Error> {
         let boundary = shape.hull()?.boundary()?;
         let edges: Vec<Edge> = boundary.edges().copied().collect();
         let perimeter = boundary.perimeter();
@@ -55,7 +55,9 @@ impl Convex {
         match corners[..] {
             [center] => Ok(Circle::new(center, radius)?.into()),
             [a, b] => Ok(Capsule::new(a, b, radius)?.into()),
-            [a, b, c, d] if [(a, b), (b, c), (c, d), (d, a)].iter().all(|s| is_upright(s.0, s.1)) => {
+            [a, b, c, d]
+                if [(a, b), (b, c), (c, d), (d, a)].iter().all(|s| is_upright(s.0, s.1)) =>
+            {
                 Mover::from(Rect::from_corners(a, c)?).rounded(radius)
             }
             _ => Mover::try_from(Polygon::new(corners)?)?.rounded(radius),

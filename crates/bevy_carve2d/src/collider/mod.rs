@@ -96,7 +96,7 @@ impl Collider {
     }
 
     pub(crate) fn hull(&self) -> Result<&Convex, Error> {
-        self.hull.get_or_init(|| Convex::round(&self.shape()?)).as_ref().map_err(Error::clone)
+        self.hull.get_or_init(|| Convex::around(&self.shape()?)).as_ref().map_err(Error::clone)
     }
 
     pub(crate) fn shape_at(&self, place: Isometry2d) -> Result<Shape, Error> {

@@ -6,6 +6,23 @@ use carve2d::{Capsule, Circle, FillRule, HalfPlane, Path, Polygon, Rect, Segment
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
+impl Collider {
+    /// A circle about the origin.
+    pub fn circle(radius: f32) -> Self {
+        bevy::Circle::new(radius).into()
+    }
+
+    /// A box about the origin.
+    pub fn rectangle(width: f32, height: f32) -> Self {
+        bevy::Rectangle::new(width, height).into()
+    }
+
+    /// An upright capsule about the origin. The length is that between the centres of its ends.
+    pub fn capsule(radius: f32, length: f32) -> Self {
+        bevy::Capsule2d::new(radius, length).into()
+    }
+}
+
 macro_rules! colliders {
     ($($(#[$doc:meta])* $source:ty => |$it:ident| $shape:expr;)*) => {$(
         $(#[$doc])*

@@ -103,14 +103,18 @@ impl Character {
         snap(distance: f32);
         /// Makes the surfaces with these tags one-way platforms.
         one_way_tags(tags: impl IntoIterator<Item = impl Into<Tag>>);
-        /// Lets a jump slip past a corner that it clips by up to this width.
-        slip_corners(width: f32);
         /// Lets it step onto a ledge that it falls short of by up to this height.
         catch_ledges(height: f32);
         /// Makes [`wall`](Self::wall) also report one that is within this distance.
         feel_walls(distance: f32);
         /// Sets how far it may be thrown to get it out of an overlap.
         crush_distance(distance: f32);
+    }
+
+    /// Lets a jump slip past a ceiling's corner that it clips by up to this width.
+    #[must_use]
+    pub fn corner_correction(self, width: f32) -> Self {
+        Self { walker: self.walker.slip_corners(width), ..self }
     }
 
     /// Changes the acceleration, as for a jump that is cut short.
@@ -159,8 +163,12 @@ impl Character {
     }
 
     fn slide(&mut self, space: &Space, start: &Start, own: &[Entity], time: f32) -> Moved<BodyId> {
-        let moved =
-            space.obstacles(start.id, own).slide(&start.mover, start.position, start.velocity, time);
+        let moved = space.obstacles(start.id, own).slide(
+            &start.mover,
+            start.position,
+            start.velocity,
+            time,
+        );
         self.velocity = moved.velocity.to();
         self.last.is_crushed = moved.is_stuck();
         self.last.contacts.extend(moved.contacts().iter().map(|&hit| space.hit(hit)));

@@ -69,7 +69,7 @@ impl Step<'_, '_> {
     }
 
     fn refuse<T>(&mut self, it: &MovingItem, cause: impl std::fmt::Display) -> Option<T> {
-        self.commands.queue(Fault::Motion.warning(it.entity, cause));
+        self.commands.queue(Fault::Motion.warning(it.entity, &cause));
         None
     }
 
@@ -95,6 +95,8 @@ impl Step<'_, '_> {
                 inward.transform_point2(position - parent.z_axis.xy() * z).extend(z);
             // The same bits as the next step will work out, which would take any others for a jump.
             record.transform = flattened(&(parent * it.transform.compute_affine()));
+            record.placement.pose =
+                record.placement.pose.with_position(record.transform.translation)?;
             scene.set_position(record.id, record.transform.translation)?;
             stale.extend(it.has_children.then_some(it.entity));
         }

@@ -103,7 +103,9 @@ pub(crate) fn fly(
     let time = step.time.delta_secs();
     let rewound = rewind(&mut step, time);
     for (mut projectile, mut it) in &mut projectiles {
-        let Some(start) = step.begin(&it, projectile.velocity, projectile.gravity) else { continue };
+        let Some(start) = step.begin(&it, projectile.velocity, projectile.gravity) else {
+            continue;
+        };
         let (space, entity) = (&*step.space, it.entity);
         let ignored = families.of(projectile.ignored.iter().copied().chain([entity]));
         let respond = |hit: &Hit<BodyId>| {
@@ -143,7 +145,13 @@ fn rewind(step: &mut Step, time: f32) -> Vec<(BodyId, Pose)> {
         let is_rigid = |to: &Pose| to.is_mirrored() == from.is_mirrored();
         let Some(to) = step.space.scene.pose(id).filter(is_rigid) else { continue };
         let turn = Rot2::radians(from.angle()).angle_to(Rot2::radians(to.angle()));
-        set_course(step, id, from, (to.position() - from.position()).to::<Vec2>() / time, turn / time);
+        set_course(
+            step,
+            id,
+            from,
+            (to.position() - from.position()).to::<Vec2>() / time,
+            turn / time,
+        );
         rewound.push((id, to));
     }
     rewound
@@ -155,6 +163,6 @@ fn set_course(step: &mut Step, id: BodyId, pose: Pose, velocity: Vec2, spin: f32
         scene.set_pose(id, pose)
     };
     if let Err(error) = set(&mut step.space.scene) {
-        step.commands.queue(Fault::Motion.warning(step.space.entity(id), error));
+        step.commands.queue(Fault::Motion.warning(step.space.entity(id), &error));
     }
 }

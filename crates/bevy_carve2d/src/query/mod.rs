@@ -20,6 +20,7 @@ use carve2d::{BodyId, Geometry};
 /// It sees the colliders as of the last fixed step, or before the first, as of the end of startup. It
 /// reads no `Transform` or `Collider`, so the same system may change those. A shape is given as a
 /// `Collider` at a position or an `Isometry2d`. Given NaN or a bad shape, a query meets nothing.
+/// Lists of entities are in no particular order.
 ///
 /// ```
 /// use bevy::prelude::*;

@@ -90,8 +90,9 @@ impl SpatialQuery<'_, '_> {
     ) -> Option<ColliderMove> {
         let (from, colliders) = (from.into(), self.geometry(filter));
         let mover = shape.mover_at(from).ok()?;
-        let moved = colliders
-            .advance(&mover, from.translation, velocity, time, |&hit| respond(&self.space.hit(hit)));
+        let moved = colliders.advance(&mover, from.translation, velocity, time, |&hit| {
+            respond(&self.space.hit(hit))
+        });
         Some(ColliderMove {
             position: moved.position.to(),
             velocity: moved.velocity.to(),
@@ -109,7 +110,8 @@ impl SpatialQuery<'_, '_> {
         let descendants = self.children.iter_descendants(entity).take_while(|&it| seen.insert(it));
         let descendants: Vec<_> = descendants.collect();
         let obstacles = self.space.obstacles(record.id, &descendants);
-        mover_of(collider, &record.placement)
-            .is_ok_and(|mover| character.walker.fits(&obstacles, &mover, record.transform.translation))
+        mover_of(collider, &record.placement).is_ok_and(|mover| {
+            character.walker.fits(&obstacles, &mover, record.transform.translation)
+        })
     }
 }

@@ -49,7 +49,12 @@ impl SpatialQuery<'_, '_> {
     pub fn spans(&self, ray: Ray, filter: &SpatialFilter) -> Vec<ColliderSpan> {
         let spans = self.geometry(filter).spans(ray).map(|span| {
             let [entry, exit] = [span.min, span.max].map(|end| Some(self.space.hit(end?)));
-            ColliderSpan { entity: self.space.entity(span.body), entry, exit, length: span.length() }
+            ColliderSpan {
+                entity: self.space.entity(span.body),
+                entry,
+                exit,
+                length: span.length(),
+            }
         });
         spans.collect()
     }

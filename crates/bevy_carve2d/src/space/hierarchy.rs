@@ -1,6 +1,8 @@
 //! Transforms through parents. `GlobalTransform` will not do, being a frame old in the fixed schedule.
 
-use bevy_ecs::{entity::EntityHashSet, entity_disabling::Disabled, prelude::*, system::SystemParam};
+use bevy_ecs::{
+    entity::EntityHashSet, entity_disabling::Disabled, prelude::*, system::SystemParam,
+};
 use bevy_math::Affine3A;
 use bevy_transform::prelude::*;
 

@@ -75,7 +75,8 @@ impl Space {
         let transform = flattened(&(parent * wanted.local.compute_affine()));
         let mut placement = Placement::new(transform)?;
         let (version, old) = (collider.version(), self.records.get(&member.entity));
-        let kept = old.filter(|it| it.version == version && it.placement.stretches_like(&placement));
+        let kept =
+            old.filter(|it| it.version == version && it.placement.stretches_like(&placement));
         let old_transform = old.map(|it| it.transform);
         let (id, is_turned) = match kept {
             Some(kept) => {
@@ -156,7 +157,8 @@ impl Space {
     ) -> impl Geometry<Body = BodyId> + use<'a> {
         let layers = self.scene[id].layers;
         let others = self.scene.layers(role::OBSTACLE).except(id);
-        let others = ignored.iter().filter_map(|&it| self.id(it)).fold(others, |v, it| v.except(it));
+        let others =
+            ignored.iter().filter_map(|&it| self.id(it)).fold(others, |v, it| v.except(it));
         others.filter(move |other, _| layers.interacts_with(other.layers))
     }
 }
@@ -167,15 +169,6 @@ impl Record {
         let placement = &self.placement;
         self.mover.get_or_insert_with(|| mover_of(collider, placement)).clone()
     }
-
-    /// A body's solid in its own space, after any stretch.
-    #[cfg(feature = "gizmos")]
-    pub fn boundary(&self, scene: &Scene<Member>) -> Result<carve2d::Boundary, Error> {
-        match scene.terrain(self.id) {
-            Some(terrain) => Ok(terrain.boundary()),
-            None => scene.shape(self.id).ok_or(Error::NoSuchBody)?.boundary(),
-        }
-    }
 }
 
 /// The hull of a collider as it is in the world, about its own origin.
@@ -184,5 +177,5 @@ pub(crate) fn mover_of(collider: &Collider, placement: &Placement) -> Result<Mov
         return collider.hull()?.mover(placement.pose);
     }
     let stretched: Shape = placement.stretched(collider.shape()?)?;
-    Convex::round(&stretched)?.mover(placement.pose)
+    Convex::around(&stretched)?.mover(placement.pose)
 }

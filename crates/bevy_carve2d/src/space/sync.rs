@@ -64,7 +64,9 @@ impl DescriptionItem<'_, '_> {
 /// Observers, since `RemovedComponents` forgets what happened in frames that had no fixed step.
 pub(crate) fn observe(app: &mut bevy_app::App) {
     app.add_observer(note_option::<Insert>).add_observer(note_option::<Remove>);
-    app.add_observer(|it: On<Remove, Collider>, mut space: ResMut<Space>| space.remove(it.entity));
+    app.add_observer(|it: On<Remove, (Collider, Transform)>, mut space: ResMut<Space>| {
+        space.remove(it.entity)
+    });
     app.add_observer(|it: On<Add, Disabled>, mut space: ResMut<Space>| space.remove(it.entity));
 }
 
@@ -103,7 +105,7 @@ pub(crate) fn update_bodies(
         let Ok(it) = colliders.get(entity) else { continue };
         let Some(parent) = ancestry.of(it.child_of) else {
             space.remove(entity);
-            commands.queue(Fault::Collider.warning(entity, "its ancestors form a cycle"));
+            commands.queue(Fault::Collider.warning(entity, &"its ancestors form a cycle"));
             continue;
         };
         let wanted = Wanted {
@@ -117,7 +119,7 @@ pub(crate) fn update_bodies(
         };
         if let Err(error) = space.update(&wanted) {
             space.remove(entity);
-            commands.queue(Fault::Collider.warning(entity, error));
+            commands.queue(Fault::Collider.warning(entity, &error));
         }
     }
 }
