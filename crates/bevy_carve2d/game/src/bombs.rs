@@ -24,7 +24,7 @@ pub struct Fragile;
 struct Fuse(Timer);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, explode);
+    app.add_observer(strike_wall).add_systems(FixedUpdate, explode);
 }
 
 pub fn bomb(thrower: Entity, from: Vec2, velocity: Vec2, paint: &mut Paint) -> impl Bundle + use<> {
@@ -40,6 +40,15 @@ pub fn bomb(thrower: Entity, from: Vec2, velocity: Vec2, paint: &mut Paint) -> i
             paint.shape(Rhombus::new(9.0, 9.0), GOLD, vec3(1.0, 15.0, 0.1)),
         ],
     )
+}
+
+/// A bomb that goes off where it strikes a wall digs a tunnel, and not a pit at the wall's foot.
+fn strike_wall(impact: On<Impact>, mut fuses: Query<&mut Fuse>) {
+    if let Ok(mut fuse) = fuses.get_mut(impact.entity)
+        && impact.hit.normal.y < 0.5
+    {
+        fuse.0.finish();
+    }
 }
 
 fn explode(

@@ -21,10 +21,11 @@ const TITLE: &str = "Arrows: run    Space: jump    X: bomb    R: restart    G: c
 const GRAVITY: Vec2 = vec2(0.0, -1400.0);
 
 const HERO_LAYER: u32 = 1 << 1;
+const SCENERY_LAYER: u32 = 1 << 2;
 /// For sensors that only the hero sets off.
 const MEETS_HERO: CollisionLayers = CollisionLayers::new(1, HERO_LAYER);
-/// For what bombs destroy, but nothing bumps into.
-const SCENERY: CollisionLayers = CollisionLayers::new(1, 0);
+/// For what is drawn or blown up, but never bumped into.
+const SCENERY: CollisionLayers = CollisionLayers::new(SCENERY_LAYER, 0);
 
 fn main() -> AppExit {
     let window = Window { title: TITLE.into(), ..default() };
@@ -43,5 +44,6 @@ fn main() -> AppExit {
 }
 
 fn toggle_outlines(mut store: ResMut<GizmoConfigStore>) {
-    store.config_mut::<ColliderGizmos>().0.enabled ^= true;
+    let (config, outlines) = store.config_mut::<ColliderGizmos>();
+    (config.enabled, outlines.layers) = (!config.enabled, !SCENERY_LAYER);
 }
