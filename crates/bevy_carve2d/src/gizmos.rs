@@ -26,10 +26,12 @@ const ENDLESS_REACH: f32 = 1e5;
 #[non_exhaustive]
 pub struct ColliderGizmosPlugin;
 
-/// The gizmo group of [`ColliderGizmosPlugin`], with its colours.
+/// The gizmo group of [`ColliderGizmosPlugin`], with its settings.
 #[derive(Reflect, GizmoConfigGroup, Clone, Debug)]
 #[non_exhaustive]
 pub struct ColliderGizmos {
+    /// Only the colliders on a layer of this mask are drawn. By default that is every layer.
+    pub layers: u32,
     /// The colour of sensors.
     pub sensor: Color,
     /// The colour of characters and projectiles.
@@ -43,6 +45,7 @@ pub struct ColliderGizmos {
 impl Default for ColliderGizmos {
     fn default() -> Self {
         Self {
+            layers: u32::MAX,
             sensor: Color::srgb(1.0, 0.9, 0.2),
             mover: Color::srgb(1.0, 0.35, 0.8),
             one_way: Color::srgb(0.3, 0.8, 1.0),
@@ -61,9 +64,12 @@ fn draw(space: Res<Space>, mut gizmos: Gizmos<ColliderGizmos>, mut commands: Com
     if !gizmos.config.enabled {
         return;
     }
-    let ColliderGizmos { sensor, mover, one_way, solid } = *gizmos.config_ext;
+    let ColliderGizmos { layers, sensor, mover, one_way, solid } = *gizmos.config_ext;
     let colors = [(role::SENSOR, sensor), (role::MOVER, mover), (role::ONE_WAY, one_way)];
     for (&entity, record) in &space.records {
+        if space.scene[record.id].layers.memberships & layers == 0 {
+            continue;
+        }
         let color =
             colors.iter().find(|it| space.has_role(record.id, it.0)).map_or(solid, |it| it.1);
         let boundary = match boundary_of(&space, record.id) {

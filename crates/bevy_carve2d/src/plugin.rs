@@ -33,8 +33,6 @@ impl Plugin for Carve2dPlugin {
         use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
 
         let sync = || (sync::find_changes, sync::update_bodies, sync::finish_teleports).chain();
-        // The second update is for the colliders of the movers' descendants.
-        let moves = (motion::fly, motion::walk, sync::update_bodies).chain();
         app.init_resource::<Space>()
             .init_resource::<TouchTracker>()
             .add_message::<Impact>()
@@ -47,7 +45,7 @@ impl Plugin for Carve2dPlugin {
             .add_systems(FixedFirst, interpolation::begin_step)
             .add_systems(
                 FixedPostUpdate,
-                (sync().in_set(Sync), moves.in_set(Move), touch::report.in_set(Touch)),
+                (sync().in_set(Sync), motion::systems().in_set(Move), touch::report.in_set(Touch)),
             )
             .add_systems(
                 RunFixedMainLoop,

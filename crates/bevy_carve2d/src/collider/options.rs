@@ -62,7 +62,7 @@ pub struct SurfaceVelocity(pub Vec2);
 
 /// Insert this as you set a `Transform`, and the colliders of the entity and its descendants arrive
 /// without crossing the space between: they push, carry and touch nothing on the way. The next step
-/// removes it. Characters and projectiles do not need it.
+/// removes it. Characters and projectiles need it only for their descendants.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(storage = "SparseSet")]
 pub struct Teleport;

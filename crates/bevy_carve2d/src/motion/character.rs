@@ -1,6 +1,6 @@
 //! The character controller.
 
-use super::{Moving, Projectile, Start, Step};
+use super::{Moving, MovingItem, Projectile, Start, Step};
 use crate::hit::ColliderHit;
 use crate::interpolation::Interpolated;
 use crate::space::{Families, Space, role};
@@ -39,7 +39,7 @@ pub struct Character {
     /// away what the ground, a wall or a ceiling stops.
     pub velocity: Vec2,
     gravity: Vec2,
-    is_top_down: bool,
+    pub(super) is_top_down: bool,
     pub(crate) walker: Walker,
     last: Outcome,
 }
@@ -162,13 +162,17 @@ impl Character {
         self.last.is_crushed
     }
 
-    fn slide(&mut self, space: &Space, start: &Start, own: &[Entity], time: f32) -> Moved<BodyId> {
-        let moved = space.obstacles(start.id, own).slide(
-            &start.mover,
-            start.position,
-            start.velocity,
-            time,
-        );
+    /// Forgets the last step, so that a character that cannot move has no ground.
+    fn begin(&mut self, step: &mut Step, it: &MovingItem) -> Option<Start> {
+        let mut contacts = std::mem::take(&mut self.last.contacts);
+        contacts.clear();
+        self.last = Outcome { contacts, ..Outcome::default() };
+        step.begin(it, self.velocity, self.gravity)
+    }
+
+    fn slide(&mut self, space: &Space, start: Start, own: &[Entity], time: f32) -> Moved<BodyId> {
+        let obstacles = space.obstacles(start.id, own);
+        let moved = obstacles.slide(&start.mover, start.position, start.velocity, time);
         self.velocity = moved.velocity.to();
         self.last.is_crushed = moved.is_stuck();
         self.last.contacts.extend(moved.contacts().iter().map(|&hit| space.hit(hit)));
@@ -190,25 +194,22 @@ impl Character {
     }
 }
 
-pub(crate) fn walk(
-    mut characters: Query<(&mut Character, Moving), Without<Projectile>>,
-    mut families: Families,
-    mut step: Step,
-) {
-    let time = step.time.delta_secs();
-    for (mut character, mut it) in &mut characters {
-        let mut contacts = std::mem::take(&mut character.last.contacts);
-        contacts.clear();
-        character.last = Outcome { contacts, ..Outcome::default() };
+type Characters<'w, 's> = Query<'w, 's, (&'static mut Character, Moving), Without<Projectile>>;
 
-        let Some(start) = step.begin(&it, character.velocity, character.gravity) else { continue };
-        let own = &families.of([it.entity])[1..];
-        if character.is_top_down {
-            let moved = character.slide(&step.space, &start, own, time);
-            step.finish(&mut it, moved.position.to(), moved.path());
-        } else {
-            let walked = character.walk(&step.space, start, own, time);
-            step.finish(&mut it, walked.position.to(), walked.path());
-        }
+pub(super) fn slide(mut characters: Characters, mut families: Families, mut step: Step) {
+    let time = step.time.delta_secs();
+    for (mut character, mut it) in characters.iter_mut().filter(|it| it.0.is_top_down) {
+        let Some(start) = character.begin(&mut step, &it) else { continue };
+        let moved = character.slide(&step.space, start, families.of([it.entity]), time);
+        step.finish(&mut it, moved.position.to(), moved.path());
+    }
+}
+
+pub(super) fn walk(mut characters: Characters, mut families: Families, mut step: Step) {
+    let time = step.time.delta_secs();
+    for (mut character, mut it) in characters.iter_mut().filter(|it| !it.0.is_top_down) {
+        let Some(start) = character.begin(&mut step, &it) else { continue };
+        let walked = character.walk(&step.space, start, families.of([it.entity]), time);
+        step.finish(&mut it, walked.position.to(), walked.path());
     }
 }

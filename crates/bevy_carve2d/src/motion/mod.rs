@@ -2,19 +2,22 @@
 
 mod character;
 mod projectile;
+mod replay;
 
 pub use character::Character;
-pub(crate) use character::walk;
-pub(crate) use projectile::fly;
 pub use projectile::{Impact, Projectile};
 
 use crate::collider::Collider;
 use crate::interpolation::Interpolated;
 use crate::placement::flattened;
-use crate::space::{Space, sync::MoverKind};
+use crate::space::Space;
+use crate::space::sync::{self, MoverKind};
 use crate::touch::TouchTracker;
 use crate::warning::Fault;
-use bevy_ecs::{prelude::*, query::QueryData, system::SystemParam};
+use bevy_ecs::{
+    prelude::*, query::QueryData, schedule::ScheduleConfigs, system::ScheduleSystem,
+    system::SystemParam,
+};
 use bevy_math::{Vec2, Vec3Swizzles};
 use bevy_time::Time;
 use bevy_transform::prelude::*;
@@ -102,6 +105,15 @@ impl Step<'_, '_> {
         }
         Ok(record.id)
     }
+}
+
+/// All the moves of a step, and then the colliders of the movers' descendants.
+///
+/// No observer runs until the end, or it would see rewound bodies, and a `Transform` that it set could
+/// be overwritten by a later move.
+pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
+    let replayed = (replay::rewind, projectile::fly, character::slide, replay::fast_forward);
+    (replayed.chain_ignore_deferred(), character::walk, sync::update_bodies).chain_ignore_deferred()
 }
 
 /// Keeps the marker by which bodies are told apart in step with the public components.

@@ -4,10 +4,9 @@ use super::{Moving, Step};
 use crate::hit::ColliderHit;
 use crate::interpolation::Interpolated;
 use crate::space::{Families, Space, role};
-use crate::warning::Fault;
 use bevy_ecs::prelude::*;
-use bevy_math::{Rot2, Vec2};
-use carve2d::{BodyId, Error, Geometry, Hit, Pose, Response, Scene, To};
+use bevy_math::Vec2;
+use carve2d::{BodyId, Geometry, Hit, Response, To};
 
 /// A contact goes on from the last step if its normal has turned by less than the angle with this cosine.
 const SAME_CONTACT: f32 = 0.9;
@@ -16,7 +15,8 @@ const SAME_CONTACT: f32 = 0.9;
 ///
 /// It moves as the convex hull of the entity's [`Collider`](crate::Collider), and sends an [`Impact`]
 /// for each collider that it strikes. Those that the game moves bat it and carry it. It is no obstacle
-/// to characters or to other projectiles. Setting its `Transform` teleports it.
+/// to characters or to other projectiles. Setting its `Transform` teleports it. On an entity with both, a
+/// [`Character`](crate::Character) waits until this is removed, as for a knockback.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -91,17 +91,13 @@ impl Projectile {
     }
 }
 
-pub(crate) fn fly(
+pub(super) fn fly(
     mut projectiles: Query<(&mut Projectile, Moving)>,
     mut families: Families,
     mut impacts: MessageWriter<Impact>,
     mut step: Step,
 ) {
-    if projectiles.is_empty() {
-        return;
-    }
     let time = step.time.delta_secs();
-    let rewound = rewind(&mut step, time);
     for (mut projectile, mut it) in &mut projectiles {
         let Some(start) = step.begin(&it, projectile.velocity, projectile.gravity) else {
             continue;
@@ -130,39 +126,5 @@ pub(crate) fn fly(
         }
         (projectile.velocity, projectile.contacts) = (moved.velocity.to(), contacts);
         step.finish(&mut it, moved.position.to(), moved.path());
-    }
-    for (id, pose) in rewound {
-        set_course(&mut step, id, pose, Vec2::ZERO, 0.0);
-    }
-}
-
-/// Puts the obstacles that the game has moved back where they were, with the velocity that brings them
-/// here, since that is how a move feels them. Returns where each belongs.
-fn rewind(step: &mut Step, time: f32) -> Vec<(BodyId, Pose)> {
-    let mut rewound = Vec::new();
-    for (id, from) in std::mem::take(&mut step.space.moved) {
-        // One that has flipped has not slid or turned there.
-        let is_rigid = |to: &Pose| to.is_mirrored() == from.is_mirrored();
-        let Some(to) = step.space.scene.pose(id).filter(is_rigid) else { continue };
-        let turn = Rot2::radians(from.angle()).angle_to(Rot2::radians(to.angle()));
-        set_course(
-            step,
-            id,
-            from,
-            (to.position() - from.position()).to::<Vec2>() / time,
-            turn / time,
-        );
-        rewound.push((id, to));
-    }
-    rewound
-}
-
-fn set_course(step: &mut Step, id: BodyId, pose: Pose, velocity: Vec2, spin: f32) {
-    let set = |scene: &mut Scene<_>| -> Result<(), Error> {
-        scene.set_velocity(id, velocity, spin)?;
-        scene.set_pose(id, pose)
-    };
-    if let Err(error) = set(&mut step.space.scene) {
-        step.commands.queue(Fault::Motion.warning(step.space.entity(id), &error));
     }
 }

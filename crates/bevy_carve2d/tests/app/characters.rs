@@ -195,3 +195,19 @@ fn a_top_down_character_slides_along_a_wall_into_a_corner() {
     assert_near(game.position(hero), vec2(95.0, 5.0));
     assert_eq!(game.get::<Character>(hero).contacts().len(), 2);
 }
+
+#[test]
+fn a_thin_fast_wall_sweeps_either_kind_of_character_along() {
+    for character in [Character::top_down(), Character::default()] {
+        let mut game = Game::new();
+        let wall = game.spawn((Collider::rectangle(2.0, 100.0), at(-45.0, 0.0)));
+        let hero = game.spawn((character, Collider::circle(5.0)));
+        game.run(2);
+        game.animate(wall, |wall| wall.translation.x = (wall.translation.x + 30.0).min(105.0));
+        for _ in 0..10 {
+            game.character(hero).velocity = Vec2::ZERO;
+            game.run(1);
+        }
+        assert_near(game.position(hero), vec2(111.0, 0.0));
+    }
+}

@@ -121,3 +121,13 @@ fn a_query_with_a_bad_shape_or_place_meets_nothing() {
         }
     });
 }
+
+#[test]
+fn a_cycle_of_parents_does_not_hang() {
+    let mut game = game();
+    let first = game.spawn(at(0.0, 0.0));
+    let second = game.spawn((Collider::circle(5.0), ChildOf(first), Name::new("own ancestor")));
+    game.insert(first, ChildOf(second));
+    game.run(3);
+    assert_warned_once(&game, second, "cycle");
+}

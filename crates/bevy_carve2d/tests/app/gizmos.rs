@@ -3,10 +3,10 @@
 use crate::harness::*;
 use bevy::prelude::*;
 use bevy_carve2d::prelude::*;
-use bevy_gizmos::{GizmoAsset, GizmoPlugin};
+use bevy_gizmos::{GizmoAsset, GizmoPlugin, config::GizmoConfigStore};
 
 #[test]
-fn the_outline_of_a_scaled_circle_keeps_to_the_arc() {
+fn outlines_keep_to_their_arcs_and_to_the_chosen_layers() {
     let mut game = Game::with(|app| {
         app.add_plugins((AssetPlugin::default(), GizmoPlugin, ColliderGizmosPlugin::default()));
         // Bevy's own gizmos read these when it is built with meshes.
@@ -15,6 +15,8 @@ fn the_outline_of_a_scaled_circle_keeps_to_the_arc() {
     });
     let center = vec2(30.0, 40.0);
     game.spawn((Collider::circle(5.0), at(center.x, center.y).with_scale(Vec3::splat(4.0))));
+    game.spawn((Collider::circle(5.0), CollisionLayers::new(2, 2)));
+    game.world().resource_mut::<GizmoConfigStore>().config_mut::<ColliderGizmos>().1.layers = 1;
     game.run(2);
     let (_, drawn) = game.world().resource::<Assets<GizmoAsset>>().iter().next().unwrap();
     // NaN parts one strip from the next.

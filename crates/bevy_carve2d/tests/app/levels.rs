@@ -158,3 +158,38 @@ fn a_tileset_that_is_missing_or_outside_the_assets_is_named() {
     assert!(failure(&mut game, "lost.tmx").contains("sand.tsx"));
     assert!(failure(&mut game, "astray.tmx").contains("rock.tsx is outside the folder of assets"));
 }
+
+#[cfg(feature = "svg")]
+#[test]
+fn a_drawing_has_exact_arcs_and_walls() {
+    let (mut game, folder) = game("drawn");
+    let drawing = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">
+      <circle cx="20" cy="50" r="10"/><path d="M 60 30 H 90" fill="none" stroke="red"/></svg>"#;
+    fs::write(folder.join("hill.svg"), drawing).unwrap();
+    let level = assets(&game).load("hill.svg");
+    let root = spawn_level(&mut game, level);
+    assert_eq!(part_names(&game, root), ["terrain", "walls"]);
+    assert_eq!([game.height_at(26.0), game.height_at(70.0)], [Some(-42.0), Some(-30.0)]);
+}
+
+#[cfg(feature = "ldtk")]
+#[test]
+fn an_ldtk_project_finds_its_external_level() {
+    let (mut game, folder) = game("external");
+    let frame = r#""identifier": "Hall", "worldX": 0, "worldY": 0, "pxWid": 8, "pxHei": 16"#;
+    let project = format!(
+        r#"{{"defaultGridSize": 8, "levels": [{{{frame}, "externalRelPath": "maps/Hall.ldtkl"}}],
+          "defs": {{"layers": [
+            {{"identifier": "Rock", "__type": "IntGrid", "intGridValues": [{{"value": 1}}]}}]}}}}"#
+    );
+    let hall = format!(
+        r#"{{{frame}, "layerInstances": [{{"__identifier": "Rock", "__type": "IntGrid",
+          "__cWid": 1, "__cHei": 2, "__gridSize": 8, "__pxTotalOffsetX": 0, "__pxTotalOffsetY": 0,
+          "intGridCsv": [0, 1], "gridTiles": [], "autoLayerTiles": [], "entityInstances": []}}]}}"#
+    );
+    fs::write(folder.join("world.ldtk"), project).unwrap();
+    fs::write(folder.join("maps/Hall.ldtkl"), hall).unwrap();
+    let level = assets(&game).load("world.ldtk");
+    spawn_level(&mut game, level);
+    assert_eq!(game.height_at(4.0), Some(-8.0));
+}

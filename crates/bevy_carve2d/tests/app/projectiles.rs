@@ -92,3 +92,17 @@ fn a_piercing_shot_strikes_each_target_once() {
     game.run(100);
     assert!(game.take::<Impact>().iter().map(|impact| impact.hit.entity).eq(targets));
 }
+
+#[test]
+fn an_observer_of_an_impact_can_respawn_a_running_character() {
+    let mut game = game();
+    game.0.add_observer(|impact: On<Impact>, mut commands: Commands| {
+        commands.entity(impact.hit.entity).insert(at(0.0, 300.0));
+        commands.entity(impact.entity).despawn();
+    });
+    let hero = game.spawn((Character::default(), Collider::circle(8.0), at(50.0, 0.0)));
+    game.character(hero).velocity.x = 10.0;
+    spawn_ball(&mut game, Projectile::new(vec2(400.0, 0.0)), at(0.0, 0.0));
+    game.run(20);
+    assert_close(game.position(hero).y, 300.0);
+}
