@@ -100,7 +100,7 @@ pub(crate) fn update_bodies(
     mut space: ResMut<Space>,
     mut commands: Commands,
 ) {
-    let teleported: EntityHashSet = families.of(&teleports).iter().copied().collect();
+    let teleported: EntityHashSet = families.of(teleports).iter().copied().collect();
     for &entity in families.of(space.stale.drain(..)) {
         let Ok(it) = colliders.get(entity) else { continue };
         let Some(parent) = ancestry.of(it.child_of) else {
