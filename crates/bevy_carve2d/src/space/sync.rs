@@ -80,16 +80,20 @@ fn note_option<E: EntityEvent>(
     }
 }
 
+/// This scan is all that a still collider costs. Separate queries are quicker than one with `Or`.
 pub(crate) fn find_changes(
-    reshaped: Query<
-        Entity,
-        Or<(Changed<Collider>, Changed<CollisionLayers>, Changed<SurfaceVelocity>)>,
-    >,
-    moved: Query<Entity, (Changed<Transform>, Or<(With<Collider>, With<Children>)>)>,
+    reshaped: Query<Entity, Changed<Collider>>,
+    regrouped: Query<Entity, Changed<CollisionLayers>>,
+    conveyors: Query<Entity, Changed<SurfaceVelocity>>,
+    moved: Query<Entity, (Changed<Transform>, With<Collider>)>,
+    moved_parents: Query<Entity, (Changed<Transform>, With<Children>, Without<Collider>)>,
     mut space: ResMut<Space>,
 ) {
     space.moved.clear();
-    space.stale.extend(reshaped.iter().chain(&moved));
+    let changed =
+        reshaped.iter().chain(regrouped).chain(conveyors).chain(moved).chain(moved_parents);
+    // Bevy runs `for_each` a table at a time, which `extend` would not use.
+    changed.for_each(|entity| space.stale.push(entity));
 }
 
 pub(crate) fn update_bodies(
