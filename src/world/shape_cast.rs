@@ -154,7 +154,9 @@ impl ShapeQuery<'_> {
             _ => return None,
         };
         let travel = normal.left() * (normal.cross(velocity) * time);
-        let line = Line { origin, direction: travel.unit()? };
+        // Rounding may leave some travel of a velocity that is square to the sides.
+        let direction = travel.unit().filter(|it| it.dot(velocity) > 0.0)?;
+        let line = Line { origin, direction };
         let ends = ends.iter().filter_map(|side| Some(side.edge?.1.distance_to_end(&line)));
         let to_end = ends.reduce(min).unwrap_or(MARGIN * slop) + MARGIN * slop;
         // It looks to the end however short the move is, or it would creep into a real wedge.

@@ -288,3 +288,14 @@ fn a_reflected_ray_skims_the_end_of_the_next_wall() {
         assert_eq!(hits.len(), 8, "{ray:?} {hits:?}");
     }
 }
+
+#[test]
+fn a_walker_that_falls_square_onto_a_crack_takes_no_way_along_it() -> Result<(), carve2d::Error> {
+    let moon = Circle::from_radius(2.0)? - Circle::new([1.0, 0.0], 1.5)?;
+    let level: Shape<f64> = moon | Capsule::new([4.0, 0.0], [2.0, 1.166e-321], 1.0)?;
+    let walker = Walker::new(Rect::from_size([2.4408392290802636; 2])?);
+    let mut walker = walker.up([-4.0, -3.562499999999879]).max_slope(0.0);
+    let walked = walker.walk(&level, [3.0, 7.172237131007563], [0.0, -3.0], 2.0);
+    approx::assert_relative_eq!(walked.position.y, 1.0 + 0.5 * 2.4408392290802636, epsilon = 1e-12);
+    Ok(())
+}

@@ -51,7 +51,7 @@ impl Placement {
 
     pub fn stretched(&self, shape: Shape) -> Result<Shape, Error> {
         match self.stretch {
-            Some(matrix) => shape.stretched(matrix.transpose().to_cols_array_2d()),
+            Some(matrix) => shape.transformed(matrix.x_axis, matrix.y_axis),
             None => Ok(shape),
         }
     }

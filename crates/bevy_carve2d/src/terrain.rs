@@ -48,7 +48,7 @@ pub trait TerrainCommands: Sealed {
 pub struct TerrainChanged {
     /// The entity whose collider is the terrain.
     pub entity: Entity,
-    /// What has changed, in the terrain's own space. [`Terrain::loose_pieces`] takes it.
+    /// What has changed, in the terrain's own space. [`Terrain::loose_islands`] takes it.
     pub change: Change,
 }
 

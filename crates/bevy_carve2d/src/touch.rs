@@ -64,7 +64,7 @@ impl TouchTracker {
                 *candidates.entry(pair).or_default() |= has_met;
             }
         };
-        for touch in self.bodies.update(&space.scene) {
+        for &touch in self.bodies.update(&space.scene) {
             let (Touch::Began(a, b) | Touch::Ended(a, b)) = touch;
             entities(a, b).inspect(|&pair| add(pair, matches!(touch, Touch::Began(..))));
         }

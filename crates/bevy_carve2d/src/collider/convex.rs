@@ -22,7 +22,7 @@ pub(crate) struct Convex {
 impl Convex {
     /// It is exact for a circle, a capsule, a polygon and a rounded one. Other arcs become chords.
     pub fn around(shape: &Shape) -> Result<Self, Error> {
-        let boundary = shape.hull()?.boundary()?;
+        let boundary = shape.convex_hull()?.boundary()?;
         let edges: Vec<Edge> = boundary.edges().copied().collect();
         let perimeter = boundary.perimeter();
         let (mut corners, radius): (Vec<Vec2>, f32) = if edges.is_empty() {

@@ -58,11 +58,11 @@ colliders! {
             .and_then(|shape| shape.turned(FRAC_PI_2))
     };
     /// Its outline may cross itself, and is filled by the non-zero rule.
-    bevy::Polygon => |it| Path::through(it.vertices).fill(FillRule::NonZero);
+    bevy::Polygon => |it| Path::from_points(it.vertices).fill(FillRule::NonZero);
     /// A wall without thickness.
     bevy::Segment2d => |it| Segment::new(it.point1(), it.point2());
     /// Walls without thickness.
-    bevy::Polyline2d => |it| Path::through(it.vertices).walls();
+    bevy::Polyline2d => |it| Path::from_points(it.vertices).walls();
     /// Everything behind the plane is solid.
     bevy::Plane2d => |it| HalfPlane::new(Vec2::ZERO, *it.normal);
 }

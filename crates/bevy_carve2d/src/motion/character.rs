@@ -4,6 +4,7 @@ use super::{Moving, MovingItem, Projectile, Start, Step};
 use crate::hit::ColliderHit;
 use crate::interpolation::Interpolated;
 use crate::space::{Families, Space, role};
+use crate::warning::Fault;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use carve2d::{BodyId, Geometry, Moved, Mover, Tag, To, Walked, Walker};
@@ -103,18 +104,14 @@ impl Character {
         snap(distance: f32);
         /// Makes the surfaces with these tags one-way platforms.
         one_way_tags(tags: impl IntoIterator<Item = impl Into<Tag>>);
+        /// Lets a jump slip past a ceiling's corner that it clips by up to this width.
+        corner_correction(width: f32);
         /// Lets it step onto a ledge that it falls short of by up to this height.
         catch_ledges(height: f32);
         /// Makes [`wall`](Self::wall) also report one that is within this distance.
-        feel_walls(distance: f32);
+        detect_walls(distance: f32);
         /// Sets how far it may be thrown to get it out of an overlap.
         crush_distance(distance: f32);
-    }
-
-    /// Lets a jump slip past a ceiling's corner that it clips by up to this width.
-    #[must_use]
-    pub fn corner_correction(self, width: f32) -> Self {
-        Self { walker: self.walker.slip_corners(width), ..self }
     }
 
     /// Changes the acceleration, as for a jump that is cut short.
@@ -167,6 +164,9 @@ impl Character {
         let mut contacts = std::mem::take(&mut self.last.contacts);
         contacts.clear();
         self.last = Outcome { contacts, ..Outcome::default() };
+        if let Err(error) = self.walker.validate() {
+            step.commands.queue(Fault::Setting.warning(it.entity, &error));
+        }
         step.begin(it, self.velocity, self.gravity)
     }
 
@@ -201,7 +201,7 @@ pub(super) fn slide(mut characters: Characters, mut families: Families, mut step
     for (mut character, mut it) in characters.iter_mut().filter(|it| it.0.is_top_down) {
         let Some(start) = character.begin(&mut step, &it) else { continue };
         let moved = character.slide(&step.space, start, families.of([it.entity]), time);
-        step.finish(&mut it, moved.position.to(), moved.path());
+        step.finish(&mut it, moved.position.to(), moved.waypoints());
     }
 }
 
@@ -210,6 +210,6 @@ pub(super) fn walk(mut characters: Characters, mut families: Families, mut step:
     for (mut character, mut it) in characters.iter_mut().filter(|it| !it.0.is_top_down) {
         let Some(start) = character.begin(&mut step, &it) else { continue };
         let walked = character.walk(&step.space, start, families.of([it.entity]), time);
-        step.finish(&mut it, walked.position.to(), walked.path());
+        step.finish(&mut it, walked.position.to(), walked.waypoints());
     }
 }

@@ -83,7 +83,7 @@ impl Step<'_, '_> {
             interpolated.start_at(&it.transform);
         }
         match self.place(it, end) {
-            Ok(id) => self.touches.bodies.add_path(id, path),
+            Ok(id) => self.touches.bodies.add_waypoints(id, path),
             Err(error) => _ = self.refuse::<()>(it, error),
         }
     }

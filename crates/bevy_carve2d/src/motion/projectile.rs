@@ -125,6 +125,6 @@ pub(super) fn fly(
             contacts.push((hit.entity, hit.normal));
         }
         (projectile.velocity, projectile.contacts) = (moved.velocity.to(), contacts);
-        step.finish(&mut it, moved.position.to(), moved.path());
+        step.finish(&mut it, moved.position.to(), moved.waypoints());
     }
 }
