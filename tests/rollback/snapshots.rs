@@ -59,7 +59,8 @@ fn each_difference_changes_the_checksum() -> Result<(), Error> {
     let (mut scene, grid): (Scene, _) = (Scene::new(), Grid::new([0.0; 2], [1.0; 2])?);
     let (disc, map) = (Circle::from_radius(1.0)?, Terrain::from_tiles(grid, [3, 3], |_| Tag(1))?);
     let [ball, land] = [scene.insert(disc, ()), scene.insert(map, ())];
-    let edits: [&dyn Fn(&mut Scene) -> Result<(), Error>; 10] = [
+    type Edit<'a> = &'a dyn Fn(&mut Scene) -> Result<(), Error>;
+    let edits: [Edit; 10] = [
         &|_| Ok(()),
         &|scene| scene.set_position(ball, [f32::MIN_POSITIVE, 0.0]),
         &|scene| scene.set_layers(ball, 2),
