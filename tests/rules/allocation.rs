@@ -133,7 +133,7 @@ fn warm_pairs_touches_and_lists_of_bodies_do_not_allocate() {
         for count in [600, 3, 600, 40] {
             scene.set_positions(ids[..count].iter().map(|&id| (id, scatter(&mut rng)))).unwrap();
             let before = COUNTS.get().0;
-            assert!(pairs.update(&scene).len() > 100 && touches.update(&scene).len() > 0);
+            assert!(pairs.update(&scene).len() > 100 && !touches.update(&scene).is_empty());
             scene.bodies_at_into([50.0; 2], &mut bodies);
             scene.bodies_in_into(all, &mut bodies);
             scene.bodies_overlapping_into(disc, &mut bodies);

@@ -65,11 +65,11 @@ fn a_bullet_reports_every_coin_that_it_crosses() {
     let mut scene: Scene = (1..=500).map(|at| (disc([at as f32, 0.0], 0.1, COINS), ())).collect();
     let (bullet, mut touches) =
         (scene.insert(disc([0.0; 2], 0.05, HERO), ()), Touches::new().continuous(HERO));
-    assert_eq!(touches.update(&scene).len(), 0);
+    assert_eq!(touches.update(&scene), []);
     scene.set_position(bullet, [600.0, 0.0]).unwrap();
     assert_eq!((began(touches.update(&scene)), touches.pairs().len()), (500, 0));
     scene.teleport(bullet, Pose::IDENTITY).unwrap();
-    assert_eq!(touches.update(&scene).len(), 0);
+    assert_eq!(touches.update(&scene), []);
 
     let passed = scene
         .layers(COINS)
