@@ -16,6 +16,9 @@ use alloc::{vec, vec::Vec};
 /// Up to this many edges at a vertex are sorted by insertion alone.
 const FEW: usize = 8;
 
+/// More meetings than this for each edge, with the sweep line standing still, are going round in a cycle.
+const STALLED_MEETINGS: usize = 64;
+
 /// What an edge carries while the sweep line cuts it.
 #[derive(Clone, Copy)]
 struct Active {
@@ -69,13 +72,21 @@ pub(super) fn sweep<E>(
         bundle: endless,
     };
     sweep.come_from_infinity();
-    let mut crossings = 0;
+    let (mut crossings, mut furthest, mut stalled) = (0, f64::NEG_INFINITY, 0);
     loop {
         let vertex = sweep.vertices.get(sweep.passed).copied();
         if let Some(meeting) =
             sweep.meetings.pop_if(|it| vertex.is_none_or(|vertex| it.0 <= axis.key(vertex.at)))
         {
+            // Edges that are far off their own circles may have no order, and would be cut for ever.
+            if meeting.0 > furthest {
+                (furthest, stalled) = (meeting.0, 0);
+            } else if stalled > STALLED_MEETINGS * sweep.active.len() {
+                sweep.made.flaw.get_or_insert(Xy { x: meeting.3[0], y: meeting.3[1] });
+                continue;
+            }
             let Some(point) = sweep.pass_meeting(meeting) else { continue };
+            stalled += 1;
             let first = *sweep.made.crossing.get_or_insert(point);
             crossings += 1;
             check(crossings, first)?;
