@@ -75,7 +75,7 @@ fn tile_maps(criterion: &mut Criterion) {
 
 /// A snapshot of a scene with a large tile map, a crater on a wall, and a restore. The target is 50 µs.
 fn rollback(criterion: &mut Criterion) {
-    criterion.bench_function("rollback/1000x1000", |bencher| {
+    let mut world = LazyCell::new(|| {
         let (grid, caves) = (Grid::new([0.0; 2], [1.0; 2]).unwrap(), Caves::new([1000; 2], 10.0));
         let land = Terrain::from_tiles(grid, caves.size, |cell| caves.is_solid(cell)).unwrap();
         let wall = |at: u16| land.nearest([at * 37 % 1000, at * 61 % 997].map(f32::from)).unwrap();
@@ -84,9 +84,13 @@ fn rollback(criterion: &mut Criterion) {
         let mut scene: Scene = Scene::new();
         let id = scene.insert(land, ());
         scene.snapshot();
-        harness::cycle(bencher, &craters, |crater| {
+        (scene, id, craters)
+    });
+    criterion.bench_function("rollback/1000x1000", |bencher| {
+        let (scene, id, craters) = &mut *world;
+        harness::cycle(bencher, craters, |crater| {
             let before = scene.snapshot();
-            scene.carve(id, *crater).unwrap();
+            scene.carve(*id, *crater).unwrap();
             scene.restore(&before);
         });
     });
