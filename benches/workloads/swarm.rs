@@ -37,12 +37,19 @@ impl Blob {
     }
 }
 
+/// The share of a churning swarm that is replaced in each frame.
+const CHURN: usize = 20;
+
 /// There is one blob to five square units. Those that move come first.
 #[derive(Clone)]
 pub struct Swarm {
     pub blobs: Vec<Blob>,
+    /// The places of the blobs that the last step despawned, and replaced by new ones.
+    pub respawned: Vec<u32>,
     velocities: Vec<Vector>,
     pub side: f32,
+    /// Only a churning swarm draws numbers as it goes.
+    churn: Option<Random>,
 }
 
 impl Swarm {
@@ -59,15 +66,22 @@ impl Swarm {
         Self::new(moving, 0, 1.0, |_, _| 0.5)
     }
 
+    /// A mixed swarm on a random walk. In each frame 5% are despawned, and as many spawn elsewhere.
+    pub fn churning(moving: usize) -> Self {
+        Self { churn: Some(Random::new(14)), ..Self::mixed(moving, 0) }
+    }
+
     fn new(
         moving: usize,
         fixed: usize,
         top_speed: f32,
         size: fn(usize, &mut Random) -> f32,
     ) -> Self {
-        let (mut random, side) = (Random::new(1), (5.0 * (moving + fixed) as f32).sqrt());
+        let mut random = Random::new(1);
+        let side = (5.0 * (moving + fixed) as f32).sqrt();
         let blob = |at: usize| {
-            let (size, center) = (size(at, &mut random), random.point(Vector::repeat(side)));
+            let size = size(at, &mut random);
+            let center = random.point(Vector::repeat(side));
             match at % 2 {
                 0 => Blob { center, half: Vector::zeros(), radius: size },
                 _ => Blob { center, half: Vector::new(size, 0.8 * size), radius: 0.0 },
@@ -76,7 +90,7 @@ impl Swarm {
         let blobs = (0..moving + fixed).map(blob).collect();
         let velocities =
             (0..moving).map(|_| random.direction() * random.between(0.2, 1.0) * top_speed);
-        Self { blobs, velocities: velocities.collect(), side }
+        Self { blobs, respawned: Vec::new(), velocities: velocities.collect(), side, churn: None }
     }
 
     pub fn moving(&self) -> usize {
@@ -89,6 +103,16 @@ impl Swarm {
             *velocity = velocity.zip_map(&blob.center, |speed, at| {
                 if (0.0..=self.side).contains(&at) { speed } else { -speed }
             });
+        }
+        let Some(random) = &mut self.churn else { return };
+        for velocity in &mut self.velocities {
+            *velocity = random.direction() * velocity.norm();
+        }
+        self.respawned.clear();
+        for first in (0..self.velocities.len()).step_by(CHURN) {
+            let at = first + random.between(0.0, CHURN as f32) as usize % CHURN;
+            self.blobs[at].center = random.point(Vector::repeat(self.side));
+            self.respawned.push(at as u32);
         }
     }
 }

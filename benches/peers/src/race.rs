@@ -4,17 +4,18 @@
 //! counts with its best pass, so other work on the machine drops out, yet no block finds the caches
 //! warmed by a run of itself.
 
-use std::{hint::black_box, time::Instant};
+use cpu_time::ThreadTime;
+use std::hint::black_box;
 
 /// Runs a workload once, and gives each block's share of the nanoseconds for one operation.
 pub type Runner<'a> = Box<dyn Fn() -> Vec<f64> + 'a>;
 
-pub const PASSES: usize = 7;
+pub const PASSES: usize = 9;
 const BLOCKS: usize = 50;
 
-/// The nanoseconds that some work takes.
+/// The nanoseconds of this thread's CPU time that some work takes.
 pub fn clock<R>(work: impl FnOnce() -> R) -> f64 {
-    let start = Instant::now();
+    let start = ThreadTime::now();
     black_box(work());
     start.elapsed().as_secs_f64() * 1e9
 }

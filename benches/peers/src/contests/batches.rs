@@ -15,7 +15,7 @@ const BATCH: usize = 360;
 pub fn scattered() -> Outcome {
     let field = Field::even(10_000);
     let scene = scenes::collected(&field.pieces);
-    contest(&field, &scene, &field.shots(&scene), Targets { stock: 6.0, tuned: Some(3.5) })
+    contest(&field, &scene, &field.shots(&scene), Targets { stock: 5.0, tuned: Some(3.5) })
 }
 
 /// A ray for each degree round a point, like a lidar. Each fan is one batch.

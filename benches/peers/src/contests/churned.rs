@@ -76,7 +76,7 @@ pub fn rays() -> Outcome {
     let (answers, runner) = entry(&frames, ours, Movable::follow, |ours, shot| {
         ours.scene.cast(shot.ray(REACH)).map(Contact::of)
     });
-    let mut contest = Contest::of_edits(&shots, answers, runner).passes(3);
+    let mut contest = Contest::of_edits(&shots, answers, runner).passes(5);
     let (agree, errors) = (margin(&drift.field.pieces).test(), parry_errors(&drift.field.pieces));
     for (upkeep, scene) in parries {
         let follow = move |scene: &mut parry::Scene, pieces: &[Piece]| scene.follow(pieces, upkeep);

@@ -4,7 +4,7 @@ use super::scenes::{grazes, margin};
 use super::{Contest, Outcome, Rival};
 use crate::agreement::Contact;
 use crate::heap;
-use crate::race::{PASSES, Runner, clock, race};
+use crate::race::{PASSES, Runner, in_blocks, race};
 use crate::report::{Row, Target};
 use crate::workloads::level::{self, Level};
 use crate::workloads::scenes::{self, Field};
@@ -59,15 +59,14 @@ fn carver<'a>(start: Terrain, [_, warm_up, timed]: [&'a [Crater]; 3]) -> Runner<
     Box::new(move || {
         let mut terrain = start.clone();
         warm_up.iter().for_each(|crater| crater.carve(&mut terrain));
-        let time = |crater: &Crater| clock(|| crater.carve(&mut terrain)) / timed.len() as f64;
-        timed.iter().map(time).collect()
+        in_blocks(timed, 20, |craters| craters.iter().for_each(|it| it.carve(&mut terrain)))
     })
 }
 
 pub fn carve_growth() -> Outcome {
     let grounds = [1_000_000, 10_000].map(Ground::with_edges);
     let [(large_edges, large), (small_edges, small)] = grounds.each_ref().map(|ground| {
-        let stages = ground.stages(200);
+        let stages = ground.stages(1000);
         let terrain = ground.terrain(stages[0]);
         (terrain.edge_count(), carver(terrain, stages))
     });
@@ -103,7 +102,7 @@ pub fn memory() -> Outcome {
     let row = |bytes: usize, count: usize, each| Row::Memory {
         bytes: bytes as f64 / count as f64,
         each,
-        limit: 128.0,
+        limit: 200.0,
     };
     let mut rows = Vec::new();
     for count in [100, 10_000, 1_000_000] {

@@ -27,16 +27,18 @@ pub const AGAINST_PEERS: &[Workload] = &[
     ("ray-scene-100", || scenes::field_rays(&Field::even(100), scenes::FAR_SIZES)),
     ("ray-scene-10000", || scenes::field_rays(&Field::even(10_000), scenes::GAME_SIZES)),
     ("ray-scene-1000000", || scenes::field_rays(&Field::even(1_000_000), scenes::FAR_SIZES)),
+    ("ray-inserted-100000", || scenes::inserted_rays(&Field::even(100_000))),
     ("ray-clustered", || scenes::field_rays(&Field::clustered(), scenes::CLUSTERS)),
     ("ray-map12", || on_map12(scenes::level_rays)),
     ("ray-batch-10000", batches::scattered),
     ("ray-fan-10000", batches::fans),
     ("ray-churned", churned::rays),
     ("move-10000", moving::frames),
-    ("pairs-5000", || pairs::frames(&Swarm::mixed(5_000, 0), 4.0)),
-    ("pairs-50000", || pairs::frames(&Swarm::mixed(50_000, 0), 4.0)),
-    ("pairs-fast", || pairs::frames(&Swarm::fast(5_000), 4.0)),
-    ("pairs-static", || pairs::frames(&Swarm::mixed(5_000, 10_000), 3.0)),
+    ("pairs-5000", || pairs::frames(&Swarm::mixed(5_000, 0), [4.0, 2.5])),
+    ("pairs-50000", || pairs::frames(&Swarm::mixed(50_000, 0), [4.0, 2.0])),
+    ("pairs-fast", || pairs::frames(&Swarm::fast(5_000), [4.0, 1.5])),
+    ("pairs-static", || pairs::frames(&Swarm::mixed(5_000, 10_000), [3.0, 2.0])),
+    ("pairs-churn", || pairs::frames(&Swarm::churning(5_000), [3.0, 1.0])),
     ("sweep-circle-10000", scenes::circle_sweeps),
     ("sweep-box-10000", scenes::box_sweeps),
     ("nearest-10000", scenes::nearest),
@@ -59,6 +61,7 @@ pub const AGAINST_ITSELF: &[Workload] = &[
 const PARRY: Rival = Rival::named("parry");
 const PARRY_TUNED: Rival = Rival::named("parry-tuned");
 const BOX2D: Rival = Rival::named("box2d");
+const GRID: Rival = Rival::named("grid");
 const CAVALIER: Rival = Rival::named("cavalier");
 const I_OVERLAY: Rival = Rival::named("i_overlay");
 

@@ -46,8 +46,8 @@ pub fn frames() -> Outcome {
         })
     };
 
-    let mut contest = Contest::of_edits(&shots, ours().0, Box::new(|| ours().1)).passes(3);
-    let rival = PARRY.beaten_by(2.0).erring(parry_errors(&start.pieces));
+    let mut contest = Contest::of_edits(&shots, ours().0, Box::new(|| ours().1));
+    let rival = PARRY.beaten_by(2.5).erring(parry_errors(&start.pieces));
     contest.edit(rival, margin(&start.pieces).test(), theirs().0, Box::new(|| theirs().1))?;
     contest.run()
 }

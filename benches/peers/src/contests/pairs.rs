@@ -1,10 +1,12 @@
 //! Whole frames of a swarm: move every body, and list the pairs that overlap.
+//!
+//! carve2d also casts a ray in each frame, as a game would, so its index must be current.
 
-use super::{BOX2D, Contest, Outcome, PARRY, Rival};
+use super::{BOX2D, Contest, GRID, Outcome, PARRY, Rival};
 use crate::peers::pairs::{Box2d, Finder, Grid, GrownBoxes, Pair, TightBoxes};
 use crate::race::clock;
-use crate::workloads::swarm::Swarm;
-use carve2d::{BodyId, Pairs, Scene};
+use crate::workloads::{Vector, random::Random, scenes::REACH, swarm::Swarm};
+use carve2d::{BodyId, Geometry, Pairs, Scene};
 use std::collections::BTreeSet;
 
 const FRAMES: usize = 64;
@@ -47,29 +49,34 @@ fn play(start: &Swarm, mut frame: impl FnMut(&Swarm) -> f64) -> Vec<f64> {
     times.skip(1).collect()
 }
 
+fn scene_of(swarm: &Swarm) -> Scene<u32> {
+    let layers = |at: u32| if (at as usize) < swarm.moving() { MOVING } else { FIXED };
+    let blobs = swarm.blobs.iter().zip(0..);
+    blobs.map(|(blob, at)| (blob.body().with_layers(layers(at)), at)).collect()
+}
+
 fn ours(start: &Swarm, mut answers: Option<&mut Vec<Answer>>) -> Vec<f64> {
-    let layers = |at: u32| if (at as usize) < start.moving() { MOVING } else { FIXED };
-    let mut scene: Scene<u32> = start
-        .blobs
-        .iter()
-        .zip(0..)
-        .map(|(blob, at)| (blob.body().with_layers(layers(at)), at))
-        .collect();
-    let ids: Vec<BodyId> = scene.iter().map(|(id, _)| id).take(start.moving()).collect();
+    let mut scene = scene_of(start);
+    let mut ids: Vec<BodyId> = scene.iter().map(|(id, _)| id).take(start.moving()).collect();
     let mut pairs =
         if ids.len() < scene.len() { Pairs::between(MOVING, MOVING | FIXED) } else { Pairs::new() };
+    let mut random = Random::new(15);
     play(start, |swarm| {
+        let shot = random.shot(Vector::repeat(swarm.side));
+        let distance = |scene: &Scene<u32>| scene.cast(shot.ray(REACH)).map(|hit| hit.distance);
         let time = clock(|| {
-            scene
-                .set_positions(ids.iter().copied().zip(swarm.blobs.iter().map(|it| it.center)))
-                .unwrap();
-            pairs.update(&scene).len()
+            for &at in &swarm.respawned {
+                scene.remove(ids[at as usize]);
+                ids[at as usize] = scene.insert(swarm.blobs[at as usize].body(), at);
+            }
+            let positions = swarm.blobs.iter().map(|blob| blob.center);
+            scene.set_positions(ids.iter().copied().zip(positions)).unwrap();
+            (pairs.update(&scene).len(), distance(&scene))
         });
         if let Some(answers) = &mut answers {
-            answers.push(Answer::new(
-                swarm,
-                pairs.update(&scene).iter().map(|&(a, b)| [scene[a], scene[b]]),
-            ));
+            assert_eq!(distance(&scene), distance(&scene_of(swarm)), "the index is not current");
+            let found = pairs.update(&scene).iter().map(|&(a, b)| [scene[a], scene[b]]);
+            answers.push(Answer::new(swarm, found));
         }
         time
     })
@@ -95,11 +102,12 @@ fn answers(play: impl FnOnce(Option<&mut Vec<Answer>>) -> Vec<f64>) -> Vec<Answe
     answers
 }
 
-/// `target` is the ratio to aim for against the two trees.
-pub fn frames(start: &Swarm, target: f64) -> Outcome {
+/// The targets are the ratios to aim for against the two trees, and against the grid.
+pub fn frames(start: &Swarm, [tree_target, grid_target]: [f64; 2]) -> Outcome {
     type SetUp = fn(&Swarm) -> Box<dyn Finder>;
-    let (parry, box2d, grid) =
-        (PARRY.beaten_by(target), BOX2D.beaten_by(target), Rival::named("grid").beaten_by(1.5));
+    let parry = PARRY.beaten_by(tree_target);
+    let box2d = BOX2D.beaten_by(tree_target);
+    let grid = GRID.beaten_by(grid_target);
     let set_ups: [(Rival, SetUp); 13] = [
         (parry, |it| Box::new(TightBoxes::optimised(it, 2))),
         (parry, |it| Box::new(TightBoxes::optimised(it, 8))),
@@ -117,8 +125,7 @@ pub fn frames(start: &Swarm, target: f64) -> Outcome {
     ];
     let frames: Vec<_> = (0..=FRAMES).collect();
     let mut contest =
-        Contest::of_edits(&frames, answers(|it| ours(start, it)), Box::new(|| ours(start, None)))
-            .passes(3);
+        Contest::of_edits(&frames, answers(|it| ours(start, it)), Box::new(|| ours(start, None)));
     for (rival, set_up) in set_ups {
         let found = answers(|it| theirs(start, set_up(start), it));
         contest.edit(

@@ -15,9 +15,10 @@ pub struct Targets {
     pub tuned: Option<f64>,
 }
 
-pub const GAME_SIZES: Targets = Targets { stock: 4.0, tuned: Some(2.5) };
-pub const CLUSTERS: Targets = Targets { stock: 6.0, tuned: Some(4.0) };
-pub const FAR_SIZES: Targets = Targets { stock: 2.5, tuned: None };
+pub const GAME_SIZES: Targets = Targets { stock: 5.0, tuned: Some(2.5) };
+pub const CLUSTERS: Targets = Targets { stock: 10.0, tuned: Some(4.0) };
+pub const FAR_SIZES: Targets = Targets { stock: 3.0, tuned: None };
+const LEVELS: Targets = Targets { stock: 4.0, tuned: Some(2.5) };
 
 /// Both peers sweep by iterating to a tolerance, which blurs near misses and corners.
 const SWEEP_ERRORS: f64 = 1e-2;
@@ -29,7 +30,25 @@ pub fn field_rays(field: &Field, targets: Targets) -> Outcome {
 
 pub fn level_rays(level: &Level) -> Outcome {
     let scene = scenes::collected(&level.walls);
-    rays(&level.walls, &scene, &level.shots(100_000), level::REACH, GAME_SIZES)
+    rays(&level.walls, &scene, &level.shots(100_000), level::REACH, LEVELS)
+}
+
+/// Every library builds its index by inserting the bodies one by one, as a game does.
+pub fn inserted_rays(field: &Field) -> Outcome {
+    let pieces = &field.pieces;
+    let scene = scenes::inserted(pieces);
+    let shots = field.shots(&scene);
+    let parry = parry::Scene::inserted(pieces);
+    let box2d = box2d::Scene::inserted(pieces);
+    let agree = margin(pieces).test();
+
+    let mut contest =
+        Contest::of_queries(&shots, |shot| scene.cast(shot.ray(REACH)).map(Contact::of));
+    let rival = PARRY.beaten_by(4.0).erring(parry_errors(pieces));
+    contest.query(rival, agree, |shot| parry.cast(shot, REACH))?;
+    let rival = BOX2D.beaten_by(4.0).erring(grazes(pieces));
+    contest.query(rival, agree, |shot| box2d.cast(shot, REACH))?;
+    contest.run()
 }
 
 /// The rounding of the largest coordinate that a query meets.

@@ -79,5 +79,5 @@ pub fn octagon() -> Outcome {
     let corners = solids::octagon_corners();
     let points = corners.iter().copied().map(parry::vector).collect();
     let polygon = shape::ConvexPolygon::from_convex_polyline(points).expect("an octagon is convex");
-    contest(&solids::octagon(), in_place(polygon), box2d::Shape::convex(&corners), 1.0)
+    contest(&solids::octagon(), in_place(polygon), box2d::Shape::convex(&corners), 2.0)
 }

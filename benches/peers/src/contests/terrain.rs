@@ -11,7 +11,7 @@ use parry2d::query::RayCast;
 use std::f32::consts::PI;
 
 /// How many times as fast as either peer a carve should be.
-const CARVE_TARGET: f64 = 2.0;
+const CARVE_TARGET: f64 = 2.5;
 
 /// Which points are solid once every crater is carved, and a runner that times all the carves, so
 /// with every rebuild that they cause.
@@ -100,7 +100,7 @@ pub fn rays() -> Outcome {
         margin.accepts(shot, &ours.map(facing), theirs)
     };
     // The 32-gons also leave slivers and longer tips, which stop rays that the arcs let by.
-    contest.query(PARRY.beaten_by(4.0).erring(0.05), agree, |shot| {
+    contest.query(PARRY.beaten_by(4.5).erring(0.05), agree, |shot| {
         polyline.cast_local_ray_and_get_normal(&parry::ray(shot), REACH, true).map(parry::contact)
     })?;
     contest.run()

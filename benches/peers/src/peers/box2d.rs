@@ -174,12 +174,18 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(pieces: &[Piece]) -> Self {
+        let mut scene = Self::inserted(pieces);
+        unsafe { b2DynamicTree_Rebuild(&mut scene.tree, true) };
+        scene
+    }
+
+    /// A scene whose tree is made one body at a time.
+    pub fn inserted(pieces: &[Piece]) -> Self {
         let shapes: Vec<_> = pieces.iter().map(Shape::of_piece).collect();
         let mut tree = unsafe { b2DynamicTree_Create(shapes.len() as i32) };
         for (index, shape) in (0..).zip(&shapes) {
             unsafe { b2DynamicTree_CreateProxy(&mut tree, shape.bounds(), CATEGORY, index) };
         }
-        unsafe { b2DynamicTree_Rebuild(&mut tree, true) };
         Self { tree, shapes }
     }
 

@@ -12,7 +12,7 @@ use cavalier_contours::shape_algorithms::{Shape, ShapeOffsetOptions};
 use cavalier_contours::static_aabb2d_index::AABB;
 
 /// The sides of a tile at which it is fastest.
-pub const TILES: [f32; 2] = [25.0, 50.0];
+pub const TILES: [f32; 3] = [20.0, 25.0, 50.0];
 
 /// A closed polyline, with the box that lets most booleans be skipped.
 #[derive(Clone)]

@@ -168,6 +168,17 @@ impl Scene {
         }
     }
 
+    /// A scene whose tree is made one body at a time.
+    pub fn inserted(pieces: &[Piece]) -> Self {
+        let mut scene = Self::new(&[], BvhBuildStrategy::default());
+        for (index, piece) in (0..).zip(pieces) {
+            let body = Body::new(piece);
+            scene.tree.insert(body.bounds(), index);
+            scene.bodies.push(body);
+        }
+        scene
+    }
+
     /// A scene for each way to build the tree.
     pub fn each_build(pieces: &[Piece]) -> [Self; 2] {
         BUILDS.map(|strategy| Self::new(pieces, strategy))

@@ -57,12 +57,21 @@ impl Box2d {
 impl Finder for Box2d {
     fn frame(&mut self, swarm: &Swarm, pairs: &mut Vec<Pair>) {
         let Self { trees, proxies, margin, near, has_changed } = self;
+        for &at in &swarm.respawned {
+            let (proxy, bounds) = &mut proxies[at as usize];
+            *bounds = grown(&swarm.blobs[at as usize], *margin);
+            unsafe { b2DynamicTree_DestroyProxy(&mut trees[0], *proxy) };
+            *proxy = unsafe { b2DynamicTree_CreateProxy(&mut trees[0], *bounds, 1, at.into()) };
+        }
         for (at, (proxy, bounds)) in proxies[..swarm.moving()].iter_mut().enumerate() {
             has_changed[at] = !holds(bounds, &grown(&swarm.blobs[at], 0.0));
             if has_changed[at] {
                 *bounds = grown(&swarm.blobs[at], *margin);
                 unsafe { b2DynamicTree_EnlargeProxy(&mut trees[0], *proxy, *bounds) };
             }
+        }
+        for &at in &swarm.respawned {
+            has_changed[at as usize] = true;
         }
         unsafe { b2DynamicTree_Rebuild(&mut trees[0], false) };
         near.retain(|&[a, b]| !(has_changed[a as usize] | has_changed[b as usize]));

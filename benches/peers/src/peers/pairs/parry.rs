@@ -22,6 +22,13 @@ fn tree(blobs: &[Blob]) -> Bvh {
     Bvh::from_iter(BvhBuildStrategy::Binned, blobs.iter().map(bounds).enumerate())
 }
 
+/// Takes out the blobs that are gone. Those in their places go in with the frame's other updates.
+fn despawn(tree: &mut Bvh, swarm: &Swarm) {
+    for &at in &swarm.respawned {
+        tree.remove(at);
+    }
+}
+
 #[inline]
 fn intersects(swarm: &Swarm, pair: Pair) -> bool {
     let [a, b] = pair.map(|at| &swarm.blobs[at as usize]);
@@ -83,6 +90,7 @@ impl TightBoxes {
 impl Finder for TightBoxes {
     fn frame(&mut self, swarm: &Swarm, pairs: &mut Vec<Pair>) {
         let ([tree, fixed], moving) = (&mut self.trees, swarm.moving() as u32);
+        despawn(tree, swarm);
         for (at, blob) in (0..moving).zip(&swarm.blobs) {
             tree.insert_or_update_partially(bounds(blob), at, 0.0);
         }
@@ -130,6 +138,7 @@ impl GrownBoxes {
 impl Finder for GrownBoxes {
     fn frame(&mut self, swarm: &Swarm, pairs: &mut Vec<Pair>) {
         let Self { tree, workspace, margin, near, has_changed, frames } = self;
+        despawn(tree, swarm);
         for (at, blob) in (0..swarm.moving()).zip(&swarm.blobs) {
             let status = tree.insert_or_update_partially(bounds(blob), at as u32, *margin);
             has_changed[at] = !matches!(status, BvhLeafUpdateStatus::Unchanged);
