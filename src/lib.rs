@@ -56,7 +56,7 @@ pub use csg::{Order, Shape};
 pub use edge::{ArcInfo, Edge};
 pub use error::Error;
 pub use math::{Bounds, Pose, Scalar, To, VectorExt, predicates};
-pub use motion::{Ball, BallHit, Moved, Response, Walked, Walker, bounce_apart};
+pub use motion::{Ball, BallHit, Crowd, Moved, Response, Walked, Walker, bounce_apart};
 pub use nalgebra;
 pub use optics::{Medium, Sides, Sight, Visibility};
 pub use path::Path;

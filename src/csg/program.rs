@@ -193,7 +193,7 @@ impl Program {
         if self.pieces.len() > FEW {
             let proxies =
                 (0..).zip(&self.pieces).filter_map(|(at, (piece, _))| Some((at, piece.proxy()?)));
-            self.index = Some(Index::new(proxies));
+            self.index = Some(Index::new(proxies).with_grid());
         }
         Ok(())
     }

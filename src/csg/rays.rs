@@ -2,7 +2,7 @@
 
 use super::program::{Piece, Program};
 use crate::boundary::Crossings;
-use crate::index::SweptBox;
+use crate::index::{SweptBox, Visitor};
 use crate::math::float::{max, min};
 use crate::math::tolerance::{MARGIN, tolerance};
 use crate::math::{Aabb, Line, StableSort, Xy};
@@ -167,10 +167,11 @@ impl Program {
         };
         let (ray, band) = (merger.ray, MARGIN * merger.tol);
         let reach = |merger: &SpanMerger<'_>| min(max(merger.first, floor), ray.length);
-        index.along(&SweptBox::around(ray.line, 2.0 * band), ray.length, |at| {
+        let visitor = Visitor::new(ray.length, |at| {
             merger.add(at, &self.pieces[at as usize].0);
             reach(merger)
         });
+        index.along::<false, _>(&SweptBox::around(ray.line, 2.0 * band), None, visitor);
         merger.contact.stable_sort_by(|p, q| p.0.cmp(&q.0));
         merger.contact.dedup_by_key(|contact| contact.0);
         reach(merger)
@@ -202,10 +203,11 @@ impl Program {
         };
         let (swept, length) = window.swept(&ray.line, self.magnitude, 2.0 * MARGIN * tol);
         let mut near = SmallVec::<[u32; 128]>::new();
-        index.along(&swept, length, |at| {
+        let visitor = Visitor::new(length, |at| {
             near.push(at);
             length
         });
+        index.along_tree(&swept, None, visitor);
         near.stable_sort();
         near.dedup();
         near.into_iter().for_each(|at| visit(at, &self.pieces[at as usize].0));
@@ -222,7 +224,7 @@ impl Program {
             true
         };
         match &self.index {
-            Some(index) => index.within(Aabb::between(point, point).grown(tol), test),
+            Some(index) => _ = index.within(Aabb::between(point, point).grown(tol), None, test),
             None => _ = (0..self.pieces.len() as u32).all(&mut test),
         }
         if is_near {

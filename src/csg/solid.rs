@@ -120,7 +120,7 @@ impl Solid<'_> {
             Edges::Primitive(it, tag) => {
                 it.curves(tag, rel_tol * it.magnitude(), &mut |curve| _ = visit(curve))
             }
-            Edges::Outline(outline) => outline.along(swept, limit, |_, curve| visit(curve)),
+            Edges::Outline(outline) => outline.along::<true>(swept, limit, |_, curve| visit(curve)),
         }
     }
 

@@ -4,6 +4,6 @@ mod changes;
 mod checksum;
 mod pages;
 
-pub(crate) use changes::{Bookmark, Changes};
+pub(crate) use changes::{Bookmark, Changed, Changes};
 pub(crate) use checksum::Checksum;
 pub(crate) use pages::{LastCopy, Pages};

@@ -34,8 +34,8 @@ impl<Item> LastCopy<Item> {
     ) -> Pages<Item> {
         let known = self.0.as_ref().and_then(|(old, since)| Some((old, changes.since(since)?)));
         let mut changed = Vec::new();
-        let old = known.map(|(old, places)| {
-            changed.extend(places);
+        let old = known.map(|(old, since)| {
+            changed.extend(since.places());
             // The pages at the end of the shorter list have grown or shrunk.
             changed.extend((old.len != len).then_some(old.len.min(len) as u32));
             &old.top

@@ -2,7 +2,7 @@
 
 use super::f32x8::F32x8;
 use super::node::{LEAF, Leaf, Node};
-use super::{ABSENT, Index};
+use super::{ABSENT, Index, Wanted};
 use crate::math::Xy;
 use crate::math::float::{max, min, sqrt};
 use crate::math::tolerance::{INDEX_ROUNDING, tolerance};
@@ -21,40 +21,74 @@ const PLACE: u32 = 7;
 const LAST_KEY: f32 = 1e38;
 const NOTHING: f32 = f32::MAX;
 
-impl Index {
-    /// Visits what may be within `limit` of a point, roughly from near to far. `visit` returns
-    /// the limit from then on.
-    pub fn near(&self, point: Xy, mut limit: f64, visit: &mut dyn FnMut(u32) -> f64) {
-        for &item in &self.endless {
-            limit = visit(item);
+/// The item whose proxy is nearest to a point, in the indexes searched so far.
+pub struct LikelyNearest {
+    point: Xy,
+    item: u32,
+    /// The keys of that item and of the next, and the greatest that has been looked for.
+    first: f32,
+    second: f32,
+    limit: f32,
+}
+
+impl LikelyNearest {
+    #[inline(always)]
+    pub fn to(point: Xy) -> Self {
+        Self { point, item: ABSENT, first: NOTHING, second: NOTHING, limit: LAST_KEY }
+    }
+
+    #[inline(always)]
+    pub fn search(&mut self, index: &Index, wanted: Wanted<'_>) {
+        let lesser = |a: f32, b: f32| if a < b { a } else { b };
+        let beyond = LOOK_BEYOND * pad(self.point);
+        let beyond = (beyond * beyond) as f32;
+        let Self { item, first, second, .. } = self;
+        if !index.endless.is_empty() {
+            *second = 0.0;
         }
-        self.open_near(point, last_key(point, limit), |leaf, mut items, mut limit| {
-            while let Some(lane) = items.pop(limit) {
-                limit = last_key(point, visit(leaf.items[lane % 4]));
-            }
-            limit
+        self.limit = index.open_near(self.point, self.limit, wanted, |leaf, mut items, _| {
+            let least = items.take_least();
+            let next = items.take_least();
+            let nearest = leaf.items[least.to_bits() as usize % 4];
+            *item = select_unpredictable(least < *first, nearest, *item);
+            *second = lesser(lesser(*second, next), if least < *first { *first } else { least });
+            *first = lesser(*first, least);
+            lesser(*first * (1.0 + 1.0 / 64.0) + beyond, LAST_KEY)
         });
     }
 
-    /// The item whose proxy is nearest, and a distance within which there is no other. Where
-    /// proxies fit their items, that settles a search with one exact test.
+    /// The item, and a distance within which there is no other. Where proxies fit their items, that
+    /// settles a search with one exact test.
     #[inline(always)]
-    pub fn likely_nearest(&self, point: Xy) -> Option<(u32, f64)> {
-        let (mut item, mut first, mut second) = (ABSENT, NOTHING, NOTHING);
-        let (pad, lesser) = (pad(point), |a: f32, b: f32| if a < b { a } else { b });
-        let beyond = ((LOOK_BEYOND * pad) * (LOOK_BEYOND * pad)) as f32;
-        let limit = self.open_near(point, LAST_KEY, |leaf, mut items, _| {
-            let (least, next) = (items.take_least(), items.take_least());
-            let nearest = leaf.items[least.to_bits() as usize % 4];
-            item = select_unpredictable(least < first, nearest, item);
-            second = lesser(lesser(second, next), if least < first { first } else { least });
-            first = lesser(first, least);
-            lesser(first * (1.0 + 1.0 / 64.0) + beyond, LAST_KEY)
-        });
+    pub fn found(&self) -> Option<(u32, f64)> {
+        let least = if self.second < self.limit { self.second } else { self.limit };
         // The least key of a queue stands for zero.
-        let squared = max((lesser(second, limit) - 2.0 * f32::MIN_POSITIVE).into(), 0.0);
-        let clear = sqrt(squared) * (1.0 - 2.0 * INDEX_ROUNDING) - pad;
-        (first <= LAST_KEY && self.endless.is_empty()).then_some((item, clear))
+        let squared = max((least - 2.0 * f32::MIN_POSITIVE).into(), 0.0);
+        let clear = sqrt(squared) * (1.0 - 2.0 * INDEX_ROUNDING) - pad(self.point);
+        (self.first <= LAST_KEY && clear > 0.0).then_some((self.item, clear))
+    }
+}
+
+impl Index {
+    /// Visits what may be within `limit` of a point, roughly from near to far. `visit` returns
+    /// the limit from then on.
+    pub fn near(
+        &self,
+        point: Xy,
+        mut limit: f64,
+        wanted: Wanted<'_>,
+        visit: &mut dyn FnMut(u32) -> f64,
+    ) {
+        for &item in &self.endless {
+            limit = visit(item);
+        }
+        self.open_near(point, last_key(point, limit), wanted, |leaf, mut items, mut key| {
+            while let Some(lane) = items.pop(key) {
+                limit = visit(leaf.items[lane % 4]);
+                key = last_key(point, limit);
+            }
+            key
+        });
     }
 
     /// `open` takes a leaf, the queue of its items and the limit, and returns the next limit.
@@ -62,37 +96,33 @@ impl Index {
     fn open_near(
         &self,
         point: Xy,
-        mut limit: f32,
+        limit: f32,
+        wanted: Wanted<'_>,
         mut open: impl FnMut(&Leaf, Queue<1>, f32) -> f32,
     ) -> f32 {
-        let point = [point.x as f32, point.y as f32];
-        let (mut at, mut done) = (self.start_at(point), 0);
-        while let Some(node) = self.nodes.get(at as usize) {
-            if gaps_to_children(&point, node).at_most(F32x8::splat(limit)) & !done != 0 {
-                limit = self.descend_near(&point, node, done, limit, &mut open);
-            }
-            let link = self.node_links[at as usize].parent;
-            (at, done) = (link / 8, 1 << (link % 8));
+        if !self.may_hold(wanted) {
+            return limit;
         }
-        limit
+        self.descend_near(&[point.x as f32, point.y as f32], 0, limit, wanted, &mut open)
     }
 
-    /// Searches the children of a node that are not in the mask `done`.
     fn descend_near(
         &self,
         point: &[f32; 2],
-        node: &Node,
-        done: u32,
+        at: u32,
         mut limit: f32,
+        wanted: Wanted<'_>,
         open: &mut impl FnMut(&Leaf, Queue<1>, f32) -> f32,
     ) -> f32 {
+        let node = &self.nodes[at as usize];
         let mut children = Queue::new(gaps_to_children(point, node).halves());
         while let Some(slot) = children.pop(limit) {
             let child = node.children[slot];
-            limit = if done >> slot & 1 != 0 {
-                limit
-            } else if child & LEAF == 0 {
-                self.descend_near(point, &self.nodes[child as usize], 0, limit, open)
+            if self.wanted_slots(at, 1 << slot, wanted) == 0 {
+                continue;
+            }
+            limit = if child & LEAF == 0 {
+                self.descend_near(point, child, limit, wanted, open)
             } else {
                 let leaf = &self.leaves[(child ^ LEAF) as usize];
                 open(leaf, items_from(point, leaf), limit)

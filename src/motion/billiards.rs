@@ -218,7 +218,7 @@ impl<'a> Table<'a> {
     /// Finds when a ball meets each of those from a place in the list on.
     fn predict(&mut self, ball: u32, now: f64, from: u32) {
         let Self { flights, events, legs, overlaps, .. } = self;
-        legs.meeting(&flights[ball as usize].proxy(), &mut |other| {
+        legs.meeting(&flights[ball as usize].proxy(), None, &mut |other| {
             let balls = [ball.min(other), ball.max(other)];
             let [first, second] = balls.map(|it| &flights[it as usize]);
             if now == 0.0

@@ -26,13 +26,17 @@ struct Row<'a> {
 impl Row<'_> {
     /// Looks ahead of a shape that starts to move when the mover has gone a distance.
     fn look_ahead(&mut self, shape: &ConvexShape, origin: Xy, own: Option<BodyId>, start: f64) {
-        let (query, direction) = (ShapeQuery::new(&self.walls, shape, origin), self.direction);
+        let filter = own.and_then(|id| Some(self.crates.bodies()?.slot(id).ok()?.filter));
+        let [walls, crates] = [self.walls, self.crates]
+            .map(|world| filter.map_or(world, |filter| world.met_by(filter)));
+        let query = ShapeQuery::new(&walls, shape, origin);
+        let direction = self.direction;
         // A cast goes through what it starts in, so each starts from where the shape only touches.
         let free = query.free_place(origin, shape.inner_radius).unwrap_or(origin);
         let step = query.cast(free, direction, self.length - start);
         self.length =
             if step.hit.is_some() { min(start + step.length, self.length) } else { self.length };
-        let query = ShapeQuery { world: self.crates, ..query };
+        let query = ShapeQuery { world: crates, ..query };
         query.bodies(shape.bounds(origin).union(shape.bounds(step.end.origin)), &mut |body| {
             let is_crate = Some(body.id) != own && body.layers & self.wall_layers == 0;
             let Some(cover) = body.convex_cover().filter(|_| is_crate) else { return true };
@@ -78,7 +82,7 @@ impl<D, T: Scalar> Scene<D, T> {
     /// offset. Returns how much of that it can now go.
     ///
     /// Crates push each other, straight along the offset, and the whole row stops when one reaches a
-    /// body on the layers `walls`. The masks work as in [`separate`](Self::separate). Keep crates convex: one
+    /// body on the layers `walls`. The masks work as in [`Crowd::walls`](crate::Crowd::walls). Keep crates convex: one
     /// that is not is stopped as its box would be. They never slide along a wall, so leave gravity out of the
     /// offset, or the floor stops them. They do
     /// not fall unless the game [slides](crate::Geometry::slide) them.
@@ -121,9 +125,9 @@ impl<D, T: Scalar> Scene<D, T> {
             length,
             reached,
         };
-        let (offsets, length) = (row.push(&mover.shape, position), max(row.length, 0.0));
+        let (mut offsets, length) = (row.push(&mover.shape, position), max(row.length, 0.0));
         drop(row);
-        self.bodies.shift_all(offsets, T::round_pair);
+        self.bodies.shift_all(&mut offsets, T::round_pair);
         T::narrow_vector(direction * length)
     }
 }

@@ -17,6 +17,7 @@ pub(crate) mod walker;
 
 pub(crate) use balls::bounce_balls;
 pub use balls::{Ball, BallHit};
+pub use crowd::Crowd;
 pub(crate) use move_loop::MoveState;
 pub use moved::Moved;
 pub use response::Response;

@@ -13,17 +13,6 @@ pub enum PrimitiveKind {
     Plane,
 }
 
-impl PrimitiveKind {
-    /// The radius in a row of numbers, or zero for a kind that has none. Unlike unpacking the
-    /// primitive, this takes no branch.
-    #[inline(always)]
-    pub fn radius_in(self, numbers: &[f32; 6]) -> f32 {
-        let (at, has_radius) =
-            (if self == Self::Disc { 2 } else { 4 }, matches!(self, Self::Disc | Self::Capsule64));
-        numbers[at] * f32::from(has_radius)
-    }
-}
-
 impl Primitive {
     /// The primitive as one row of numbers, padded with zeros.
     pub fn numbers(&self) -> (PrimitiveKind, [f64; 6]) {

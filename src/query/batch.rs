@@ -2,10 +2,12 @@
 
 use super::Geometry;
 use crate::ray::Ray64;
-use crate::world::MAX_BATCH;
 use crate::{Hit, Ray, Scalar};
 use alloc::vec::Vec;
 use smallvec::SmallVec;
+
+/// How many rays are cast at a time.
+const MAX_BATCH: usize = 64;
 
 pub(super) fn cast<T: Scalar, G: Geometry<T> + ?Sized>(
     geometry: &G,

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::csg::{Form, Solid, from_each_shape};
+use crate::index::CollisionFilter;
 use crate::math::tolerance::MAX_MAGNITUDE;
 use crate::math::{Frame, Placement, Pose, Scalar, check};
 use crate::primitive::Convex;
@@ -9,11 +10,11 @@ use crate::terrain::{Terrain, TerrainData};
 use alloc::boxed::Box;
 use core::{any::Any, fmt, marker::PhantomData};
 
-/// A shape or a terrain with a pose and layers, for [`Scene::insert`](crate::Scene::insert).
+/// A shape or a terrain with a pose, layers and a mask, for [`Scene::insert`](crate::Scene::insert).
 #[derive(Clone)]
 pub struct Body<T: Scalar = f32> {
     pub(crate) collider: Collider,
-    pub(crate) layers: u32,
+    pub(crate) filter: CollisionFilter,
     scalar: PhantomData<T>,
 }
 
@@ -102,7 +103,7 @@ impl Clone for ColliderGeometry {
 }
 
 impl<T: Scalar> Body<T> {
-    /// A primitive, a shape or a terrain, as it stands, on the layer with mask 1.
+    /// A primitive, a shape or a terrain, as it stands, on the layer with mask 1. It meets all bodies.
     pub fn new(solid: impl Into<Self>) -> Self {
         solid.into()
     }
@@ -125,14 +126,40 @@ impl<T: Scalar> Body<T> {
 
     /// The body on the layers of a mask, which has one bit for each.
     #[must_use]
-    pub fn with_layers(self, layers: u32) -> Self {
-        Self { layers, ..self }
+    pub fn with_layers(mut self, layers: u32) -> Self {
+        self.filter.layers = layers;
+        self
+    }
+
+    /// The body, meeting only those on the layers of a mask. Two bodies meet if each has a layer of
+    /// the other in its mask. The full mask, `u32::MAX`, also takes in bodies that are on no layer.
+    ///
+    /// Masks decide [`Pairs`](crate::Pairs), [`Touches`](crate::Touches), crowds and crates, and bodies that
+    /// cannot meet cost those nothing. A ray or a mover is no body; give it [`Scene::met_by`](crate::Scene::met_by).
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// const ENEMIES: u32 = 1;
+    /// const SHOTS: u32 = 2;
+    /// let shot = Body::new(Circle::from_radius(1.0)?).with_layers(SHOTS).with_mask(ENEMIES);
+    /// let mut scene: Scene = (0..1000).map(|_| (shot.clone(), ())).collect();
+    /// assert_eq!(scene.pairs().len(), 0);
+    /// scene.insert(Body::new(Circle::from_radius(5.0)?).with_layers(ENEMIES), ());
+    /// assert_eq!(scene.pairs().len(), 1000);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    #[doc(alias("collision_mask", "maskBits", "InteractionGroups"))]
+    #[must_use]
+    pub fn with_mask(mut self, mask: u32) -> Self {
+        self.filter.mask = mask;
+        self
     }
 
     fn of(geometry: ColliderGeometry) -> Self {
         Self {
             collider: Collider { geometry, placement: Placement::IDENTITY },
-            layers: 1,
+            filter: CollisionFilter::DEFAULT,
             scalar: PhantomData,
         }
     }
@@ -151,7 +178,8 @@ impl<T: Scalar> fmt::Debug for Body<T> {
         let pose = Pose::<T>::wrap(self.collider.placement);
         f.debug_struct("Body")
             .field("pose", &pose)
-            .field("layers", &self.layers)
+            .field("layers", &self.filter.layers)
+            .field("mask", &self.filter.mask)
             .finish_non_exhaustive()
     }
 }

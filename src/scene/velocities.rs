@@ -102,7 +102,7 @@ impl Bodies {
                 turning.push((id, Placement { shift, turn: round(turn), ..placement }));
             }
         }
-        self.set_positions(&straight)?;
+        self.set_positions(&mut straight)?;
         turning.iter().try_for_each(|(id, placement)| self.set_placement(*id, placement))?;
         let (speeds, least) = (
             self.moving.by_slot.keys().map(|&slot| self.speed(slot)),

@@ -1,19 +1,51 @@
 //! A scene with some bodies left out.
 
 use super::Scene;
+use crate::Error;
+use crate::index::{CollisionFilter, Selector, Wanted};
 use crate::math::Scalar;
 use crate::ray::{BodyId, Hit};
 use core::fmt;
 use smallvec::SmallVec;
 
+/// Which bodies count, as far as their layers and masks tell.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Selection {
+    /// They are on one of these layers,
+    pub layers: Option<u32>,
+    /// and they meet a body that has this filter.
+    pub met_by: Option<CollisionFilter>,
+}
+
+impl Selection {
+    /// Only those that are on a layer in this mask and in every earlier one.
+    pub fn on_layers(self, mask: u32) -> Self {
+        Self { layers: Some(self.layers.unwrap_or(u32::MAX) & mask), ..self }
+    }
+
+    #[inline(always)]
+    pub fn wanted(&self) -> Wanted<'_> {
+        if self.layers.is_none() && self.met_by.is_none() { None } else { Some(self) }
+    }
+}
+
+impl Selector for Selection {
+    #[inline(always)]
+    fn selects(&self, filter: CollisionFilter) -> bool {
+        self.layers.is_none_or(|mask| mask & filter.layers != 0)
+            && self.met_by.is_none_or(|other| other.meets(filter))
+    }
+}
+
 /// A scene with some of its bodies or surfaces left out. It answers every query that a scene does.
 ///
 /// It is made by [`Scene::layers`], [`Scene::except`] or [`Scene::filter`], and narrowed further
-/// by its own methods of the same names.
+/// by its own methods of the same names. [`Scene::met_by`] makes one too. The index skips the bodies
+/// that layers and masks leave out, but a closure must be asked.
 #[must_use]
 pub struct View<'a, D = (), T: Scalar = f32, F = fn(&D, &Hit<BodyId, T>) -> bool> {
     pub(crate) scene: &'a Scene<D, T>,
-    pub(crate) layers: Option<u32>,
+    pub(crate) selection: Selection,
     pub(crate) except: SmallVec<[BodyId; 4]>,
     pub(crate) filter: Option<F>,
 }
@@ -27,6 +59,15 @@ impl<D, T: Scalar> Scene<D, T> {
     /// All bodies but one, such as the one that asks.
     pub fn except(&self, id: BodyId) -> View<'_, D, T> {
         self.view().except(id)
+    }
+
+    /// The other bodies that one meets, by their layers and [masks](crate::Body::with_mask).
+    ///
+    /// # Errors
+    /// If there is no such body.
+    pub fn met_by(&self, id: BodyId) -> Result<View<'_, D, T>, Error> {
+        let selection = Selection { layers: None, met_by: Some(self.bodies.slot(id)?.filter) };
+        Ok(View { selection, ..self.except(id) })
     }
 
     /// Only the surfaces for which a closure returns true, given the body's data and the hit. A
@@ -48,18 +89,23 @@ impl<D, T: Scalar> Scene<D, T> {
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     pub fn filter<F: Fn(&D, &Hit<BodyId, T>) -> bool>(&self, filter: F) -> View<'_, D, T, F> {
-        View { scene: self, layers: None, except: SmallVec::new(), filter: Some(filter) }
+        View {
+            scene: self,
+            selection: Selection::default(),
+            except: SmallVec::new(),
+            filter: Some(filter),
+        }
     }
 
     fn view(&self) -> View<'_, D, T> {
-        View { scene: self, layers: None, except: SmallVec::new(), filter: None }
+        View { scene: self, selection: Selection::default(), except: SmallVec::new(), filter: None }
     }
 }
 
 impl<'a, D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'a, D, T, F> {
     /// Only the bodies on a layer that is in this mask and in every earlier one.
     pub fn layers(self, mask: u32) -> Self {
-        Self { layers: Some(self.layers.unwrap_or(u32::MAX) & mask), ..self }
+        Self { selection: self.selection.on_layers(mask), ..self }
     }
 
     /// Without one more body.
@@ -76,11 +122,11 @@ impl<'a, D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'a, D, T, F> {
     where
         G: Fn(&D, &Hit<BodyId, T>) -> bool,
     {
-        let Self { scene, layers, except, filter: first } = self;
+        let Self { scene, selection, except, filter: first } = self;
         let both = move |data: &D, hit: &Hit<BodyId, T>| {
             first.as_ref().is_none_or(|first| first(data, hit)) && filter(data, hit)
         };
-        View { scene, layers, except, filter: Some(both) }
+        View { scene, selection, except, filter: Some(both) }
     }
 }
 
@@ -93,7 +139,7 @@ impl<D, T: Scalar, F: Clone> Clone for View<'_, D, T, F> {
 impl<D, T: Scalar, F> fmt::Debug for View<'_, D, T, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("View")
-            .field("layers", &self.layers)
+            .field("layers", &self.selection.layers)
             .field("except", &self.except)
             .finish_non_exhaustive()
     }

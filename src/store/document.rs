@@ -1,13 +1,15 @@
 //! The stored form. Nothing here may change, and whatever is added needs a new version.
 
 use super::Refusal;
-use super::buffer::readable_from_buffer;
+use super::buffer::{Structs, readable_from_buffer};
 use super::number::Number;
 use crate::Error;
 use crate::csg::Form;
 use crate::math::check;
 use alloc::vec::Vec;
-use serde::{Deserialize, Serialize};
+use core::fmt;
+use serde::de::{self, MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The most terms that the distinct shapes of one scene may expand to.
 const MAX_SCENE_TERMS: usize = 1 << 25;
@@ -23,7 +25,7 @@ pub(super) fn check_shapes<'a>(
         .try_for_each(|it| if let Form::Tree(tree) = it { tree.check() } else { Ok(()) })
 }
 
-readable_from_buffer!(Document, Area, Edge, Term, Slot, Body);
+readable_from_buffer!(Area, Edge, Term, Slot, Body);
 
 #[derive(Serialize, Deserialize, Default)]
 #[serde(remote = "Self", deny_unknown_fields)]
@@ -37,16 +39,71 @@ pub(super) struct Document {
     pub slots: Vec<Slot>,
     pub free: Vec<u32>,
     pub checksum: u32,
+    /// From version 3: the slot and the mask of each body whose mask is not full, in order.
+    #[serde(default)]
+    pub masks: Vec<[u32; 2]>,
+}
+
+impl Serialize for Document {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Document {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Structs(deserializer).deserialize_struct("Document", &Self::FIELDS, DocumentVisitor)
+    }
+}
+
+/// In a format that does not name its fields, only the version tells how many there are.
+struct DocumentVisitor;
+
+impl<'de> Visitor<'de> for DocumentVisitor {
+    type Value = Document;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a saved shape, terrain or scene")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Document, A::Error> {
+        Document::deserialize(MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Document, A::Error> {
+        fn next<'de, A: SeqAccess<'de>, Field: Deserialize<'de>>(
+            fields: &mut A,
+        ) -> Result<Field, A::Error> {
+            let missing = || de::Error::custom(Refusal::Unreadable("it has too few fields"));
+            fields.next_element()?.ok_or_else(missing)
+        }
+        let mut document = Document {
+            version: next(&mut fields)?,
+            bits: next(&mut fields)?,
+            areas: next(&mut fields)?,
+            terms: next(&mut fields)?,
+            slots: next(&mut fields)?,
+            free: next(&mut fields)?,
+            checksum: next(&mut fields)?,
+            ..Document::default()
+        };
+        if document.version >= Version::Three {
+            document.masks = next(&mut fields)?;
+        }
+        Ok(document)
+    }
 }
 
 /// Read first, so that a newer file is refused for being newer.
-#[derive(Serialize, Deserialize, Default, Clone, Copy, PartialEq)]
+#[derive(Serialize, Deserialize, Default, Clone, Copy, PartialEq, PartialOrd)]
 #[serde(try_from = "u32", into = "u32")]
 pub(super) enum Version {
-    #[default]
     One = 1,
     /// Adds the kinds from [`TermKind::Moving`] on, and the tags of a terrain's tiles.
     Two = 2,
+    /// Adds the fields after the checksum. Only this is written.
+    #[default]
+    Three = 3,
 }
 
 impl From<Version> for u32 {
@@ -63,8 +120,9 @@ impl TryFrom<u32> for Version {
             0 => Err(Refusal::Unreadable("there is no version 0")),
             1 => Ok(Self::One),
             2 => Ok(Self::Two),
+            3 => Ok(Self::Three),
             _ => Err(Refusal::Unreadable(
-                "it is of a newer version than 2, the newest that this release reads",
+                "it is of a newer version than 3, the newest that this release reads",
             )),
         }
     }
@@ -133,16 +191,8 @@ pub(super) struct Body {
 }
 
 impl Document {
-    pub const FIELDS: [&str; 7] =
-        ["version", "bits", "areas", "terms", "slots", "free", "checksum"];
-
-    /// The oldest version that can hold it, so that older releases read all that they can.
-    pub fn least_version(&self) -> Version {
-        let is_new = |Term(kind, _, numbers, _): &Term| {
-            *kind >= TermKind::Moving || *kind == TermKind::Terrain && numbers.len() > 1
-        };
-        if self.terms.iter().any(is_new) { Version::Two } else { Version::One }
-    }
+    pub const FIELDS: [&str; 8] =
+        ["version", "bits", "areas", "terms", "slots", "free", "checksum", "masks"];
 
     /// 32-bit FNV-1a of every other value in order, each as eight little-endian bytes, and each
     /// list after its length.
@@ -170,6 +220,9 @@ impl Document {
             });
         });
         hash.list(&self.free, |hash, &slot| hash.words([slot]));
+        if self.version >= Version::Three {
+            hash.list(&self.masks, |hash, &mask| hash.words(mask));
+        }
         hash.0
     }
 }

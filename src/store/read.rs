@@ -1,12 +1,13 @@
 //! From the stored form to solids. Everything is checked on the way.
 
-use super::document::{self, Document, TermKind, check_shapes};
+use super::document::{self, Document, TermKind, Version, check_shapes};
 use super::number::Number;
 use super::read_area::outline;
 use super::read_parts::{placement, primitive};
 use super::refusal::{Refusal, require};
 use crate::boundary::Outline;
 use crate::csg::{Expression, Form, Operator, Shape, Term};
+use crate::index::CollisionFilter;
 use crate::math::{Frame, Scalar, StableSort, check, xy};
 use crate::ray::{BodyId, Tag};
 use crate::scene::{Bodies, Collider, ColliderGeometry, Jump, Jumps, Slot, Velocities};
@@ -42,7 +43,7 @@ impl<'a> Reader<'a> {
         };
         require(document.bits == 8 * size_of::<T>() as u32, scalar)?;
         require(
-            document.version == document.least_version(),
+            document.version >= Version::Three || document.masks.is_empty(),
             "its version does not suit its contents",
         )?;
         let areas = document
@@ -105,9 +106,14 @@ impl<'a> Reader<'a> {
             };
             slots.push(Slot::new(
                 Collider { geometry, placement: placement(&body.pose)? },
-                body.layers,
+                CollisionFilter { layers: body.layers, mask: u32::MAX },
                 generation,
             ));
+        }
+        require(document.masks.is_sorted_by(|p, q| p[0] < q[0]), "its masks are out of order")?;
+        for &[at, mask] in &document.masks {
+            let slot = slots.get_mut(at as usize).filter(|slot| !slot.is_vacant());
+            slot.ok_or(Refusal::Unreadable("it has a mask for no body"))?.filter.mask = mask;
         }
         check_shapes(trees.values())?;
         let mut free = document.free.clone();

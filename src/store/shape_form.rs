@@ -18,7 +18,7 @@ pub(super) fn read<'de, T: Scalar, D: Deserializer<'de>>(
         Written::deserialize(OneKey(deserializer))
     } else {
         // Binary formats set no limit on nesting, so they get the flat form only.
-        Document::deserialize(deserializer).map(Written::Saved)
+        <Document as Deserialize>::deserialize(deserializer).map(Written::Saved)
     }
 }
 
@@ -32,13 +32,15 @@ impl<'de, T: Scalar> Visitor<'de> for EitherForm<T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Written<T>, A::Error> {
-        Document::deserialize(SeqAccessDeserializer::new(items)).map(Written::Saved)
+        <Document as Deserialize>::deserialize(SeqAccessDeserializer::new(items))
+            .map(Written::Saved)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Written<T>, A::Error> {
         let mut map = Peeked::new(map)?;
         if map.key.as_deref().is_some_and(|key| Document::FIELDS.contains(&key)) {
-            return Document::deserialize(MapAccessDeserializer::new(map)).map(Written::Saved);
+            return <Document as Deserialize>::deserialize(MapAccessDeserializer::new(map))
+                .map(Written::Saved);
         }
         let written = Written::deserialize(MapAccessDeserializer::new(&mut map))?;
         map.next_key()?.map_or(Ok(written), |IgnoredAny| Err(Error::custom(ONE_KEY)))

@@ -55,9 +55,12 @@ impl Writer {
             let term = shape.or_else(|| slot.terrain().map(|terrain| writer.land(terrain.land())));
             let body = term.map(|term| document::Body {
                 term: bodies.moving.get(at).map_or(term, |it| writer.moving(term, it)),
-                layers: slot.layers,
+                layers: slot.filter.layers,
                 pose: slot.placement().numbers().map(Number),
             });
+            if body.is_some() && slot.filter.mask != u32::MAX {
+                writer.document.masks.push([at, slot.filter.mask]);
+            }
             writer.document.slots.push(document::Slot { generation: slot.generation, body });
         }
         check_shapes(trees.values())?;
@@ -67,7 +70,6 @@ impl Writer {
     }
 
     fn finish<T: Scalar>(mut self) -> Document {
-        self.document.version = self.document.least_version();
         self.document.bits = 8 * size_of::<T>() as u32;
         Document { checksum: self.document.digest(), ..self.document }
     }

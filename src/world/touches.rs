@@ -2,11 +2,12 @@
 
 use super::pairs::{Pair, PairFinder, PairRule};
 use super::{Subject, World};
-use crate::index::Proxy;
+use crate::history::Bookmark;
+use crate::index::{CollisionFilter, Proxy};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Motion, StableSort, Xy, sort_ids};
 use crate::ray::BodyId;
-use crate::scene::{Bodies, Jump};
+use crate::scene::{Bodies, Jump, SEARCH_COST};
 use alloc::vec::Vec;
 
 /// A pair begins within the tolerances at which any mover rests, and ends only well beyond them.
@@ -35,6 +36,9 @@ pub struct TouchTracker {
     pub current: Vec<Pair>,
     pub events: Vec<Touch>,
     before: Vec<Pair>,
+    /// When `starts` last took in new bodies, and the slots that were looked at for them.
+    seen: Option<Bookmark>,
+    newcomers: Vec<u32>,
     crossed: Vec<Pair>,
 }
 
@@ -51,6 +55,8 @@ impl TouchTracker {
             current,
             events,
             before,
+            seen: None,
+            newcomers: Vec::new(),
             crossed,
         }
     }
@@ -59,15 +65,19 @@ impl TouchTracker {
         self.finder = PairFinder::new(PairRule { margin, ..self.finder.rule() });
     }
 
-    /// The finder starts again, so that the next update sees every body that is now to be followed.
+    /// The next update looks at every body that is now to be followed.
     pub fn set_continuous(&mut self, layers: u32) {
-        (self.continuous, self.finder) = (layers, PairFinder::new(self.finder.rule()));
+        self.continuous = layers;
+        self.seen = None;
     }
 
     pub fn update(&mut self, world: &World<'_>) {
         let Subject::Scene { bodies, .. } = world.subject else { return };
         self.finder.update(world);
         self.follow(world, bodies);
+        if self.continuous != 0 {
+            self.note_starts(bodies);
+        }
         let Self { finder, current, events, before, crossed, .. } = self;
         let rule = PairRule { tolerances: END, ..finder.rule() };
         let lasts = |pair @ (a, b): Pair| {
@@ -94,7 +104,7 @@ impl TouchTracker {
         }
     }
 
-    /// Finds what the bodies with a path have crossed, and notes where the next paths start.
+    /// Finds what the bodies with a path have crossed.
     fn follow(&mut self, world: &World<'_>, bodies: &Bodies) {
         let Self { finder, continuous, waypoints, starts, jumps_seen, crossed, .. } = self;
         let position = |id: BodyId| bodies.slot(id).ok().map(|slot| slot.placement().shift);
@@ -152,23 +162,43 @@ impl TouchTracker {
         }
         waypoints.clear();
         sort_ids(crossed);
+    }
 
-        if *continuous != 0 {
-            let is_followed =
-                |id: BodyId| bodies.slot(id).is_ok_and(|slot| slot.layers & *continuous != 0);
-            starts.retain(|it| is_followed(it.0));
-            let known = starts.len();
-            for id in
-                finder.changed().iter().map(|&slot| bodies.id(slot)).filter(|&id| is_followed(id))
-            {
-                if starts[..known].binary_search_by_key(&id, |it| it.0).is_err() {
-                    starts.push((id, Xy::ZERO));
-                }
+    /// Notes where the next paths start.
+    fn note_starts(&mut self, bodies: &Bodies) {
+        let Self { continuous, starts, seen, newcomers, .. } = self;
+        let is_followed = |filter: CollisionFilter| filter.layers & *continuous != 0;
+        let changed = seen.as_ref().and_then(|bookmark| bodies.changes.since(bookmark));
+        let len = bodies.slots.len() as u32;
+        let changes = changed.map_or(len as usize, |changed| changed.len());
+        if !bodies.list_few(&is_followed, changes / SEARCH_COST, newcomers) {
+            newcomers.clear();
+            match changed {
+                Some(changed) => newcomers.extend(changed.places().filter(|&slot| slot < len)),
+                None => newcomers.extend(0..len),
             }
-            if starts.len() > known {
-                starts.stable_sort_by(|p, q| p.0.cmp(&q.0));
+        }
+        *seen = Some(bodies.changes.bookmark());
+
+        // The index, which may have been asked, knows no body that is empty.
+        let has_start = |id: BodyId| {
+            bodies
+                .slot(id)
+                .is_ok_and(|slot| is_followed(slot.filter) && slot.is_indexed(bodies.rel_tol))
+        };
+        starts.retain(|&(id, _)| has_start(id));
+        let known = starts.len();
+        for id in newcomers.iter().map(|&slot| bodies.id(slot)).filter(|&id| has_start(id)) {
+            if starts[..known].binary_search_by_key(&id, |start| start.0).is_err() {
+                starts.push((id, Xy::ZERO));
             }
-            starts.iter_mut().for_each(|(id, start)| *start = position(*id).unwrap_or(*start));
+        }
+        if starts.len() > known {
+            starts.stable_sort_by(|p, q| p.0.cmp(&q.0));
+            starts.dedup();
+        }
+        for (id, start) in starts {
+            *start = bodies.slots[id.slot as usize].placement().shift;
         }
     }
 }

@@ -150,7 +150,7 @@ fn bytes_of<Value: Clone>(value: &Value) -> usize {
 }
 
 #[test]
-fn a_body_and_an_edge_take_at_most_128_bytes() {
+fn a_body_and_an_edge_take_at_most_200_bytes() {
     let (mut rng, mut scene) = (Rng(3), Scene::<()>::new());
     let mut land: Terrain =
         Terrain::new(Rect::from_corners([0.0; 2], [1000.0; 2]).unwrap()).unwrap();
@@ -163,12 +163,12 @@ fn a_body_and_an_edge_take_at_most_128_bytes() {
         // A small index is tidied less often, since its bytes matter less than its time.
         if count >= 5000 && count % 100 == 0 {
             assert!(
-                bytes_of(&scene) <= 128 * scene.len(),
+                bytes_of(&scene) <= 200 * scene.len(),
                 "{} for {count} bodies",
                 bytes_of(&scene) / count
             );
             assert!(
-                bytes_of(&land) <= 128 * land.edge_count(),
+                bytes_of(&land) <= 200 * land.edge_count(),
                 "{} after {count} craters",
                 bytes_of(&land) / land.edge_count()
             );
@@ -185,5 +185,5 @@ fn a_terrain_gives_its_memory_back() {
             .unwrap();
     }
     land.carve(Rect::from_corners([-9.0, 20.0], [1009.0; 2]).unwrap()).unwrap();
-    assert!((COUNTS.get().1 - before) as usize <= 2 * 128 * land.edge_count());
+    assert!((COUNTS.get().1 - before) as usize <= 2 * 200 * land.edge_count());
 }

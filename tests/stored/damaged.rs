@@ -76,10 +76,10 @@ fn the_layout_of_json_does_not_matter() {
 fn an_edited_file_names_the_cause() {
     fn check<Value: Stored>(name: &str) {
         for (from, to, cause) in [
-            (r#""version":1"#, r#""version":3,"curves":[]"#, "newer version"),
-            (r#""version":1"#, r#""version":2"#, "checksum"),
-            (r#""version":1"#, r#""version":0"#, "no version 0"),
-            (r#""version":1,"#, "", "missing field `version`"),
+            (r#""version":3"#, r#""version":4,"curves":[]"#, "newer version"),
+            (r#""version":3"#, r#""version":2"#, "checksum"),
+            (r#""version":3"#, r#""version":0"#, "no version 0"),
+            (r#""version":3,"#, "", "missing field `version`"),
             (r#""bits""#, r#""more":0,"bits""#, "unknown field `more`"),
             (r#""beyond":false"#, r#""beyond":true"#, "checksum"),
             (r#""0.0""#, r#""zero""#, "expected a number"),

@@ -55,6 +55,7 @@ fn signed(mut document: Value) -> Value {
         list(&document["terms"], term),
         list(&document["slots"], slot),
         list(&document["free"], one),
+        list(&document["masks"], array),
     ];
     let bytes = words.concat().into_iter().flat_map(u64::to_le_bytes);
     let hash = bytes

@@ -3,22 +3,34 @@
 
 use crate::format::{FORMATS, Format, Stored};
 use crate::kept::Kept;
-use carve2d::Error;
 use carve2d::prelude::*;
+use carve2d::{Crowd, Error};
 use std::f32::consts::PI;
 
-fn path(name: &str, format: Format) -> String {
+/// The version that is written, and the older one that each name also has.
+const VERSION: u32 = 3;
+const RELEASED: [(&str, u32); 5] =
+    [("shape", 1), ("terrain", 1), ("scene", 1), ("moving", 2), ("kept", 2)];
+
+fn path(name: &str, version: u32, format: Format) -> String {
     let extension = format!("{format:?}").to_lowercase();
-    let version = if matches!(name, "moving" | "kept") { 2 } else { 1 };
     format!("{}/tests/stored/samples/{name}-{version}.{extension}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// A sample as this version writes it.
 pub fn bytes(name: &str, format: Format) -> Vec<u8> {
-    std::fs::read(path(name, format)).unwrap()
+    std::fs::read(path(name, VERSION, format)).unwrap()
 }
 
-fn loaded<Value: Stored>(name: &str) -> [Value; 2] {
-    FORMATS.map(|format| format.load(&bytes(name, format)).unwrap())
+/// A sample of each version, in each format.
+fn loaded<Value: Stored>(name: &str) -> Vec<Value> {
+    let older = RELEASED.iter().filter(|it| it.0 == name).map(|it| it.1);
+    let load = |version| {
+        FORMATS.map(|format| {
+            format.load(&std::fs::read(path(name, version, format)).unwrap()).unwrap()
+        })
+    };
+    older.chain([VERSION]).flat_map(load).collect()
 }
 
 /// Has every kind of term, in `f64`.
@@ -58,6 +70,31 @@ fn moving() -> Result<Scene<u32>, Error> {
     scene.set_velocity(ids[0], [3.0, 0.0], 0.5)?;
     scene.set_surface_velocity(ids[1], [-2.0, 0.0])?;
     Ok(scene)
+}
+
+/// Has a body with a mask, and a crowd in which that body cannot be pushed.
+fn masked() -> Result<(Scene<u32>, Crowd), Error> {
+    let mut scene = scene()?;
+    let ghost = scene.insert(Body::new(Circle::new([0.5, 5.0], 1.0)?).with_mask(1), 30);
+    let mut crowd = Crowd::new(1).walls(2).rounds(3);
+    crowd.set_weight(ghost, f32::INFINITY)?;
+    Ok((scene, crowd))
+}
+
+#[test]
+fn masks_and_a_crowd_load() {
+    for (mut scene, mut crowd) in loaded::<(Scene<u32>, Crowd)>("masked") {
+        let ids: Vec<_> = scene.iter().map(|(id, _)| id).collect();
+        let masks: Vec<_> = ids.iter().map(|&id| scene.mask_of(id).unwrap()).collect();
+        assert_eq!(masks, [u32::MAX, 1, u32::MAX]);
+        assert_eq!(
+            ids.iter().map(|&id| crowd.weight(id)).collect::<Vec<_>>(),
+            [1.0, f32::INFINITY, 1.0]
+        );
+        let (mut original, mut its_crowd) = masked().unwrap();
+        assert_eq!((crowd.separate(&mut scene), its_crowd.separate(&mut original)), (1.5, 1.5));
+        assert_eq!(scene.checksum(), original.checksum());
+    }
 }
 
 #[test]
@@ -137,11 +174,12 @@ fn the_samples_are_what_this_version_writes() -> Result<(), Error> {
             format.save(&scene()?),
             format.save(&moving()?),
             format.save(&Kept::new()?),
+            format.save(&masked()?),
         ];
-        for (name, saved) in ["shape", "terrain", "scene", "moving", "kept"].into_iter().zip(saved)
-        {
+        let names = ["shape", "terrain", "scene", "moving", "kept", "masked"];
+        for (name, saved) in names.into_iter().zip(saved) {
             if std::env::var_os("CARVE2D_WRITE_SAMPLES").is_some() {
-                std::fs::write(path(name, format), &saved).unwrap();
+                std::fs::write(path(name, VERSION, format), &saved).unwrap();
             }
             assert!(
                 saved == bytes(name, format),

@@ -1,5 +1,6 @@
 //! The smaller types. Each is stored as a struct that mirrors it, so that its own fields are free to change.
 
+mod crowd;
 mod pairs;
 mod path;
 mod primitives;

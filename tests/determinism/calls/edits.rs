@@ -90,7 +90,7 @@ impl<T: Scalar> Calls<T> {
     }
 
     pub fn edit_scene(&mut self, scene: &mut Scene<u32, T>) {
-        let (Some(id), kind @ 0..9) = (self.body_of(scene), self.input.below(16)) else {
+        let (Some(id), kind @ 0..10) = (self.body_of(scene), self.input.below(16)) else {
             return self.insert(scene);
         };
         let before = state(scene, id);
@@ -103,6 +103,7 @@ impl<T: Scalar> Calls<T> {
             1 => call!(self, id = id, pose = self.pose() => scene.set_pose(id, pose)),
             2 => call!(self, id = id, to = self.input.point() => scene.set_position(id, to)),
             3 => call!(self, id = id, layers = self.layers() => scene.set_layers(id, layers)),
+            8 => call!(self, id = id, mask = self.layers() => scene.set_mask(id, mask)),
             4 => call!(self, id = id, shape = self.shape() => scene.set_shape(id, shape)),
             5 => call!(self, id = id => scene.edit_terrain(id, |it| self.edit_terrain(it))),
             6 => call!(self, id = id, shape = self.shape() => scene.fill(id, shape))
@@ -137,5 +138,5 @@ impl<T: Scalar> Calls<T> {
 fn state<T: Scalar>(scene: &Scene<u32, T>, id: BodyId) -> impl PartialEq + use<T> {
     let boundary: Option<Boundary<T>> =
         scene.terrain(id).map(Terrain::boundary).or_else(|| scene.shape(id)?.boundary().ok());
-    (scene.pose(id), scene.layers_of(id), boundary)
+    (scene.pose(id), scene.layers_of(id), scene.mask_of(id), boundary)
 }

@@ -94,6 +94,16 @@ impl<T: Scalar> Calls<T> {
     fn pushes(&mut self, scene: &mut Scene<u32, T>) {
         let depth = call!(self, members = self.layers(), walls = self.layers() => scene.separate(members, walls));
         self.record.number(depth);
+        let mut crowd = carve2d::Crowd::new(self.layers())
+            .walls(self.layers())
+            .rounds(self.input.below(4) as u32);
+        if let Some(id) = self.body_of(scene) {
+            let outcome =
+                call!(self, id = id, weight = self.input.size() => crowd.set_weight(id, weight));
+            self.record.outcome(outcome);
+        }
+        let depth = call!(self, settings = crowd.clone() => settings.clone().separate(scene));
+        self.record.number(depth);
         let free = call!(self, mover = &self.mover(), from = self.input.point(), by = self.input.vector(), crates = self.layers(), walls = self.layers()
             => scene.shove(mover, from, by, crates, walls));
         self.record.pair(free);

@@ -1,0 +1,190 @@
+//! One body of a crowd, for the length of one call: whether it overlaps another, and how it is pushed.
+
+use crate::collide::ConvexShape;
+use crate::csg::Solid;
+use crate::index::{CollisionFilter, Proxy};
+use crate::math::float::min;
+use crate::math::tolerance::tolerance;
+use crate::math::{Aabb, Xy, xy};
+use crate::motion::move_loop::MoveState;
+use crate::ray::BodyId;
+use crate::scene::{Bodies, Packed};
+use crate::world::{PushLimits, ShapeQuery, World};
+use alloc::boxed::Box;
+
+/// What every test of a pair reads. For two discs, that is all.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Member {
+    /// The centre of its proxy, now and at the start.
+    pub center: Xy,
+    pub start: Xy,
+    /// A circle about that centre holds it.
+    pub radius: f64,
+    pub tol: f64,
+    /// One over its weight.
+    pub lightness: f64,
+    pub is_disc: bool,
+    pub walls: Walls,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Walls {
+    /// Nobody has looked, since it has not been pushed.
+    Unknown,
+    Far,
+    Near,
+}
+
+/// The rest of a member.
+#[derive(Clone)]
+pub(super) struct Details {
+    pub id: BodyId,
+    pub filter: CollisionFilter,
+    /// The half size of its upright box.
+    pub half: Xy,
+    /// The radius of that box's corners, if the member is just that.
+    corner: Option<f64>,
+    /// In the world, where it started. It is worked out when first needed.
+    hull: Option<Box<ConvexShape>>,
+}
+
+impl Member {
+    /// `None` for a body that is empty or endless.
+    #[inline(always)]
+    pub fn of(bodies: &Bodies, slot: u32, walls: Walls) -> Option<(Self, Details)> {
+        let body = &bodies.slots[slot as usize];
+        let (proxy, is_primitive) = match body.packed().and_then(Packed::centered_disc) {
+            Some(disc) => (disc, true),
+            None => proxy_of_any(bodies, slot)?,
+        };
+        let Proxy { center, axis, half, radius } = proxy;
+        let turn = axis.abs();
+        let is_round = half == Xy::ZERO;
+        let is_upright = (turn.x == 0.0) | (turn.y == 0.0) | is_round;
+        let outer_radius = if is_round { radius } else { half.length() + radius };
+        let member = Self {
+            center,
+            start: center,
+            radius: outer_radius,
+            tol: tolerance(bodies.rel_tol, center.magnitude() + outer_radius),
+            lightness: 1.0,
+            is_disc: is_primitive & is_round,
+            walls,
+        };
+        let details = Details {
+            id: bodies.id(slot),
+            filter: body.filter,
+            half: xy(turn.dot(half), turn.y * half.x + turn.x * half.y) + Xy::splat(radius),
+            corner: (is_primitive & is_upright).then_some(radius),
+            hull: None,
+        };
+        Some((member, details))
+    }
+
+    #[inline(always)]
+    pub fn offset(&self) -> Xy {
+        self.center - self.start
+    }
+
+    /// Whether it is a disc that can go to a place with no look at the walls.
+    #[inline(always)]
+    pub fn is_free_to_reach(&self, center: Xy) -> bool {
+        (self.walls == Walls::Far) & self.is_disc & center.is_within(self.radius, self.start)
+    }
+
+    /// Slides by an offset, but no further from its start than its own radius. Returns how much of the
+    /// offset was made.
+    pub fn push(
+        &mut self,
+        details: &mut Details,
+        bodies: &Bodies,
+        walls: &World<'_>,
+        by: Xy,
+    ) -> Xy {
+        let walls = walls.met_by(details.filter);
+        let from = self.offset();
+        let mut to = from + by;
+        let most =
+            if details.corner.is_some() { self.radius } else { details.hull(bodies).outer_radius };
+        if !to.is_within(most, Xy::ZERO) {
+            to = to * (most / to.length());
+        }
+        if self.walls == Walls::Unknown {
+            let range = Aabb::around(self.start, details.half).grown(most);
+            self.walls = if has_wall(&walls, range) { Walls::Near } else { Walls::Far };
+        }
+        if self.walls == Walls::Near {
+            let shape = details.hull(bodies);
+            let query = ShapeQuery::new(&walls, shape, from);
+            to = MoveState::slid(&query, from, to, PushLimits::of(shape)).position;
+        }
+        self.center = self.start + to;
+        to - from
+    }
+}
+
+/// A body's proxy, and whether that is the body itself.
+#[inline(never)]
+fn proxy_of_any(bodies: &Bodies, slot: u32) -> Option<(Proxy, bool)> {
+    let body = bodies.solid(slot)?;
+    let proxy = body.proxy().filter(|proxy| !proxy.is_endless())?;
+    Some((proxy, matches!(body.solid, Solid::Primitive(..))))
+}
+
+/// Whether any wall is in a box. A room or a terrain has a box that holds the whole crowd, so its edges
+/// are looked at.
+fn has_wall(walls: &World<'_>, bounds: Aabb) -> bool {
+    let range = walls.with_margin(bounds);
+    let mut has_wall = false;
+    walls.within(range, &mut |wall| {
+        wall.curves_while(range, &mut |curve| {
+            has_wall = curve.bounds().meets(&range);
+            !has_wall
+        });
+        has_wall = has_wall || wall.holds(bounds.center());
+        !has_wall
+    });
+    has_wall
+}
+
+impl Details {
+    fn hull(&mut self, bodies: &Bodies) -> &ConvexShape {
+        self.hull.get_or_insert_with(|| {
+            let cover = bodies.placed(self.id.slot).and_then(|body| body.convex_cover());
+            Box::new(cover.expect("a member is neither empty nor endless"))
+        })
+    }
+
+    /// Half of its least width, or about that.
+    pub fn thickness(&self) -> f64 {
+        self.hull.as_ref().map_or(min(self.half.x, self.half.y), |hull| hull.inner_radius)
+    }
+}
+
+/// The signed distance between any two members, and the direction from the first to the second.
+pub(super) fn separation(
+    bodies: &Bodies,
+    [first, second]: [&Member; 2],
+    [ours, theirs]: [&mut Details; 2],
+) -> (f64, Xy) {
+    let (Some(our_corner), Some(their_corner)) = (ours.corner, theirs.corner) else {
+        return ours.hull(bodies).separation(
+            theirs.hull(bodies),
+            second.offset() - first.offset(),
+            Xy::X,
+        );
+    };
+    let radius = our_corner + their_corner;
+    let between = second.center - first.center;
+    // The gaps between the two boxes at their cores.
+    let gaps = between.abs()
+        - ((ours.half - Xy::splat(our_corner)) + (theirs.half - Xy::splat(their_corner)));
+    let outside = gaps.max(Xy::ZERO);
+    let (distance, normal) = match outside.unit() {
+        Some(normal) => (outside.dot(normal), normal),
+        None if gaps.x >= gaps.y => (gaps.x, Xy::X),
+        None => (gaps.y, Xy::X.left()),
+    };
+    (distance - radius, xy(normal.x.copysign(between.x), normal.y.copysign(between.y)))
+}

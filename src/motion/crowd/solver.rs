@@ -1,0 +1,304 @@
+//! Finding the neighbours in a crowd, and pushing them apart.
+
+use super::Settings;
+use super::member::{Details, Member, Walls, separation};
+use crate::collide::slop::OVERLAP_DEPTH;
+use crate::index::{CollisionFilter, Index, LabeledBox, Proxy, Strips, halves, joined};
+use crate::math::float::{max, min, sqrt};
+use crate::math::{Xy, lengthen};
+use crate::ray::BodyId;
+use crate::scene::{Bodies, SEARCH_COST};
+use crate::world::World;
+use alloc::vec::Vec;
+use glam::Vec4;
+
+/// A pair is parted by this share of the smaller's radius more than it needs. Without that, a pile
+/// would come ever nearer to rest, and never reach it.
+const GAP: f64 = 1.0 / 256.0;
+
+/// Bodies at the same place part in directions that are this many radians apart, which never repeat.
+const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+
+/// Neighbours are found once, each with this share of its size to spare for each later round, and at
+/// most so much. A pair that comes together from further apart waits for the next call.
+const SKIN_PER_ROUND: f64 = 1.0 / 16.0;
+const MAX_SKIN: f64 = 0.5;
+
+/// In a pile, a member's search ends when it has found this many that overlap it and are no smaller
+/// than half its size.
+const MAX_OVERLAPS: usize = 6;
+
+/// A round deals the pairs out to this many passes. Those of one pass seldom share a member, so they can
+/// be tested before any of them is pushed.
+const PASSES: usize = 5;
+
+struct Overlap {
+    depth: f64,
+    /// From the first to the second.
+    normal: Xy,
+    /// See [`GAP`].
+    gap: f64,
+}
+
+impl Overlap {
+    /// `None` if the two only touch, or neither can move. `thickness` is that of the thinner.
+    #[inline(always)]
+    fn of(
+        [first, second]: [&Member; 2],
+        distance: f64,
+        normal: Xy,
+        thickness: f64,
+    ) -> Option<Self> {
+        let tol = max(first.tol, second.tol);
+        let gap = max(GAP * thickness, OVERLAP_DEPTH * tol);
+        let counts = (distance < -0.5 * tol) & (first.lightness + second.lightness > 0.0);
+        counts.then_some(Self { depth: -distance, normal, gap })
+    }
+
+    /// The share of the way that the first is to go.
+    #[inline(always)]
+    fn share([first, second]: [&Member; 2]) -> f64 {
+        first.lightness / (first.lightness + second.lightness)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Solver {
+    slots: Vec<u32>,
+    members: Vec<Member>,
+    details: Vec<Details>,
+    boxes: Vec<LabeledBox>,
+    strips: Strips,
+    /// The places of two members in each, up to `pair_count`.
+    pairs: Vec<u64>,
+    pair_count: usize,
+    /// Those that a pass is to look at.
+    close: Vec<u64>,
+    /// The result: how far each member that has moved has gone.
+    pub offsets: Vec<(BodyId, Xy)>,
+}
+
+impl Solver {
+    /// Works out the offsets. Returns the deepest overlap that it met.
+    pub fn solve(&mut self, world: &World<'_>, bodies: &Bodies, settings: &Settings) -> f64 {
+        self.gather(bodies, settings);
+        let skin = min(SKIN_PER_ROUND * f64::from(settings.rounds.saturating_sub(1)), MAX_SKIN);
+        if self.sweep(skin).is_none() {
+            self.search_pile(bodies, skin);
+        }
+        let walls = world.on_layers(settings.wall_layers());
+        let mut deepest = 0.0;
+        if settings.rounds == 0 {
+            for at in 0..self.pair_count {
+                let overlap = self.overlap(bodies, halves(self.pairs[at]));
+                deepest = max(deepest, overlap.map_or(0.0, |overlap| overlap.depth));
+            }
+        }
+        for _ in 0..settings.rounds {
+            match (0..PASSES).map(|pass| self.relax(bodies, &walls, pass)).fold(0.0, max) {
+                0.0 => break,
+                depth => deepest = max(deepest, depth),
+            }
+        }
+        self.offsets.clear();
+        for (member, details) in self.members.iter().zip(&self.details) {
+            if member.center != member.start {
+                self.offsets.push((details.id, member.offset()));
+            }
+        }
+        deepest
+    }
+
+    /// Lists the members in the order of their ids.
+    fn gather(&mut self, bodies: &Bodies, settings: &Settings) {
+        let is_on_layer = |filter: CollisionFilter| filter.layers & settings.members != 0;
+        if !bodies.list_few(&is_on_layer, bodies.slots.len() / SEARCH_COST, &mut self.slots) {
+            self.slots.clear();
+            self.slots.extend(0..bodies.slots.len() as u32);
+        }
+        let wall_layers = settings.wall_layers();
+        let walls = if wall_layers == 0 { Walls::Far } else { Walls::Unknown };
+        self.members.clear();
+        self.details.clear();
+        self.members.reserve(self.slots.len());
+        self.details.reserve(self.slots.len());
+        for &slot in &self.slots {
+            let filter = bodies.slots[slot as usize].filter;
+            if is_on_layer(filter)
+                && filter.layers & wall_layers == 0
+                && let Some((member, details)) = Member::of(bodies, slot, walls)
+            {
+                self.members.push(member);
+                self.details.push(details);
+            }
+        }
+        let mut at = 0;
+        for &(id, weight) in settings.weights.values() {
+            at += self.details[at..].iter().take_while(|details| details.id < id).count();
+            if self.details.get(at).is_some_and(|details| details.id == id) {
+                self.members[at].lightness = 1.0 / weight;
+            }
+        }
+    }
+
+    /// Lists all the neighbours, unless they are too many.
+    fn sweep(&mut self, skin: f64) -> Option<()> {
+        let Self { members, details, boxes, strips, pairs, .. } = self;
+        self.pair_count = 0;
+        if members.is_empty() {
+            return Some(());
+        }
+        lengthen(boxes, members.len());
+        let mut masks = u32::MAX;
+        for (label, (labeled, (member, details))) in
+            (0..).zip(boxes.iter_mut().zip(members.iter().zip(&*details)))
+        {
+            masks &= details.filter.mask;
+            let reach = details.half + Xy::splat(skin * member.radius);
+            let low = member.center - reach;
+            let high = member.center + reach;
+            let inward = Vec4::new(low.x as f32, low.y as f32, -high.x as f32, -high.y as f32);
+            *labeled = LabeledBox::new(inward, 0.0, label);
+        }
+        strips.fill(boxes, members.len())?;
+        // No pair counts as wanted, so that the work has a bound.
+        let mut count = strips.sweep(&|_, _| false, pairs, 0)?;
+        if masks != u32::MAX {
+            pairs.truncate(count);
+            pairs.retain(|&pair| {
+                let [ours, theirs] = halves(pair).map(|at| details[at as usize].filter);
+                ours.meets(theirs)
+            });
+            count = pairs.len();
+        }
+        self.pair_count = count;
+        Some(())
+    }
+
+    /// Lists some neighbours of each member, and all of one that is not in a pile. The tree is a new one,
+    /// so that the order of its finds does not follow the scene's past.
+    fn search_pile(&mut self, bodies: &Bodies, skin: f64) {
+        let range = |(member, details): (&Member, &Details)| Proxy {
+            half: details.half,
+            ..Proxy::disc(member.center, skin * member.radius)
+        };
+        let index = Index::new((0..).zip(self.members.iter().zip(&self.details).map(range)))
+            .with_filters(|at| self.details[at as usize].filter);
+        self.pairs.clear();
+        for at in 0..self.members.len() as u32 {
+            let member = self.members[at as usize];
+            if member.lightness == 0.0 {
+                continue;
+            }
+            let filter = self.details[at as usize].filter;
+            let is_met = |other: CollisionFilter| filter.meets(other);
+            let mut overlaps = 0;
+            index.meeting(
+                &range((&member, &self.details[at as usize])),
+                Some(&is_met),
+                &mut |other| {
+                    if other != at && is_met(self.details[other as usize].filter) {
+                        self.pairs.push(joined([at, other]));
+                        let is_peer = 2.0 * self.members[other as usize].radius >= member.radius;
+                        overlaps +=
+                            usize::from(is_peer && self.overlap(bodies, [at, other]).is_some());
+                    }
+                    overlaps < MAX_OVERLAPS
+                },
+            );
+        }
+        self.pair_count = self.pairs.len();
+    }
+
+    #[inline(always)]
+    fn overlap(&mut self, bodies: &Bodies, [a, b]: [u32; 2]) -> Option<Overlap> {
+        let pair @ [first, second] = [&self.members[a as usize], &self.members[b as usize]];
+        let between = second.center - first.center;
+        let reach = first.radius + second.radius;
+        let squared = between.length_squared();
+        if squared >= reach * reach {
+            return None;
+        }
+        if !(first.is_disc & second.is_disc & (squared > f64::MIN_POSITIVE)) {
+            return self.overlap_of_any(bodies, [a as usize, b as usize]);
+        }
+        let length = sqrt(squared);
+        Overlap::of(pair, length - reach, between / length, min(first.radius, second.radius))
+    }
+
+    #[inline(never)]
+    fn overlap_of_any(&mut self, bodies: &Bodies, [a, b]: [usize; 2]) -> Option<Overlap> {
+        let pair @ [first, second] = [&self.members[a], &self.members[b]];
+        // The sweep may pair a member with itself.
+        let details = self.details.get_disjoint_mut([a, b]).ok()?;
+        let (distance, mut normal) = separation(bodies, pair, details);
+        let thickness = min(self.details[a].thickness(), self.details[b].thickness());
+        // By the shortest way out, a pile of long bodies would grow into one column.
+        let between = second.center - first.center;
+        if -distance > thickness && between.is_within(min(first.radius, second.radius), Xy::ZERO) {
+            let side = if a < b { 1.0 } else { -1.0 };
+            normal = between.unit_or(Xy::from_angle(GOLDEN_ANGLE * (a + b) as f64) * side);
+        }
+        Overlap::of(pair, distance, normal, thickness)
+    }
+
+    /// Lists the pairs of one pass whose circles overlap, with no branch. Returns how many.
+    #[inline(never)]
+    fn sift(&mut self, pass: usize) -> usize {
+        lengthen(&mut self.close, self.pair_count.div_ceil(PASSES));
+        let mut count = 0;
+        for &pair in self.pairs[..self.pair_count].iter().skip(pass).step_by(PASSES) {
+            let [first, second] = halves(pair).map(|at| &self.members[at as usize]);
+            self.close[count] = pair;
+            count +=
+                usize::from(first.center.is_within(first.radius + second.radius, second.center));
+        }
+        count
+    }
+
+    /// Parts the pairs of one pass. Returns the deepest overlap that it met.
+    #[inline(never)]
+    fn relax(&mut self, bodies: &Bodies, walls: &World<'_>, pass: usize) -> f64 {
+        let mut deepest = 0.0;
+        for at in 0..self.sift(pass) {
+            let places = halves(self.close[at]);
+            let Some(overlap) = self.overlap(bodies, places) else { continue };
+            deepest = max(deepest, overlap.depth);
+            let [a, b] = places.map(|at| at as usize);
+            let pair @ [first, second] = [&self.members[a], &self.members[b]];
+            let share = Overlap::share(pair);
+            let push = overlap.normal * (overlap.depth + overlap.gap);
+            let ours = first.center - push * share;
+            let theirs = second.center + push * (1.0 - share);
+            if first.is_free_to_reach(ours) & second.is_free_to_reach(theirs) {
+                self.members[a].center = ours;
+                self.members[b].center = theirs;
+            } else {
+                self.push_in_turn(bodies, walls, [a, b], overlap);
+            }
+        }
+        deepest
+    }
+
+    /// Each goes its share of what is left of the way, so what a wall takes from one falls to the other.
+    #[inline(never)]
+    fn push_in_turn(
+        &mut self,
+        bodies: &Bodies,
+        walls: &World<'_>,
+        [a, b]: [usize; 2],
+        overlap: Overlap,
+    ) {
+        let Overlap { depth, normal, gap } = overlap;
+        let share = Overlap::share([&self.members[a], &self.members[b]]);
+        let mut left = depth + gap;
+        for (at, way, share) in [(a, -normal, share), (b, normal, 1.0), (a, -normal, 1.0)] {
+            let member = &mut self.members[at];
+            if left > 0.5 * gap && member.lightness > 0.0 {
+                left -= member
+                    .push(&mut self.details[at], bodies, walls, way * (share * left))
+                    .dot(way);
+            }
+        }
+    }
+}

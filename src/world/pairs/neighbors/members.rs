@@ -1,0 +1,210 @@
+//! What the neighbour lists know of each body, kept current from the scene's list of changes.
+
+use crate::history::{Changed, Changes};
+use crate::index::{CollisionFilter, Selector};
+use crate::math::lengthen;
+use crate::scene::Slot;
+use crate::world::pairs::Request;
+use crate::world::pairs::rule::{Roles, ordered};
+use crate::world::pairs::table::Table;
+use alloc::vec::Vec;
+use glam::{Vec4, Vec4Swizzles};
+
+/// A label is a slot, with its two roles in the bits from this one up.
+const ROLES: u32 = 30;
+
+/// The room of a body that is not listed, which it can never leave.
+pub(super) const NO_ROOM: Vec4 = Vec4::NEG_INFINITY;
+
+#[inline(always)]
+pub(super) fn slot_of(label: u32) -> u32 {
+    label & ((1 << ROLES) - 1)
+}
+
+#[inline(always)]
+pub(super) fn roles_of(label: u32) -> Roles {
+    [label >> ROLES & 1 != 0, label >> (ROLES + 1) != 0]
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Note {
+    /// The min x, min y, −max x and −max y that a listed body must keep within.
+    pub room: Vec4,
+    /// The last update that found it changed.
+    pub update: u64,
+    pub label: u32,
+    pub is_loose: bool,
+}
+
+impl Note {
+    const NEW: Self = Self { room: NO_ROOM, update: 0, label: 0, is_loose: false };
+
+    /// Whether its body can be in a pair.
+    #[inline(always)]
+    pub fn takes_part(&self) -> bool {
+        self.label >> ROLES != 0
+    }
+
+    #[inline(always)]
+    fn is_listed(&self) -> bool {
+        self.room.x != NO_ROOM.x
+    }
+
+    #[inline(never)]
+    fn loosen(&mut self, loose: &mut Vec<u32>, listed_count: &mut usize) {
+        if !self.is_loose {
+            *listed_count -= usize::from(self.is_listed());
+            self.is_loose = true;
+            self.room = NO_ROOM;
+            loose.push(slot_of(self.label));
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Members {
+    pub table: Table,
+    pub notes: Vec<Note>,
+    filters: Vec<CollisionFilter>,
+    /// Whether any has had a mask that leaves something out.
+    pub has_masks: bool,
+    /// The number of the latest update, and the slots that it found changed.
+    pub update: u64,
+    changed: Vec<u32>,
+    changed_count: usize,
+    pub loose: Vec<u32>,
+    pub listed_count: usize,
+}
+
+impl Members {
+    pub fn changed(&self) -> &[u32] {
+        &self.changed[..self.changed_count]
+    }
+
+    #[inline(always)]
+    pub fn has_changed(&self, slot: u32) -> bool {
+        self.notes[slot as usize].update == self.update
+    }
+
+    #[inline(always)]
+    pub fn is_listed(&self, slot: u32) -> bool {
+        self.notes[slot as usize].is_listed()
+    }
+
+    #[inline(always)]
+    pub fn meet(&self, [a, b]: [u32; 2]) -> bool {
+        self.filters[a as usize].meets(self.filters[b as usize])
+    }
+
+    /// Whether the bodies with two labels may be a pair now.
+    pub fn may_pair(&self, a: u32, b: u32, margin: f32) -> bool {
+        let slots = [slot_of(a), slot_of(b)];
+        let (_, is_pair) = ordered(slots, [roles_of(a), roles_of(b)]);
+        is_pair && self.meet(slots) && self.table.compare(slots[0], slots[1], margin) != Some(false)
+    }
+
+    /// Reads the bodies that have changed, or else all. Returns whether any has gone, or has another
+    /// filter.
+    pub fn read(&mut self, request: &Request<'_>, changed: Option<Changed<'_>>) -> bool {
+        let slots = &request.bodies.slots[..];
+        debug_assert!(slots.len() <= 1 << ROLES);
+        if changed.is_none() {
+            self.notes.clear();
+            self.loose.clear();
+            self.listed_count = 0;
+            self.has_masks = false;
+        }
+        self.update += 1;
+        self.notes.resize(slots.len(), Note::NEW);
+        self.filters.resize(slots.len(), CollisionFilter::NONE);
+        self.table.resize(slots.len());
+        self.loose.reserve(slots.len() - self.loose.len());
+        lengthen(&mut self.changed, slots.len());
+        self.changed_count = 0;
+
+        let Some(Changed(runs)) = changed else {
+            (0..slots.len()).for_each(|at| _ = self.read_body(request, at));
+            return true;
+        };
+        let mut has_new_filters = false;
+        for mut places in runs {
+            while let Some(&place) = places.first() {
+                if place & Changes::MOVED != 0 {
+                    places = &places[self.read_positions(slots, places)..];
+                    continue;
+                }
+                places = &places[1..];
+                // A slot is often freed, and taken again at once.
+                if places.first() != Some(&place) && (place as usize) < slots.len() {
+                    has_new_filters |= self.read_body(request, place as usize);
+                }
+            }
+        }
+        has_new_filters
+    }
+
+    /// Reads the bodies that a list begins with, and that have only moved. Returns how many.
+    #[inline(never)]
+    fn read_positions(&mut self, slots: &[Slot], places: &[u32]) -> usize {
+        let notes = &mut self.notes[..slots.len()];
+        let rows = &mut self.table.rows[..slots.len()];
+        let changed = &mut self.changed[..];
+        let update = self.update;
+        let mut changed_count = self.changed_count;
+        let mut done = 0;
+        for &place in places.iter().take_while(|&&place| place & Changes::MOVED != 0) {
+            let at = (place ^ Changes::MOVED) as usize;
+            done += 1;
+            let Some(slot) = slots.get(at) else { continue };
+            let note = &mut notes[at];
+            let row = &mut rows[at];
+            let [x, y] = slot.packed_position();
+            let before = row.bounds;
+            row.bounds = Vec4::new(x, y, before.z, before.w);
+            if note.update != update {
+                note.update = update;
+                row.step = (row.bounds - before).xy().to_array();
+                changed[changed_count] = at as u32;
+                changed_count += 1;
+            }
+            if row.inward().cmplt(note.room).any() {
+                note.loosen(&mut self.loose, &mut self.listed_count);
+            }
+        }
+        self.changed_count = changed_count;
+        done
+    }
+
+    /// Reads all of a body. Returns whether it took part, and has gone or has another filter.
+    #[inline(never)]
+    fn read_body(&mut self, request: &Request<'_>, at: usize) -> bool {
+        let Request { bodies, rule, selection, .. } = *request;
+        let slot = &bodies.slots[at];
+        let note = &mut self.notes[at];
+        let before = self.table.rows[at];
+        let [is_first, is_second] = rule.roles(slot.filter);
+        let takes_part = (is_first | is_second)
+            && selection.selects(slot.filter)
+            && self.table.read(at, slot, bodies.rel_tol);
+        let roles = if takes_part { u32::from(is_first) | u32::from(is_second) << 1 } else { 0 };
+        let took_part = note.takes_part();
+        let is_alike = took_part == takes_part && (!takes_part || self.filters[at] == slot.filter);
+        note.label = roles << ROLES | at as u32;
+        self.filters[at] = slot.filter;
+        self.has_masks |= takes_part & (slot.filter.mask != u32::MAX);
+
+        let row = &mut self.table.rows[at];
+        if note.update != self.update {
+            let is_same_body = took_part && before.generation == slot.generation;
+            note.update = self.update;
+            row.step =
+                if is_same_body { (row.bounds - before.bounds).xy().into() } else { [0.0; 2] };
+            self.changed[self.changed_count] = at as u32;
+            self.changed_count += 1;
+        }
+        if !is_alike || row.inward().cmplt(note.room).any() {
+            note.loosen(&mut self.loose, &mut self.listed_count);
+        }
+        took_part && !is_alike
+    }
+}
