@@ -7,6 +7,7 @@ pub mod awkward;
 pub mod caves;
 pub mod drift;
 pub mod ground;
+pub mod horde;
 pub mod level;
 pub mod random;
 pub mod scenes;

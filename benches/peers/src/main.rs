@@ -14,7 +14,8 @@ use std::io::{self, Write};
 use std::{env, error::Error, process::ExitCode};
 
 const USAGE: &str = "usage: peers [--csv] [FILTER]";
-const HELP: &str = "Runs each workload whose name contains FILTER.
+const HELP: &str =
+    "Runs each workload whose name contains FILTER, or one of its parts between commas.
 
   --csv  Print `workload,ours_ns,peer,peer_ns`, one line for each peer, and leave out the
          workloads that compare carve2d with itself.
@@ -43,7 +44,7 @@ fn run(out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     }
     let filter = filter.unwrap_or_default();
     let chosen: Vec<_> = (AGAINST_PEERS.iter().chain(if csv { &[] } else { AGAINST_ITSELF }))
-        .filter(|(name, _)| name.contains(&filter))
+        .filter(|(name, _)| filter.split(',').any(|part| name.contains(part)))
         .collect();
     if chosen.is_empty() {
         let kind = if csv { "workload with a peer" } else { "workload" };

@@ -12,8 +12,24 @@ pub enum Target {
 }
 
 pub enum Row {
-    Time { ours: f64, rival: String, theirs: f64, target: Target, note: String },
-    Memory { bytes: f64, each: String, limit: f64 },
+    Time {
+        ours: f64,
+        rival: String,
+        theirs: f64,
+        target: Target,
+        note: String,
+    },
+    /// A time that is to stay under a limit.
+    Budget {
+        ours: f64,
+        limit: f64,
+        note: &'static str,
+    },
+    Memory {
+        bytes: f64,
+        each: String,
+        limit: f64,
+    },
 }
 
 pub fn table_header() -> String {
@@ -42,7 +58,7 @@ impl Row {
             Self::Time { ours, rival, theirs, .. } => {
                 format!("{workload},{ours:.1},{rival},{theirs:.1}")
             }
-            Self::Memory { .. } => unreachable!("memory is not measured against a peer"),
+            _ => unreachable!("only a time is measured against a peer"),
         }
     }
 
@@ -60,6 +76,10 @@ impl Row {
                     Target::Within(most) => verdict(format!("≤ {most}×"), cost <= most),
                 };
                 line([workload, &duration(*ours), rival, &duration(*theirs), &ratio, &target, note])
+            }
+            Self::Budget { ours, limit, note } => {
+                let target = verdict(format!("< {} µs ", limit / 1e3), ours < limit);
+                line([workload, &duration(*ours), "", "", "", &target, note])
             }
             Self::Memory { bytes, each, limit } => {
                 let target = verdict(format!("≤ {limit} B"), bytes <= limit);

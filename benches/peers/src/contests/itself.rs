@@ -10,7 +10,7 @@ use crate::workloads::level::{self, Level};
 use crate::workloads::scenes::{self, Field};
 use crate::workloads::{Shot, Vector, ground::Crater, ground::Ground, solids};
 use carve2d::{Geometry, Shape, Sight, Spans, Terrain};
-use std::hint::black_box;
+use std::{hint::black_box, thread, time::Instant};
 
 pub fn tree_rays() -> Outcome {
     let target = solids::parts();
@@ -96,6 +96,31 @@ pub fn visibility(level: &Level) -> Outcome {
         rows.extend(contest.run()?);
     }
     Ok(rows)
+}
+
+/// Two threads that cast rays at one scene, against one.
+pub fn threads() -> Outcome {
+    let field = Field::even(10_000);
+    let scene = &scenes::inserted(&field.pieces);
+    let shots = &field.shots(scene);
+    let cast = move || shots.iter().filter_map(|shot| scene.cast(shot.ray(scenes::REACH))).count();
+    let runner = |threads: usize| -> Runner<'_> {
+        Box::new(move || {
+            let start = Instant::now();
+            thread::scope(|scope| {
+                (0..threads).for_each(|_| _ = scope.spawn(move || black_box(cast())))
+            });
+            vec![start.elapsed().as_secs_f64() * 1e9 / (threads * shots.len()) as f64]
+        })
+    };
+    let times = race(&[&runner(2), &runner(1)], 5 * PASSES);
+    Ok(vec![Row::Time {
+        ours: times[0],
+        rival: "one thread".into(),
+        theirs: times[1],
+        target: Target::Faster(1.8),
+        note: "two threads, in wall time".into(),
+    }])
 }
 
 pub fn memory() -> Outcome {

@@ -1,8 +1,10 @@
 //! The workloads, with their targets and what each peer is known to get wrong.
 
 mod batches;
+mod budgets;
 mod churned;
 mod contest;
+mod crowd;
 mod itself;
 mod moving;
 mod outlines;
@@ -39,6 +41,7 @@ pub const AGAINST_PEERS: &[Workload] = &[
     ("pairs-fast", || pairs::frames(&Swarm::fast(5_000), [4.0, 1.5])),
     ("pairs-static", || pairs::frames(&Swarm::mixed(5_000, 10_000), [3.0, 2.0])),
     ("pairs-churn", || pairs::frames(&Swarm::churning(5_000), [3.0, 1.0])),
+    ("crowd-10000", crowd::frames),
     ("sweep-circle-10000", scenes::circle_sweeps),
     ("sweep-box-10000", scenes::box_sweeps),
     ("nearest-10000", scenes::nearest),
@@ -55,6 +58,12 @@ pub const AGAINST_ITSELF: &[Workload] = &[
     ("ray-union-10000", itself::union_rays),
     ("carve-growth", itself::carve_growth),
     ("visibility-map12", || on_map12(itself::visibility)),
+    ("ray-threads", itself::threads),
+    ("nearest-rare", budgets::rare_layer),
+    ("touches-hero", budgets::hero),
+    ("pairs-bullets", budgets::bullets),
+    ("separate-idle", budgets::idle_crowd),
+    ("separate-pile", budgets::pile),
     ("memory", itself::memory),
 ];
 

@@ -2,6 +2,7 @@
 
 pub mod box2d;
 pub mod cavalier;
+pub mod crowd;
 pub mod overlay;
 pub mod pairs;
 pub mod parry;
