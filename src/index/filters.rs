@@ -1,7 +1,7 @@
 //! The layers and masks under each child of a node, so that a search can skip what it would refuse.
 
-use super::node::LEAF;
-use super::{ABSENT, Index};
+use super::node::{LEAF, Leaf, Node};
+use super::{ABSENT, Index, NodeLink};
 use alloc::vec::Vec;
 
 /// What a body is, and what it meets. For a subtree, each is the union over its bodies.
@@ -53,15 +53,29 @@ pub(super) struct Filters {
     /// For each node, the filter of each child.
     of_children: Vec<[CollisionFilter; 8]>,
     of_root: CollisionFilter,
-    /// The links, as a node times 8 plus a slot, whose children have changed. `None` if all may have.
-    outdated: Option<Vec<u32>>,
+    /// Whether the tree has been made anew. If not, these links have changed, each a node times 8 plus a
+    /// slot. With one comes the item that has been added below it, if that is all, or else [`ABSENT`].
+    are_all_outdated: bool,
+    outdated: Vec<(u32, u32)>,
+}
+
+/// What the filters are worked out from.
+struct Tree<'a, F> {
+    nodes: &'a [Node],
+    node_links: &'a [NodeLink],
+    leaves: &'a [Leaf],
+    filter_of: F,
 }
 
 impl Index {
     /// The index, made to prune by its items' filters. After any edits, call [`Self::update_filters`].
     pub fn with_filters(mut self, filter_of: impl Fn(u32) -> CollisionFilter) -> Self {
-        let of_root = CollisionFilter::NONE;
-        self.filters = Some(Filters { of_children: Vec::new(), of_root, outdated: None });
+        self.filters = Some(Filters {
+            of_children: Vec::new(),
+            of_root: CollisionFilter::NONE,
+            are_all_outdated: true,
+            outdated: Vec::new(),
+        });
         self.update_filters(filter_of);
         self
     }
@@ -78,43 +92,32 @@ impl Index {
 
     #[inline(always)]
     pub(super) fn outdate_filter(&mut self, link: u32) {
-        if let Some(Filters { outdated: Some(links), .. }) = &mut self.filters {
-            links.push(link);
+        self.widen_filter(link, ABSENT);
+    }
+
+    #[inline(always)]
+    pub(super) fn widen_filter(&mut self, link: u32, item: u32) {
+        if let Some(filters) = &mut self.filters
+            && !filters.are_all_outdated
+        {
+            filters.outdated.push((link, item));
         }
     }
 
     pub(super) fn outdate_all_filters(&mut self) {
         if let Some(filters) = &mut self.filters {
-            filters.outdated = None;
+            filters.are_all_outdated = true;
+            filters.outdated.clear();
         }
     }
 
     /// Works out the filters that edits have outdated.
     #[inline(always)]
     pub fn update_filters(&mut self, filter_of: impl Fn(u32) -> CollisionFilter) {
-        if self.filters.as_ref().is_some_and(|filters| !filters.is_current()) {
-            self.update_outdated_filters(filter_of);
+        let Self { nodes, node_links, leaves, filters, .. } = self;
+        if let Some(filters) = filters.as_mut().filter(|filters| !filters.is_current()) {
+            filters.update(&Tree { nodes, node_links, leaves, filter_of });
         }
-    }
-
-    #[inline(never)]
-    fn update_outdated_filters(&mut self, filter_of: impl Fn(u32) -> CollisionFilter) {
-        let Some(mut filters) = self.filters.take() else { return };
-        filters.of_children.resize(self.nodes.len(), [CollisionFilter::NONE; 8]);
-        let mut links = match filters.outdated.take() {
-            Some(links) => links,
-            None if self.nodes.is_empty() => Vec::new(),
-            None => {
-                filters.update_subtree(self, 0, &filter_of);
-                filters.of_root = filters.of_node(self, 0);
-                Vec::new()
-            }
-        };
-        for link in links.drain(..) {
-            filters.update_link(self, link, &filter_of);
-        }
-        filters.outdated = Some(links);
-        self.filters = Some(filters);
     }
 
     /// Whether the tree may hold a wanted item.
@@ -140,7 +143,7 @@ impl Index {
 
 impl Filters {
     fn is_current(&self) -> bool {
-        self.outdated.as_ref().is_some_and(Vec::is_empty)
+        !self.are_all_outdated && self.outdated.is_empty()
     }
 
     #[inline(never)]
@@ -157,8 +160,8 @@ impl Filters {
     }
 
     #[inline]
-    fn of_node(&self, index: &Index, node: u32) -> CollisionFilter {
-        let children = index.nodes[node as usize].children;
+    fn of_node(&self, nodes: &[Node], node: u32) -> CollisionFilter {
+        let children = nodes[node as usize].children;
         let filters = children.into_iter().zip(self.of_children[node as usize]);
         filters
             .map(|(child, filter)| if child == ABSENT { CollisionFilter::NONE } else { filter })
@@ -168,60 +171,73 @@ impl Filters {
     #[inline]
     fn of_child(
         &self,
-        index: &Index,
+        tree: &Tree<'_, impl Fn(u32) -> CollisionFilter>,
         child: u32,
-        filter_of: &impl Fn(u32) -> CollisionFilter,
     ) -> CollisionFilter {
         if child == ABSENT {
             return CollisionFilter::NONE;
         }
         if child & LEAF == 0 {
-            return self.of_node(index, child);
+            return self.of_node(tree.nodes, child);
         }
-        let items = index.leaves[(child ^ LEAF) as usize].items;
+        let items = tree.leaves[(child ^ LEAF) as usize].items;
         // One that is there stands in for a vacant lane, which spares a branch.
         let least = items.into_iter().fold(ABSENT, u32::min);
         let held = items.into_iter().map(|item| if item == ABSENT { least } else { item });
-        held.map(filter_of).fold(CollisionFilter::NONE, CollisionFilter::union)
+        held.map(&tree.filter_of).fold(CollisionFilter::NONE, CollisionFilter::union)
     }
 
-    fn update_subtree(
-        &mut self,
-        index: &Index,
-        node: u32,
-        filter_of: &impl Fn(u32) -> CollisionFilter,
-    ) {
-        for (slot, child) in index.nodes[node as usize].children.into_iter().enumerate() {
+    #[inline(never)]
+    fn update(&mut self, tree: &Tree<'_, impl Fn(u32) -> CollisionFilter>) {
+        self.of_children.resize(tree.nodes.len(), [CollisionFilter::NONE; 8]);
+        if core::mem::take(&mut self.are_all_outdated) && !tree.nodes.is_empty() {
+            self.update_subtree(tree, 0);
+            self.of_root = self.of_node(tree.nodes, 0);
+        }
+        for at in 0..self.outdated.len() {
+            let (link, item) = self.outdated[at];
+            self.update_link(tree, link, item);
+        }
+        self.outdated.clear();
+    }
+
+    fn update_subtree(&mut self, tree: &Tree<'_, impl Fn(u32) -> CollisionFilter>, node: u32) {
+        for (slot, child) in tree.nodes[node as usize].children.into_iter().enumerate() {
             if child & LEAF == 0 {
-                self.update_subtree(index, child, filter_of);
+                self.update_subtree(tree, child);
             }
-            self.of_children[node as usize][slot] = self.of_child(index, child, filter_of);
+            self.of_children[node as usize][slot] = self.of_child(tree, child);
         }
     }
 
     /// Updates one child's filter, and those above it for as long as they change.
     fn update_link(
         &mut self,
-        index: &Index,
+        tree: &Tree<'_, impl Fn(u32) -> CollisionFilter>,
         mut link: u32,
-        filter_of: &impl Fn(u32) -> CollisionFilter,
+        added: u32,
     ) {
-        let mut is_first = true;
+        // A new child's filter may equal what an earlier child of that slot left.
+        let mut may_be_new = added == ABSENT;
         // A node that has been freed since, or moved, has no parent.
-        while let Some(above) = index.node_links.get(link as usize / 8)
+        while let Some(above) = tree.node_links.get(link as usize / 8)
             && (above.parent != ABSENT || link < 8)
         {
-            let child = index.nodes[link as usize / 8].children[link as usize % 8];
-            let filter = self.of_child(index, child, filter_of);
-            let stored = &mut self.of_children[link as usize / 8][link as usize % 8];
-            // The first may equal what an earlier child of that slot left.
-            if core::mem::replace(stored, filter) == filter && !is_first {
+            let before = self.of_children[link as usize / 8][link as usize % 8];
+            let filter = match added {
+                ABSENT => {
+                    self.of_child(tree, tree.nodes[link as usize / 8].children[link as usize % 8])
+                }
+                item => before.union((tree.filter_of)(item)),
+            };
+            if filter == before && !may_be_new {
                 return;
             }
+            self.of_children[link as usize / 8][link as usize % 8] = filter;
             if link < 8 {
-                self.of_root = self.of_node(index, 0);
+                self.of_root = self.of_node(tree.nodes, 0);
             }
-            is_first = false;
+            may_be_new = false;
             link = above.parent;
         }
     }

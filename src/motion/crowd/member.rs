@@ -87,10 +87,19 @@ impl Member {
         self.center - self.start
     }
 
-    /// Whether it is a disc that can go to a place with no look at the walls.
+    /// Whether it is a disc that can move with no look at the walls.
     #[inline(always)]
-    pub fn is_free_to_reach(&self, center: Xy) -> bool {
-        (self.walls == Walls::Far) & self.is_disc & center.is_within(self.radius, self.start)
+    pub fn is_free_disc(&self) -> bool {
+        (self.walls == Walls::Far) & self.is_disc
+    }
+
+    /// As [`Self::push`], for such a disc.
+    #[inline(always)]
+    pub fn push_freely(&mut self, by: Xy) {
+        self.center = self.center + by;
+        if !self.center.is_within(self.radius, self.start) {
+            self.center = self.start + self.offset() * (self.radius / self.offset().length());
+        }
     }
 
     /// Slides by an offset, but no further from its start than its own radius. Returns how much of the

@@ -28,6 +28,9 @@ const MAX_SKIN: f64 = 0.5;
 /// than half its size.
 const MAX_OVERLAPS: usize = 6;
 
+/// After this many rounds, most members of a pile have gone as far as one call lets them.
+const PILE_ROUNDS: u32 = 3;
+
 /// A round deals the pairs out to this many passes. Those of one pass seldom share a member, so they can
 /// be tested before any of them is pushed.
 const PASSES: usize = 5;
@@ -55,11 +58,25 @@ impl Overlap {
         counts.then_some(Self { depth: -distance, normal, gap })
     }
 
+    #[inline(always)]
+    fn of_discs(pair @ [first, second]: [&Member; 2]) -> Option<Self> {
+        let between = second.center - first.center;
+        let length = sqrt(between.length_squared());
+        let distance = length - (first.radius + second.radius);
+        Self::of(pair, distance, between / length, min(first.radius, second.radius))
+    }
+
     /// The share of the way that the first is to go.
     #[inline(always)]
     fn share([first, second]: [&Member; 2]) -> f64 {
         first.lightness / (first.lightness + second.lightness)
     }
+}
+
+/// Whether the centres of two members are far enough apart to give one.
+#[inline(always)]
+fn have_direction([first, second]: [&Member; 2]) -> bool {
+    (second.center - first.center).length_squared() > f64::MIN_POSITIVE
 }
 
 #[derive(Clone, Default)]
@@ -83,30 +100,39 @@ impl Solver {
     pub fn solve(&mut self, world: &World<'_>, bodies: &Bodies, settings: &Settings) -> f64 {
         self.gather(bodies, settings);
         let skin = min(SKIN_PER_ROUND * f64::from(settings.rounds.saturating_sub(1)), MAX_SKIN);
+        let mut rounds = settings.rounds;
         if self.sweep(skin).is_none() {
             self.search_pile(bodies, skin);
+            rounds = rounds.min(PILE_ROUNDS);
         }
         let walls = world.on_layers(settings.wall_layers());
         let mut deepest = 0.0;
-        if settings.rounds == 0 {
+        if rounds == 0 {
             for at in 0..self.pair_count {
                 let overlap = self.overlap(bodies, halves(self.pairs[at]));
                 deepest = max(deepest, overlap.map_or(0.0, |overlap| overlap.depth));
             }
         }
-        for _ in 0..settings.rounds {
+        for _ in 0..rounds {
             match (0..PASSES).map(|pass| self.relax(bodies, &walls, pass)).fold(0.0, max) {
                 0.0 => break,
                 depth => deepest = max(deepest, depth),
             }
         }
-        self.offsets.clear();
-        for (member, details) in self.members.iter().zip(&self.details) {
-            if member.center != member.start {
-                self.offsets.push((details.id, member.offset()));
-            }
-        }
+        self.list_offsets();
         deepest
+    }
+
+    /// Whether a member has moved is hard to predict, so each is written.
+    fn list_offsets(&mut self) {
+        self.offsets.resize(self.members.len(), (BodyId::SOLE, Xy::ZERO));
+        let mut count = 0;
+        for (member, details) in self.members.iter().zip(&self.details) {
+            let offset = member.offset();
+            self.offsets[count] = (details.id, offset);
+            count += usize::from((offset.x != 0.0) | (offset.y != 0.0));
+        }
+        self.offsets.truncate(count);
     }
 
     /// Lists the members in the order of their ids.
@@ -210,25 +236,15 @@ impl Solver {
         self.pair_count = self.pairs.len();
     }
 
-    #[inline(always)]
-    fn overlap(&mut self, bodies: &Bodies, [a, b]: [u32; 2]) -> Option<Overlap> {
-        let pair @ [first, second] = [&self.members[a as usize], &self.members[b as usize]];
-        let between = second.center - first.center;
-        let reach = first.radius + second.radius;
-        let squared = between.length_squared();
-        if squared >= reach * reach {
+    fn overlap(&mut self, bodies: &Bodies, places: [u32; 2]) -> Option<Overlap> {
+        let [a, b] = places.map(|at| at as usize);
+        let pair @ [first, second] = [&self.members[a], &self.members[b]];
+        if first.is_disc & second.is_disc & have_direction(pair) {
+            return Overlap::of_discs(pair);
+        }
+        if !first.center.is_within(first.radius + second.radius, second.center) {
             return None;
         }
-        if !(first.is_disc & second.is_disc & (squared > f64::MIN_POSITIVE)) {
-            return self.overlap_of_any(bodies, [a as usize, b as usize]);
-        }
-        let length = sqrt(squared);
-        Overlap::of(pair, length - reach, between / length, min(first.radius, second.radius))
-    }
-
-    #[inline(never)]
-    fn overlap_of_any(&mut self, bodies: &Bodies, [a, b]: [usize; 2]) -> Option<Overlap> {
-        let pair @ [first, second] = [&self.members[a], &self.members[b]];
         // The sweep may pair a member with itself.
         let details = self.details.get_disjoint_mut([a, b]).ok()?;
         let (distance, mut normal) = separation(bodies, pair, details);
@@ -262,43 +278,36 @@ impl Solver {
         let mut deepest = 0.0;
         for at in 0..self.sift(pass) {
             let places = halves(self.close[at]);
-            let Some(overlap) = self.overlap(bodies, places) else { continue };
-            deepest = max(deepest, overlap.depth);
             let [a, b] = places.map(|at| at as usize);
             let pair @ [first, second] = [&self.members[a], &self.members[b]];
-            let share = Overlap::share(pair);
-            let push = overlap.normal * (overlap.depth + overlap.gap);
-            let ours = first.center - push * share;
-            let theirs = second.center + push * (1.0 - share);
-            if first.is_free_to_reach(ours) & second.is_free_to_reach(theirs) {
-                self.members[a].center = ours;
-                self.members[b].center = theirs;
-            } else {
-                self.push_in_turn(bodies, walls, [a, b], overlap);
+            if !(first.is_free_disc() & second.is_free_disc() & have_direction(pair)) {
+                deepest = max(deepest, self.push_in_turn(bodies, walls, places));
+            } else if let Some(overlap) = Overlap::of_discs(pair) {
+                deepest = max(deepest, overlap.depth);
+                let share = Overlap::share(pair);
+                let push = overlap.normal * (overlap.depth + overlap.gap);
+                self.members[a].push_freely(push * -share);
+                self.members[b].push_freely(push * (1.0 - share));
             }
         }
         deepest
     }
 
-    /// Each goes its share of what is left of the way, so what a wall takes from one falls to the other.
+    /// Parts any pair, and returns how deep it was. Each goes its share of what is left of the way, so
+    /// what a wall takes from one falls to the other.
     #[inline(never)]
-    fn push_in_turn(
-        &mut self,
-        bodies: &Bodies,
-        walls: &World<'_>,
-        [a, b]: [usize; 2],
-        overlap: Overlap,
-    ) {
-        let Overlap { depth, normal, gap } = overlap;
+    fn push_in_turn(&mut self, bodies: &Bodies, walls: &World<'_>, places: [u32; 2]) -> f64 {
+        let Some(Overlap { depth, normal, gap }) = self.overlap(bodies, places) else { return 0.0 };
+        let [a, b] = places.map(|at| at as usize);
         let share = Overlap::share([&self.members[a], &self.members[b]]);
         let mut left = depth + gap;
         for (at, way, share) in [(a, -normal, share), (b, normal, 1.0), (a, -normal, 1.0)] {
             let member = &mut self.members[at];
             if left > 0.5 * gap && member.lightness > 0.0 {
-                left -= member
-                    .push(&mut self.details[at], bodies, walls, way * (share * left))
-                    .dot(way);
+                let made = member.push(&mut self.details[at], bodies, walls, way * (share * left));
+                left -= made.dot(way);
             }
         }
+        depth
     }
 }
