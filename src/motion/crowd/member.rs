@@ -96,7 +96,7 @@ impl Member {
     /// As [`Self::push`], for such a disc.
     #[inline(always)]
     pub fn push_freely(&mut self, by: Xy) {
-        self.center = self.center + by;
+        self.center += by;
         if !self.center.is_within(self.radius, self.start) {
             self.center = self.start + self.offset() * (self.radius / self.offset().length());
         }
