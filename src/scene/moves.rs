@@ -53,8 +53,7 @@ impl Bodies {
     fn check_move(&self, id: BodyId, shift: Xy) -> Result<(), Error> {
         check::point("position", shift)?;
         let slot = self.slot(id)?;
-        // Only a terrain can have grown since its scale was checked.
-        if slot.packed().is_none() { slot.check_scale(slot.placement().scale) } else { Ok(()) }
+        slot.check_scale(slot.placement().scale)
     }
 
     /// As [`Self::note_jump`], but most moves are too short to be worth a look at the body's reach.
@@ -144,6 +143,11 @@ impl Bodies {
             }
             let Some(center) = slot.swap_position(shift) else { return done };
             if !self.index.translate_in_batch(id.slot, center) {
+                // It may be in no index, because it is past the limits.
+                if slot.check_scale(slot.placement().scale).is_err() {
+                    slot.swap_position(shift);
+                    return done;
+                }
                 rest.push(id.slot);
             }
         }

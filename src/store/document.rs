@@ -101,7 +101,7 @@ pub(super) enum Version {
     One = 1,
     /// Adds the kinds from [`TermKind::Moving`] on, and the tags of a terrain's tiles.
     Two = 2,
-    /// Adds the fields after the checksum. Only this is written.
+    /// Adds the fields after the checksum. A document is always written in this.
     #[default]
     Three = 3,
 }

@@ -103,8 +103,12 @@ impl Grid {
     /// The columns and rows of an entry's box.
     #[inline(always)]
     fn range_of(&self, entry: &LeafEntry) -> [usize; 4] {
-        let sides = self.in_cells(Aabb32::of_entry(entry).sides());
-        self.cells_at(sides + Vec4::new(-PAD, -PAD, PAD, PAD))
+        self.range_of_box(Aabb32::of_entry(entry))
+    }
+
+    #[inline(always)]
+    fn range_of_box(&self, extent: Aabb32) -> [usize; 4] {
+        self.cells_at(self.in_cells(extent.sides()) + Vec4::new(-PAD, -PAD, PAD, PAD))
     }
 
     /// Whether an entry belongs in a cell of its range. A long slanted one misses most.

@@ -239,8 +239,7 @@ impl Index {
     /// Whether a ray that leaves the grid has nothing left to meet.
     #[inline(never)]
     fn is_within_grid(&self, grid: &Grid) -> bool {
-        let sides = self.nodes[0].total_extent().sides();
-        !grid.reaches_rim(grid.cells_at(grid.in_cells(sides)))
+        !grid.reaches_rim(grid.range_of_box(self.nodes[0].total_extent()))
     }
 }
 

@@ -133,8 +133,9 @@ impl<T: Scalar> fmt::Debug for Crowd<T> {
 impl<D, T: Scalar> Scene<D, T> {
     /// Pushes apart the bodies on the layers `members`, and returns the deepest overlap that is left.
     ///
-    /// It is one call of a [`Crowd`] with those [`walls`](Crowd::walls), and one more to measure. Once
-    /// it returns zero, nothing moves. A game with many members should keep a crowd instead.
+    /// It is one call of a [`Crowd`] with those [`walls`](Crowd::walls), and one more to measure. In a
+    /// dense pile that measures only some pairs. Once it returns zero, none overlap and nothing moves.
+    /// A game with many members should keep a crowd instead.
     ///
     /// ```
     /// use carve2d::prelude::*;

@@ -82,6 +82,7 @@ impl PairFinder {
         let changed = seen.and_then(|(bookmark, _)| bodies.changes.since(bookmark));
         if changed.is_none() {
             self.found.clear();
+            self.neighbors.forget();
         }
         if changed.is_none_or(|changed| changed.len() > 0) {
             self.find(bodies, selection, changed);

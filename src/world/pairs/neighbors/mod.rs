@@ -72,6 +72,11 @@ impl Neighbors {
         halves(key).map(|slot| BodyId { slot, generation: rows[slot as usize].generation }).into()
     }
 
+    /// Makes the next update read every body, as it must when the last one's pairs are not at hand.
+    pub fn forget(&mut self) {
+        self.seen = None;
+    }
+
     /// The keys of all the pairs, as two sorted lists. `None` if the strips give up.
     pub fn pairs(&mut self, request: &Request<'_>) -> Option<[&[u64]; 2]> {
         if self.pause > 0 {
@@ -80,7 +85,7 @@ impl Neighbors {
         }
         let has_steps = self.read(request);
         let Some(count) = self.find_candidates(request, has_steps) else {
-            self.seen = None;
+            self.forget();
             self.pause = PAUSE;
             return None;
         };
