@@ -236,7 +236,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Touching is free, so it slides along floors, over seams and through gaps of its own width.
     /// If it starts overlapping, the hit is at 0 and marked [`inside`](Hit::inside).
     #[doc(alias("shape_cast", "cast_shape", "time_of_impact", "CCD"))]
-    #[inline]
+    #[inline(always)]
     fn sweep(&self, path: Sweep<'_, T>) -> Option<Hit<Self::Body, T>> {
         let (world, Sweep { swept, from, motion }) = (self.world(), path);
         let hit = match swept {
