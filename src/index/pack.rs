@@ -10,6 +10,9 @@ use core::ops::Range;
 /// The sort takes this many bits in each of its three passes, and so all but the lowest two.
 const DIGIT: u32 = 10;
 
+/// A tree has churned if more than one entry in this many is new.
+const CHURN: usize = 16;
+
 /// The ranks of an entry's centre along the two axes.
 type Ranks = [u32; 2];
 
@@ -20,23 +23,28 @@ struct Packing {
     /// For each axis, the entries. Those of a subtree are together, and in order.
     orders: [Vec<Ranks>; 2],
     spare: Vec<Ranks>,
+    /// The most entries that a leaf is given.
+    leaf_size: usize,
 }
 
 impl Index {
+    /// If entries have come and gone since the last time, each leaf gets room for one more.
     pub(super) fn pack(&mut self) {
-        let mut packing = Packing::of(core::mem::take(&mut self.leaves), self.entries);
+        let has_churned = CHURN * core::mem::take(&mut self.hasty_additions) > self.entries;
+        let leaf_size = if has_churned { 3 } else { 4 };
+        let mut packing = Packing::of(core::mem::take(&mut self.leaves), self.entries, leaf_size);
         self.clear_nodes();
         self.leaf_links.clear();
         self.free_leaves.clear();
         self.long.values_mut().for_each(|long| long.leaves.clear());
-        self.leaves.reserve(self.entries / 3);
+        self.leaves.reserve(self.entries / (leaf_size - 1));
         let root = self.new_node();
         self.pack_node(root, &mut packing, 0..self.entries);
     }
 
     /// Fills an empty node. Returns its cost.
     fn pack_node(&mut self, node: u32, packing: &mut Packing, entries: Range<usize>) -> f32 {
-        let mut capacity = 4;
+        let mut capacity = packing.leaf_size;
         while 8 * capacity < entries.len() {
             capacity *= 8;
         }
@@ -61,7 +69,7 @@ impl Index {
             return self.pack_slots(link, packing, entries.start..middle, capacity)
                 + self.pack_slots(link + slots as u32, packing, middle..entries.end, capacity);
         }
-        let (child, extent, cost) = if entries.len() <= 4 {
+        let (child, extent, cost) = if entries.len() <= packing.leaf_size {
             let (leaf, extent) = self.pack_leaf(packing, entries);
             (leaf | LEAF, extent, 0.0)
         } else {
@@ -96,7 +104,7 @@ impl Index {
 }
 
 impl Packing {
-    fn of(old: Vec<Leaf>, count: usize) -> Self {
+    fn of(old: Vec<Leaf>, count: usize, leaf_size: usize) -> Self {
         let sorted = [0, 1].map(|axis| sorted_along(&old, axis, count));
         let mut x_ranks = vec![0; 4 * old.len()];
         for (&(_, home), rank) in sorted[0].iter().zip(0..) {
@@ -111,7 +119,7 @@ impl Packing {
         for &ranks in &by_y {
             by_x[ranks[0] as usize] = ranks;
         }
-        Self { old, sorted, orders: [by_x, by_y], spare: vec![[0; 2]; count + 1] }
+        Self { old, sorted, orders: [by_x, by_y], spare: vec![[0; 2]; count + 1], leaf_size }
     }
 
     /// Parts some entries across their longer spread.

@@ -103,6 +103,7 @@ impl BodyIndex {
     }
 
     /// Enters a body as it is now, or takes it out. Like each edit, it must be followed by [`Self::finish`].
+    #[inline(always)]
     pub fn set(&mut self, slot: u32, proxy: Option<Proxy>) {
         match proxy {
             Some(proxy) => {

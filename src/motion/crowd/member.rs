@@ -26,7 +26,11 @@ pub(super) struct Member {
     pub lightness: f64,
     pub is_disc: bool,
     pub walls: Walls,
+    /// The place of its [`Details`], which a disc may never need, or else [`NO_DETAILS`].
+    pub details: u32,
 }
+
+pub(super) const NO_DETAILS: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Walls {
@@ -50,36 +54,29 @@ pub(super) struct Details {
 }
 
 impl Member {
-    /// `None` for a body that is empty or endless.
+    /// The member, and the half size of its upright box. `None` for a body that is empty or endless.
     #[inline(always)]
-    pub fn of(bodies: &Bodies, slot: u32, walls: Walls) -> Option<(Self, Details)> {
-        let body = &bodies.slots[slot as usize];
-        let (proxy, is_primitive) = match body.packed().and_then(Packed::centered_disc) {
-            Some(disc) => (disc, true),
-            None => proxy_of_any(bodies, slot)?,
+    pub fn of(bodies: &Bodies, slot: u32, walls: Walls) -> Option<(Self, Xy)> {
+        let disc = bodies.slots[slot as usize].packed().and_then(Packed::centered_disc);
+        let (center, radius, half, is_disc) = match disc {
+            Some(Proxy { center, radius, .. }) => (center, radius, Xy::splat(radius), true),
+            None => {
+                let (proxy, is_primitive) = proxy_of_any(bodies, slot)?;
+                let is_disc = is_primitive && proxy.half == Xy::ZERO;
+                (proxy.center, proxy.half.length() + proxy.radius, upright_half(&proxy), is_disc)
+            }
         };
-        let Proxy { center, axis, half, radius } = proxy;
-        let turn = axis.abs();
-        let is_round = half == Xy::ZERO;
-        let is_upright = (turn.x == 0.0) | (turn.y == 0.0) | is_round;
-        let outer_radius = if is_round { radius } else { half.length() + radius };
         let member = Self {
             center,
             start: center,
-            radius: outer_radius,
-            tol: tolerance(bodies.rel_tol, center.magnitude() + outer_radius),
+            radius,
+            tol: tolerance(bodies.rel_tol, center.magnitude() + radius),
             lightness: 1.0,
-            is_disc: is_primitive & is_round,
+            is_disc,
             walls,
+            details: NO_DETAILS,
         };
-        let details = Details {
-            id: bodies.id(slot),
-            filter: body.filter,
-            half: xy(turn.dot(half), turn.y * half.x + turn.x * half.y) + Xy::splat(radius),
-            corner: (is_primitive & is_upright).then_some(radius),
-            hull: None,
-        };
-        Some((member, details))
+        Some((member, half))
     }
 
     #[inline(always)]
@@ -141,6 +138,11 @@ fn proxy_of_any(bodies: &Bodies, slot: u32) -> Option<(Proxy, bool)> {
     Some((proxy, matches!(body.solid, Solid::Primitive(..))))
 }
 
+fn upright_half(&Proxy { axis, half, radius, .. }: &Proxy) -> Xy {
+    let turn = axis.abs();
+    xy(turn.dot(half), turn.y * half.x + turn.x * half.y) + Xy::splat(radius)
+}
+
 /// Whether any wall is in a box. A room or a terrain has a box that holds the whole crowd, so its edges
 /// are looked at.
 fn has_wall(walls: &World<'_>, bounds: Aabb) -> bool {
@@ -158,6 +160,19 @@ fn has_wall(walls: &World<'_>, bounds: Aabb) -> bool {
 }
 
 impl Details {
+    pub fn of(bodies: &Bodies, id: BodyId) -> Self {
+        let (proxy, is_primitive) =
+            proxy_of_any(bodies, id.slot).expect("a member is neither empty nor endless");
+        let is_upright = proxy.axis.x == 0.0 || proxy.axis.y == 0.0 || proxy.half == Xy::ZERO;
+        Self {
+            id,
+            filter: bodies.slots[id.slot as usize].filter,
+            half: upright_half(&proxy),
+            corner: (is_primitive && is_upright).then_some(proxy.radius),
+            hull: None,
+        }
+    }
+
     fn hull(&mut self, bodies: &Bodies) -> &ConvexShape {
         self.hull.get_or_insert_with(|| {
             let cover = bodies.placed(self.id.slot).and_then(|body| body.convex_cover());

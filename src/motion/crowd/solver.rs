@@ -1,7 +1,7 @@
 //! Finding the neighbours in a crowd, and pushing them apart.
 
 use super::Settings;
-use super::member::{Details, Member, Walls, separation};
+use super::member::{Details, Member, NO_DETAILS, Walls, separation};
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::index::{CollisionFilter, Index, LabeledBox, Proxy, Strips, halves, joined};
 use crate::math::float::{max, min, sqrt};
@@ -82,6 +82,7 @@ fn have_direction([first, second]: [&Member; 2]) -> bool {
 #[derive(Clone, Default)]
 pub(super) struct Solver {
     slots: Vec<u32>,
+    ids: Vec<BodyId>,
     members: Vec<Member>,
     details: Vec<Details>,
     boxes: Vec<LabeledBox>,
@@ -98,10 +99,10 @@ pub(super) struct Solver {
 impl Solver {
     /// Works out the offsets. Returns the deepest overlap that it met.
     pub fn solve(&mut self, world: &World<'_>, bodies: &Bodies, settings: &Settings) -> f64 {
-        self.gather(bodies, settings);
         let skin = min(SKIN_PER_ROUND * f64::from(settings.rounds.saturating_sub(1)), MAX_SKIN);
+        let has_masks = self.gather(bodies, settings, skin);
         let mut rounds = settings.rounds;
-        if self.sweep(skin).is_none() {
+        if self.sweep(bodies, has_masks).is_none() {
             self.search_pile(bodies, skin);
             rounds = rounds.min(PILE_ROUNDS);
         }
@@ -127,16 +128,17 @@ impl Solver {
     fn list_offsets(&mut self) {
         self.offsets.resize(self.members.len(), (BodyId::SOLE, Xy::ZERO));
         let mut count = 0;
-        for (member, details) in self.members.iter().zip(&self.details) {
+        for (member, &id) in self.members.iter().zip(&self.ids) {
             let offset = member.offset();
-            self.offsets[count] = (details.id, offset);
+            self.offsets[count] = (id, offset);
             count += usize::from((offset.x != 0.0) | (offset.y != 0.0));
         }
         self.offsets.truncate(count);
     }
 
-    /// Lists the members in the order of their ids.
-    fn gather(&mut self, bodies: &Bodies, settings: &Settings) {
+    /// Lists the members and their boxes, in the order of their ids. Returns whether any has a mask that
+    /// leaves something out.
+    fn gather(&mut self, bodies: &Bodies, settings: &Settings, skin: f64) -> bool {
         let is_on_layer = |filter: CollisionFilter| filter.layers & settings.members != 0;
         if !bodies.list_few(&is_on_layer, bodies.slots.len() / SEARCH_COST, &mut self.slots) {
             self.slots.clear();
@@ -144,55 +146,60 @@ impl Solver {
         }
         let wall_layers = settings.wall_layers();
         let walls = if wall_layers == 0 { Walls::Far } else { Walls::Unknown };
-        self.members.clear();
-        self.details.clear();
-        self.members.reserve(self.slots.len());
-        self.details.reserve(self.slots.len());
-        for &slot in &self.slots {
+        let Self { slots, ids, members, details, boxes, .. } = self;
+        ids.clear();
+        members.clear();
+        details.clear();
+        lengthen(boxes, slots.len());
+        let mut masks = u32::MAX;
+        for &slot in &*slots {
             let filter = bodies.slots[slot as usize].filter;
             if is_on_layer(filter)
                 && filter.layers & wall_layers == 0
-                && let Some((member, details)) = Member::of(bodies, slot, walls)
+                && let Some((member, half)) = Member::of(bodies, slot, walls)
             {
-                self.members.push(member);
-                self.details.push(details);
+                let reach = half + Xy::splat(skin * member.radius);
+                let low = member.center - reach;
+                let high = member.center + reach;
+                let inward = Vec4::new(low.x as f32, low.y as f32, -high.x as f32, -high.y as f32);
+                boxes[members.len()] = LabeledBox::new(inward, 0.0, members.len() as u32);
+                masks &= filter.mask;
+                members.push(member);
+                ids.push(bodies.id(slot));
             }
         }
-        let mut at = 0;
-        for &(id, weight) in settings.weights.values() {
-            at += self.details[at..].iter().take_while(|details| details.id < id).count();
-            if self.details.get(at).is_some_and(|details| details.id == id) {
-                self.members[at].lightness = 1.0 / weight;
+        for (id, weight) in settings.weights.values() {
+            if let Ok(at) = ids.binary_search(id) {
+                members[at].lightness = 1.0 / weight;
             }
         }
+        masks != u32::MAX
+    }
+
+    /// The place of a member's details, which are worked out when first needed.
+    fn details_of(&mut self, bodies: &Bodies, at: usize) -> usize {
+        if self.members[at].details == NO_DETAILS {
+            self.members[at].details = self.details.len() as u32;
+            self.details.push(Details::of(bodies, self.ids[at]));
+        }
+        self.members[at].details as usize
     }
 
     /// Lists all the neighbours, unless they are too many.
-    fn sweep(&mut self, skin: f64) -> Option<()> {
-        let Self { members, details, boxes, strips, pairs, .. } = self;
+    fn sweep(&mut self, bodies: &Bodies, has_masks: bool) -> Option<()> {
+        let Self { ids, boxes, strips, pairs, .. } = self;
         self.pair_count = 0;
-        if members.is_empty() {
+        if ids.is_empty() {
             return Some(());
         }
-        lengthen(boxes, members.len());
-        let mut masks = u32::MAX;
-        for (label, (labeled, (member, details))) in
-            (0..).zip(boxes.iter_mut().zip(members.iter().zip(&*details)))
-        {
-            masks &= details.filter.mask;
-            let reach = details.half + Xy::splat(skin * member.radius);
-            let low = member.center - reach;
-            let high = member.center + reach;
-            let inward = Vec4::new(low.x as f32, low.y as f32, -high.x as f32, -high.y as f32);
-            *labeled = LabeledBox::new(inward, 0.0, label);
-        }
-        strips.fill(boxes, members.len())?;
+        strips.fill(boxes, ids.len())?;
         // No pair counts as wanted, so that the work has a bound.
         let mut count = strips.sweep(&|_, _| false, pairs, 0)?;
-        if masks != u32::MAX {
+        if has_masks {
+            let filter = |at: u32| bodies.slots[ids[at as usize].slot as usize].filter;
             pairs.truncate(count);
             pairs.retain(|&pair| {
-                let [ours, theirs] = halves(pair).map(|at| details[at as usize].filter);
+                let [ours, theirs] = halves(pair).map(filter);
                 ours.meets(theirs)
             });
             count = pairs.len();
@@ -204,6 +211,10 @@ impl Solver {
     /// Lists some neighbours of each member, and all of one that is not in a pile. The tree is a new one,
     /// so that the order of its finds does not follow the scene's past.
     fn search_pile(&mut self, bodies: &Bodies, skin: f64) {
+        for at in 0..self.members.len() {
+            let place = self.details_of(bodies, at);
+            debug_assert_eq!(place, at);
+        }
         let range = |(member, details): (&Member, &Details)| Proxy {
             half: details.half,
             ..Proxy::disc(member.center, skin * member.radius)
@@ -245,10 +256,12 @@ impl Solver {
         if !first.center.is_within(first.radius + second.radius, second.center) {
             return None;
         }
+        let places = [a, b].map(|at| self.details_of(bodies, at));
+        let pair @ [first, second] = [&self.members[a], &self.members[b]];
         // The sweep may pair a member with itself.
-        let details = self.details.get_disjoint_mut([a, b]).ok()?;
-        let (distance, mut normal) = separation(bodies, pair, details);
-        let thickness = min(self.details[a].thickness(), self.details[b].thickness());
+        let [ours, theirs] = self.details.get_disjoint_mut(places).ok()?;
+        let (distance, mut normal) = separation(bodies, pair, [ours, theirs]);
+        let thickness = min(ours.thickness(), theirs.thickness());
         // By the shortest way out, a pile of long bodies would grow into one column.
         let between = second.center - first.center;
         if -distance > thickness && between.is_within(min(first.radius, second.radius), Xy::ZERO) {
@@ -302,9 +315,11 @@ impl Solver {
         let share = Overlap::share([&self.members[a], &self.members[b]]);
         let mut left = depth + gap;
         for (at, way, share) in [(a, -normal, share), (b, normal, 1.0), (a, -normal, 1.0)] {
+            let place = self.details_of(bodies, at);
             let member = &mut self.members[at];
             if left > 0.5 * gap && member.lightness > 0.0 {
-                let made = member.push(&mut self.details[at], bodies, walls, way * (share * left));
+                let made =
+                    member.push(&mut self.details[place], bodies, walls, way * (share * left));
                 left -= made.dot(way);
             }
         }
