@@ -56,12 +56,14 @@ pub use csg::{Order, Shape};
 pub use edge::{ArcInfo, Edge};
 pub use error::Error;
 pub use math::{Bounds, Pose, Scalar, To, VectorExt, predicates};
-pub use motion::{Ball, BallHit, Crowd, Moved, Response, Walked, Walker, bounce_apart};
+pub use motion::{
+    Ball, BallHit, Crowd, Moved, Response, Walked, Walker, WalkerSettings, bounce_apart,
+};
 pub use nalgebra;
 pub use optics::{Medium, Sides, Sight, Visibility};
 pub use path::Path;
 pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
-pub use query::{Beam, Contact, Geometry, Pairs, Touches};
+pub use query::{Beam, Contact, Geometry, Pairs, Shoved, Touches};
 pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 pub use scene::{Body, Scene, SceneSnapshot, View};
 pub use shaping::{Cap, FillRule, Join};

@@ -3,8 +3,11 @@
 use super::ConvexShape;
 use crate::edge::{Curve, Kind};
 use crate::index::Proxy;
-use crate::math::{Xy, xy};
+use crate::math::float::ceil;
+use crate::math::{Frame, Xy, xy};
 use crate::ray::Tag;
+use alloc::vec::Vec;
+use core::f64::consts::TAU;
 use smallvec::{SmallVec, smallvec};
 
 impl ConvexShape {
@@ -58,11 +61,41 @@ impl ConvexShape {
         curves
     }
 
-    /// The shape turned about its centre.
-    pub fn turned(&self, turn: Xy) -> Self {
-        let turned =
-            self.vertices.iter().map(|it| self.center + (it.at - self.center).turned(turn));
-        Self::hull(&turned.collect::<SmallVec<[Xy; 8]>>(), self.radius, None)
+    /// The shape in a frame.
+    pub fn placed(&self, frame: &Frame) -> Self {
+        let core: SmallVec<[Xy; 8]> = self.vertices.iter().map(|it| frame.point(it.at)).collect();
+        Self::hull(&core, self.radius * frame.scale(), self.rounded_box.map(|it| it.placed(frame)))
+    }
+
+    /// A polygon that holds some curves, of which there is at least one. It is exact for straight ones,
+    /// unless that would take more than `most` corners.
+    pub fn around(curves: &[Curve], most: usize) -> Self {
+        let direction = |at: usize| Xy::from_angle(TAU * at as f64 / most as f64);
+        let mut points: Vec<_> = curves.iter().flat_map(|curve| [curve.a, curve.b]).collect();
+        // Where two tangents meet, each given by its normal and its distance from a point.
+        let corner = |[(p, first), (q, second)]: [(Xy, f64); 2]| {
+            (q.right() * first + p.left() * second) / p.cross(q)
+        };
+        for arc in curves.iter().filter(|curve| curve.curvature() > 0.0) {
+            let start = arc.normal_at(arc.a);
+            let angle = arc.length() / arc.level;
+            let parts = ceil(0.5 * most as f64 * angle / TAU);
+            let tangent =
+                |at: u32| (start.turned(Xy::from_angle(angle * f64::from(at) / parts)), arc.level);
+            points.extend(
+                (0..parts as u32).map(|at| arc.pole + corner([tangent(at), tangent(at + 1)])),
+            );
+        }
+        let hull = Self::hull(&points, 0.0, None);
+        if hull.vertices.len() <= most {
+            return hull;
+        }
+        let reach = |at: usize| {
+            (direction(at), hull.support(direction(at)) - direction(at).dot(hull.center))
+        };
+        let corners: Vec<_> =
+            (0..most).map(|at| hull.center + corner([reach(at), reach(at + 1)])).collect();
+        Self::hull(&corners, 0.0, None)
     }
 
     /// The signed distance to another shape at an offset, and the direction to it. That is the widest

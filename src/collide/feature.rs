@@ -32,7 +32,8 @@ pub struct Touching {
     /// It points out of the fixed curve, whose tag this is.
     pub normal: Xy,
     pub tag: Tag,
-    /// How fast they approach.
+    /// How far apart they are, and how fast they approach.
+    pub gap: f64,
     pub closing: f64,
     /// Whether a face is met clear of its ends, so that the normal is sure.
     pub is_on_face: bool,
@@ -113,12 +114,13 @@ impl FeaturePair<'_> {
             return None;
         }
         let closing = -normal.dot(self.motion.velocity(self.point, time));
+        let gap = normal.dot(touched - point);
         let is_on_face = self.other.is_clear_of_ends(point, slack);
         Some(if self.is_reversed {
             let (point, normal) = (frame.local_point(touched), -frame.local_direction(normal));
-            Touching { point, normal, tag: self.own.tag, closing, is_on_face }
+            Touching { point, normal, tag: self.own.tag, gap, closing, is_on_face }
         } else {
-            Touching { point, normal, tag: self.other.tag, closing, is_on_face }
+            Touching { point, normal, tag: self.other.tag, gap, closing, is_on_face }
         })
     }
 }

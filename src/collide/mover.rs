@@ -5,8 +5,9 @@ use crate::Error;
 use crate::boundary::Outline;
 use crate::csg::{Form, Shape};
 use crate::index::Proxy;
-use crate::math::{Bounds, Scalar, Xy, check, wide_xy};
+use crate::math::{Bounds, Pose, Scalar, Xy, check, wide_xy};
 use crate::primitive::{Capsule, Circle, Convex, Polygon, Rect, Segment};
+use crate::scene::Placed;
 use alloc::{sync::Arc, vec::Vec};
 use core::{fmt, marker::PhantomData};
 use nalgebra::Point2;
@@ -64,6 +65,43 @@ impl<T: Scalar> Mover<T> {
             shape: ConvexShape::hull(&core.collect::<Vec<_>>(), radius, whole),
             scalar: PhantomData,
         })
+    }
+
+    /// The convex hull of any shape, about that shape's origin. It is exact for a polygon, rounded or not.
+    /// Any other hull, or one of over 256 corners, becomes a slightly larger polygon.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let dumbbell: Shape = Circle::new([-3.0, 0.0], 1.0)? | Circle::new([3.0, 0.0], 1.0)?;
+    /// let upright = Mover::hull_of(dumbbell)?.posed(Pose::new([0.0, 0.0], 90_f32.to_radians())?)?;
+    /// approx::assert_abs_diff_eq!(upright.bounds().max(), [1.0, 4.0].into(), epsilon = 1e-5);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the shape is empty, or as for [`Shape::convex_hull`].
+    pub fn hull_of(shape: impl Into<Shape<T>>) -> Result<Self, Error> {
+        let shape: Shape<T> = shape.into();
+        let hull =
+            if matches!(shape.form, Form::Primitive(..)) { shape } else { shape.convex_hull()? };
+        let hull = Placed::sole(hull.form.solid(), T::REL_TOL);
+        if hull.proxy().ok_or(Error::NoPoints)?.is_endless() {
+            return Err(Error::Endless);
+        }
+        let exact = hull.convex().filter(|shape| shape.vertices.len() <= MAX_CORNERS);
+        let shape = exact.unwrap_or_else(|| ConvexShape::around(&hull.all_curves(), MAX_CORNERS));
+        Ok(Self { shape, scalar: PhantomData })
+    }
+
+    /// The mover turned, scaled, mirrored and shifted by a pose, about its own origin.
+    ///
+    /// # Errors
+    /// If it would pass the [limit](crate#limits).
+    pub fn posed(&self, pose: Pose<T>) -> Result<Self, Error> {
+        let shape = self.shape.placed(&pose.placement.frame());
+        check::size("size of a mover", shape.magnitude(Xy::ZERO))?;
+        Ok(Self { shape, scalar: PhantomData })
     }
 
     /// The mover as a shape at a position, for asking what it overlaps.

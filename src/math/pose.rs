@@ -168,6 +168,15 @@ impl Placement {
         Self { shift: xy(x, y), turn: xy(cos, sin), scale }
     }
 
+    /// The angle from this to another, the shorter way round.
+    #[inline]
+    pub fn turn_to(&self, other: &Self) -> f64 {
+        if self.turn == other.turn {
+            return 0.0;
+        }
+        atan2(self.turn.cross(other.turn), self.turn.dot(other.turn))
+    }
+
     #[inline(always)]
     pub fn frame(&self) -> Frame {
         Frame(Self { turn: self.turn.renormalized(), ..*self })
@@ -236,22 +245,6 @@ impl Frame {
             if self.is_mirrored() { xy(inner.0.turn.x, -inner.0.turn.y) } else { inner.0.turn };
         let (shift, scale) = (self.point(inner.0.shift), self.0.scale * inner.0.scale);
         Placement { shift, turn: turn.turned(self.0.turn), scale }.frame()
-    }
-
-    /// The angle that it turns through, from −π to π.
-    pub fn angle(&self) -> f64 {
-        atan2(self.0.turn.y, self.0.turn.x)
-    }
-
-    /// A share of the way to another frame that is mirrored alike, turning the shorter way round.
-    pub fn toward(&self, to: &Self, share: f64) -> Self {
-        let (Placement { shift, turn, scale }, between) =
-            (self.0, to.0.turn.seen_from(self.0.turn));
-        Self(Placement {
-            shift: shift + (to.0.shift - shift) * share,
-            turn: turn.turned(Xy::from_angle(share * atan2(between.y, between.x))),
-            scale: scale + (to.0.scale - scale) * share,
-        })
     }
 
     pub fn inverse(&self) -> Self {

@@ -1,16 +1,18 @@
 //! A move that is steered by the game's response to each contact.
 
+use super::contacts::Contacts;
 use super::move_loop::{MoveState, Steering};
-use super::planes::{CollisionPlanes, Plane};
 use super::response::{Reaction, Response64};
 use crate::collide::ConvexShape;
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::math::float::{max, min};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Line, Xy};
-use crate::ray::BodyId;
-use crate::world::{CastHit, Hit64, PushLimits, ShapeQuery, World};
-use smallvec::SmallVec;
+use crate::scene::Placed;
+use crate::world::{CastHit, Hit64, PushLimits, ShapeQuery, World, overlap_at};
+
+/// Bodies that carry a mover squeeze it out at no more than this many times their speed.
+const CARRY_SQUEEZE: f64 = 2.0;
 
 impl MoveState {
     /// Makes the whole move.
@@ -22,17 +24,19 @@ impl MoveState {
     ) {
         let end = self.position + self.velocity * self.time;
         let path = shape.bounds(self.position).union(shape.bounds(end));
+        let clock = world.clock(self.time);
         // Most moves come near nothing, which one search shows.
-        if end.is_in_range() && world.is_vacant(path.grown(world.top_speed() * self.time)) {
+        if end.is_in_range() && world.is_vacant(path.grown(world.travel(clock))) {
             (self.position, self.time) = (end, 0.0);
         } else if self.is_valid {
-            let mut query = ShapeQuery::new(world, shape, self.position).with_clock();
+            let mut query = ShapeQuery { clock, ..ShapeQuery::new(world, shape, self.position) };
             self.advance_in(&mut query, PushLimits::of(shape), respond);
         }
     }
 
-    /// A slide from one place toward another.
+    /// A slide from one place toward another, in one unit of time.
     pub(super) fn slid(query: &ShapeQuery<'_>, from: Xy, to: Xy, limits: PushLimits) -> Self {
+        debug_assert!(query.clock.is_none_or(|clock| clock.period.duration == 1.0));
         let mut state = Self::new(from, to - from, 1.0);
         if state.is_valid {
             state.advance_in(&mut query.clone(), limits, &mut |_| Reaction::Slide.into());
@@ -40,24 +44,40 @@ impl MoveState {
         state
     }
 
-    fn advance_in(
+    /// Goes toward a place while the bodies make their moves, with no speed of its own. Where they catch
+    /// it, it is left to get free later, and is stuck only if one is driven right through it. Returns the
+    /// time at which it was caught, or else 1.
+    pub(crate) fn carry(&mut self, query: &ShapeQuery<'_>, goal: Xy) -> f64 {
+        let mut carried = Self::new(self.position, goal - self.position, 1.0);
+        if !carried.is_valid {
+            return 0.0;
+        }
+        let mut query = query.clone();
+        let mut slide = |_: &Hit64| Reaction::Slide.into();
+        let mut steering = Advance::new(carried.velocity, &mut slide);
+        steering.contacts.planes.max_squeeze = CARRY_SQUEEZE;
+        // It does not get free first, since what it is in may be about to leave.
+        carried.run(&mut query, PushLimits::default(), &mut steering);
+        self.position = carried.position;
+        for contact in carried.contacts.iter().filter(|contact| !contact.surface.inside) {
+            self.record(contact);
+        }
+        let crusher = query.crossed_wall([self.position; 2], carried.time);
+        if let Some(body) = crusher.and_then(|id| query.world.body_of(id)) {
+            self.is_stuck = true;
+            self.record(&overlap_at(&body, self.position + query.shape.center));
+        }
+        1.0 - carried.time
+    }
+
+    pub(super) fn advance_in(
         &mut self,
         query: &mut ShapeQuery<'_>,
         limits: PushLimits,
         respond: &mut dyn FnMut(&Hit64) -> Response64,
     ) {
-        let (planes, wanted) = (CollisionPlanes::new(self.velocity), self.velocity);
-        let mut steering = Advance {
-            respond,
-            planes,
-            wanted,
-            last: None,
-            keeps_last: false,
-            moving: SmallVec::new(),
-            end: None,
-        };
         let start = self.position;
-        self.run(query, limits, &mut steering);
+        self.run(query, limits, &mut Advance::new(self.velocity, respond));
         // A mover that is stopped all but where it started stays there. Otherwise it could be
         // pressed in by the slop and settled out again, on every frame (rule 12).
         let slop = self.contacts.iter().map(|it| it.surface.tol).fold(0.0, max);
@@ -74,15 +94,13 @@ impl MoveState {
 
 pub(super) struct Advance<'a> {
     respond: &'a mut dyn FnMut(&Hit64) -> Response64,
-    pub planes: CollisionPlanes,
+    pub contacts: Contacts,
     /// The velocity that was given, or that the last bounce or moving surface gave.
     pub wanted: Xy,
     /// The fixed surface that the last sub-step ended on, and the response to it.
     pub last: Option<(CastHit, Response64)>,
     /// Whether this sub-step has ended part way round that surface.
     pub keeps_last: bool,
-    /// The moving bodies that have been met, and the last response to each.
-    moving: SmallVec<[(BodyId, Response64); 2]>,
     end: Option<End>,
 }
 
@@ -101,7 +119,8 @@ impl Steering for Advance<'_> {
             Reaction::Stop => (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped)),
             Reaction::Redirect(velocity) => {
                 (state.velocity, self.wanted) = (velocity, velocity);
-                (self.planes, self.end) = (CollisionPlanes::new(velocity), None);
+                self.contacts.planes.restart(velocity);
+                self.end = None;
             }
             // Once out, the mover meets the surface again if it is heading into it.
             Reaction::Bounce(_) | Reaction::Slide => {}
@@ -115,10 +134,10 @@ impl Steering for Advance<'_> {
         let start = state.distance;
         let heading =
             state.velocity.unit().map(|direction| Line { origin: state.position, direction });
+        let heading = heading.filter(|_| !self.contacts.is_leaning());
         let curved = heading.and_then(|heading| self.follow_hollow(state, query, &heading));
-        let Some(hit) = curved.or_else(|| self.go_straight(state, query, heading)) else {
-            return false;
-        };
+        let Some(hit) = curved.or_else(|| self.go_straight(state, query)) else { return false };
+        state.short_steps += core::mem::take(&mut self.contacts.repeats);
         if core::mem::take(&mut self.keeps_last) {
             return true;
         }
@@ -138,77 +157,29 @@ impl Steering for Advance<'_> {
     }
 }
 
-impl Advance<'_> {
-    /// Goes straight on, or waits, and returns what it meets. `None` if that would end out of range.
+impl<'a> Advance<'a> {
+    fn new(velocity: Xy, respond: &'a mut dyn FnMut(&Hit64) -> Response64) -> Self {
+        let contacts = Contacts::new(velocity);
+        Self { respond, contacts, wanted: velocity, last: None, keeps_last: false, end: None }
+    }
+
+    /// Goes straight on, or waits, and returns what it meets. `None` if it can go no further.
     #[inline(always)]
     fn go_straight(
         &mut self,
         state: &mut MoveState,
         query: &mut ShapeQuery<'_>,
-        heading: Option<Line>,
     ) -> Option<Option<CastHit>> {
-        let oncoming = query.cast_at_moving(state.position, state.velocity, state.time);
-        let (before, mut hit, mut length) = (state.time, oncoming.hit, 0.0);
-        if let Some(Line { origin, direction }) = heading {
-            let speed = state.velocity.dot(direction);
-            let step = query.cast(origin, direction, speed * oncoming.time);
-            state.take(&step, speed, query).then_some(())?;
-            (hit, length) = (step.hit.or(hit), step.length);
-        } else {
-            state.spend(oncoming.time, query);
-        }
-        // The planes are left behind when either the mover or a surface has gone on.
-        let met = hit.as_ref().filter(|_| query.clock.is_some());
-        let speed = met.map_or(0.0, |it| query.surface_velocity(&it.contact).length());
-        self.leave_planes(
-            state,
-            max(length, max(speed, self.planes.top_speed) * (before - state.time)),
-            query,
-        );
-        Some(hit)
-    }
-
-    pub fn leave_planes(&mut self, state: &MoveState, length: f64, query: &ShapeQuery<'_>) {
-        if length > query.slop {
-            self.planes = CollisionPlanes::new(state.velocity);
-        }
-    }
-
-    /// The plane of a contact, with the response to it. The game is asked only about a new one.
-    fn plane_of(&mut self, state: &mut MoveState, query: &ShapeQuery<'_>, hit: &CastHit) -> Plane {
-        let (mut contact, mut velocity) = (hit.contact, query.surface_velocity(&hit.contact));
-        let (body, normal, relative) =
-            (contact.body, contact.surface.normal, state.velocity - velocity);
-        let (closing, earlier) =
-            (-normal.dot(relative), self.moving.iter().position(|it| it.0 == body));
-        // Meeting a surface again without having moved is still the same contact, and so is a hop.
-        let mut known = self.planes.response_to(&contact);
-        if let Some(at) = earlier {
-            let hop = query.hop_speed(hit, relative);
-            if hop > 0.0 && closing <= 4.0 * hop {
-                let response = self.moving[at].1.repeated();
-                known = Some(Response64 { rest_below: f64::INFINITY, ..response });
-                velocity += normal * hop;
-                state.short_steps += 1;
-            }
-        }
-        let response = known.unwrap_or_else(|| {
-            contact.surface.distance = state.distance;
-            let response = (self.respond)(&state.record(&contact));
-            self.moving.retain(|it| it.0 != body);
-            self.moving.extend(query.motion(body).map(|_| (body, response)));
-            response
-        });
-        let response = match response.at_velocity(relative, normal) {
-            // A squeezed mover has no room to bounce in.
-            it @ Response64 { reaction: Reaction::Bounce(_), .. } if state.is_stuck => {
-                Response64 { reaction: Reaction::Slide, ..it }
-            }
-            it => it,
+        let Some(leg) = self.contacts.next(query, state.position, state.velocity, state.time)
+        else {
+            state.is_stuck = true;
+            return None;
         };
-        // Without friction, a conveyor is as any fixed surface.
-        let is_felt = response.friction > 0.0 || query.motion(body).is_some();
-        Plane { body, normal, velocity: if is_felt { velocity } else { Xy::ZERO }, response }
+        if !state.take_leg(&leg, query) {
+            return None;
+        }
+        self.contacts.arrive(query, &leg, state.velocity);
+        Some(leg.hit)
     }
 
     /// Returns whether the move goes on. `before` is the last hit, if that was at the same place.
@@ -219,7 +190,15 @@ impl Advance<'_> {
         hit: &CastHit,
         before: Option<&CastHit>,
     ) -> bool {
-        let plane = self.plane_of(state, query, hit);
+        let mut plane = self.contacts.plane_of(query, hit, state.velocity, &mut || {
+            let mut contact = hit.contact;
+            contact.surface.distance = state.distance;
+            (self.respond)(&state.record(&contact))
+        });
+        // A squeezed mover has no room to bounce in.
+        if state.is_stuck && matches!(plane.response.reaction, Reaction::Bounce(_)) {
+            plane.response.reaction = Reaction::Slide;
+        }
         let (is_slide, is_fixed) =
             (plane.response.reaction == Reaction::Slide, query.motion(plane.body).is_none());
         match plane.response.reaction {
@@ -233,27 +212,43 @@ impl Advance<'_> {
             }
             _ => {}
         }
-        let Some(velocity) = self.planes.solve(state.velocity, plane, query.world.rel_tol) else {
-            self.end = Some(End::Wedged);
-            return false;
+        let Some(velocity) = self.contacts.velocity_after(query, state.velocity, plane) else {
+            // A one-way body crushes nothing, but goes on through.
+            let is_one_way = |body: &Placed<'_>| {
+                !query.is_solid(
+                    body,
+                    overlap_at(body, state.position + query.shape.center).surface.tag,
+                )
+            };
+            let moving = self.contacts.planes.bodies().filter(|&id| query.motion(id).is_some());
+            let one_way = moving.filter_map(|id| query.body(id)).find(is_one_way);
+            query.ignored.extend(one_way.map(|body| body.id));
+            self.contacts.planes.restart(state.velocity);
+            self.end = one_way.is_none().then_some(End::Wedged);
+            return one_way.is_some();
         };
         if velocity == Xy::ZERO
             && let Some(before) = before.filter(|_| is_fixed)
-            && let Some(mut step) =
-                query.through_gap(state.position, [before, hit], self.planes.arrival, state.time)
+            && let Some(mut step) = query.through_gap(
+                state.position,
+                [before, hit],
+                self.contacts.planes.arrival,
+                state.time,
+            )
             && (!is_slide || step.end.direction.dot(self.wanted) > 0.0)
         {
-            let speed = self.planes.arrival.dot(step.end.direction);
+            let speed = self.contacts.planes.arrival.dot(step.end.direction);
             state.velocity = step.end.direction * speed;
             let free = query.cast_at_moving(state.position, state.velocity, state.time);
             if free.time < state.time {
                 step.length = min(step.length, speed * free.time);
                 step.end.origin = state.position + step.end.direction * step.length;
             }
-            self.planes = CollisionPlanes::new(state.velocity);
+            self.contacts.planes.restart(state.velocity);
             return state.take(&step, speed, query);
         }
-        self.wanted = if is_slide && self.planes.top_speed == 0.0 { self.wanted } else { velocity };
+        self.wanted =
+            if is_slide && self.contacts.planes.top_speed == 0.0 { self.wanted } else { velocity };
         // Quake's rule: sliding never turns a mover back, or it would jitter in a corner (rule 12).
         let goes_on = velocity.is_in_range() && velocity.dot(self.wanted) > 0.0;
         state.velocity = if goes_on { velocity } else { Xy::ZERO };

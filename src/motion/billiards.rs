@@ -4,25 +4,28 @@
 //! that ends at a wall or with the step. The legs are in an index, so a new one is tested against only
 //! those that it crosses. An event is void if either of its balls has begun another leg since.
 
+use super::contacts::{Contacts, STRAY};
 use super::move_loop::MoveState;
-use super::planes::{CollisionPlanes, Plane};
 use super::response::Reaction;
 use super::two_bodies::bounced;
 use crate::collide::ConvexShape;
 use crate::index::{Index, Proxy};
 use crate::math::float::{half_chord, max, min};
-use crate::math::tolerance::{ANGLE_NOISE, tolerance};
+use crate::math::tolerance::{ANGLE_NOISE, MARGIN, tolerance};
 use crate::math::{Heap, Line, Xy, sort_ids};
 use crate::ray::BodyId;
-use crate::world::{CastHit, PushLimits, ShapeQuery, World};
+use crate::world::{CastHit, Clock, PushLimits, ShapeQuery, World};
 use alloc::{boxed::Box, vec::Vec};
 
-/// Balls that lose speed can meet infinitely often in a finite time. So after this many legs in one
-/// step, a ball's bounces are elastic (Luding and McNamara, 1998).
-const DAMPED_LEGS: u32 = 16;
+/// Balls that lose speed can meet infinitely often in a finite time. So after this many bounces in one
+/// step, a ball's next are elastic (Luding and McNamara, 1998).
+const DAMPED_BOUNCES: u32 = 16;
 
 /// A ball that has had this many is jammed, and stands still for the rest of the step.
-const MAX_LEGS: u32 = 1024;
+const MAX_BOUNCES: u32 = 1024;
+
+/// So is one that has had this many legs, most of which only follow a turning wall.
+const MAX_LEGS: u32 = 8 * MAX_BOUNCES;
 
 /// Stands for a wall in an event.
 const WALL: u32 = u32::MAX;
@@ -35,9 +38,10 @@ pub(super) struct Flight {
     /// The times at which the leg starts and ends, and the wall there.
     span: [f64; 2],
     wall: Option<Box<CastHit>>,
-    /// The walls that it has met since it last moved.
-    planes: Option<Box<CollisionPlanes>>,
+    /// What it knows of the walls that it has met.
+    contacts: Option<Box<Contacts>>,
     legs: u32,
+    bounces: u32,
     shape: ConvexShape,
     inverse_mass: f64,
 }
@@ -51,8 +55,9 @@ impl Flight {
             is_stuck: false,
             span: [0.0; 2],
             wall: None,
-            planes: None,
+            contacts: None,
             legs: 0,
+            bounces: 0,
             shape,
             inverse_mass,
         }
@@ -174,43 +179,59 @@ impl<'a> Table<'a> {
         for (ball, from, push) in [(balls[0], ends[0], -push), (balls[1], ends[1], push)] {
             let flight = &mut self.flights[ball as usize];
             if flight.inverse_mass > 0.0 && !flight.is_stuck {
-                let query = query_at(self.world, &flight.shape, from, end);
-                let moved =
-                    MoveState::slid(&query, from, from + push, PushLimits::of(&flight.shape));
-                (flight.position, flight.span) = (moved.position, [end; 2]);
+                let query = query_at(self.world, &flight.shape, from, end, end);
+                flight.position = query.settle(from + push).unwrap_or(from);
+                flight.span = [end; 2];
             }
         }
     }
 
     fn get_free(&mut self, ball: u32) {
         let Flight { position, shape, is_stuck, .. } = &mut self.flights[ball as usize];
-        if !self.world.is_vacant(shape.bounds(*position)) {
-            let query = ShapeQuery::new(self.world, shape, *position);
-            let state = MoveState::slid(&query, *position, *position, PushLimits::of(shape));
+        let mut query = query_at(self.world, shape, *position, 0.0, self.duration);
+        if !self.world.is_vacant(shape.bounds(*position).grown(self.world.travel(query.clock))) {
+            let mut state = MoveState::new(*position, Xy::ZERO, 0.0);
+            state.advance_in(&mut query, PushLimits::of(shape), &mut |_| Reaction::Slide.into());
             (*position, *is_stuck) = (state.position, state.is_stuck);
         }
     }
 
     /// Starts a leg, and finds the wall that ends it.
     fn aim(&mut self, ball: u32, now: f64) {
-        let (flight, left) = (&mut self.flights[ball as usize], self.duration - now);
+        let flight = &mut self.flights[ball as usize];
+        let left = self.duration - now;
         flight.legs += 1;
-        flight.is_stuck |=
-            flight.legs > MAX_LEGS || !(flight.position + flight.velocity * left).is_in_range();
+        flight.is_stuck |= flight.bounces > MAX_BOUNCES || flight.legs > MAX_LEGS;
+        flight.is_stuck |= !(flight.position + flight.velocity * left).is_in_range();
         (flight.span, flight.wall) = ([now, self.duration], None);
         if flight.is_stuck {
             return;
         }
-        let query = query_at(self.world, &flight.shape, flight.position, now);
-        let oncoming = query.cast_at_moving(flight.position, flight.velocity, left);
-        let (mut time, mut wall, speed) = (oncoming.time, oncoming.hit, flight.velocity.length());
-        if let Some(direction) = flight.velocity.unit() {
-            let step = query.cast(flight.position, direction, speed * time);
-            (time, wall) = step.hit.map_or((time, wall), |hit| (step.length / speed, Some(hit)));
+        let query = query_at(self.world, &flight.shape, flight.position, now, self.duration);
+        let is_leaning = flight.contacts.as_ref().is_some_and(|contacts| contacts.is_leaning());
+        let leg = match &mut flight.contacts {
+            Some(contacts) => contacts.next(&query, flight.position, flight.velocity, left),
+            None => Some(query.next_contact(flight.position, flight.velocity, left)),
+        };
+        let Some(leg) = leg else { return flight.is_stuck = true };
+        if let Some(contacts) = &mut flight.contacts {
+            // A ball that leans on a wall flies straight to where that puts it. The part of the push that
+            // only undoes an overlap gives it no speed.
+            let push = leg.end - (flight.position + flight.velocity * leg.time);
+            if is_leaning
+                && leg.time > 0.0
+                && let Some(direction) = push.unit()
+            {
+                let most = 8.0 * STRAY * (flight.velocity.length() + contacts.planes.top_speed);
+                let speed = min(max(push.length() - MARGIN * query.slop, 0.0) / leg.time, most);
+                flight.velocity += direction * speed;
+                flight.position = leg.end - flight.velocity * leg.time;
+            }
+            contacts.arrive(&query.after(leg.time), &leg, flight.velocity);
         }
-        flight.planes.take_if(|it| max(speed, it.top_speed) * time > query.slop);
-        if wall.is_some() || time < left {
-            (flight.span[1], flight.wall) = (min(now + time, self.duration), wall.map(Box::new));
+        if leg.hit.is_some() || leg.time < left {
+            flight.span[1] = min(now + leg.time, self.duration);
+            flight.wall = leg.hit.map(Box::new);
             self.events.push((flight.span[1], [ball, WALL], [flight.legs, 0]));
         }
     }
@@ -238,8 +259,8 @@ impl<'a> Table<'a> {
         });
     }
 
-    fn restitution(&self, legs: u32) -> f64 {
-        if legs > DAMPED_LEGS { 1.0 } else { self.restitution }
+    fn restitution(&self, bounces: u32) -> f64 {
+        if bounces >= DAMPED_BOUNCES { 1.0 } else { self.restitution }
     }
 
     fn bounce_apart(&mut self, balls: [u32; 2], time: f64) {
@@ -251,8 +272,12 @@ impl<'a> Table<'a> {
             [0.0, 0.0] => pair.map(|it| f64::from(!it.is_stuck)),
             some => some,
         };
-        let after =
-            bounced(normal, before, inverse_masses, self.restitution(first.legs.max(second.legs)));
+        let after = bounced(
+            normal,
+            before,
+            inverse_masses,
+            self.restitution(first.bounces.max(second.bounces)),
+        );
         let (position, speed) =
             (first.position + normal * first.shape.radius, normal.dot(before[0] - before[1]));
         self.bounces.push(Bounce {
@@ -265,56 +290,49 @@ impl<'a> Table<'a> {
         });
         for (ball, velocity) in balls.into_iter().zip(after) {
             let flight = &mut self.flights[ball as usize];
-            (flight.velocity, flight.planes) =
-                (if flight.is_stuck { flight.velocity } else { velocity }, None);
+            flight.bounces += 1;
+            flight.contacts = None;
+            if !flight.is_stuck {
+                flight.velocity = velocity;
+            }
         }
     }
 
     fn bounce_off_wall(&mut self, ball: u32, time: f64) {
-        let restitution = self.restitution(self.flights[ball as usize].legs);
-        let Flight { position, velocity, is_stuck, wall, planes, shape, .. } =
+        let restitution = self.restitution(self.flights[ball as usize].bounces);
+        let Flight { position, velocity, is_stuck, wall, contacts, shape, bounces, .. } =
             &mut self.flights[ball as usize];
         let Some(hit) = wall.take() else { return };
-        let query = query_at(self.world, shape, *position, time);
-        let (body, normal, point) =
-            (hit.contact.body, hit.normal(), hit.contact.arrival.position());
-        let surface = query.motion(body).map_or(Xy::ZERO, |it| it.velocity_at(point));
-        let speed = normal.dot(surface - *velocity);
-        self.bounces.push(Bounce {
-            ball,
-            struck: Struck::Wall(body),
-            time,
-            position: point,
-            normal,
-            speed,
+        let query = query_at(self.world, shape, *position, time, self.duration);
+        let contacts = contacts.get_or_insert_with(|| Box::new(Contacts::new(*velocity)));
+        let normal = hit.normal();
+        let plane = contacts.plane_of(&query, &hit, *velocity, &mut || {
+            let struck = Struck::Wall(hit.contact.body);
+            let position = hit.contact.arrival.position();
+            let speed = normal.dot(query.surface_velocity(&hit.contact) - *velocity);
+            self.bounces.push(Bounce { ball, struck, time, position, normal, speed });
+            *bounces += 1;
+            Reaction::Bounce(restitution).into()
         });
-
-        let plane = Plane {
-            body,
-            normal,
-            velocity: surface,
-            response: Reaction::Bounce(restitution).into(),
-        };
-        let planes = planes.get_or_insert_with(|| Box::new(CollisionPlanes::new(*velocity)));
-        let Some(after) = planes.solve(*velocity, plane, self.world.rel_tol) else {
+        let Some(after) = contacts.velocity_after(&query, *velocity, plane) else {
             return *is_stuck = true;
         };
-        // A surface that curves into its way is left by a hop, which keeps the speed along it.
-        let (relative, hop) = (after - surface, query.hop_speed(&hit, after - surface));
-        let lifted = relative + normal * max(hop - normal.dot(relative), 0.0);
-        *velocity = match lifted.unit() {
-            Some(way) if lifted != relative => surface + way * max(relative.length(), hop),
-            _ => after,
-        };
+        // A fixed hollow curves into its way, and is left by a low hop that keeps its speed.
+        let lift = STRAY * after.length() - normal.dot(after);
+        let hops = hit.is_hollow() && lift > 0.0 && query.motion(plane.body).is_none();
+        *velocity =
+            if hops { (after + normal * lift).unit_or(normal) * after.length() } else { after };
     }
 }
 
+/// A query at a time within a step.
 fn query_at<'a>(
     world: &World<'a>,
     shape: &'a ConvexShape,
     position: Xy,
     time: f64,
+    duration: f64,
 ) -> ShapeQuery<'a> {
-    let query = ShapeQuery::new(world, shape, position).with_clock();
-    ShapeQuery { clock: query.clock.map(|_| time), ..query }
+    let clock = world.clock(duration).map(|clock| Clock { time, ..clock });
+    ShapeQuery { clock, ..ShapeQuery::new(world, shape, position) }
 }

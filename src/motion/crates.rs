@@ -1,133 +1,174 @@
 //! Pushing a row of crates.
 //!
 //! A crate starts to move once the gaps between it and the mover have closed, and all stop when one
-//! reaches a wall. Both are shortest paths over the gaps, which Dijkstra's algorithm finds.
+//! reaches a wall. Both are shortest paths over the gaps, which Dijkstra's algorithm finds. Distances
+//! are along the push, so a crate that a slope turns aside keeps its place in the row.
 
-use crate::collide::{ConvexShape, Mover};
+use super::contacts::STRAY;
+use crate::collide::ConvexShape;
+use crate::collide::slop::OVERLAP_DEPTH;
 use crate::math::float::{max, min};
-use crate::math::{Heap, Line, Scalar, Xy, wide_xy};
+use crate::math::{Heap, Line, Xy};
 use crate::ray::BodyId;
-use crate::scene::Scene;
-use crate::world::{ShapeQuery, Source, World};
+use crate::world::{ShapeQuery, World};
 use alloc::{collections::BTreeMap, vec::Vec};
-use nalgebra::Vector2;
+
+/// A surface turns a crate aside by up to 50°, whose cosine this is. A steeper one stops it.
+const MIN_COS: f64 = 0.642;
+
+/// The most surfaces that a crate follows in one push.
+const MAX_BENDS: usize = 16;
 
 struct Row<'a> {
     walls: World<'a>,
     crates: World<'a>,
     wall_layers: u32,
     direction: Xy,
+    bends: usize,
     /// How far the mover can go, as far as is known.
     length: f64,
     /// Crates, each with how far the mover goes before it moves.
     reached: Heap<(f64, BodyId)>,
 }
 
+/// Returns the offset that the mover can go, and that of each crate that moves.
+pub(crate) fn shove(
+    world: &World<'_>,
+    mover: &ConvexShape,
+    [position, by]: [Xy; 2],
+    [crates, walls]: [u32; 2],
+) -> (Xy, Vec<(BodyId, Xy)>) {
+    let Some(direction) = by.unit().filter(|_| position.is_in_range() && by.is_in_range()) else {
+        return Default::default();
+    };
+    let wall_layers = walls & !crates;
+    let (walls, crates) = (world.on_layers(wall_layers), world.on_layers(crates));
+    let push = |bends: usize| {
+        let (length, reached) = (by.dot(direction), Heap::default());
+        Row { walls, crates, wall_layers, direction, bends, length, reached }.push(mover, position)
+    };
+    // Where slopes would turn crates into each other, they all go straight.
+    push(MAX_BENDS).or_else(|| push(0)).unwrap_or_default()
+}
+
 impl Row<'_> {
-    /// Looks ahead of a shape that starts to move when the mover has gone a distance.
-    fn look_ahead(&mut self, shape: &ConvexShape, origin: Xy, own: Option<BodyId>, start: f64) {
-        let filter = own.and_then(|id| Some(self.crates.bodies()?.slot(id).ok()?.filter));
-        let [walls, crates] = [self.walls, self.crates]
-            .map(|world| filter.map_or(world, |filter| world.met_by(filter)));
+    /// How far along the push a shape gets among the walls, up to a length, and its offset then.
+    fn slide(
+        &self,
+        shape: &ConvexShape,
+        origin: Xy,
+        own: Option<BodyId>,
+        length: f64,
+    ) -> (f64, Xy) {
+        let walls = own.map_or(self.walls, |id| self.walls.met_by(id));
         let query = ShapeQuery::new(&walls, shape, origin);
-        let direction = self.direction;
         // A cast goes through what it starts in, so each starts from where the shape only touches.
-        let free = query.free_place(origin, shape.inner_radius).unwrap_or(origin);
-        let step = query.cast(free, direction, self.length - start);
-        self.length =
-            if step.hit.is_some() { min(start + step.length, self.length) } else { self.length };
-        let query = ShapeQuery { world: crates, ..query };
-        query.bodies(shape.bounds(origin).union(shape.bounds(step.end.origin)), &mut |body| {
-            let is_crate = Some(body.id) != own && body.layers & self.wall_layers == 0;
-            let Some(cover) = body.convex_cover().filter(|_| is_crate) else { return true };
-            // A gap that is negative is taken up too, or roundings would press the row together.
-            let gap = match shape.separation(&cover, -origin, direction) {
-                (distance, normal) if distance <= 0.0 && normal.dot(direction) > 0.5 => {
-                    Some(distance / normal.dot(direction))
-                }
-                (distance, normal) => query
-                    .cast_at_body(
-                        body,
-                        &Line { origin: origin + normal * min(distance, 0.0), direction },
-                        step.length,
-                    )
-                    .map(|hit| hit.contact.surface.distance),
-            };
-            gap.inspect(|gap| self.reached.push((start + gap, body.id)));
+        let start = query.free_place(origin, shape.inner_radius).unwrap_or(origin);
+        let (mut way, mut gone, mut offset) = (self.direction, 0.0, Xy::ZERO);
+        for _ in 0..=self.bends {
+            let cos = way.dot(self.direction);
+            let step = query.cast(start + offset, way, max(length - gone, 0.0) / cos);
+            offset += way * step.length;
+            let Some(hit) = step.hit else { return (length, offset) };
+            gone += step.length * cos;
+            let lift = if hit.is_hollow() { 4.0 * STRAY } else { 0.0 };
+            way = self.direction.pushed_back(hit.normal(), 0.0).unit_or(Xy::ZERO)
+                + hit.normal() * lift;
+            way = way.unit_or(Xy::ZERO);
+            if way.dot(self.direction) < MIN_COS {
+                break;
+            }
+        }
+        (gone, offset)
+    }
+
+    /// Visits the other crates that a shape may meet on its way, each with its cover.
+    fn crates_ahead(
+        &self,
+        shape: &ConvexShape,
+        [origin, offset]: [Xy; 2],
+        own: Option<BodyId>,
+        visit: &mut dyn FnMut(&ShapeQuery<'_>, BodyId, &ConvexShape),
+    ) {
+        let crates = own.map_or(self.crates, |id| self.crates.met_by(id));
+        let query = ShapeQuery::new(&crates, shape, origin);
+        query.bodies(shape.bounds(origin).grown(2.0 * offset.length()), &mut |body| {
+            if let Some(cover) = body.convex_cover().filter(|_| body.layers & self.wall_layers == 0)
+            {
+                visit(&query, body.id, &cover);
+            }
             true
         });
     }
 
-    /// Returns the offset of each crate that moves.
-    fn push(&mut self, mover: &ConvexShape, position: Xy) -> Vec<(BodyId, Xy)> {
-        let mut starts = BTreeMap::new();
+    /// Looks ahead of a shape that starts to move when the mover has gone a distance.
+    fn look_ahead(&mut self, shape: &ConvexShape, origin: Xy, own: Option<BodyId>, start: f64) {
+        let direction = self.direction;
+        let (length, offset) = self.slide(shape, origin, own, self.length - start);
+        if length < self.length - start {
+            self.length = start + length;
+        }
+        let mut reached = core::mem::take(&mut self.reached);
+        self.crates_ahead(shape, [origin, offset], own, &mut |query, id, cover| {
+            // A gap that is negative is taken up too, or roundings would press the row together.
+            let (distance, normal) = shape.separation(cover, -origin, direction);
+            let line = Line { origin: origin + normal * min(distance, 0.0), direction };
+            if distance <= 0.0 && normal.dot(direction) > 0.5 {
+                reached.push((start + distance / normal.dot(direction), id));
+            } else if let Some(hit) =
+                query.body(id).and_then(|body| query.cast_at_body(&body, &line, length))
+            {
+                reached.push((start + hit.contact.surface.distance, id));
+            }
+        });
+        self.reached = reached;
+    }
+
+    /// `None` if a crate would end deeper in another or in the mover than it is.
+    fn push(mut self, mover: &ConvexShape, position: Xy) -> Option<(Xy, Vec<(BodyId, Xy)>)> {
+        let mut moved = BTreeMap::new();
         self.look_ahead(mover, position, None, 0.0);
         while let Some((start, id)) = self.reached.pop().filter(|it| it.0 < self.length) {
-            if !starts.contains_key(&id)
+            if !moved.contains_key(&id)
                 && let Some(shape) = self.crates.body_of(id).and_then(|it| it.convex_cover())
             {
-                starts.insert(id, start);
                 self.look_ahead(&shape, Xy::ZERO, Some(id), start);
+                moved.insert(id, (start, shape));
             }
         }
-        starts
-            .into_iter()
-            .map(|(id, start)| (id, self.direction * max(self.length - start, 0.0)))
-            .collect()
-    }
-}
+        let offset = |(&id, (start, shape)): (&BodyId, &(f64, ConvexShape))| {
+            (id, self.slide(shape, Xy::ZERO, Some(id), max(self.length - start, 0.0)).1)
+        };
+        let offsets: BTreeMap<_, _> = moved.iter().map(offset).collect();
+        let offset_of = |id: BodyId| offsets.get(&id).copied().unwrap_or_default();
 
-impl<D, T: Scalar> Scene<D, T> {
-    /// Pushes the bodies on the layers `crates` out of a mover's way, as it is about to move `by` an
-    /// offset. Returns how much of that it can now go.
-    ///
-    /// Crates push each other, straight along the offset, and the whole row stops when one reaches a
-    /// body on the layers `walls`. The masks work as in [`Crowd::walls`](crate::Crowd::walls). Keep crates convex: one
-    /// that is not is stopped as its box would be. They never slide along a wall, so leave gravity out of the
-    /// offset, or the floor stops them. They do
-    /// not fall unless the game [slides](crate::Geometry::slide) them.
-    ///
-    /// ```
-    /// use carve2d::prelude::*;
-    ///
-    /// const CRATES: u32 = 1;
-    /// const WALLS: u32 = 2;
-    /// let (mut hall, square) = (Scene::<()>::new(), Rect::from_size([2.0, 2.0])?);
-    /// hall.insert(Body::new(Segment::new([9.0, -5.0], [9.0, 5.0])?).with_layers(WALLS), ());
-    /// let far = hall.insert(Body::new(square).with_position([5.0, 0.0])?, ());
-    /// hall.insert(Body::new(square).with_position([2.0, 0.0])?, ());
-    ///
-    /// let free = hall.shove(&square.into(), [0.0, 0.0], [10.0, 0.0], CRATES, WALLS);
-    /// assert_eq!((free.x, hall.pose(far).unwrap().position().x), (4.0, 8.0));
-    /// # Ok::<(), carve2d::Error>(())
-    /// ```
-    #[doc(alias("push_crates", "sokoban"))]
-    pub fn shove(
-        &mut self,
-        mover: &Mover<T>,
-        position: impl Into<[T; 2]>,
-        by: impl Into<[T; 2]>,
-        crates: u32,
-        walls: u32,
-    ) -> Vector2<T> {
-        let (position, by, world) = (wide_xy(position), wide_xy(by), self.world());
-        let Some(direction) = by.unit().filter(|_| position.is_in_range() && by.is_in_range())
-        else {
-            return T::narrow_vector(Xy::ZERO);
-        };
-        let walls = walls & !crates;
-        let (length, reached) = (by.dot(direction), Heap::default());
-        let mut row = Row {
-            walls: world.on_layers(walls),
-            crates: world.on_layers(crates),
-            wall_layers: walls,
-            direction,
-            length,
-            reached,
-        };
-        let (mut offsets, length) = (row.push(&mover.shape, position), max(row.length, 0.0));
-        drop(row);
-        self.bodies.shift_all(&mut offsets, T::round_pair);
-        T::narrow_vector(direction * length)
+        let mut are_apart = true;
+        for (&id, (_, shape)) in moved.iter().filter(|_| self.bends > 0) {
+            self.crates_ahead(
+                shape,
+                [Xy::ZERO, offset_of(id)],
+                Some(id),
+                &mut |query, other, cover| {
+                    let gap = |offset: Xy| shape.separation(cover, offset, self.direction).0;
+                    are_apart &= gap(offset_of(other) - offset_of(id))
+                        >= min(gap(Xy::ZERO), -OVERLAP_DEPTH * query.slop);
+                },
+            );
+        }
+        // A slope may turn the mover into a crate too.
+        let (_, offset) = self.slide(mover, position, None, max(self.length, 0.0));
+        let line = Line { origin: position, direction: offset.unit_or(self.direction) };
+        let mut length = offset.length();
+        self.crates_ahead(mover, [position, offset], None, &mut |query, id, _| {
+            let line = Line { origin: position - offset_of(id), ..line };
+            let body =
+                query.body(id).filter(|body| query.overlaps(body, line.at(length), OVERLAP_DEPTH));
+            match body.map(|body| query.cast_at_body(&body, &line, length)) {
+                Some(Some(hit)) => length = hit.contact.surface.distance,
+                Some(None) => are_apart &= self.bends == 0,
+                None => {}
+            }
+        });
+        are_apart.then(|| (line.direction * length, offsets.into_iter().collect()))
     }
 }

@@ -2,14 +2,13 @@
 
 use super::advance::Advance;
 use super::move_loop::{MAX_SUB_STEPS, MoveState};
-use super::planes::CollisionPlanes;
 use super::response::{Reaction, Response64};
 use crate::collide::ArcPath;
 use crate::collide::slop::CORNER_DEPTH;
 use crate::math::float::{atan2, expm1, floor, log1p, max, min, sqrt};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Line, Xy};
-use crate::world::{CastHit, Oncoming, ShapeQuery};
+use crate::world::{CastHit, Leg, ShapeQuery};
 
 /// Hops round a hollow are taken in one go if they rise by no more than this share of its radius.
 const LOW_HOP: f64 = 1.0 / 256.0;
@@ -38,7 +37,7 @@ impl Advance<'_> {
         // Moving bodies are met along the tangent, so the parts shrink until one of them touches.
         let stray = max(STRAY * query.shape.inner_radius, query.slop);
         let time = min(sqrt(2.0 * arc.radius() * stray) / speed, whole);
-        let Oncoming { time, hit } = query.cast_at_moving(state.position, state.velocity, time);
+        let Leg { time, hit, .. } = query.cast_at_moving(state.position, state.velocity, time);
         if hit.is_some() && time * speed <= query.slop {
             state.spend(time, query);
             return Some(hit);
@@ -82,7 +81,9 @@ impl Advance<'_> {
                 step.length = min(step.length * chord / hop, length);
                 state.velocity = lift.turned(step.end.direction) * speed;
                 state.take(&step, speed, query).then_some(())?;
-                self.leave_planes(state, step.length, query);
+                if step.length > query.slop {
+                    self.contacts.planes.restart(state.velocity);
+                }
                 return Some(step.hit);
             }
             // Damped hops die away.
@@ -113,7 +114,7 @@ impl Advance<'_> {
         let is_at_rest = step.hit.is_none() && rest - step.length <= query.slop;
         state.velocity = if is_at_rest { Xy::ZERO } else { step.end.direction * speed };
         if step.hit.is_none() || step.length > query.slop {
-            self.planes = CollisionPlanes::new(state.velocity);
+            self.contacts.planes.restart(state.velocity);
         }
         Some(step.hit)
     }

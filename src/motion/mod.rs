@@ -4,6 +4,7 @@
 mod advance;
 mod balls;
 mod billiards;
+mod contacts;
 mod crates;
 mod crowd;
 mod hollow;
@@ -17,9 +18,10 @@ pub(crate) mod walker;
 
 pub(crate) use balls::bounce_balls;
 pub use balls::{Ball, BallHit};
+pub(crate) use crates::shove;
 pub use crowd::Crowd;
 pub(crate) use move_loop::MoveState;
 pub use moved::Moved;
 pub use response::Response;
 pub use two_bodies::bounce_apart;
-pub use walker::{Walked, Walker};
+pub use walker::{Walked, Walker, WalkerSettings};

@@ -6,7 +6,7 @@ use super::trail::Trail;
 use crate::math::Xy;
 use crate::math::float::max;
 use crate::math::tolerance::MAX_COORDINATE;
-use crate::world::{Depenetration, Hit64, PushLimits, ShapeQuery, SubStep};
+use crate::world::{Clock, Depenetration, Hit64, Leg, PushLimits, ShapeQuery, SubStep};
 use smallvec::SmallVec;
 
 /// The most sub-steps of one move, not counting those that end by passing through a body.
@@ -94,7 +94,8 @@ impl MoveState {
                     let mut squeezed = ShapeQuery { shape: &shape, ..query.clone() };
                     (self.position, self.is_stuck) = (start, true);
                     self.travel(&mut squeezed, steering);
-                    (query.ignored, query.clock) = (squeezed.ignored, squeezed.clock);
+                    query.ignored = squeezed.ignored;
+                    self.spend(0.0, query);
                     if (self.position != start || query.clock.is_some())
                         && let Some(free) = query.free_place(self.position, limits.squeezed)
                     {
@@ -106,6 +107,7 @@ impl MoveState {
         }
         let start = self.position;
         self.travel(query, steering);
+        self.settle_on_one_way(query);
         self.position = query.settle(self.position).unwrap_or_else(|| {
             if !query.is_near_moving(self.position, self.distance, 0.0) {
                 return start;
@@ -115,6 +117,20 @@ impl MoveState {
             self.is_stuck |= free.is_none();
             free.unwrap_or(self.position)
         });
+    }
+
+    /// Settling does not see a one-way surface, into which roundings would add up.
+    fn settle_on_one_way(&mut self, query: &ShapeQuery<'_>) {
+        if query.world.bodies().is_none_or(|bodies| bodies.properties.is_empty()) {
+            return;
+        }
+        for contact in &self.contacts {
+            let Some(body) = query.body(contact.body).filter(|body| body.one_way.is_some()) else {
+                continue;
+            };
+            self.position =
+                query.alone(&body.all_solid()).settle(self.position).unwrap_or(self.position);
+        }
     }
 
     fn travel(&mut self, query: &mut ShapeQuery<'_>, steering: &mut dyn Steering) {
@@ -140,7 +156,19 @@ impl MoveState {
     /// Lets time pass, for the moving bodies too.
     pub(super) fn spend(&mut self, time: f64, query: &mut ShapeQuery<'_>) {
         self.time = max(self.time - time, 0.0);
-        query.clock = query.clock.map(|_| self.duration - self.time);
+        query.clock = query.clock.map(|clock| Clock { time: self.duration - self.time, ..clock });
+    }
+
+    /// Goes along a leg, unless it ends out of range. Returns whether it did.
+    pub(super) fn take_leg(&mut self, leg: &Leg, query: &mut ShapeQuery<'_>) -> bool {
+        if !leg.end.is_in_range() {
+            return false;
+        }
+        self.distance += (leg.end - self.position).length();
+        self.position = leg.end;
+        self.spend(leg.time, query);
+        query.arrive(self.position, leg.hit.as_ref().map(|hit| &hit.contact));
+        true
     }
 
     /// Goes along a sub-step at a speed, unless it ends out of range. Returns whether it did.

@@ -14,9 +14,9 @@ const MAX_BOUNCES: usize = 12;
 /// Normals this near each other, on one body at one place, are of the same surface.
 const SAME_NORMAL: f64 = 2.0 * REL_TOL_F32;
 
-/// Two surfaces that close on a mover at a smaller sine than this crush it. At any larger one they
-/// squeeze it out, at up to this many times their speed.
-const CRUSHING_SINE: f64 = 1.0 / 64.0;
+/// Two surfaces that close on a mover squeeze it out at up to this many times their speed. Any that are
+/// more nearly parallel crush it.
+const MAX_SQUEEZE: f64 = 128.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plane {
@@ -51,6 +51,7 @@ pub(super) struct CollisionPlanes {
     hits: usize,
     /// That of the fastest surface.
     pub top_speed: f64,
+    pub max_squeeze: f64,
 }
 
 impl CollisionPlanes {
@@ -61,7 +62,22 @@ impl CollisionPlanes {
             planes: SmallVec::new(),
             hits: 0,
             top_speed: 0.0,
+            max_squeeze: MAX_SQUEEZE,
         }
+    }
+
+    /// Forgets the planes, for a mover that has left their place.
+    pub fn restart(&mut self, velocity: Xy) {
+        *self = Self { max_squeeze: self.max_squeeze, ..Self::new(velocity) };
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.planes.iter().map(|plane| plane.body)
+    }
+
+    /// Whether the normal of any plane is within a distance of another.
+    pub fn has_any_within(&self, distance: f64, normal: Xy) -> bool {
+        self.planes.iter().any(|plane| plane.normal.is_within(distance, normal))
     }
 
     /// The response that a surface has had here, if any.
@@ -132,7 +148,7 @@ impl CollisionPlanes {
                 + first.normal.left() * second.limit())
                 / sine;
             let is_free = (0..count).all(|at| at == p || at == q || self.planes[at].admits(corner));
-            (sine.abs() > CRUSHING_SINE && is_free).then_some(corner)
+            (corner.length() <= self.max_squeeze * self.top_speed && is_free).then_some(corner)
         })
     }
 }

@@ -4,11 +4,13 @@ mod batch;
 mod beam;
 mod contact;
 mod pairs;
+mod pushes;
 mod touches;
 
 pub use beam::Beam;
 pub use contact::Contact;
 pub use pairs::Pairs;
+pub use pushes::Shoved;
 pub use touches::Touches;
 
 use crate::Error;
@@ -272,8 +274,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// A mover that runs tangentially into a concave arc follows the arc, and many low hops round
     /// one count as a single contact. The work is limited to 64 contacts; see [`Moved::time_left`].
     ///
-    /// Bodies that have a [velocity](Scene::set_velocity) move meanwhile, and push the mover. A move
-    /// has no memory, so it knows nothing of the way that a body took when its pose was set.
+    /// The bodies that [move in this frame](crate#how-bodies-move) do so meanwhile, and push the mover.
     ///
     /// ```
     /// use carve2d::prelude::*;

@@ -1,5 +1,6 @@
 //! A body on its way into a scene.
 
+use super::Properties;
 use crate::Error;
 use crate::csg::{Form, Solid, from_each_shape};
 use crate::index::CollisionFilter;
@@ -15,6 +16,7 @@ use core::{any::Any, fmt, marker::PhantomData};
 pub struct Body<T: Scalar = f32> {
     pub(crate) collider: Collider,
     pub(crate) filter: CollisionFilter,
+    pub(super) properties: Properties,
     scalar: PhantomData<T>,
 }
 
@@ -160,6 +162,7 @@ impl<T: Scalar> Body<T> {
         Self {
             collider: Collider { geometry, placement: Placement::IDENTITY },
             filter: CollisionFilter::DEFAULT,
+            properties: Properties::default(),
             scalar: PhantomData,
         }
     }

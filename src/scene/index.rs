@@ -95,7 +95,7 @@ impl BodyIndex {
     }
 
     /// A moving body has room for the tolerance and the rounding at twice its coordinates. See
-    /// [`Slot::swap_position`].
+    /// [`Slot::plain_move`].
     #[inline(always)]
     fn as_held(&self, slot: u32, proxy: Proxy) -> Proxy {
         let room = (MARGIN * self.rel_tol + INDEX_ROUNDING) * proxy.center.magnitude();

@@ -22,6 +22,8 @@ pub struct Placed<'a> {
     pub frame: Option<Frame>,
     pub id: BodyId,
     pub layers: u32,
+    /// The direction of its only side that stops movers.
+    pub one_way: Option<Xy>,
     pub rel_tol: f64,
 }
 
@@ -29,7 +31,7 @@ impl<'a> Placed<'a> {
     /// A solid that is in no scene.
     #[inline(always)]
     pub fn sole(solid: Solid<'a>, rel_tol: f64) -> Self {
-        Self { solid, frame: None, id: BodyId::SOLE, layers: 0, rel_tol }
+        Self { solid, frame: None, id: BodyId::SOLE, layers: 0, one_way: None, rel_tol }
     }
 
     #[inline(always)]
@@ -61,12 +63,18 @@ impl<'a> Placed<'a> {
 
     /// The body after a further motion.
     pub fn moved(&self, motion: &Frame) -> Self {
+        let body = Self { one_way: self.one_way.map(|side| motion.direction(side)), ..*self };
         match self.solid {
             Solid::Primitive(it, tag) => {
-                Self { solid: Solid::Primitive(it.placed(motion), tag), ..*self }
+                Self { solid: Solid::Primitive(it.placed(motion), tag), ..body }
             }
-            _ => Self { frame: Some(self.frame.map_or(*motion, |it| motion.after(&it))), ..*self },
+            _ => Self { frame: Some(self.frame.map_or(*motion, |it| motion.after(&it))), ..body },
         }
+    }
+
+    /// The body, if it were not one-way.
+    pub fn all_solid(&self) -> Self {
+        Self { one_way: None, ..*self }
     }
 
     /// The body as a convex shape, if it is one that ends.

@@ -1,6 +1,6 @@
 //! Bodies that move by themselves, and surfaces that move while their bodies stand still.
 
-use super::{Bodies, Scene};
+use super::{Bodies, Course, Scene};
 use crate::Error;
 use crate::math::float::{max, min};
 use crate::math::{Motion, Placement, Scalar, Xy, check, wide_xy};
@@ -66,18 +66,11 @@ impl Bodies {
         self.note_speed(slot);
     }
 
-    /// How the body in a slot moves, if it does.
-    pub fn motion(&self, slot: u32) -> Option<Motion> {
-        let Velocities { linear, spin, .. } = *self.moving.get(slot).filter(|it| it.moves())?;
-        Some(Motion { pivot: self.slots[slot as usize].placement().shift, velocity: linear, spin })
-    }
-
-    /// The speed of the fastest part of the body in a slot, or more.
-    pub fn speed(&self, slot: u32) -> f64 {
-        self.moving.get(slot).map_or(0.0, |it| {
-            let slot = &self.slots[slot as usize];
-            it.linear.length() + it.spin.abs() * slot.reach() * slot.placement().scale.abs()
-        })
+    /// The speed that the velocities give the fastest part of a body, or more.
+    fn own_speed(&self, slot: u32) -> f64 {
+        let motion =
+            |it: &Velocities| Motion { pivot: Xy::ZERO, velocity: it.linear, spin: it.spin };
+        self.moving.get(slot).map_or(0.0, |it| self.speed(slot, &Course::ahead(motion(it))))
     }
 
     /// Keeps the top speed true after a body's velocity or size has changed.
@@ -85,29 +78,35 @@ impl Bodies {
     pub(super) fn note_speed(&mut self, slot: u32) {
         if self.moving.count > 0 {
             self.moving.top_speed =
-                max(max(self.moving.top_speed, f64::MIN_POSITIVE), self.speed(slot));
+                max(max(self.moving.top_speed, f64::MIN_POSITIVE), self.own_speed(slot));
         }
     }
 
     fn step(&mut self, time: f64, round: fn(Xy) -> Xy) -> Result<(), Error> {
         let (mut straight, mut turning) = (Vec::new(), Vec::new());
         for (&slot, it) in self.moving.by_slot.iter().filter(|(_, it)| it.moves()) {
-            let (id, placement) = (self.id(slot), self.slots[slot as usize].placement());
-            let shift = check::point("position", round(placement.shift + it.linear * time))?;
-            self.slots[slot as usize].check_scale(placement.scale)?;
+            let placement = self.slots[slot as usize].placement();
+            let shift = round(placement.shift + it.linear * time);
+            self.check_move(self.id(slot), shift)?;
             if it.spin == 0.0 {
-                straight.push((id, shift));
+                straight.push((slot, shift));
             } else {
                 let turn = placement.turn.renormalized().turned(Xy::from_angle(it.spin * time));
-                turning.push((id, Placement { shift, turn: round(turn), ..placement }));
+                turning.push((
+                    slot,
+                    Placement { shift, turn: round(turn), ..placement },
+                    it.spin * time,
+                ));
             }
         }
-        self.set_positions(&mut straight)?;
-        turning.iter().try_for_each(|(id, placement)| self.set_placement(*id, placement))?;
-        let (speeds, least) = (
-            self.moving.by_slot.keys().map(|&slot| self.speed(slot)),
-            min(self.moving.top_speed, f64::MIN_POSITIVE),
-        );
+        self.set_positions(&straight);
+        self.motions.timeline.tick();
+        for (slot, placement, turn) in turning {
+            self.move_and_turn(slot, &placement, turn);
+        }
+        self.motions.timeline.frame_start = self.motions.timeline.now;
+        let speeds = self.moving.by_slot.keys().map(|&slot| self.own_speed(slot));
+        let least = min(self.moving.top_speed, f64::MIN_POSITIVE);
         self.moving.top_speed = speeds.fold(least, max);
         Ok(())
     }
@@ -180,8 +179,8 @@ impl<D, T: Scalar> Scene<D, T> {
         self.bodies.velocities_of(id).ok().map(|it| T::narrow_vector(it.surface))
     }
 
-    /// Moves and turns each body that has a [velocity](Self::set_velocity) for a time. Nothing stops
-    /// them. Call it after the frame's moves, and before its walks.
+    /// [Ends a frame](crate#how-bodies-move), and moves and turns each body that has a
+    /// [velocity](Self::set_velocity) for its time. Nothing stops them.
     ///
     /// # Errors
     /// If the time is negative or not finite, or a body would pass the [limit](crate#limits). No

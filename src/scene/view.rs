@@ -1,6 +1,6 @@
 //! A scene with some bodies left out.
 
-use super::Scene;
+use super::{Bodies, Scene};
 use crate::Error;
 use crate::index::{CollisionFilter, Selector, Wanted};
 use crate::math::Scalar;
@@ -13,14 +13,18 @@ use smallvec::SmallVec;
 pub struct Selection {
     /// They are on one of these layers,
     pub layers: Option<u32>,
-    /// and they meet a body that has this filter.
-    pub met_by: Option<CollisionFilter>,
+    /// and they meet the body in this slot, which has this filter.
+    pub met_by: Option<(u32, CollisionFilter)>,
 }
 
 impl Selection {
     /// Only those that are on a layer in this mask and in every earlier one.
     pub fn on_layers(self, mask: u32) -> Self {
         Self { layers: Some(self.layers.unwrap_or(u32::MAX) & mask), ..self }
+    }
+
+    pub fn met_by(self, bodies: &Bodies, slot: u32) -> Self {
+        Self { met_by: Some((slot, bodies.slots[slot as usize].filter)), ..self }
     }
 
     #[inline(always)]
@@ -33,7 +37,7 @@ impl Selector for Selection {
     #[inline(always)]
     fn selects(&self, filter: CollisionFilter) -> bool {
         self.layers.is_none_or(|mask| mask & filter.layers != 0)
-            && self.met_by.is_none_or(|other| other.meets(filter))
+            && self.met_by.is_none_or(|(_, other)| other.meets(filter))
     }
 }
 
@@ -61,13 +65,13 @@ impl<D, T: Scalar> Scene<D, T> {
         self.view().except(id)
     }
 
-    /// The other bodies that one meets, by their layers and [masks](crate::Body::with_mask).
+    /// The other bodies that one meets, by their layers, [masks](crate::Body::with_mask) and groups.
     ///
     /// # Errors
     /// If there is no such body.
     pub fn met_by(&self, id: BodyId) -> Result<View<'_, D, T>, Error> {
-        let selection = Selection { layers: None, met_by: Some(self.bodies.slot(id)?.filter) };
-        Ok(View { selection, ..self.except(id) })
+        self.bodies.slot(id)?;
+        Ok(View { selection: Selection::default().met_by(&self.bodies, id.slot), ..self.view() })
     }
 
     /// Only the surfaces for which a closure returns true, given the body's data and the hit. A
@@ -89,15 +93,11 @@ impl<D, T: Scalar> Scene<D, T> {
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     pub fn filter<F: Fn(&D, &Hit<BodyId, T>) -> bool>(&self, filter: F) -> View<'_, D, T, F> {
-        View {
-            scene: self,
-            selection: Selection::default(),
-            except: SmallVec::new(),
-            filter: Some(filter),
-        }
+        let View { scene, selection, except, .. } = self.view();
+        View { scene, selection, except, filter: Some(filter) }
     }
 
-    fn view(&self) -> View<'_, D, T> {
+    pub(crate) fn view(&self) -> View<'_, D, T> {
         View { scene: self, selection: Selection::default(), except: SmallVec::new(), filter: None }
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn check_shapes<'a>(
         .try_for_each(|it| if let Form::Tree(tree) = it { tree.check() } else { Ok(()) })
 }
 
-readable_from_buffer!(Area, Edge, Term, Slot, Body);
+readable_from_buffer!(Area, Edge, Term, Slot, Body, Properties, TileTags);
 
 #[derive(Serialize, Deserialize, Default)]
 #[serde(remote = "Self", deny_unknown_fields)]
@@ -42,6 +42,22 @@ pub(super) struct Document {
     /// From version 3: the slot and the mask of each body whose mask is not full, in order.
     #[serde(default)]
     pub masks: Vec<[u32; 2]>,
+    #[serde(default)]
+    pub properties: Vec<Properties>,
+    /// A slot, and the velocity, the spin and the surface velocity of its body.
+    #[serde(default)]
+    pub velocities: Vec<(u32, [Number; 5])>,
+    /// The stamps of the last edit, and of the last step.
+    #[serde(default)]
+    pub stamps: [u64; 2],
+    /// A slot, and the stamp at which its body appeared.
+    #[serde(default)]
+    pub appearances: Vec<(u32, u64)>,
+    /// A slot, the stamp at which its body set out, the position that it left, and its turn since.
+    #[serde(default)]
+    pub moves: Vec<(u32, u64, [Number; 3])>,
+    #[serde(default)]
+    pub tile_tags: Vec<TileTags>,
 }
 
 impl Serialize for Document {
@@ -89,6 +105,12 @@ impl<'de> Visitor<'de> for DocumentVisitor {
         };
         if document.version >= Version::Three {
             document.masks = next(&mut fields)?;
+            document.properties = next(&mut fields)?;
+            document.velocities = next(&mut fields)?;
+            document.stamps = next(&mut fields)?;
+            document.appearances = next(&mut fields)?;
+            document.moves = next(&mut fields)?;
+            document.tile_tags = next(&mut fields)?;
         }
         Ok(document)
     }
@@ -101,7 +123,7 @@ pub(super) enum Version {
     One = 1,
     /// Adds the kinds from [`TermKind::Moving`] on, and the tags of a terrain's tiles.
     Two = 2,
-    /// Adds the fields after the checksum. A document is always written in this.
+    /// Has the fields after the checksum in their place. A document is always written in this.
     #[default]
     Three = 3,
 }
@@ -190,9 +212,56 @@ pub(super) struct Body {
     pub pose: [Number; 5],
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+pub(super) struct Properties {
+    pub slot: u32,
+    pub group: Option<u32>,
+    pub one_way: Option<[Number; 2]>,
+    pub is_walker: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+pub(super) struct TileTags {
+    /// The place of the terrain's area.
+    pub area: u32,
+    /// The origin, and the size of a cell.
+    pub grid: [Number; 4],
+    /// The row, the column and the tag of each cell at which the tag changes along its row.
+    pub changes: Vec<(i32, i32, u32)>,
+}
+
 impl Document {
-    pub const FIELDS: [&str; 8] =
-        ["version", "bits", "areas", "terms", "slots", "free", "checksum", "masks"];
+    pub const FIELDS: [&str; 14] = [
+        "version",
+        "bits",
+        "areas",
+        "terms",
+        "slots",
+        "free",
+        "checksum",
+        "masks",
+        "properties",
+        "velocities",
+        "stamps",
+        "appearances",
+        "moves",
+        "tile_tags",
+    ];
+
+    /// Whether it has only what its version has. The checksum covers no more.
+    pub fn suits_its_version(&self) -> bool {
+        if self.version >= Version::Three {
+            let is_old = |Term(kind, _, numbers, _): &Term| {
+                *kind > TermKind::Terrain || *kind == TermKind::Terrain && numbers.len() > 1
+            };
+            return !self.terms.iter().any(is_old);
+        }
+        let lists = [self.masks.len(), self.properties.len(), self.velocities.len()];
+        let more = [self.appearances.len(), self.moves.len(), self.tile_tags.len()];
+        lists == [0; 3] && more == [0; 3] && self.stamps == [0; 2]
+    }
 
     /// 32-bit FNV-1a of every other value in order, each as eight little-endian bytes, and each
     /// list after its length.
@@ -222,6 +291,29 @@ impl Document {
         hash.list(&self.free, |hash, &slot| hash.words([slot]));
         if self.version >= Version::Three {
             hash.list(&self.masks, |hash, &mask| hash.words(mask));
+            hash.list(&self.properties, |hash, it| {
+                hash.words([it.slot]);
+                hash.list(it.group.as_slice(), |hash, &group| hash.words([group]));
+                hash.list(it.one_way.as_slice(), |hash, side| hash.numbers(side));
+                hash.words([it.is_walker]);
+            });
+            hash.list(&self.velocities, |hash, (slot, numbers)| {
+                hash.words([*slot]);
+                hash.numbers(numbers);
+            });
+            hash.words(self.stamps);
+            hash.list(&self.appearances, |hash, &(slot, stamp)| hash.words([slot.into(), stamp]));
+            hash.list(&self.moves, |hash, &(slot, stamp, numbers)| {
+                hash.words([slot.into(), stamp]);
+                hash.numbers(&numbers);
+            });
+            hash.list(&self.tile_tags, |hash, it| {
+                hash.words([it.area]);
+                hash.numbers(&it.grid);
+                hash.list(&it.changes, |hash, &(row, column, tag)| {
+                    hash.words([row.cast_unsigned(), column.cast_unsigned(), tag]);
+                });
+            });
         }
         hash.0
     }

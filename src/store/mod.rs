@@ -6,9 +6,11 @@ mod mirror;
 mod number;
 mod read;
 mod read_area;
+mod read_details;
 mod read_parts;
 mod refusal;
 mod shape_form;
+mod version_2;
 mod write;
 mod written;
 
@@ -64,7 +66,7 @@ impl<T: Scalar> Serialize for Terrain<T> {
 
 impl<'de, T: Scalar> Deserialize<'de> for Terrain<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Reader::new::<T>(&Deserialize::deserialize(deserializer)?)
+        Reader::new::<T>(Deserialize::deserialize(deserializer)?)
             .and_then(Reader::into_terrain)
             .map_err(de::Error::custom)
     }
@@ -92,7 +94,7 @@ impl<Data: Serialize, T: Scalar> Serialize for Scene<Data, T> {
 impl<'de, Data: Deserialize<'de>, T: Scalar> Deserialize<'de> for Scene<Data, T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredScene { geometry, data } = Deserialize::deserialize(deserializer)?;
-        let bodies = Reader::new::<T>(&geometry)
+        let bodies = Reader::new::<T>(geometry)
             .and_then(Reader::into_bodies::<T>)
             .map_err(de::Error::custom)?;
         let taken = (0..).zip(&bodies.slots).filter(|(_, slot)| !slot.is_vacant());

@@ -1,21 +1,22 @@
 //! From the stored form to solids. Everything is checked on the way.
 
-use super::document::{self, Document, TermKind, Version, check_shapes};
-use super::number::Number;
+use super::document::{self, Document, TermKind, check_shapes};
 use super::read_area::outline;
+use super::read_details::read_details;
 use super::read_parts::{placement, primitive};
 use super::refusal::{Refusal, require};
+use super::version_2::upgraded;
 use crate::boundary::Outline;
 use crate::csg::{Expression, Form, Operator, Shape, Term};
 use crate::index::CollisionFilter;
-use crate::math::{Frame, Scalar, StableSort, check, xy};
-use crate::ray::{BodyId, Tag};
-use crate::scene::{Bodies, Collider, ColliderGeometry, Jump, Jumps, Slot, Velocities};
+use crate::math::{Scalar, StableSort, check, xy};
+use crate::ray::Tag;
+use crate::scene::{Bodies, Collider, ColliderGeometry, Slot};
 use crate::terrain::{Terrain, TerrainData, TileTags};
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 
-pub(super) struct Reader<'a> {
-    document: &'a Document,
+pub(super) struct Reader {
+    document: Document,
     rel_tol: f64,
     /// A terrain takes its area for itself.
     areas: Vec<Option<Arc<Outline>>>,
@@ -29,8 +30,8 @@ fn found<Item>(item: Option<Item>) -> Result<Item, Refusal> {
     ))
 }
 
-impl<'a> Reader<'a> {
-    pub fn new<T: Scalar>(document: &'a Document) -> Result<Self, Refusal> {
+impl Reader {
+    pub fn new<T: Scalar>(document: Document) -> Result<Self, Refusal> {
         // A fuzzer could not get past the checksum to the checks behind it.
         require(
             cfg!(fuzzing) || document.checksum == document.digest(),
@@ -42,21 +43,18 @@ impl<'a> Reader<'a> {
             "it was saved as f64, and must be loaded as f64"
         };
         require(document.bits == 8 * size_of::<T>() as u32, scalar)?;
-        require(
-            document.version >= Version::Three || document.masks.is_empty(),
-            "its version does not suit its contents",
-        )?;
+        require(document.suits_its_version(), "its version does not suit its contents")?;
+        let document = upgraded(document)?;
+        let is_in_order = document.tile_tags.is_sorted_by(|p, q| p.area < q.area);
+        require(is_in_order, "the tags of its tiles are out of order")?;
         let areas = document
             .areas
             .iter()
             .map(|area| outline(area, T::REL_TOL).map(|outline| Some(Arc::new(outline))));
-        let mut reader = Self {
-            document,
-            rel_tol: T::REL_TOL,
-            areas: areas.collect::<Result<_, _>>()?,
-            terms: Vec::new(),
-        };
-        for term in &document.terms {
+        let areas = areas.collect::<Result<_, _>>()?;
+        let mut reader = Self { document, rel_tol: T::REL_TOL, areas, terms: Vec::new() };
+        for at in 0..reader.document.terms.len() {
+            let term = &reader.document.terms[at];
             let expression =
                 (term.0 < TermKind::Terrain).then(|| reader.expression(term)).transpose()?;
             reader.terms.push(expression);
@@ -74,28 +72,21 @@ impl<'a> Reader<'a> {
 
     pub fn into_terrain<T: Scalar>(mut self) -> Result<Terrain<T>, Refusal> {
         require(self.document.slots.is_empty(), "it is a scene")?;
-        self.land(found(self.document.terms.last())?).map(Terrain::wrap)
+        self.land(found(self.terms.len().checked_sub(1))?).map(Terrain::wrap)
     }
 
     pub fn into_bodies<T: Scalar>(mut self) -> Result<Bodies, Refusal> {
-        let (document, mut trees) = (self.document, BTreeMap::<u32, Form>::new());
-        let (mut slots, mut moving) = (Vec::with_capacity(document.slots.len()), Vec::new());
-        for &document::Slot { generation, ref body } in &document.slots {
+        let mut trees = BTreeMap::<u32, Form>::new();
+        let mut slots = Vec::with_capacity(self.document.slots.len());
+        for document::Slot { generation, body } in core::mem::take(&mut self.document.slots) {
             let Some(body) = body else {
                 slots.push(Slot::vacant(generation));
                 continue;
             };
-            let term = match found(document.terms.get(body.term as usize))? {
-                wrapper if wrapper.0 == TermKind::Moving => {
-                    let (term, velocities) = velocities(wrapper)?;
-                    moving.push((slots.len() as u32, velocities));
-                    term
-                }
-                _ => body.term,
-            };
+            let term = body.term;
             let geometry = match (found(self.terms.get(term as usize))?, trees.get(&term)) {
                 (None, _) => ColliderGeometry::Terrain(Box::new(Terrain::<T>::wrap(
-                    self.land(&document.terms[term as usize])?,
+                    self.land(term as usize)?,
                 ))),
                 (_, Some(form)) => ColliderGeometry::Shape(form.clone()),
                 (Some(expression), None) => {
@@ -110,11 +101,7 @@ impl<'a> Reader<'a> {
                 generation,
             ));
         }
-        require(document.masks.is_sorted_by(|p, q| p[0] < q[0]), "its masks are out of order")?;
-        for &[at, mask] in &document.masks {
-            let slot = slots.get_mut(at as usize).filter(|slot| !slot.is_vacant());
-            slot.ok_or(Refusal::Unreadable("it has a mask for no body"))?.filter.mask = mask;
-        }
+        let document = &self.document;
         check_shapes(trees.values())?;
         let mut free = document.free.clone();
         free.stable_sort();
@@ -123,20 +110,20 @@ impl<'a> Reader<'a> {
             free.iter().all(is_vacant) && free.array_windows().all(|[p, q]| p != q),
             "its list of free slots is wrong",
         )?;
-        let mut bodies = Bodies::of_slots(slots, document.free.clone(), self.rel_tol);
-        moving.into_iter().for_each(|(slot, it)| bodies.set_velocities(slot, it));
-        Ok(Bodies { jumps: jumps(&document.terms)?, ..bodies })
+        read_details(document, slots, self.rel_tol)
     }
 
-    fn land(&mut self, term: &document::Term) -> Result<TerrainData, Refusal> {
-        let (TermKind::Terrain, [size, tiles @ ..], &[area]) = (term.0, &term.2[..], &term.3[..])
-        else {
+    fn land(&mut self, term: usize) -> Result<TerrainData, Refusal> {
+        let Document { terms, tile_tags: all_tags, .. } = &self.document;
+        let term = &terms[term];
+        let (TermKind::Terrain, [size], &[area]) = (term.0, &term.2[..], &term.3[..]) else {
             return Err(Refusal::Unreadable("it is not a terrain"));
         };
         let outline = found(
             self.areas.get_mut(area as usize).and_then(Option::take).and_then(Arc::into_inner),
         )?;
-        let tile_tags = (!tiles.is_empty()).then(|| tile_tags(tiles).map(Arc::new)).transpose()?;
+        let tags = all_tags.binary_search_by_key(&area, |tags| tags.area).ok();
+        let tile_tags = tags.map(|at| tile_tags(&all_tags[at]).map(Arc::new)).transpose()?;
         let mut land = TerrainData::with_chunks_of(check::positive("chunk size", size.0)?, outline);
         land.tile_tags = tile_tags;
         Ok(land)
@@ -165,56 +152,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn tile_tags(numbers: &[Number]) -> Result<TileTags, Refusal> {
-    const WRONG: &str = "the tags of its tiles are not whole numbers in threes, after a grid";
-    let (&[x, y, width, height], rest) =
-        numbers.split_first_chunk().ok_or(Refusal::Unreadable(WRONG))?;
-    let size =
-        xy(check::positive("cell width", width.0)?, check::positive("cell height", height.0)?);
-    let (triples, left_over) = rest.as_chunks();
-    let change = |&[Number(row), Number(column), Number(tag)]: &[Number; 3]| {
-        let (cell, number) = ([row as i32, column as i32], tag as u32);
-        require(cell.map(f64::from) == [row, column] && f64::from(number) == tag, WRONG)
-            .map(|()| (cell, Tag(number)))
-    };
-    require(left_over.is_empty(), WRONG)?;
-    let changes = triples.iter().map(change).collect::<Result<Vec<_>, _>>()?;
+fn tile_tags(tags: &document::TileTags) -> Result<TileTags, Refusal> {
+    let [x, y, width, height] = tags.grid.map(|number| number.0);
+    let size = xy(check::positive("cell width", width)?, check::positive("cell height", height)?);
+    let changes: Vec<_> =
+        tags.changes.iter().map(|&(row, column, tag)| ([row, column], Tag(tag))).collect();
     require(changes.is_sorted_by(|p, q| p.0 < q.0), "the tags of its tiles are out of order")?;
-    Ok(TileTags::new([check::point("origin", xy(x.0, y.0))?, size], &changes))
-}
-
-/// The jumps of a scene are its last terms, if it has any.
-fn jumps(terms: &[document::Term]) -> Result<Jumps, Refusal> {
-    const WRONG: Refusal = Refusal::Unreadable("its list of jumps is wrong");
-    let mut terms = terms.iter().skip_while(|it| it.0 < TermKind::Jumps);
-    let Some(document::Term(kind, _, numbers, _)) = terms.next() else {
-        return Ok(Jumps::default());
-    };
-    let mut jumps = match (kind, &numbers[..]) {
-        (TermKind::Jumps, &[Number(shortest @ 0.0..), Number(forgotten @ 0.0..1e18)]) => {
-            Jumps::starting((shortest.abs() as f32, forgotten as u64))
-        }
-        _ => return Err(WRONG),
-    };
-    for document::Term(kind, generation, numbers, places) in terms {
-        let (TermKind::Jump, &[slot]) = (kind, &places[..]) else { return Err(WRONG) };
-        let jump = match &numbers[..] {
-            [] => Jump::Appeared,
-            [pose @ .., Number(distance), Number(range)] => {
-                Jump::Moved { from: Frame(placement(pose)?), distance: *distance, range: *range }
-            }
-            _ => return Err(WRONG),
-        };
-        jumps.push(BodyId { slot, generation: *generation }, jump);
-    }
-    Ok(jumps)
-}
-
-/// The place of a moving body's own term, and its velocities.
-fn velocities(term: &document::Term) -> Result<(u32, Velocities), Refusal> {
-    let (&[x, y, spin, surface_x, surface_y], &[place]) = (&term.2[..], &term.3[..]) else {
-        return Err(Refusal::Unreadable("a term has the wrong count of numbers or operands"));
-    };
-    let (linear, surface) = (xy(x.0, y.0), xy(surface_x.0, surface_y.0));
-    Ok((place, Velocities { linear, spin: spin.0, surface }.checked()?))
+    Ok(TileTags::new([check::point("origin", xy(x, y))?, size], &changes))
 }

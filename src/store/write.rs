@@ -9,7 +9,7 @@ use crate::edge::{Curve, Kind};
 use crate::math::Scalar;
 use crate::primitive::{Primitive, PrimitiveKind};
 use crate::ray::Tag;
-use crate::scene::{Bodies, Jump, Jumps, Velocities};
+use crate::scene::{Bodies, Properties};
 use crate::terrain::TerrainData;
 use alloc::{collections::BTreeMap, sync::Arc, vec, vec::Vec};
 
@@ -54,17 +54,18 @@ impl Writer {
             });
             let term = shape.or_else(|| slot.terrain().map(|terrain| writer.land(terrain.land())));
             let body = term.map(|term| document::Body {
-                term: bodies.moving.get(at).map_or(term, |it| writer.moving(term, it)),
+                term,
                 layers: slot.filter.layers,
                 pose: slot.placement().numbers().map(Number),
             });
-            if body.is_some() && slot.filter.mask != u32::MAX {
-                writer.document.masks.push([at, slot.filter.mask]);
+            if body.is_some() {
+                writer.details(bodies, at);
             }
             writer.document.slots.push(document::Slot { generation: slot.generation, body });
         }
         check_shapes(trees.values())?;
-        writer.jumps(&bodies.jumps);
+        let timeline = &bodies.motions.timeline;
+        writer.document.stamps = [timeline.now, timeline.frame_start];
         writer.document.free.clone_from(&bodies.free);
         Ok(writer.finish::<T>())
     }
@@ -84,21 +85,27 @@ impl Writer {
         self.document.terms.len() as u32 - 1
     }
 
-    fn moving(&mut self, term: u32, velocities: &Velocities) -> u32 {
-        self.push(TermKind::Moving, Tag::default(), &velocities.numbers(), vec![term])
-    }
-
-    fn jumps(&mut self, jumps: &Jumps) {
-        let Some((shortest, forgotten)) = jumps.start() else { return };
-        self.push(TermKind::Jumps, Tag::default(), &[shortest.into(), forgotten as f64], vec![]);
-        for (id, jump) in jumps.since(0) {
-            let numbers = match *jump {
-                Jump::Moved { from, distance, range } => {
-                    [&from.0.numbers()[..], &[distance, range]].concat()
-                }
-                Jump::Appeared => Vec::new(),
-            };
-            self.push(TermKind::Jump, Tag(id.generation), &numbers, vec![id.slot]);
+    /// Lists what not every body has.
+    fn details(&mut self, bodies: &Bodies, slot: u32) {
+        let document = &mut self.document;
+        let mask = bodies.slots[slot as usize].filter.mask;
+        if mask != u32::MAX {
+            document.masks.push([slot, mask]);
+        }
+        if let Some(&Properties { group, one_way, is_walker }) = bodies.properties.get(&slot) {
+            let one_way = one_way.map(|side| side.to_array().map(Number));
+            document.properties.push(document::Properties { slot, group, one_way, is_walker });
+        }
+        if let Some(velocities) = bodies.moving.get(slot) {
+            document.velocities.push((slot, velocities.numbers().map(Number)));
+        }
+        let record = bodies.motions.get(slot);
+        if record.appeared != 0 {
+            document.appearances.push((slot, record.appeared));
+        }
+        if record.moved != 0 {
+            let numbers = [record.from.x, record.from.y, record.turn];
+            document.moves.push((slot, record.moved, numbers.map(Number)));
         }
     }
 
@@ -123,15 +130,15 @@ impl Writer {
     }
 
     fn land(&mut self, land: &TerrainData) -> u32 {
-        let mut numbers = vec![land.chunk_size];
         if let Some(tags) = &land.tile_tags {
-            numbers.extend(tags.grid.iter().flat_map(|it| it.to_array()));
-            numbers
-                .extend(tags.changes().flat_map(|([row, column], tag)| {
-                    [row.into(), column.into(), f64::from(tag.0)]
-                }));
+            let [origin, size] = tags.grid;
+            self.document.tile_tags.push(document::TileTags {
+                area: self.document.areas.len() as u32,
+                grid: [origin.x, origin.y, size.x, size.y].map(Number),
+                changes: tags.changes().map(|([row, column], tag)| (row, column, tag.0)).collect(),
+            });
         }
-        self.area(TermKind::Terrain, &land.outline, &numbers)
+        self.area(TermKind::Terrain, &land.outline, &[land.chunk_size])
     }
 
     fn form(&mut self, form: &Form) -> u32 {

@@ -160,7 +160,7 @@ impl<T: Scalar> Written<T> {
             |number: Option<f64>, default| T::narrow(number.unwrap_or(default)),
         );
         let (shape, tag): (Shape<T>, _) = match self {
-            Self::Saved(document) => (Reader::new::<T>(&document)?.into_shape()?, None),
+            Self::Saved(document) => (Reader::new::<T>(document)?.into_shape()?, None),
             Self::Circle { center, radius, tag } => {
                 (Circle::new(pair(center), T::narrow(radius))?.into(), tag)
             }

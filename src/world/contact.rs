@@ -270,9 +270,11 @@ fn way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<Xy> {
             let (distance, normal) = ours.separation(&theirs, Xy::ZERO, Xy::X);
             Some(normal * -min(distance, 0.0))
         }
-        (_, Some(shape)) => World::of_body(large).push_out(&shape, Xy::ZERO, f64::INFINITY),
+        (_, Some(shape)) => {
+            World::of_body(&large.all_solid()).push_out(&shape, Xy::ZERO, f64::INFINITY)
+        }
         (Some(shape), _) => {
-            Some(-World::of_body(small).push_out(&shape, Xy::ZERO, f64::INFINITY)?)
+            Some(-World::of_body(&small.all_solid()).push_out(&shape, Xy::ZERO, f64::INFINITY)?)
         }
         _ => concave_way_out(large, small, tol),
     }
@@ -309,6 +311,7 @@ fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<X
             body: large,
             motion: RelativeMotion::of(Motion::straight(way)),
             tol,
+            is_on_our_side: &|_, _| true,
         };
         if let Some(length) = cast.first_clear(shortest, &|large| overlap(large, small, tol)) {
             (shortest, best) = (length, Some(way * length));

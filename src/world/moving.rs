@@ -1,33 +1,52 @@
 //! A shape against bodies that move and turn while it does.
 
-use super::{CastHit, Hit64, ShapeQuery, Subject, World};
-use crate::math::float::min;
+use super::{CastHit, Hit64, ShapeQuery, World, overlap_at};
+use crate::collide::slop::OVERLAP_DEPTH;
+use crate::history::Stamp;
+use crate::math::float::{ceil, max, min};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Aabb, Line, Motion, RelativeMotion, Xy};
 use crate::ray::{BodyId, Surface};
-use crate::scene::Placed;
+use crate::scene::{Course, Period, Placed};
 
 /// One cast looks no further ahead than this many radians of a spinning body.
 const MAX_TURN: f64 = 64.0;
 
-/// A hop over a surface that curves into the mover's path lasts for about this many radians.
-const HOP: f64 = 1.0 / 128.0;
+/// The most chords that stand in for a path as a turning body sees it.
+const MAX_CHORDS: f64 = 256.0;
 
-/// How long a shape can go on before a moving body may matter, and the body that it meets then.
-pub(crate) struct Oncoming {
+/// The time within a period.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock<'a> {
+    pub period: Period<'a>,
     pub time: f64,
+}
+
+/// A straight part of a move, and what ends it.
+pub(crate) struct Leg {
+    pub time: f64,
+    pub end: Xy,
     pub hit: Option<CastHit>,
 }
 
 impl World<'_> {
-    /// No part of any body is faster.
+    /// The clock of a move that takes up the present frame. `None` if all stand still.
     #[inline(always)]
-    pub(crate) fn top_speed(&self) -> f64 {
-        self.bodies().map_or(0.0, |bodies| bodies.moving.top_speed)
+    pub(crate) fn clock(&self, duration: f64) -> Option<Clock<'static>> {
+        Some(Clock { period: self.bodies()?.frame(duration)?, time: 0.0 })
     }
 
-    pub(super) fn motion(&self, slot: u32) -> Option<Motion> {
-        self.bodies()?.motion(slot)
+    /// No body is further from its pose while a clock runs.
+    #[inline(always)]
+    pub(crate) fn travel(&self, clock: Option<Clock<'_>>) -> f64 {
+        let Some((bodies, Clock { period, .. })) = self.bodies().zip(clock) else { return 0.0 };
+        let mut furthest = 0.0;
+        let travel = bodies.travel(&period, period.duration, |slot| {
+            let speed =
+                bodies.course(slot, &period).map_or(0.0, |course| bodies.speed(slot, &course));
+            furthest = max(furthest, speed * period.duration);
+        });
+        travel + furthest
     }
 
     /// The velocity along the surface at a contact, if its body is a conveyor.
@@ -40,22 +59,42 @@ impl World<'_> {
 }
 
 impl<'a> ShapeQuery<'a> {
-    /// The same query, in which bodies move with their velocities as its clock runs.
-    #[inline(always)]
-    pub fn with_clock(self) -> Self {
-        Self { clock: (self.world.top_speed() > 0.0).then_some(0.0), ..self }
+    /// The same query, in which the bodies make their moves since a stamp again, in one unit of time.
+    pub fn replaying<'b>(&self, since: Stamp, courses: &'b [(BodyId, Course)]) -> ShapeQuery<'b>
+    where
+        'a: 'b,
+    {
+        let period = Period { since, duration: 1.0, has_velocities: false, courses };
+        ShapeQuery { clock: Some(Clock { period, time: 0.0 }), ..self.clone() }
+    }
+
+    /// The same query, some time later.
+    pub fn after(&self, time: f64) -> Self {
+        let clock = self.clock.map(|clock| Clock { time: clock.time + time, ..clock });
+        Self { clock, ..self.clone() }
     }
 
     #[inline(always)]
-    pub(super) fn is_moving(&self, slot: u32) -> bool {
-        self.clock.is_some() && self.world.motion(slot).is_some()
+    pub(super) fn course(&self, slot: u32) -> Option<Course> {
+        self.world.bodies()?.course(slot, &self.clock.as_ref()?.period)
     }
 
     /// How a body moves from now on, if it does.
     #[inline(always)]
     pub fn motion(&self, id: BodyId) -> Option<Motion> {
-        let time = self.clock?;
-        Some(self.world.motion(id.slot)?.after(time))
+        Some(self.course(id.slot)?.motion(self.clock?.time))
+    }
+
+    /// A body where it is now.
+    pub fn body(&self, id: BodyId) -> Option<Placed<'a>> {
+        let body = self.world.body_of(id)?;
+        let moving = self.course(id.slot).zip(self.clock);
+        Some(moving.map_or(body, |(course, clock)| body.moved(&course.frame(clock.time))))
+    }
+
+    /// Where a shape will be after a time, if its centre keeps its place on a body.
+    pub fn carried(&self, motion: &Motion, position: Xy, time: f64) -> Xy {
+        motion.frame(time).point(position + self.shape.center) - self.shape.center
     }
 
     /// The velocity of the surface at a contact that is made now.
@@ -66,21 +105,6 @@ impl<'a> ShapeQuery<'a> {
         of_body + self.world.belt_velocity(hit.body, hit.surface.normal)
     }
 
-    /// A hollow or a spinning body curves into the path of a shape that slides along it, and would be
-    /// met again at once. This is the least speed off the surface that makes a low hop of it.
-    pub fn hop_speed(&self, hit: &CastHit, relative: Xy) -> f64 {
-        let is_hollow = hit.edge.is_some_and(|(_, edge)| edge.curve.curvature() < 0.0);
-        match self.motion(hit.contact.body).filter(|it| it.spin != 0.0) {
-            Some(Motion { pivot, spin, .. }) => {
-                let arm =
-                    (hit.contact.arrival.position() - pivot).length() + self.shape.outer_radius;
-                HOP * (relative.length() + 0.5 * spin.abs() * arm)
-            }
-            None if is_hollow => HOP * relative.length(),
-            None => 0.0,
-        }
-    }
-
     /// Visits the bodies that may meet a box now or within a time, each where it is now.
     pub(super) fn bodies_ahead(
         &self,
@@ -88,100 +112,154 @@ impl<'a> ShapeQuery<'a> {
         time: f64,
         visit: &mut dyn FnMut(&Placed<'a>) -> bool,
     ) {
-        let (now, Subject::Scene { bodies, .. }) = (self.clock.unwrap_or(0.0), self.world.subject)
-        else {
-            return;
-        };
+        let (Some(clock), Some(bodies)) = (self.clock, self.world.bodies()) else { return };
         let bounds = self.world.with_margin(bounds.grown(MARGIN * self.slop));
-        self.world.within(bounds.grown(bodies.moving.top_speed * (now + time)), &mut |body| {
-            let (body, reach) = match bodies.motion(body.id.slot) {
-                Some(motion) => (body.moved(&motion.frame(now)), bodies.speed(body.id.slot) * time),
+        let mut offer = |body: &Placed<'a>| {
+            let (body, reach) = match self.course(body.id.slot) {
+                Some(course) => (
+                    body.moved(&course.frame(clock.time)),
+                    bodies.speed(body.id.slot, &course) * time,
+                ),
                 None => (*body, 0.0),
             };
             let is_near = body.bounds().grown(reach + MARGIN * body.tol(0.0)).meets(&bounds);
             !is_near || self.ignored.contains(&body.id) || visit(&body)
+        };
+        let mut goes_on = true;
+        let travel = bodies.travel(&clock.period, clock.time + time, |slot| {
+            goes_on = goes_on && self.world.body(slot).is_none_or(|body| offer(&body));
         });
+        if goes_on {
+            self.world.within(bounds.grown(travel), &mut offer);
+        }
+    }
+
+    /// Visits the moving bodies that may meet a shape on a straight way, some perhaps twice.
+    pub fn moving_near(
+        &self,
+        [from, to]: [Xy; 2],
+        time: f64,
+        visit: &mut dyn FnMut(&Placed<'a>, Motion),
+    ) {
+        self.bodies_ahead(
+            self.shape.bounds(from).union(self.shape.bounds(to)),
+            time,
+            &mut |body| {
+                if let Some(motion) = self.motion(body.id) {
+                    visit(body, motion);
+                }
+                true
+            },
+        );
     }
 
     /// Whether a moving body may come within a distance of the shape, within a time.
     pub fn is_near_moving(&self, position: Xy, distance: f64, time: f64) -> bool {
+        let corners = [position - Xy::splat(distance), position + Xy::splat(distance)];
         let mut is_near = false;
-        if self.clock.is_some() {
-            self.bodies_ahead(self.shape.bounds(position).grown(distance), time, &mut |body| {
-                is_near = self.motion(body.id).is_some();
-                !is_near
-            });
-        }
+        self.moving_near(corners, time, &mut |_, _| is_near = true);
         is_near
     }
 
-    /// Goes in a straight line for up to a time, and looks only at the bodies that move.
+    /// Goes in a straight line for up to a time, and meets each body along that body's motion.
     #[inline(always)]
-    pub fn cast_at_moving(&self, position: Xy, velocity: Xy, time: f64) -> Oncoming {
-        let mut first = Oncoming { time, hit: None };
-        if self.clock.is_some() {
-            self.find_oncoming(position, velocity, &mut first);
-        }
-        first
-    }
-
-    fn find_oncoming(&self, position: Xy, velocity: Xy, first: &mut Oncoming) {
-        let time = first.time;
-        let path = self.shape.bounds(position).union(self.shape.bounds(position + velocity * time));
-        self.bodies_ahead(path, time, &mut |body| {
-            let Some(motion) = self.motion(body.id) else { return true };
-            let next = if motion.spin == 0.0 {
-                self.meet_straight(body, position, [velocity, motion.velocity], time)
-            } else {
-                self.meet_spinning(body, position, velocity, motion, time)
-            };
-            let rank =
-                |it: &Oncoming| (it.time, it.hit.is_none(), it.hit.map(|hit| hit.contact.body));
-            if rank(&next) < rank(first) {
-                *first = next;
+    pub fn next_contact(&self, position: Xy, velocity: Xy, time: f64) -> Leg {
+        let mut leg = self.cast_at_moving(position, velocity, time);
+        if let Some(direction) = velocity.unit() {
+            let speed = velocity.dot(direction);
+            let step = self.cast(position, direction, speed * leg.time);
+            if step.hit.is_some() {
+                leg = Leg {
+                    time: min(step.length / speed, leg.time),
+                    end: step.end.origin,
+                    hit: step.hit,
+                };
             }
-            true
-        });
+        }
+        // Rule 11. Only a filter may let a mover through a wall.
+        debug_assert!(
+            self.world.filter.is_some()
+                || self.crossed_wall([position, leg.end], leg.time).is_none(),
+            "a wall is between {position:?} and {:?}",
+            leg.end
+        );
+        leg
     }
 
-    /// As seen from the body, this is an ordinary cast.
-    fn meet_straight(
-        &self,
-        body: &Placed<'_>,
-        origin: Xy,
-        [ours, theirs]: [Xy; 2],
-        time: f64,
-    ) -> Oncoming {
-        let speed = (ours - theirs).length();
-        let cast =
-            |direction: Xy| self.cast_at_body(body, &Line { origin, direction }, speed * time);
-        let Some(mut hit) = (ours - theirs).unit().and_then(cast) else {
-            return Oncoming { time, hit: None };
-        };
-        let time = min(hit.contact.surface.distance / speed, time);
-        hit.contact.arrival.line.origin += theirs * time;
-        Oncoming { time, hit: Some(hit) }
+    /// The same for only the bodies that move.
+    #[inline(always)]
+    pub fn cast_at_moving(&self, position: Xy, velocity: Xy, time: f64) -> Leg {
+        let mut first = (time, None);
+        if self.clock.is_some() {
+            self.moving_near([position, position + velocity * time], time, &mut |body, motion| {
+                let next = self.meet(body, motion, position, velocity, time);
+                let rank = |(time, hit): &(f64, Option<CastHit>)| {
+                    (*time, hit.is_none(), hit.map(|hit| hit.contact.body))
+                };
+                if rank(&next) < rank(&first) {
+                    first = next;
+                }
+            });
+        }
+        Leg { time: first.0, end: position + velocity * first.0, hit: first.1 }
     }
 
-    fn meet_spinning(
+    /// How long the shape can go on before one body may matter, and the hit then.
+    fn meet(
         &self,
         body: &Placed<'_>,
+        motion: Motion,
         position: Xy,
         velocity: Xy,
-        motion: Motion,
         time: f64,
-    ) -> Oncoming {
+    ) -> (f64, Option<CastHit>) {
+        // A cast goes through what it starts in.
+        if self.overlaps(body, position, 1.5 * OVERLAP_DEPTH) {
+            let contact = overlap_at(body, position + self.shape.center);
+            return (0.0, Some(CastHit { contact, edge: None }));
+        }
+        let relative = velocity - motion.velocity;
+        if motion.spin == 0.0 {
+            let speed = relative.length();
+            let cast = |direction: Xy| {
+                self.cast_at_body(body, &Line { origin: position, direction }, speed * time)
+            };
+            let Some(mut hit) = relative.unit().and_then(cast) else { return (time, None) };
+            let time = min(hit.contact.surface.distance / speed, time);
+            hit.contact.arrival.line.origin += motion.velocity * time;
+            return (time, Some(hit));
+        }
         let time = min(time, MAX_TURN / motion.spin.abs());
-        let seen =
-            RelativeMotion::of(Motion { velocity: motion.velocity - velocity, ..motion }).inverse();
+        let seen = RelativeMotion::of(Motion { velocity: -relative, ..motion }).inverse();
         let hit = self.cast_rigid(body, position, seen, [time; 2]).map(|(time, it)| {
             let (frame, slop) = (motion.frame(time), self.slop_against(body.magnitude()));
             let surface = Surface::new(0.0, frame.direction(it.normal), it.tag, slop);
-            (time, Hit64::at(frame.point(it.point), -surface.normal, surface, body))
+            let contact = Hit64::at(frame.point(it.point), -surface.normal, surface, body);
+            self.world.admits(|| contact).then_some((time, Some(CastHit { contact, edge: None })))
         });
-        match hit.filter(|(_, contact)| self.world.admits(|| *contact)) {
-            Some((time, contact)) => Oncoming { time, hit: Some(CastHit { contact, edge: None }) },
-            None => Oncoming { time, hit: None },
-        }
+        hit.flatten().unwrap_or((time, None))
+    }
+
+    /// A moving body whose boundary the shape's centre crosses on a straight way, as that body sees it.
+    pub fn crossed_wall(&self, [from, to]: [Xy; 2], time: f64) -> Option<BodyId> {
+        let mut crossed = None::<BodyId>;
+        self.moving_near([from, to], time, &mut |body, motion| {
+            // There the way is curved. Chords that stay within the shape cross only what the way does.
+            let turn = motion.spin.abs() * time;
+            let length = (self.carried(&motion, from, time) - from).length() + (to - from).length();
+            let room = max(self.shape.inner_radius, self.slop);
+            let chords =
+                ceil(max(turn * (length + turn * (from - motion.pivot).length()) / room, 1.0));
+            let chords = if chords > MAX_CHORDS { 0.0 } else { chords };
+            let seen = |chord: u32| {
+                let share = f64::from(chord) / chords;
+                let center = from + (to - from) * share + self.shape.center;
+                motion.frame(share * time).local_point(center)
+            };
+            if (0..chords as u32).any(|chord| self.is_between(body, seen(chord), seen(chord + 1))) {
+                crossed = Some(crossed.map_or(body.id, |other| other.min(body.id)));
+            }
+        });
+        crossed
     }
 }

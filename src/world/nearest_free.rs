@@ -187,7 +187,7 @@ impl<'a> Search<'a> {
             let outer = if is_past { f64::INFINITY } else { 1.5 * self.radius + 1.125 * size };
             body.curves_within(Aabb::between(center, center).grown(outer), |curve| {
                 let away = (curve.closest(center) - center).length();
-                if inner < away && away <= outer && query.is_solid(body.layers, curve.tag) {
+                if inner < away && away <= outer && query.is_solid(&body, curve.tag) {
                     inset.minkowski_edges(
                         curve,
                         |_| true,

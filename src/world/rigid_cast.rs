@@ -6,7 +6,8 @@
 
 use super::overlap::{overlap, tolerance_between};
 use super::points::overlap_at;
-use super::{Hit64, ShapeQuery, World};
+use super::shape_query::MIN_FACING;
+use super::{CastHit, Hit64, ShapeQuery, World};
 use crate::collide::slop::{CORNER_DEPTH, OVERLAP_DEPTH};
 use crate::collide::{ConvexShape, FeaturePair, Touching};
 use crate::csg::Solid;
@@ -38,6 +39,9 @@ const SAMPLE: f64 = 0.381_966;
 /// Tells whether the mover, which stays where it starts, is too deep in the body moved past it.
 type Test<'a> = &'a dyn Fn(&Placed<'_>) -> bool;
 
+/// Tells whether a contact at a time has the normal of the mover's side. A wall offers both of its own.
+type Side<'a> = &'a dyn Fn(f64, &Touching) -> bool;
+
 /// A mover, as its boundary at time zero, against one body.
 pub(super) struct RigidCast<'a> {
     pub curves: &'a [Curve],
@@ -45,6 +49,7 @@ pub(super) struct RigidCast<'a> {
     /// That of the mover, as seen from the body.
     pub motion: RelativeMotion,
     pub tol: f64,
+    pub is_on_our_side: Side<'a>,
 }
 
 impl RigidCast<'_> {
@@ -53,11 +58,15 @@ impl RigidCast<'_> {
         let is_too_deep = |time: f64| is_too_deep(&self.body_at(time));
         for span in self.parts(duration).take_while(|span| span[0] <= limit) {
             let mut from = span[0];
-            for to in self.events(span) {
+            let events = self.events(span);
+            for (at, &to) in events.iter().enumerate() {
                 if let Some(deep) =
                     [from + SAMPLE * (to - from), to].into_iter().find(|&it| is_too_deep(it))
                 {
-                    return Some(self.hit_between(from, deep, &is_too_deep));
+                    let earlier = events[..at].iter().rev().copied().chain([span[0]]);
+                    return Some(
+                        self.backed_up(self.hit_between(from, deep, &is_too_deep), earlier),
+                    );
                 }
                 from = to;
             }
@@ -155,6 +164,7 @@ impl RigidCast<'_> {
                 point: arrival.position(),
                 normal: surface.normal,
                 tag: surface.tag,
+                gap: 0.0,
                 closing: 0.0,
                 is_on_face: false,
             }
@@ -162,12 +172,33 @@ impl RigidCast<'_> {
         (free, touching)
     }
 
+    /// Other events may pass while a contact sinks in. This goes back through them to its first touch.
+    fn backed_up(&self, mut impact: Impact, earlier: impl Iterator<Item = f64>) -> Impact {
+        let touch = ROUNDING * self.tol;
+        for time in earlier {
+            let (now, contact) = impact;
+            let has_led_here = |it: &Touching| {
+                it.gap <= touch
+                    && it.closing > 0.5 * contact.closing.abs()
+                    && it.closing * (now - time) > touch
+            };
+            if contact.gap >= -touch {
+                break;
+            }
+            if let Some(touching) = self.touching(time).filter(has_led_here) {
+                impact = (time, touching);
+            }
+        }
+        impact
+    }
+
     /// Of the places that touch at a time, the one that closes fastest. One on a face comes first.
     fn touching(&self, time: f64) -> Option<Touching> {
         let (mut best, mut on_face) = (None::<Touching>, None::<Touching>);
         let rank = |it: &Touching| (it.closing, it.normal.to_array(), it.point.to_array(), it.tag);
         self.features([time; 2], &mut |pair| {
-            let Some(touching) = pair.touching(time) else { return };
+            let touching = pair.touching(time).filter(|it| (self.is_on_our_side)(time, it));
+            let Some(touching) = touching else { return };
             let kept = if touching.is_on_face { &mut on_face } else { &mut best };
             if kept.is_none_or(|it| rank(&touching) > rank(&it)) {
                 *kept = Some(touching);
@@ -188,18 +219,36 @@ impl ShapeQuery<'_> {
         [duration, limit]: [f64; 2],
     ) -> Option<Impact> {
         // The filter is asked about the contact, and not about the body in poses that it never has.
-        let query = ShapeQuery { world: World { filter: None, ..self.world }, ..self.clone() };
-        if query.overlaps(body, position, 1.5 * OVERLAP_DEPTH) {
-            return None;
-        }
+        let solid = body.all_solid();
+        let whole = self.alone(&solid);
+        let solid_parts = ShapeQuery { one_way: self.one_way, ..self.alone(body) };
         let inset = self.inset(body, 0.0);
+        let center = position + self.shape.center;
         let cast = RigidCast {
             curves: &self.shape.curves(position, inset.radius),
-            body,
+            body: &solid,
             motion,
             tol: inset.slop,
+            is_on_our_side: &|time, it| {
+                it.normal.dot(motion.frame(time).point(center) - it.point) > 0.0
+            },
         };
-        cast.first_hit(duration, limit, &|body| query.overlaps(body, position, CORNER_DEPTH))
+        let first_hit = |query: &ShapeQuery<'_>| {
+            let is_clear = !query.overlaps(&solid, position, 1.5 * OVERLAP_DEPTH);
+            let is_too_deep = |body: &Placed<'_>| query.overlaps(body, position, CORNER_DEPTH);
+            is_clear.then(|| cast.first_hit(duration, limit, &is_too_deep))?
+        };
+        // Past a one-way surface that lets it in, the shape may meet a solid one of the same body.
+        let stops = |(time, it): &Impact| {
+            let back = motion.frame(*time).inverse();
+            let surface = Surface::new(0.0, back.direction(it.normal), it.tag, inset.slop);
+            let contact = Hit64::at(back.point(it.point), -surface.normal, surface, body);
+            solid_parts.is_stopped(&body.moved(&back), &CastHit { contact, edge: None })
+        };
+        let has_solid_parts = self.one_way.is_some() && body.one_way.is_none();
+        first_hit(&whole)
+            .filter(stops)
+            .or_else(|| has_solid_parts.then(|| first_hit(&solid_parts))?)
     }
 }
 
@@ -243,6 +292,7 @@ impl World<'_> {
             (mover.proxy().filter(|it| !it.is_endless())?, mover.all_curves(), None::<Hit64>);
         self.meeting(&proxy, &mut |body| {
             if inside.is_none_or(|it| body.id < it.body)
+                && body.one_way.is_none()
                 && overlap(body, mover, OVERLAP_DEPTH * tolerance_between(body, mover))
             {
                 let hit = overlap_at(body, proxy.center);
@@ -255,11 +305,24 @@ impl World<'_> {
         }
         let of_area = self.first_rigid_hit(&proxy, motion, &|body, limit| {
             let tol = tolerance_between(body, mover);
-            let cast = RigidCast { curves: &curves, body, motion: RelativeMotion::of(motion), tol };
-            Some((
-                cast.first_hit(1.0, limit, &|body| overlap(body, mover, CORNER_DEPTH * tol))?,
-                tol,
-            ))
+            let is_too_deep = |body: &Placed<'_>| overlap(body, mover, CORNER_DEPTH * tol);
+            // A step along the wrong normal goes into the wall, and one against it comes out.
+            let is_on_our_side = |time: f64, it: &Touching| {
+                let is_deep_after = |step: f64| {
+                    let body = body.moved(&Motion::straight(it.normal).frame(-step));
+                    is_too_deep(&body.moved(&motion.frame(time).inverse()))
+                };
+                !is_deep_after(2.0 * MARGIN * tol) || is_deep_after(-2.0 * MARGIN * tol)
+            };
+            if body.one_way.is_some() && is_too_deep(body) {
+                return None;
+            }
+            let motion = RelativeMotion::of(motion);
+            let cast =
+                RigidCast { curves: &curves, body, motion, tol, is_on_our_side: &is_on_our_side };
+            let faces =
+                |(_, it): &Impact| body.one_way.is_none_or(|side| side.dot(it.normal) > MIN_FACING);
+            Some((cast.first_hit(1.0, limit, &is_too_deep).filter(faces)?, tol))
         });
         // One wall could pass another with no time in between at which they overlap.
         let walls = curves.iter().filter(|it| it.is_wall());

@@ -23,6 +23,10 @@ impl CastHit {
     pub fn normal(&self) -> Xy {
         self.contact.surface.normal
     }
+
+    pub fn is_hollow(&self) -> bool {
+        self.edge.is_some_and(|(_, edge)| edge.curve.curvature() < 0.0)
+    }
 }
 
 /// One straight or curved part of a move.
@@ -76,6 +80,7 @@ impl World<'_> {
             Line { origin: from, direction: by.unit_or(Xy::X) },
         );
         self.along(&shape.swept(&line, MARGIN * query.slop), by.length(), &mut |body| {
+            let body = &body.all_solid();
             if query.overlaps(body, from, OVERLAP_DEPTH)
                 || by != Xy::ZERO && query.cast_at_body(body, &line, by.length()).is_some()
             {
@@ -123,7 +128,7 @@ impl ShapeQuery<'_> {
         };
         self.bodies(bounds, &mut |body| {
             let margin = MARGIN * self.slop_against(body.magnitude());
-            if !self.is_moving(body.id.slot) {
+            if self.course(body.id.slot).is_none() {
                 body.curves_within(bounds.grown(margin), |curve| try_curve(body, curve));
             }
             true
@@ -212,7 +217,7 @@ impl<'a> Cast<'a> {
             &query.shape.swept(line, MARGIN * query.slop),
             self.length,
             |slot| {
-                if !query.is_moving(slot) && self.try_rounded_box(line, slot).is_none() {
+                if query.course(slot).is_none() && self.try_rounded_box(line, slot).is_none() {
                     self.try_curves(line, slot, inspect);
                 }
                 min(self.length, self.too_deep)
@@ -243,7 +248,10 @@ impl<'a> Cast<'a> {
             let contact =
                 body.contact(position, line.direction, impact.distance, impact.normal, slop);
             // Past a refused surface the shape may meet another of the same body.
-            query.world.admits(|| contact).then_some(())?;
+            let one_way = query.world.bodies().and_then(|bodies| bodies.properties(slot).one_way);
+            if one_way.is_some() || !query.world.admits(|| contact) {
+                return None;
+            }
             (self.first, self.too_deep) = (Some(CastHit { contact, edge: None }), impact.too_deep);
         }
         Some(())
@@ -325,16 +333,15 @@ impl<'a> Cast<'a> {
             return;
         }
         let (query, shape) = (self.query, self.query.shape);
-        let one_way = query.one_way.filter(|one_way| one_way.covers(body.layers, curve.tag));
         // Only a shape that has been let into a body can meet a curve that it already overlaps.
-        let is_inside = (one_way.is_some() || query.world.filter.is_some())
+        let is_inside = (!query.is_solid(body, curve.tag) || query.world.filter.is_some())
             && !shape.is_thin(inset.slop)
             && shape.inset(inset.slop, OVERLAP_DEPTH).meets(end.origin, curve);
         let surface = Surface::new(impact.distance, impact.normal, curve.tag, inset.slop);
         let point = inset.contact_point(curve, edge, end.origin, impact.normal);
         let contact = Hit64::at(point, end.direction, surface.inside(is_inside), body);
         let hit = CastHit { contact, edge: Some((*curve, *edge)) };
-        if one_way.is_none_or(|one_way| one_way.stops(&hit)) && query.world.admits(|| contact) {
+        if query.is_stopped(body, &hit) {
             (self.first, self.too_deep) = (Some(hit), impact.too_deep);
         }
     }

@@ -1,6 +1,6 @@
 //! One convex shape against all bodies, for the length of one move: its slop, and what it overlaps.
 
-use super::{CastHit, Hit64, World, overlap_at};
+use super::{CastHit, Clock, Hit64, World, overlap_at};
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::collide::{ConvexShape, Inset, capsule_meets};
 use crate::csg::Solid;
@@ -16,11 +16,15 @@ use smallvec::SmallVec;
 /// However huge a body is, its slop is no more than this share of the mover's inner radius.
 pub(super) const MAX_SLOP_SHARE: f64 = 1.0 / 32.0;
 
-/// Surfaces that nothing overlaps, and that stop only some casts.
+/// A one-way body's surface faces its side if their cosine is over this. An upright one must not, however
+/// its corners were rounded.
+pub(super) const MIN_FACING: f64 = 1e-3;
+
+/// A walker's own one-way surfaces, and its rules for those and for one-way bodies.
 pub(crate) trait OneWay {
     fn covers(&self, layers: u32, tag: Tag) -> bool;
-    /// Whether a surface that is covered stops a cast.
-    fn stops(&self, hit: &CastHit) -> bool;
+    /// Whether a one-way surface that is met from outside stops a cast.
+    fn stops(&self, body: &Placed<'_>, hit: &CastHit) -> bool;
     /// The walls between the covered parts of a body and the rest, which its boundary lacks.
     fn inner_walls(&self) -> &[(BodyId, Curve)];
 }
@@ -34,8 +38,8 @@ pub(crate) struct ShapeQuery<'a> {
     pub slop: f64,
     pub ignored: SmallVec<[BodyId; 4]>,
     pub one_way: Option<&'a dyn OneWay>,
-    /// How long the bodies that have a velocity have been moving. `None` if all stand still.
-    pub clock: Option<f64>,
+    /// `None` if all bodies stand still.
+    pub clock: Option<Clock<'a>>,
 }
 
 impl<'a> ShapeQuery<'a> {
@@ -43,6 +47,17 @@ impl<'a> ShapeQuery<'a> {
     pub fn new(world: &World<'a>, shape: &'a ConvexShape, position: Xy) -> Self {
         let slop = tolerance(world.rel_tol, shape.magnitude(position));
         Self { world: *world, shape, slop, ignored: SmallVec::new(), one_way: None, clock: None }
+    }
+
+    /// The same shape against one body where it stands, with no filter.
+    pub fn alone<'b>(&self, body: &'b Placed<'b>) -> ShapeQuery<'b>
+    where
+        'a: 'b,
+    {
+        ShapeQuery {
+            slop: self.slop,
+            ..ShapeQuery::new(&World::of_body(body), self.shape, Xy::ZERO)
+        }
     }
 
     /// The slop against a body with the given largest coordinate. It always covers our own rounding.
@@ -114,9 +129,27 @@ impl<'a> ShapeQuery<'a> {
         self.world.within(bounds, &mut |body| self.ignored.contains(&body.id) || visit(body));
     }
 
+    /// Nothing overlaps a surface that is one-way.
     #[inline(always)]
-    pub fn is_solid(&self, layers: u32, tag: Tag) -> bool {
-        self.one_way.is_none_or(|one_way| !one_way.covers(layers, tag))
+    pub fn is_solid(&self, body: &Placed<'_>, tag: Tag) -> bool {
+        body.one_way.is_none()
+            && self.one_way.is_none_or(|one_way| !one_way.covers(body.layers, tag))
+    }
+
+    /// Whether a hit counts, by the filter and by the rules for one-way surfaces.
+    pub(super) fn is_stopped(&self, body: &Placed<'_>, hit: &CastHit) -> bool {
+        let Hit64 { surface, arrival, .. } = hit.contact;
+        // The underside of a box has ends too, which could be met from within.
+        let is_outside = |(curve, _): &(Curve, _)| {
+            curve.is_wall() || curve.normal_at(arrival.position()).dot(surface.normal) > 0.0
+        };
+        let stops = || {
+            !surface.inside
+                && hit.edge.as_ref().is_none_or(is_outside)
+                && body.one_way.is_none_or(|side| side.dot(surface.normal) > MIN_FACING)
+                && self.one_way.is_none_or(|one_way| one_way.stops(body, hit))
+        };
+        (self.is_solid(body, surface.tag) || stops()) && self.world.admits(|| hit.contact)
     }
 
     /// Whether the filter lets a body be overlapped by the shape at a position.
@@ -161,8 +194,8 @@ impl<'a> ShapeQuery<'a> {
             _ => body.holds(center),
         };
         holds
-            && (self.one_way.is_none()
-                || self.is_solid(body.layers, overlap_at(body, center).surface.tag))
+            && body.one_way.is_none()
+            && (self.one_way.is_none() || self.is_solid(body, overlap_at(body, center).surface.tag))
     }
 
     /// Whether a body is in the straight way between two places (rule 11). A solid that holds the
@@ -186,6 +219,25 @@ impl<'a> ShapeQuery<'a> {
         };
         self.find_curve(body, Aabb::between(start, end).grown(core), &blocks).is_some()
             && self.admits(body, from)
+    }
+
+    /// The same for any body.
+    pub fn is_any_in_the_way(&self, from: Xy, to: Xy) -> bool {
+        let mut is_open = true;
+        self.bodies(self.shape.bounds(from).union(self.shape.bounds(to)), &mut |body| {
+            is_open = !self.is_in_the_way(body, from, to);
+            is_open
+        });
+        !is_open
+    }
+
+    /// Whether a solid curve of a body is between two points.
+    pub(super) fn is_between(&self, body: &Placed<'_>, from: Xy, to: Xy) -> bool {
+        let path = Curve::line(from, to, Tag::default());
+        let crosses = |curve: &Curve| capsule_meets(&path, 0.0, 0.0, curve);
+        from != to
+            && self.find_curve(body, Aabb::between(from, to), &crosses).is_some()
+            && self.admits(body, to - self.shape.center)
     }
 
     /// A solid curve of a body that the shrunk shape meets.
@@ -213,7 +265,7 @@ impl<'a> ShapeQuery<'a> {
     ) -> Option<Curve> {
         let mut found = None;
         body.curves_while(bounds, &mut |curve| {
-            found = (self.is_solid(body.layers, curve.tag) && passes(curve)).then_some(*curve);
+            found = (self.is_solid(body, curve.tag) && passes(curve)).then_some(*curve);
             found.is_none()
         });
         found

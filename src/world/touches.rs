@@ -2,12 +2,12 @@
 
 use super::pairs::{Pair, PairFinder, PairRule};
 use super::{Subject, World};
-use crate::history::Bookmark;
+use crate::history::{Bookmark, Stamp};
 use crate::index::{CollisionFilter, Proxy};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Motion, StableSort, Xy, sort_ids};
 use crate::ray::BodyId;
-use crate::scene::{Bodies, Jump, SEARCH_COST};
+use crate::scene::{Bodies, SEARCH_COST};
 use alloc::vec::Vec;
 
 /// A pair begins within the tolerances at which any mover rests, and ends only well beyond them.
@@ -30,9 +30,10 @@ pub struct TouchTracker {
     pub continuous: u32,
     /// Places that bodies have passed since the last update, in the order passed.
     pub waypoints: Vec<(BodyId, Xy)>,
-    /// Where each continuous body was at the last update, by id.
+    /// Where each continuous body was at the last update, by id, and when that was. The scene's record
+    /// will not do, since any number of frames may pass between two updates.
     pub starts: Vec<(BodyId, Xy)>,
-    pub jumps_seen: u64,
+    pub stamp: Stamp,
     pub current: Vec<Pair>,
     pub events: Vec<Touch>,
     before: Vec<Pair>,
@@ -51,7 +52,7 @@ impl TouchTracker {
             continuous: 0,
             waypoints,
             starts,
-            jumps_seen: 0,
+            stamp: 0,
             current,
             events,
             before,
@@ -106,26 +107,17 @@ impl TouchTracker {
 
     /// Finds what the bodies with a path have crossed.
     fn follow(&mut self, world: &World<'_>, bodies: &Bodies) {
-        let Self { finder, continuous, waypoints, starts, jumps_seen, crossed, .. } = self;
+        let Self { finder, waypoints, starts, stamp, crossed, .. } = self;
         let position = |id: BodyId| bodies.slot(id).ok().map(|slot| slot.placement().shift);
         crossed.clear();
-        if *continuous != 0 {
-            for (id, jump) in bodies
-                .jumps
-                .since(core::mem::replace(jumps_seen, bodies.jumps.watch(f64::INFINITY)))
-            {
-                if let (Jump::Appeared, Ok(at)) = (jump, starts.binary_search_by_key(id, |it| it.0))
-                {
-                    starts[at].1 = position(*id).unwrap_or(starts[at].1);
-                }
-            }
-        }
+        let since = core::mem::replace(stamp, bodies.motions.timeline.now);
+        starts.retain(|&(id, _)| bodies.slot(id).is_ok());
         // A path that was given stands in for the straight line.
         waypoints.stable_sort_by(|p, q| p.0.cmp(&q.0));
         let given = waypoints.len();
-        for &(id, start) in starts.iter().filter(|it| position(it.0).is_some_and(|now| now != it.1))
-        {
-            if waypoints[..given].binary_search_by_key(&id, |it| it.0).is_err() {
+        for &(id, start) in starts.iter().filter(|it| position(it.0) != Some(it.1)) {
+            let is_teleported = bodies.motions.get(id.slot).appeared > since;
+            if !is_teleported && waypoints[..given].binary_search_by_key(&id, |it| it.0).is_err() {
                 waypoints.push((id, start));
             }
         }
@@ -152,7 +144,8 @@ impl TouchTracker {
                     &Proxy::capsule(center, center + (to - from), half.length() + radius),
                     &mut |other| {
                         let hit = (other.id != id).then(|| {
-                            World::of_body(other).sweep_body(&mover, Motion::straight(to - from))
+                            World::of_body(&other.all_solid())
+                                .sweep_body(&mover, Motion::straight(to - from))
                         });
                         hit.flatten().inspect(|_| cross(other.id));
                         true

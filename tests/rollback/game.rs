@@ -143,7 +143,7 @@ impl Game {
         let pose =
             Pose::new([160.0 * wave(*frame, 700) - 80.0, -4.0], 0.4 * wave(*frame, 130) - 0.2);
         scene.set_pose(lifts[1], pose.unwrap()).unwrap();
-        // It strikes from further than a walker watches.
+        // It strikes from afar.
         let reach = if *frame % 90 < 45 { 140.0 } else { 70.0 };
         scene.set_position(*piston, [reach, 0.0]).unwrap();
     }

@@ -121,15 +121,16 @@ fn crates_beside_a_blocked_one_stay_and_bad_numbers_move_nothing() {
 }
 
 #[test]
-fn a_slanting_shove_takes_along_a_crate_that_is_overlapped_and_stops_at_such_a_wall() {
+fn a_slanting_shove_takes_along_a_crate_that_is_overlapped_and_slides_along_such_a_wall() {
     let (square, hand) = (Rect::from_size([2.0, 2.0]).unwrap(), Circle::from_radius(0.5).unwrap());
-    for (layers, goes) in [(1, 0.4), (2, 0.0)] {
+    for (layers, goes) in [(1, [1.0, 0.4]), (2, [1.16, 0.0])] {
         let mut hall: Scene = Scene::new();
         let first = hall.insert(square, ());
         let other = Body::new(square).with_layers(layers).with_position([0.0, 2.0 - 1e-4]).unwrap();
         let other = hall.insert(other, ());
         let free = hall.shove(&hand.into(), [-1.5, 0.0], [1.0, 0.4], 1, u32::MAX);
-        approx::assert_abs_diff_eq!(free.y, goes, epsilon = 1e-4);
+        approx::assert_abs_diff_eq!(free, [1.0, 0.4].into(), epsilon = 1e-4);
+        approx::assert_abs_diff_eq!(hall.position(first).unwrap(), goes.into(), epsilon = 1e-4);
         assert!(hall.contact_between(first, other, 1.0).unwrap().distance > -2e-4);
     }
 }

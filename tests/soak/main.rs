@@ -14,6 +14,7 @@ mod crowds;
 mod grenades;
 mod levels;
 mod movers;
+mod moving_walls;
 mod pinball;
 mod rays;
 mod rest;

@@ -80,16 +80,12 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
                 velocity[1] -= 900.0 * FRAME;
                 let moved = scene.advance(&ball, position, velocity, FRAME, |_| response);
                 scene.step(FRAME).unwrap();
-                if moved.is_stuck() {
-                    crushed += 1;
-                    break;
-                }
                 let touch = |hit: &Hit<BodyId>| {
                     (f64::from(hit.time()), vector(hit.position) + vector(hit.normal) * RADIUS)
                 };
                 let mut legs = vec![(0.0, Vector::from(position.map(f64::from)))];
                 legs.extend(moved.contacts().iter().filter(|it| !it.inside).map(touch));
-                legs.push((f64::from(FRAME), vector(moved.position)));
+                legs.push((f64::from(FRAME - moved.time_left()), vector(moved.position)));
                 // A leg that slides along a flipper is curved, and is judged by where it ends.
                 let is_straight = moved.waypoints().count() <= legs.len() && legs.len() > 1;
                 for at in 0..2 {
@@ -100,7 +96,7 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
                     );
                     let end = crate::real::turned(
                         vector(moved.position) - pivots[at],
-                        -angles(lift + rate * f64::from(FRAME))[at],
+                        -angles(lift + rate * f64::from(FRAME - moved.time_left()))[at],
                     );
                     let last = moved.contacts().last().filter(|it| {
                         it.body == flippers[at]
@@ -114,6 +110,13 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
                             > -0.3 * RADIUS),
                         "shot {shot}, frame {frame}: {moved:?}"
                     );
+                }
+                // One that is crushed has crossed nothing up to then, and is still on the table.
+                if moved.is_stuck() {
+                    let wall = walls.nearest(moved.position).unwrap();
+                    assert!(f64::from(wall.distance) > RADIUS - 0.1, "shot {shot}: {moved:?}");
+                    crushed += 1;
+                    break;
                 }
                 let depth = scene
                     .nearest(moved.position)

@@ -29,6 +29,12 @@ fn array(values: &Value) -> Vec<u64> {
     items(values).iter().map(word).collect()
 }
 
+fn flat(value: &Value) -> Vec<u64> {
+    value
+        .as_array()
+        .map_or_else(|| vec![word(value)], |items| items.iter().flat_map(flat).collect())
+}
+
 fn list(values: &Value, each: impl Fn(&Value) -> Vec<u64>) -> Vec<u64> {
     [items(values).len() as u64].into_iter().chain(items(values).iter().flat_map(each)).collect()
 }
@@ -48,6 +54,13 @@ fn signed(mut document: Value) -> Value {
             [start, array(&body["pose"])].concat()
         }
     };
+    let option = |it: &Value| if it.is_null() { vec![0] } else { [vec![1], flat(it)].concat() };
+    let properties = |it: &Value| {
+        [one(&it["slot"]), option(&it["group"]), option(&it["one_way"]), one(&it["is_walker"])]
+            .concat()
+    };
+    let tile_tags =
+        |it: &Value| [one(&it["area"]), array(&it["grid"]), list(&it["changes"], array)].concat();
     let words = [
         one(&document["version"]),
         one(&document["bits"]),
@@ -56,6 +69,12 @@ fn signed(mut document: Value) -> Value {
         list(&document["slots"], slot),
         list(&document["free"], one),
         list(&document["masks"], array),
+        list(&document["properties"], properties),
+        list(&document["velocities"], flat),
+        array(&document["stamps"]),
+        list(&document["appearances"], array),
+        list(&document["moves"], flat),
+        list(&document["tile_tags"], tile_tags),
     ];
     let bytes = words.concat().into_iter().flat_map(u64::to_le_bytes);
     let hash = bytes
@@ -79,10 +98,32 @@ fn shape_of(terms: Value) -> Value {
 
 #[test]
 fn the_checksum_is_as_documented() {
-    for document in
-        [sample("shape")["saved"].take(), sample("terrain"), sample("scene")["geometry"].take()]
-    {
+    for document in [
+        sample("shape")["saved"].take(),
+        sample("terrain"),
+        sample("scene")["geometry"].take(),
+        sample("framed")["geometry"].take(),
+    ] {
         assert_eq!(signed(document.clone()), document);
+    }
+}
+
+#[test]
+fn bad_details_of_bodies_are_refused() {
+    let framed = sample("framed");
+    for (path, value, cause) in [
+        ("/properties/0/slot", json!(99), "out of order"),
+        ("/properties/0/one_way", json!(["0", "2"]), "unit length"),
+        ("/velocities/0/0", json!(99), "missing"),
+        ("/stamps/0", json!(1), "stamps"),
+        ("/stamps/0", json!(u64::MAX), "stamps"),
+        ("/moves/0/2/0", json!("NaN"), "not finite"),
+        ("/moves/0/2/2", json!("inf"), "not finite"),
+        ("/tile_tags/0/grid/2", json!("0"), "cell width"),
+        ("/terms/0/2", json!(["64", "0", "0", "1", "1"]), "version"),
+    ] {
+        let geometry = with(framed["geometry"].clone(), path, value);
+        assert_refused::<Scene<u32>>(json!({"geometry": geometry, "data": framed["data"]}), cause);
     }
 }
 

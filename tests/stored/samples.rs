@@ -9,8 +9,8 @@ use std::f32::consts::PI;
 
 /// The version that is written, and the older one that each name also has.
 const VERSION: u32 = 3;
-const RELEASED: [(&str, u32); 5] =
-    [("shape", 1), ("terrain", 1), ("scene", 1), ("moving", 2), ("kept", 2)];
+const RELEASED: [(&str, u32); 6] =
+    [("shape", 1), ("terrain", 1), ("scene", 1), ("moving", 2), ("kept", 2), ("tiles", 2)];
 
 fn path(name: &str, version: u32, format: Format) -> String {
     let extension = format!("{format:?}").to_lowercase();
@@ -79,6 +79,45 @@ fn masked() -> Result<(Scene<u32>, Crowd), Error> {
     let mut crowd = Crowd::new(1).walls(2).rounds(3);
     crowd.set_weight(ghost, f32::INFINITY)?;
     Ok((scene, crowd))
+}
+
+/// Has tile tags, a group, a one-way body and a velocity, and is in the middle of a frame.
+fn framed() -> Result<Scene<u32>, Error> {
+    let mut scene = Scene::new();
+    scene.insert(Body::new(tiles()?).with_group(4).one_way([0.0, 1.0])?, 0);
+    let paddle = scene.insert(Body::new(Segment::new([0.0, 5.0], [0.0, 15.0])?).of_walker(), 1);
+    scene.set_surface_velocity(paddle, [0.0, 1.0])?;
+    scene.step(1.0)?;
+    scene.set_pose(paddle, Pose::new([9.0, 0.0], 0.01)?)?;
+    Ok(scene)
+}
+
+/// Nine tiles, whose middle one has a tag that no edge shows.
+fn tiles() -> Result<Terrain, Error> {
+    let grid = Grid::new([0.0; 2], [1.0; 2])?;
+    Terrain::from_tiles(grid, [3, 3], |cell| Tile::Full(Tag(u32::from(cell == [1, 1]))))
+}
+
+#[test]
+fn a_frame_that_has_begun_goes_on() {
+    let ball = Mover::from(Circle::from_radius(1.0).unwrap());
+    for copy in loaded::<Scene<u32>>("framed") {
+        let ground = copy.iter().next().unwrap().0;
+        assert_eq!(
+            (copy.group_of(ground), copy.one_way_of(ground)),
+            (Some(4), Some([0.0, 1.0].into()))
+        );
+        assert!(copy.slide(&ball, [3.0, 10.0], [0.0; 2], 1.0).position.x > 9.0);
+        assert_eq!(copy.checksum(), framed().unwrap().checksum());
+    }
+}
+
+#[test]
+fn the_tags_of_tiles_load() {
+    for mut land in loaded::<Terrain>("tiles") {
+        land.set_tile(Grid::new([0.0; 2], [1.0; 2]).unwrap(), [0, 1], Tile::Empty).unwrap();
+        assert_eq!(land.cast(Ray::new([-1.0, 1.5], [1.0, 0.0])).unwrap().tag, Tag(1));
+    }
 }
 
 #[test]
@@ -175,8 +214,10 @@ fn the_samples_are_what_this_version_writes() -> Result<(), Error> {
             format.save(&moving()?),
             format.save(&Kept::new()?),
             format.save(&masked()?),
+            format.save(&framed()?),
+            format.save(&tiles()?),
         ];
-        let names = ["shape", "terrain", "scene", "moving", "kept", "masked"];
+        let names = ["shape", "terrain", "scene", "moving", "kept", "masked", "framed", "tiles"];
         for (name, saved) in names.into_iter().zip(saved) {
             if std::env::var_os("CARVE2D_WRITE_SAMPLES").is_some() {
                 std::fs::write(path(name, VERSION, format), &saved).unwrap();

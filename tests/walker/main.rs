@@ -12,6 +12,7 @@ mod curves;
 mod frame_rates;
 mod one_way;
 mod platforms;
+mod riders;
 mod roaming;
 mod slopes;
 mod stage;

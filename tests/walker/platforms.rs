@@ -222,6 +222,7 @@ fn stacked_crates_ride_a_lift_in_any_order_of_updating() {
             let lift = scene.insert(Rect::from_corners([-40.0, -8.0], [40.0, 0.0]).unwrap(), ());
             let mut crates: Vec<_> = (0..order.len())
                 .map(|at| Body::new(block).with_position([0.0, 8.0 + 16.0 * at as f32]).unwrap())
+                .map(|body| if speed > 8.0 { body.of_walker() } else { body })
                 .map(|body| (scene.insert(body, ()), Walker::new(block)))
                 .collect();
             for frame in 0..110 {
@@ -247,7 +248,7 @@ fn stacked_crates_ride_a_lift_in_any_order_of_updating() {
 }
 
 #[test]
-fn a_small_roof_that_has_a_pose_crushes_a_frame_later_and_is_not_passed() {
+fn a_small_roof_that_has_a_pose_crushes_and_is_not_passed() {
     for (mut stage, lift) in lifts().filter(|(stage, lift)| stage.scene.layers_of(*lift) == Some(1))
     {
         let roof = stage.add(Segment::new([-20.0, 0.0], [20.0, 0.0]).unwrap());
@@ -262,7 +263,7 @@ fn a_small_roof_that_has_a_pose_crushes_a_frame_later_and_is_not_passed() {
                 DT,
             );
             position = walked.position.to();
-            assert!(frame > 20 || walked.is_crushed() == (frame >= 12), "{frame}: {walked:?}");
+            assert!(frame > 20 || walked.is_crushed() == (frame >= 11), "{frame}: {walked:?}");
             assert!(stage.turn(position).y < stage.height() + 10.5, "{frame}: {position}");
         }
     }

@@ -41,7 +41,7 @@ impl Plugin for Carve2dPlugin {
             .add_message::<TouchEnded>()
             .add_plugins((sync::observe, motion::observe))
             .configure_sets(FixedPostUpdate, (Sync, Move, Touch).chain())
-            .add_systems(PostStartup, sync().in_set(Sync))
+            .add_systems(PostStartup, (sync(), motion::end_frame).chain().in_set(Sync))
             .add_systems(FixedFirst, interpolation::begin_step)
             .add_systems(
                 FixedPostUpdate,

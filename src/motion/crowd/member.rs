@@ -1,16 +1,18 @@
 //! One body of a crowd, for the length of one call: whether it overlaps another, and how it is pushed.
 
+use super::Settings;
 use crate::collide::ConvexShape;
+use crate::collide::slop::OVERLAP_DEPTH;
 use crate::csg::Solid;
 use crate::index::{CollisionFilter, Proxy};
 use crate::math::float::min;
 use crate::math::tolerance::tolerance;
-use crate::math::{Aabb, Xy, xy};
+use crate::math::{Aabb, Xy, sort_ids, xy};
 use crate::motion::move_loop::MoveState;
 use crate::ray::BodyId;
-use crate::scene::{Bodies, Packed};
+use crate::scene::{Bodies, Packed, Period};
 use crate::world::{PushLimits, ShapeQuery, World};
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec::Vec};
 
 /// What every test of a pair reads. For two discs, that is all.
 #[derive(Clone, Copy)]
@@ -108,7 +110,7 @@ impl Member {
         walls: &World<'_>,
         by: Xy,
     ) -> Xy {
-        let walls = walls.met_by(details.filter);
+        let walls = walls.met_by(details.id);
         let from = self.offset();
         let mut to = from + by;
         let most =
@@ -128,6 +130,46 @@ impl Member {
         self.center = self.start + to;
         to - from
     }
+}
+
+/// The slots and offsets of the members that a wall has run into in this frame.
+pub(super) fn pushed_by_walls(world: &World<'_>, settings: &Settings) -> Vec<(u32, Xy)> {
+    let walls = world.on_layers(settings.wall_layers());
+    let Some((bodies, frame)) = world.bodies().zip(world.clock(1.0)) else { return Vec::new() };
+    let period = Period { has_velocities: false, ..frame.period };
+    let mut reached = Vec::new();
+    walls.within(Aabb::EVERYTHING, &mut |wall| {
+        if let Some(course) = bodies.course(wall.id.slot, &period) {
+            let reach = wall.bounds().grown(bodies.speed(wall.id.slot, &course));
+            world.on_layers(settings.members).within(reach, &mut |member| {
+                let is_new = bodies.motions.get(member.id.slot).appeared > period.since;
+                if !is_new && member.layers & settings.wall_layers() == 0 {
+                    reached.push(member.id);
+                }
+                true
+            });
+        }
+        true
+    });
+    sort_ids(&mut reached);
+    let pushed = |id: BodyId| {
+        let shape = world.body_of(id)?.convex_cover()?;
+        let position = bodies.slots[id.slot as usize].placement().shift;
+        let from =
+            bodies.motions.since(id.slot, period.since).map_or(Xy::ZERO, |it| it.from - position);
+        let query = ShapeQuery::new(&walls.met_by(id), &shape, from);
+        let replay = query.replaying(period.since, &[]);
+        // One that the game has slid has been pushed already.
+        if query.is_free(Xy::ZERO, OVERLAP_DEPTH)
+            && replay.crossed_wall([from, Xy::ZERO], 1.0).is_none()
+        {
+            return None;
+        }
+        let mut state = MoveState::new(from, Xy::ZERO, 1.0);
+        state.carry(&replay, Xy::ZERO);
+        Some((id.slot, state.position))
+    };
+    reached.into_iter().filter_map(pushed).collect()
 }
 
 /// A body's proxy, and whether that is the body itself.

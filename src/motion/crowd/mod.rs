@@ -10,6 +10,7 @@ use crate::scene::Scene;
 use crate::world::Source;
 use alloc::collections::BTreeMap;
 use core::{fmt, marker::PhantomData};
+use member::pushed_by_walls;
 use solver::Solver;
 
 /// The rounds of a crowd that has not been given a number.
@@ -17,7 +18,8 @@ const DEFAULT_ROUNDS: u32 = 8;
 
 /// Keeps the bodies on some layers apart, from frame to frame.
 ///
-/// They slide along the walls, and never go through one. A member that is not convex counts as its box.
+/// They slide along the walls, and never go through one. A wall whose pose has been set [in this frame](crate#how-bodies-move)
+/// pushes them. A member that is not convex counts as its box.
 /// Members and walls that their [masks](crate::Body::with_mask) keep from meeting pass through each other.
 ///
 /// In one call none moves further than its own radius, so a dense pile takes some frames to spread. The
@@ -113,6 +115,10 @@ impl<T: Scalar> Crowd<T> {
     /// Pushes the members apart, and returns the deepest overlap that it met. If that is zero, none
     /// overlapped and none has moved. A crowd with too little room never gets there.
     pub fn separate<D>(&mut self, scene: &mut Scene<D, T>) -> T {
+        if self.settings.rounds > 0 {
+            let mut offsets = pushed_by_walls(&scene.world(), &self.settings);
+            scene.bodies.shift_all(&mut offsets, T::round_pair);
+        }
         let deepest = self.solver.solve(&scene.world(), &scene.bodies, &self.settings);
         scene.bodies.shift_all(&mut self.solver.offsets, T::round_pair);
         T::narrow(deepest)

@@ -92,8 +92,8 @@ pub(super) struct Solver {
     pair_count: usize,
     /// Those that a pass is to look at.
     close: Vec<u64>,
-    /// The result: how far each member that has moved has gone.
-    pub offsets: Vec<(BodyId, Xy)>,
+    /// The result: the slot of each member that has moved, and how far.
+    pub offsets: Vec<(u32, Xy)>,
 }
 
 impl Solver {
@@ -126,18 +126,18 @@ impl Solver {
 
     /// Whether a member has moved is hard to predict, so each is written.
     fn list_offsets(&mut self) {
-        self.offsets.resize(self.members.len(), (BodyId::SOLE, Xy::ZERO));
+        self.offsets.resize(self.members.len(), (0, Xy::ZERO));
         let mut count = 0;
         for (member, &id) in self.members.iter().zip(&self.ids) {
             let offset = member.offset();
-            self.offsets[count] = (id, offset);
+            self.offsets[count] = (id.slot, offset);
             count += usize::from((offset.x != 0.0) | (offset.y != 0.0));
         }
         self.offsets.truncate(count);
     }
 
-    /// Lists the members and their boxes, in the order of their ids. Returns whether any has a mask that
-    /// leaves something out.
+    /// Lists the members and their boxes, in the order of their ids. Returns whether masks or groups
+    /// may keep some from meeting.
     fn gather(&mut self, bodies: &Bodies, settings: &Settings, skin: f64) -> bool {
         let is_on_layer = |filter: CollisionFilter| filter.layers & settings.members != 0;
         if !bodies.list_few(&is_on_layer, bodies.slots.len() / SEARCH_COST, &mut self.slots) {
@@ -173,7 +173,7 @@ impl Solver {
                 members[at].lightness = 1.0 / weight;
             }
         }
-        masks != u32::MAX
+        masks != u32::MAX || !bodies.properties.is_empty()
     }
 
     /// The place of a member's details, which are worked out when first needed.
@@ -196,11 +196,10 @@ impl Solver {
         // No pair counts as wanted, so that the work has a bound.
         let mut count = strips.sweep(&|_, _| false, pairs, 0)?;
         if has_masks {
-            let filter = |at: u32| bodies.slots[ids[at as usize].slot as usize].filter;
             pairs.truncate(count);
             pairs.retain(|&pair| {
-                let [ours, theirs] = halves(pair).map(filter);
-                ours.meets(theirs)
+                let [a, b] = halves(pair).map(|at| ids[at as usize].slot);
+                bodies.meet(a, b)
             });
             count = pairs.len();
         }
@@ -234,7 +233,9 @@ impl Solver {
                 &range((&member, &self.details[at as usize])),
                 Some(&is_met),
                 &mut |other| {
-                    if other != at && is_met(self.details[other as usize].filter) {
+                    if other != at
+                        && bodies.meet(self.ids[at as usize].slot, self.ids[other as usize].slot)
+                    {
                         self.pairs.push(joined([at, other]));
                         let is_peer = 2.0 * self.members[other as usize].radius >= member.radius;
                         overlaps +=

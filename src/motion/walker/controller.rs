@@ -1,7 +1,7 @@
 //! What a walker remembers, and the order of one frame.
 
 use super::one_way::{Drop, OneWayRules};
-use super::platforms::{Ground, Watched};
+use super::platforms::{Ground, Seen};
 use super::settings::Settings;
 use super::walk::{Touched, Walk};
 use crate::collide::ConvexShape;
@@ -10,6 +10,7 @@ use crate::math::Xy;
 use crate::math::float::max;
 use crate::math::tolerance::MARGIN;
 use crate::motion::move_loop::MoveState;
+use crate::ray::BodyId;
 use crate::world::{ShapeQuery, World};
 
 #[derive(Clone, Debug)]
@@ -25,13 +26,14 @@ pub(crate) struct Memory {
     pub position: Xy,
     pub ground: Option<Ground>,
     pub drop: Option<Drop>,
-    pub watched: Watched,
+    pub seen: Seen,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Outcome {
     pub touched: Touched,
     pub carried: Xy,
+    pub true_velocity: Xy,
 }
 
 impl Default for Controller {
@@ -62,16 +64,17 @@ impl Controller {
         let mut query = ShapeQuery { one_way: Some(&platforms), ..query };
 
         state.position = memory.footing(&query, settings, state.position).unwrap_or(state.position);
-        let carried = memory.watched.carry(&query, settings, memory.ground.as_ref(), state);
-        if !carried.riders.is_empty() {
-            // It cannot jump while it overlaps them.
-            state.velocity = state.velocity.pushed_back(-settings.up, 0.0);
-            query.ignored = carried.riders;
-        }
+        let start = state.position;
+        let carried = memory.carry(&mut query, settings, state);
+        let is_run_through = core::mem::take(&mut state.is_stuck);
         let mut walk = Walk::new(settings, &query, state.velocity, memory.ground.is_some());
         state.run(&mut query, settings.push_limits(shape), &mut walk);
-        state.is_stuck |= carried.is_run_through;
+        state.is_stuck |= is_run_through;
 
+        // What it has risen to is no walker that has come down on it.
+        let has_risen = (state.position - start).dot(settings.up) > 0.0 && world.is_scene();
+        let roof = has_risen
+            .then(|| query.cast(state.position, settings.up, 2.0 * MARGIN * query.slop).hit);
         memory.position = state.position;
         memory.ground = walk.touched.ground.map(|at| Ground::new(&state.contacts[at], shape));
         let is_falling = memory.ground.is_none() && state.velocity.dot(settings.up) <= 0.0;
@@ -79,11 +82,19 @@ impl Controller {
             !is_falling
                 || drop.normal.dot(state.position - drop.point) + shape.support(drop.normal) < 0.0
         });
-        memory.watched.clear();
-        if world.is_scene() {
-            memory.watched.update(&query, settings, state.position);
+        let touched = state.contacts.iter().map(|contact| contact.body);
+        let touched = touched.chain(roof.flatten().map(|hit| hit.contact.body));
+        memory.seen = Seen::new(world, touched.chain(memory.drop.map(|drop| drop.body)));
+        let ground_velocity = if carried == Xy::ZERO || state.duration == 0.0 {
+            Xy::ZERO
+        } else {
+            carried / state.duration
+        };
+        Outcome {
+            touched: walk.touched,
+            carried,
+            true_velocity: walk.true_velocity + ground_velocity,
         }
-        Outcome { touched: walk.touched, carried: carried.by }
     }
 
     /// Brings the memory up to date with what the game has done since the last frame.
@@ -91,18 +102,18 @@ impl Controller {
         let (memory, shape) = (&mut self.memory, query.shape);
         let wants_to_drop = core::mem::take(&mut memory.wants_to_drop);
         if !position.is_within(2.0 * (shape.outer_radius + MARGIN * query.slop), memory.position) {
-            (memory.ground, memory.drop) = (None, None);
-            return memory.watched.clear();
+            return *memory = Memory::default();
         }
-        memory.watched.catch_up(query, position);
-        let lets_go =
-            |it: &mut Ground| wants_to_drop && self.settings.is_one_way(it.layers, it.tag);
+        let is_one_way = |id: BodyId| query.body(id).is_some_and(|body| body.one_way.is_some());
+        let lets_go = |it: &mut Ground| {
+            wants_to_drop && (self.settings.is_one_way(it.layers, it.tag) || is_one_way(it.body))
+        };
         if let Some(Ground { body, foot, normal, tol, .. }) = memory.ground.take_if(lets_go) {
             let thickness = 0.25 * shape.inner_radius + MARGIN * tol;
             memory.drop = Some(Drop { body, point: foot, normal, thickness });
         }
         if let Some(drop) = &mut memory.drop
-            && let Some(motion) = memory.watched.motion(&query.world, drop.body)
+            && let Some(motion) = memory.seen.motion(&query.world, drop.body)
         {
             (drop.point, drop.normal) = (motion.point(drop.point), motion.direction(drop.normal));
         }
@@ -113,15 +124,12 @@ impl Controller {
             OneWayRules { settings: &self.settings, drop: None, inner_walls: Default::default() };
         let query =
             ShapeQuery { one_way: Some(&platforms), ..ShapeQuery::new(world, shape, position) };
-        let (Self { settings, memory }, Some(place)) =
-            (self, self.memory.footing(&query, &self.settings, position))
-        else {
-            return false;
-        };
+        let memory = &self.memory;
+        let Some(place) = memory.footing(&query, &self.settings, position) else { return false };
         // Ground that has moved since the last walk will take the walker along.
         let ground = memory.ground.filter(|_| position.is_within(query.slop, memory.position));
         let ride =
-            ground.and_then(|ground| memory.watched.ride(&query, settings, &ground, place, 0.0));
+            ground.and_then(|ground| memory.seen.ride(&query, &self.settings, &ground, place, 0.0));
         query.is_free(ride.unwrap_or(place), OVERLAP_DEPTH)
     }
 }
@@ -135,12 +143,27 @@ impl Memory {
         if growth == 0.0 || upness <= 0.0 || !position.is_within(query.slop, self.position) {
             return Some(position);
         }
-        let (place, mut is_open) =
-            (position + settings.up * (growth / max(upness, settings.min_cos)), true);
-        query.bodies(query.shape.bounds(position).union(query.shape.bounds(place)), &mut |body| {
-            is_open = !query.is_in_the_way(body, position, place);
-            is_open
+        let place = position + settings.up * (growth / max(upness, settings.min_cos));
+        (!query.is_any_in_the_way(position, place)).then_some(place)
+    }
+
+    /// Catches up with the bodies that have moved, and leaves the walkers that it lifts out of the query.
+    /// Returns how far the ground took it.
+    fn carry(&self, query: &mut ShapeQuery<'_>, settings: &Settings, state: &mut MoveState) -> Xy {
+        let start = state.position;
+        let ride = self.ground.and_then(|it| {
+            Some((it.body, self.seen.ride(query, settings, &it, start, state.time)?))
         });
-        is_open.then_some(place)
+        let lift = ride.map_or(0.0, |(_, goal)| max((goal - start).dot(settings.up), 0.0));
+        let jump = max(state.velocity.dot(settings.up) * state.time, 0.0);
+        if lift + jump > 0.0 {
+            let room = self.seen.lift_walkers(query, settings, start, lift + jump);
+            // A jump ends where the one on top meets a ceiling.
+            if !query.ignored.is_empty() && room < lift + jump && jump > 0.0 {
+                state.velocity = state.velocity.pushed_back(-settings.up, 0.0);
+            }
+        }
+        self.seen.carry(query, ride, state);
+        ride.map_or(Xy::ZERO, |_| state.position - start)
     }
 }

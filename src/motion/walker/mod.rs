@@ -8,7 +8,10 @@ pub(crate) mod platforms;
 mod probes;
 pub(crate) mod settings;
 mod steering;
+mod tuning;
 mod walk;
+
+pub use tuning::WalkerSettings;
 
 use super::move_loop::MoveState;
 use super::moved::Moved;
@@ -258,6 +261,13 @@ impl<T: Scalar, B: Copy> Walked<B, T> {
     /// How far the ground carried the walker. It is part of the new position.
     pub fn carried(&self) -> Vector2<T> {
         T::narrow_vector(self.outcome.carried)
+    }
+
+    /// The velocity that the walker has in the world: along the slope that it stands on, and with that of
+    /// the ground. When it leaves the ground, go on with the last of these, and a ramp or a lift launches it.
+    #[doc(alias = "real_velocity")]
+    pub fn true_velocity(&self) -> Vector2<T> {
+        T::narrow_vector(self.outcome.true_velocity)
     }
 
     /// The time that was not spent, because the walker is buried or took its 64 sub-steps.

@@ -6,6 +6,7 @@ use crate::math::float::min;
 use crate::math::tolerance::MARGIN;
 use crate::math::{Aabb, Xy};
 use crate::ray::{BodyId, Ray64, Tag};
+use crate::scene::Placed;
 use crate::world::{CastHit, OneWay, World};
 use smallvec::SmallVec;
 
@@ -30,17 +31,12 @@ impl OneWay for OneWayRules<'_> {
         self.settings.is_one_way(layers, tag)
     }
 
-    fn stops(&self, hit: &CastHit) -> bool {
-        let (surface, point) = (&hit.contact.surface, hit.contact.arrival.position());
-        // The underside of a box has ends too, which could be stood on from within.
-        let is_top =
-            |curve: &Curve| curve.is_wall() || curve.normal_at(point).dot(surface.normal) > 0.0;
-        !surface.inside
-            && self.settings.is_walkable(surface.normal)
-            && hit.edge.as_ref().is_none_or(|(curve, _)| is_top(curve))
-            && self
-                .drop
-                .is_none_or(|drop| drop.normal.dot(point - drop.point).abs() > drop.thickness)
+    fn stops(&self, body: &Placed<'_>, hit: &CastHit) -> bool {
+        let is_gate = body.one_way.is_some_and(|side| !self.settings.is_walkable(side));
+        let is_level = |drop: Drop| {
+            drop.normal.dot(hit.contact.arrival.position() - drop.point).abs() <= drop.thickness
+        };
+        is_gate || self.settings.is_walkable(hit.normal()) && !self.drop.is_some_and(is_level)
     }
 
     fn inner_walls(&self) -> &[(BodyId, Curve)] {

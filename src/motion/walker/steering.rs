@@ -34,8 +34,8 @@ impl Steering for Walk<'_> {
         if let Some(ground) = self.surface.as_ref().filter(|_| self.is_standing) {
             let (contact, depth) = settings.underfoot(query, state.position, ground);
             // Settling does not see a one-way platform, into which roundings would add up.
-            if depth > ROUNDING * query.slop && !query.is_solid(contact.layers, contact.surface.tag)
-            {
+            let is_one_way = |body| !query.is_solid(&body, contact.surface.tag);
+            if depth > ROUNDING * query.slop && query.body(contact.body).is_some_and(is_one_way) {
                 state.position = query.cast(state.position, ground.normal(), depth).end.origin;
             }
             // The contact by which it came onto this ground is not listed twice.
@@ -60,5 +60,7 @@ impl Steering for Walk<'_> {
         let run = if self.is_blocked { 0.0 } else { self.run };
         let rise = if self.is_standing { 0.0 } else { self.rise };
         state.velocity = self.forward * run + settings.up * rise;
+        let ground = self.surface.filter(|_| self.is_standing);
+        self.true_velocity = ground.map_or(state.velocity, |it| self.tangent(it.normal()) * run);
     }
 }

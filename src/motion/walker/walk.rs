@@ -40,6 +40,8 @@ pub(super) struct Walk<'a> {
     pub is_blocked: bool,
     pub sub_steps: usize,
     pub touched: Touched,
+    /// The velocity at the end, along the ground if there is any.
+    pub true_velocity: Xy,
 }
 
 impl<'a> Walk<'a> {
@@ -64,6 +66,7 @@ impl<'a> Walk<'a> {
             is_blocked: false,
             sub_steps: 0,
             touched: Touched::default(),
+            true_velocity: Xy::ZERO,
         }
     }
 

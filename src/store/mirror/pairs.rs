@@ -44,7 +44,8 @@ struct StoredTouches {
     pairs: Vec<(BodyId, BodyId)>,
     starts: Vec<(BodyId, Pair)>,
     waypoints: Vec<(BodyId, Pair)>,
-    jumps_seen: u64,
+    #[serde(alias = "jumps_seen")]
+    stamp: u64,
 }
 
 impl StoredTouches {
@@ -53,14 +54,14 @@ impl StoredTouches {
             (&touches.tracker, touches.tracker.finder.rule());
         let places = |list: &[(BodyId, Xy)]| list.iter().map(|&(id, at)| (id, at.into())).collect();
         Self {
-            version: Version::Two,
+            version: Version::default(),
             masks,
             margin: Number(margin),
             continuous: tracker.continuous,
             pairs: tracker.current.clone(),
             starts: places(&tracker.starts),
             waypoints: places(&tracker.waypoints),
-            jumps_seen: tracker.jumps_seen,
+            stamp: tracker.stamp,
         }
     }
 
@@ -78,7 +79,7 @@ impl StoredTouches {
         let mut touches = touches.within(self.margin.narrow())?.continuous(self.continuous);
         let tracker = &mut touches.tracker;
         (tracker.starts, tracker.waypoints) = (places(self.starts)?, places(self.waypoints)?);
-        (tracker.current, tracker.jumps_seen) = (self.pairs, self.jumps_seen);
+        (tracker.current, tracker.stamp) = (self.pairs, self.stamp);
         Ok(touches)
     }
 }

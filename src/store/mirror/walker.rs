@@ -7,7 +7,7 @@ use crate::math::{Frame, Scalar, Xy, check, xy};
 use crate::motion::Walker;
 use crate::motion::walker::controller::{Controller, Memory};
 use crate::motion::walker::one_way::Drop;
-use crate::motion::walker::platforms::{Ground, Watched};
+use crate::motion::walker::platforms::{Ground, Seen};
 use crate::motion::walker::settings::Settings;
 use crate::ray::{BodyId, Tag};
 use crate::store::buffer::readable_from_buffer;
@@ -51,8 +51,10 @@ struct StoredMemory {
     wants_to_drop: bool,
     ground: Option<StoredGround>,
     drop: Option<StoredDrop>,
-    near: Vec<(BodyId, [Number; 5])>,
-    jumps_seen: Option<u64>,
+    #[serde(alias = "near")]
+    touched: Vec<(BodyId, [Number; 5])>,
+    #[serde(alias = "jumps_seen")]
+    stamp: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,7 +83,7 @@ impl<T: Scalar> Serialize for Walker<T> {
         let Controller { settings, memory } = &self.controller;
         let (settings, memory) = (StoredSettings::of(settings), StoredMemory::of(memory));
         Serialize::serialize(
-            &StoredWalker { version: Version::Two, mover: self.mover(), settings, memory },
+            &StoredWalker { version: Version::default(), mover: self.mover(), settings, memory },
             serializer,
         )
     }
@@ -134,7 +136,7 @@ impl StoredSettings {
 }
 
 impl StoredMemory {
-    fn of(&Memory { wants_to_drop, position, ground, drop, ref watched }: &Memory) -> Self {
+    fn of(&Memory { wants_to_drop, position, ground, drop, ref seen }: &Memory) -> Self {
         let ground =
             ground.map(|Ground { body, layers, tag, foot, normal, depth, tol }| StoredGround {
                 body,
@@ -151,30 +153,20 @@ impl StoredMemory {
             normal: normal.into(),
             thickness: Number(thickness),
         });
-        let near =
-            watched.frames.iter().map(|(id, it)| (*id, it.0.numbers().map(Number))).collect();
-        Self {
-            position: position.into(),
-            wants_to_drop,
-            ground,
-            drop,
-            near,
-            jumps_seen: watched.jumps,
-        }
+        let touched =
+            seen.touched.iter().map(|(id, it)| (*id, it.0.numbers().map(Number))).collect();
+        Self { position: position.into(), wants_to_drop, ground, drop, touched, stamp: seen.stamp }
     }
 
     fn build(self) -> Result<Memory, Refusal> {
-        require(self.near.is_sorted_by(|p, q| p.0 < q.0), "its bodies are out of order")?;
-        let frames = self.near.iter().map(|(id, pose)| Ok((*id, Frame(placement(pose)?))));
+        require(self.touched.is_sorted_by(|p, q| p.0 < q.0), "its bodies are out of order")?;
+        let frames = self.touched.iter().map(|(id, pose)| Ok((*id, Frame(placement(pose)?))));
         Ok(Memory {
             wants_to_drop: self.wants_to_drop,
             position: point(self.position)?,
             ground: self.ground.map(StoredGround::build).transpose()?,
             drop: self.drop.map(StoredDrop::build).transpose()?,
-            watched: Watched {
-                frames: frames.collect::<Result<_, Refusal>>()?,
-                jumps: self.jumps_seen,
-            },
+            seen: Seen { touched: frames.collect::<Result<_, Refusal>>()?, stamp: self.stamp },
         })
     }
 }

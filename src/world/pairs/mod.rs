@@ -36,8 +36,17 @@ struct Request<'a> {
 }
 
 impl World<'_> {
-    /// Whether both bodies of a pair are there, and neither is left out or refused by the filter.
+    /// Whether both bodies of a pair are there and of different groups, and neither is left out or
+    /// refused by the filter.
     pub(crate) fn shows_pair(&self, (a, b): Pair) -> bool {
+        let Some(bodies) = self.bodies() else { return false };
+        let is_shown = |id: BodyId| bodies.slot(id).is_ok() && self.shows(id.slot);
+        if !is_shown(a) || !is_shown(b) || bodies.are_of_one_group(a.slot, b.slot) {
+            return false;
+        }
+        if self.filter.is_none() {
+            return true;
+        }
         let (Some(first), Some(second)) = (self.body_of(a), self.body_of(b)) else { return false };
         [(&first, &second), (&second, &first)].into_iter().all(|(body, other)| {
             self.admits(|| {
@@ -88,7 +97,10 @@ impl PairFinder {
             self.find(bodies, selection, changed);
         }
         self.seen = Some((bodies.changes.bookmark(), selection));
-        let is_narrowed = world.filter.is_some() || !except.is_empty();
+        let is_narrowed = world.filter.is_some()
+            || !except.is_empty()
+            || selection.met_by.is_some()
+            || !bodies.properties.is_empty();
         self.shown = is_narrowed.then(|| {
             let mut shown = self.shown.take().unwrap_or_default();
             shown.clear();

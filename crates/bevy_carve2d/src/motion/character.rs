@@ -40,7 +40,7 @@ pub struct Character {
     /// away what the ground, a wall or a ceiling stops.
     pub velocity: Vec2,
     gravity: Vec2,
-    pub(super) is_top_down: bool,
+    is_top_down: bool,
     pub(crate) walker: Walker,
     last: Outcome,
 }

@@ -2,7 +2,6 @@
 
 mod character;
 mod projectile;
-mod replay;
 
 pub use character::Character;
 pub use projectile::{Impact, Projectile};
@@ -109,11 +108,16 @@ impl Step<'_, '_> {
 
 /// All the moves of a step, and then the colliders of the movers' descendants.
 ///
-/// No observer runs until the end, or it would see rewound bodies, and a `Transform` that it set could
-/// be overwritten by a later move.
+/// No observer runs until the end, or a `Transform` that it set could be overwritten by a later move.
+/// The descendants move after the scene's frame has ended, so that the next step's moves feel them.
 pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
-    let replayed = (replay::rewind, projectile::fly, character::slide, replay::fast_forward);
-    (replayed.chain_ignore_deferred(), character::walk, sync::update_bodies).chain_ignore_deferred()
+    (projectile::fly, character::slide, character::walk, end_frame, sync::update_bodies)
+        .chain_ignore_deferred()
+}
+
+/// No body has a velocity, so the time does not matter.
+pub(crate) fn end_frame(mut space: ResMut<Space>) -> Result {
+    Ok(space.scene.step(0.0)?)
 }
 
 /// Keeps the marker by which bodies are told apart in step with the public components.

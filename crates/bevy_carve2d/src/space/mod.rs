@@ -10,7 +10,7 @@ use crate::placement::{Placement, flattened};
 use bevy_ecs::{entity::EntityHashMap, prelude::*};
 use bevy_math::{Affine2, Affine3A, Vec2};
 use bevy_transform::prelude::*;
-use carve2d::{Body, BodyId, Error, Geometry, Mover, Pose, Scene, Shape};
+use carve2d::{Body, BodyId, Error, Geometry, Mover, Scene, Shape};
 
 /// The scene's own layers say what part a body plays. That leaves all 32 of `CollisionLayers` to the game.
 pub(crate) mod role {
@@ -33,8 +33,6 @@ pub(crate) struct Space {
     pub records: EntityHashMap<Record>,
     /// The entities whose colliders, and those of their descendants, may be out of date.
     pub stale: Vec<Entity>,
-    /// The obstacles that the game has moved for this step, and where each was.
-    pub moved: Vec<(BodyId, Pose)>,
     /// The entities whose bodies have gone or have other layers, since touches were last reported.
     pub regrouped: Vec<Entity>,
 }
@@ -95,9 +93,8 @@ impl Space {
         let is_shifted = old_transform.is_some_and(|it| it.translation != transform.translation);
         if is_new || wanted.is_teleported || is_shifted && roles & role::MOVER != 0 {
             self.scene.teleport(id, placement.pose)?;
-        } else if let Some(from) = self.scene.pose(id).filter(|from| *from != placement.pose) {
+        } else if self.scene.pose(id) != Some(placement.pose) {
             self.scene.set_pose(id, placement.pose)?;
-            self.moved.extend((roles & role::OBSTACLE != 0).then_some((id, from)));
         }
         if (self.scene[id], self.scene.layers_of(id)) != (member, Some(roles)) {
             self.regrouped.extend((!is_new).then_some(member.entity));

@@ -1,0 +1,214 @@
+//! What slides, bounces and balls share: the next contact, and the velocity after it.
+//!
+//! A body that turns, or a hollow one that moves, curves into the way of a mover that lies on it, and
+//! would be met again at once. So such a mover *leans* on it for a short time: it goes on as if the body
+//! were not there, and is then slid to that place from the one that it had on the body. As the body sees
+//! it, that is an ordinary slide among fixed walls, which crosses none.
+
+use super::move_loop::{MAX_SUB_STEPS, MoveState};
+use super::planes::{CollisionPlanes, Plane};
+use super::response::{Reaction, Response64};
+use crate::collide::slop::FACE_DEPTH;
+use crate::math::float::{max, min};
+use crate::math::tolerance::MARGIN;
+use crate::math::{Motion, Xy};
+use crate::ray::BodyId;
+use crate::world::{CastHit, Leg, PushLimits, ShapeQuery};
+use smallvec::SmallVec;
+
+/// A mover that lies on a curving surface strays from it by about this share of each leg.
+pub(super) const STRAY: f64 = 1.0 / 128.0;
+
+/// The most radians that a body turns through in one leg of a mover that leans on it.
+const MAX_LEAN: f64 = 2.0 * STRAY;
+
+pub(super) struct Contacts {
+    pub planes: CollisionPlanes,
+    /// The moving bodies that have been met, and the last response to each.
+    met: SmallVec<[(BodyId, Response64); 2]>,
+    /// How many contacts with them have been new, and how many sub-steps have only kept one up.
+    impacts: usize,
+    pub repeats: usize,
+    leaning: SmallVec<[BodyId; 2]>,
+    /// How often another surface has put off the next leg on those.
+    corner_hits: u32,
+}
+
+impl Contacts {
+    pub fn new(velocity: Xy) -> Self {
+        let planes = CollisionPlanes::new(velocity);
+        Self {
+            planes,
+            met: SmallVec::new(),
+            impacts: 0,
+            repeats: 0,
+            leaning: SmallVec::new(),
+            corner_hits: 0,
+        }
+    }
+
+    pub fn is_leaning(&self) -> bool {
+        !self.leaning.is_empty()
+    }
+
+    /// The way to the next contact. `None` if the mover is crushed.
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        query: &ShapeQuery<'_>,
+        from: Xy,
+        velocity: Xy,
+        time: f64,
+    ) -> Option<Leg> {
+        if self.is_leaning() {
+            return self.lean(query, from, velocity, time);
+        }
+        Some(query.next_contact(from, velocity, time))
+    }
+
+    /// Leaves the planes behind, if the mover or a surface has gone on during a leg.
+    #[inline(always)]
+    pub fn arrive(&mut self, query: &ShapeQuery<'_>, leg: &Leg, velocity: Xy) {
+        let met = leg.hit.as_ref().filter(|_| query.clock.is_some());
+        let surface_speed = met.map_or(0.0, |hit| query.surface_velocity(&hit.contact).length());
+        let speed = max(velocity.length(), max(surface_speed, self.planes.top_speed));
+        if speed * leg.time > query.slop {
+            self.planes.restart(velocity);
+        }
+    }
+
+    /// The plane of a contact. `respond` is called only for a new one.
+    pub fn plane_of(
+        &mut self,
+        query: &ShapeQuery<'_>,
+        hit: &CastHit,
+        velocity: Xy,
+        respond: &mut dyn FnMut() -> Response64,
+    ) -> Plane {
+        let body = hit.contact.body;
+        let normal = hit.normal();
+        let motion = query.motion(body);
+        let surface = query.surface_velocity(&hit.contact);
+        let relative = velocity - surface;
+        // Meeting a surface again without having moved is still the same contact.
+        let mut known = self.planes.response_to(&hit.contact);
+        let earlier = self.met.iter().find(|(id, _)| *id == body);
+        if let Some((motion, &(_, response))) = motion.zip(earlier) {
+            // So is one that only the curve of a surface has closed, or a bounce that is dying away.
+            let arm =
+                (hit.contact.arrival.position() - motion.pivot).length() + query.shape.outer_radius;
+            let slow = 4.0 * STRAY * (relative.length() + 0.5 * motion.spin.abs() * arm);
+            let curves = motion.spin != 0.0 || hit.is_hollow() || hit.contact.surface.inside;
+            if curves && -normal.dot(relative) <= slow || 2 * self.impacts > MAX_SUB_STEPS {
+                known = Some(Response64 { rest_below: f64::INFINITY, ..response.repeated() });
+                self.repeats += 1;
+                if curves {
+                    self.lean_on(body);
+                }
+            }
+        }
+        let response = known.unwrap_or_else(|| {
+            let response = respond();
+            if motion.is_some() {
+                self.met.retain(|(id, _)| *id != body);
+                self.met.push((body, response));
+                self.impacts += 1;
+            }
+            response
+        });
+        // Without friction, a conveyor is as any fixed surface.
+        let velocity = if response.friction > 0.0 || motion.is_some() { surface } else { Xy::ZERO };
+        Plane { body, normal, velocity, response: response.at_velocity(relative, normal) }
+    }
+
+    /// The velocity after a contact. `None` if the mover is wedged.
+    pub fn velocity_after(
+        &mut self,
+        query: &ShapeQuery<'_>,
+        velocity: Xy,
+        plane: Plane,
+    ) -> Option<Xy> {
+        debug_assert!(!matches!(plane.response.reaction, Reaction::Pass | Reaction::Stop));
+        let after = self.planes.solve(velocity, plane, query.world.rel_tol);
+        // The planes of a turning body hold only for an instant, so they cannot tell.
+        let is_turning = |id: &BodyId| query.motion(*id).is_some_and(|motion| motion.spin != 0.0);
+        let turning = after.is_none().then(|| self.planes.bodies().find(is_turning)).flatten();
+        let is_news = |body: &BodyId| *body == plane.body || !self.leaning.contains(body);
+        let Some(body) = turning.filter(is_news) else { return after };
+        self.lean_on(body);
+        Some(velocity)
+    }
+
+    fn lean_on(&mut self, body: BodyId) {
+        if !self.leaning.contains(&body) {
+            self.leaning.push(body);
+        }
+    }
+
+    #[inline(never)]
+    fn lean(&mut self, query: &ShapeQuery<'_>, from: Xy, velocity: Xy, time: f64) -> Option<Leg> {
+        let mut others = query.clone();
+        others.ignored.extend_from_slice(&self.leaning);
+        let motions = self.leaning.iter().filter_map(|&body| query.motion(body));
+        let spin = motions.clone().map(|motion| motion.spin.abs()).fold(0.0, max);
+        let time = min(time, MAX_LEAN / spin);
+        // In a corner, the other side has its say first.
+        if self.corner_hits < 2 {
+            let first = query.cast_at_moving(from, velocity, time);
+            if first.hit.is_some_and(|hit| !self.planes.has_any_within(8.0 * STRAY, hit.normal())) {
+                let leg = others.next_contact(from, velocity, first.time);
+                self.corner_hits += 1;
+                return Some(if leg.hit.is_some() { leg } else { first });
+            }
+        }
+        let mut leg = others.next_contact(from, velocity, time);
+        let mut end = self.pushed(query, from, &leg);
+
+        // In a tight hollow, a long leg would lose too much speed.
+        let length = |motion: Motion| {
+            let swing = motion.spin.abs() * leg.time * (from - motion.pivot).length();
+            (leg.end - query.carried(&motion, from, leg.time)).length() + swing
+        };
+        let allowed = 2.0 * STRAY * motions.map(length).fold(0.0, max) + MARGIN * query.slop;
+        let push = (end - leg.end).length();
+        if push > allowed {
+            leg = others.next_contact(from, velocity, leg.time * max(0.5 * allowed / push, 0.125));
+            end = self.pushed(query, from, &leg);
+        }
+
+        let later = query.after(leg.time);
+        if !later.is_free(end, FACE_DEPTH) || others.after(leg.time).is_any_in_the_way(leg.end, end)
+        {
+            let reach = self.planes.max_squeeze * ((end - leg.end).length() + MARGIN * query.slop);
+            let free = later.free_place(leg.end, reach)?;
+            let mut bodies = self.leaning.iter().filter_map(|&body| later.body(body));
+            if bodies.any(|body| later.is_in_the_way(&body, end, free)) {
+                return None;
+            }
+            end = free;
+        }
+        self.repeats += 1;
+        if leg.hit.is_none() {
+            self.leaning.clear();
+            self.corner_hits = 0;
+        }
+        Some(Leg { end, ..leg })
+    }
+
+    /// Where the bodies that the mover leans on put it, by the end of a leg that has left them out.
+    fn pushed(&self, query: &ShapeQuery<'_>, from: Xy, leg: &Leg) -> Xy {
+        let later = query.after(leg.time);
+        let mut goal = leg.end;
+        for &id in &self.leaning {
+            let Some((body, motion)) = later.body(id).zip(query.motion(id)) else { continue };
+            let body = body.all_solid();
+            let slide = |from: Xy| {
+                MoveState::slid(&later.alone(&body), from, goal, PushLimits::of(query.shape))
+                    .position
+            };
+            // The first slide goes straight past a convex surface, and the second comes back to it.
+            goal = slide(slide(query.carried(&motion, from, leg.time)));
+        }
+        goal
+    }
+}

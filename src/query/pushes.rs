@@ -1,0 +1,163 @@
+//! What a game asks about the bodies that it moves: crates, doors and floors.
+
+use crate::Error;
+use crate::collide::Mover;
+use crate::math::float::min;
+use crate::math::{Aabb, Motion, Pose, Scalar, Xy, check, wide_xy};
+use crate::motion::{MoveState, shove};
+use crate::ray::{BodyId, Hit};
+use crate::scene::{Course, Scene, View};
+use crate::world::{ShapeQuery, Source, World};
+use alloc::vec::Vec;
+use nalgebra::{Point2, Vector2};
+
+/// What would come of a push. See [`View::shove`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shoved<T: Scalar = f32> {
+    /// The offset that the mover can go, once the crates have moved.
+    pub offset: Vector2<T>,
+    /// The crates that move and their new positions, for [`Scene::set_positions`].
+    pub moves: Vec<(BodyId, Point2<T>)>,
+}
+
+impl<D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'_, D, T, F> {
+    /// Works out a [`Scene::shove`] among the bodies of this view. A view cannot move them, so the game does.
+    #[must_use]
+    pub fn shove(
+        &self,
+        mover: &Mover<T>,
+        position: impl Into<[T; 2]>,
+        by: impl Into<[T; 2]>,
+        crates: u32,
+        walls: u32,
+    ) -> Shoved<T> {
+        let way = [wide_xy(position), wide_xy(by)];
+        let (offset, offsets) = shove(&self.world(), &mover.shape, way, [crates, walls]);
+        let mut moves = Vec::new();
+        for (id, offset) in offsets {
+            let from = self.scene.bodies.slots[id.slot as usize].placement().shift;
+            let to = T::round_pair(from + offset);
+            if to != from && to.is_in_range() {
+                moves.push((id, T::narrow_point(to)));
+            }
+        }
+        Shoved { offset: T::narrow_vector(offset), moves }
+    }
+}
+
+impl<D, T: Scalar> Scene<D, T> {
+    /// Pushes the bodies on the layers `crates` out of a mover's way, as it is about to move `by` an
+    /// offset. Returns the offset that it can now go.
+    ///
+    /// Crates push each other along the offset, and follow a slope or a wall that turns them by up to 50°.
+    /// The whole row stops when one runs into a steeper body on the layers `walls`. The masks work as in
+    /// [`Crowd::walls`](crate::Crowd::walls). Keep crates convex: one that is not is stopped as its box would be.
+    /// Leave gravity out of the offset. They do not fall unless the game [slides](crate::Geometry::slide) them.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// const CRATES: u32 = 1;
+    /// const WALLS: u32 = 2;
+    /// let (mut hall, square) = (Scene::<()>::new(), Rect::from_size([2.0, 2.0])?);
+    /// hall.insert(Body::new(Segment::new([9.0, -5.0], [9.0, 5.0])?).with_layers(WALLS), ());
+    /// let far = hall.insert(Body::new(square).with_position([5.0, 0.0])?, ());
+    /// hall.insert(Body::new(square).with_position([2.0, 0.0])?, ());
+    ///
+    /// let free = hall.shove(&square.into(), [0.0, 0.0], [10.0, 0.0], CRATES, WALLS);
+    /// assert_eq!((free.x, hall.pose(far).unwrap().position().x), (4.0, 8.0));
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    #[doc(alias("push_crates", "sokoban"))]
+    pub fn shove(
+        &mut self,
+        mover: &Mover<T>,
+        position: impl Into<[T; 2]>,
+        by: impl Into<[T; 2]>,
+        crates: u32,
+        walls: u32,
+    ) -> Vector2<T> {
+        let Shoved { offset, moves } = self.view().shove(mover, position, by, crates, walls);
+        let moves: Vec<_> = moves.into_iter().map(|(id, to)| (id.slot, wide_xy(to))).collect();
+        self.bodies.set_positions(&moves);
+        offset
+    }
+
+    /// The share of its way to a pose that a door or a crusher can go before it squeezes a body on some
+    /// layers, from 0 to 1. It may push those, which slide along all else that they [meet](Self::met_by).
+    /// One that is not convex counts as its box.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// const HEROES: u32 = 2;
+    /// let mut hall: Scene = Scene::new();
+    /// hall.insert(HalfPlane::new([0.0, 0.0], [0.0, 1.0])?, ());
+    /// hall.insert(Body::new(Circle::new([0.0, 1.0], 1.0)?).with_layers(HEROES), ());
+    /// let door = hall.insert(Rect::from_corners([-1.0, 8.0], [1.0, 16.0])?, ());
+    /// assert_eq!(hall.room_to_move(door, Pose::at([0.0, -8.0])?, HEROES)?, 0.75);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such body.
+    #[doc(alias("crush", "squeeze"))]
+    pub fn room_to_move(&self, id: BodyId, pose: Pose<T>, layers: u32) -> Result<T, Error> {
+        let from = self.bodies.slot(id)?.placement();
+        let velocity = pose.placement.shift - from.shift;
+        let motion = Motion { pivot: from.shift, velocity, spin: from.turn_to(&pose.placement) };
+        Ok(T::narrow(room_to_move(&self.world(), id, motion, layers)))
+    }
+
+    /// The velocity that keeps a point in its place on a body, in a frame that lasts for a time. It takes in
+    /// the body's moves in this frame, its velocity and that of its surface. Add it to the velocity of a
+    /// top-down mover, and that rides the floor.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// let mut sea: Scene = Scene::new();
+    /// let raft = sea.insert(Rect::from_size([8.0, 8.0])?, ());
+    /// sea.step(0.5)?;
+    /// sea.set_position(raft, [3.0, 0.0])?;
+    /// assert_eq!(sea.velocity_at(raft, [1.0, 1.0], 0.5)?.to(), [6.0, 0.0]);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such body, the time is not positive, or a number is not finite or is past the
+    /// [limit](crate#limits).
+    #[doc(alias("platform_velocity", "ride"))]
+    pub fn velocity_at(
+        &self,
+        id: BodyId,
+        point: impl Into<[T; 2]>,
+        time: T,
+    ) -> Result<Vector2<T>, Error> {
+        let bodies = &self.bodies;
+        bodies.slot(id)?;
+        let point = check::point("point", wide_xy(point))?;
+        let time = check::positive("time", time.widen())?;
+        let course = bodies.frame(time).and_then(|period| bodies.course(id.slot, &period));
+        let end = course.map_or(point, |course| course.motion(0.0).frame(time).point(point));
+        let surface = bodies.moving.get(id.slot).map_or(Xy::ZERO, |velocities| velocities.surface);
+        Ok(T::narrow_vector((end - point) / time + surface))
+    }
+}
+
+fn room_to_move(world: &World<'_>, id: BodyId, motion: Motion, layers: u32) -> f64 {
+    let (Some(bodies), Some(door)) = (world.bodies(), world.body_of(id)) else { return 1.0 };
+    let courses = [(id, Course::ahead(motion))];
+    let reach: Aabb = door.bounds().grown(bodies.speed(id.slot, &courses[0].1));
+    let mut share = 1.0;
+    world.on_layers(layers).met_by(id).within(reach, &mut |body| {
+        if let Some(shape) = body.convex_cover() {
+            let query = ShapeQuery::new(&world.met_by(body.id), &shape, Xy::ZERO);
+            let query = query.replaying(bodies.motions.timeline.now, &courses);
+            share = min(share, MoveState::new(Xy::ZERO, Xy::ZERO, 1.0).carry(&query, Xy::ZERO));
+        }
+        true
+    });
+    share
+}

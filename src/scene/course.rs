@@ -1,0 +1,116 @@
+//! How a body moves during a move, however the game gave that.
+
+use super::Bodies;
+use crate::history::Stamp;
+use crate::math::{Frame, Motion, Xy};
+use crate::ray::BodyId;
+
+/// The stretch of a scene's life that a move takes up.
+#[derive(Clone, Copy)]
+pub struct Period<'a> {
+    /// The moves since this stamp are made again, spread over the duration.
+    pub since: Stamp,
+    pub duration: f64,
+    /// Whether the bodies also go on by their velocities.
+    pub has_velocities: bool,
+    /// These stand in for what the scene knows. The first of a body counts.
+    pub courses: &'a [(BodyId, Course)],
+}
+
+/// A steady motion that passes through a body's pose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Course {
+    /// Its pivot is the body's position.
+    pub motion: Motion,
+    /// How far it starts behind that pose.
+    offset: Xy,
+    turn: f64,
+}
+
+impl Course {
+    pub const STILL: Self = Self::ahead(Motion { pivot: Xy::ZERO, velocity: Xy::ZERO, spin: 0.0 });
+
+    /// One that starts from the pose.
+    pub const fn ahead(motion: Motion) -> Self {
+        Self { motion, offset: Xy::ZERO, turn: 0.0 }
+    }
+
+    /// One that comes to the pose after a duration.
+    pub fn behind(position: Xy, from: Xy, turn: f64, duration: f64) -> Self {
+        let offset = position - from;
+        let motion = Motion { pivot: position, velocity: offset / duration, spin: turn / duration };
+        Self { motion, offset, turn }
+    }
+
+    /// Takes the body from its pose to where it is at a time.
+    pub fn frame(&self, time: f64) -> Frame {
+        let Motion { pivot, velocity, spin } = self.motion;
+        Motion { pivot, velocity: velocity * time - self.offset, spin: spin * time - self.turn }
+            .frame(1.0)
+    }
+
+    /// The motion from a time on.
+    pub fn motion(&self, time: f64) -> Motion {
+        Motion { pivot: self.motion.pivot - self.offset, ..self.motion }.after(time)
+    }
+}
+
+impl Bodies {
+    /// The present frame, unless all stand still in it.
+    #[inline(always)]
+    pub fn frame(&self, duration: f64) -> Option<Period<'static>> {
+        let timeline = &self.motions.timeline;
+        // A move that takes no time, or all but none, sees the poses as they are.
+        let since = if duration > 1e-100 { timeline.start_of_frame() } else { timeline.now };
+        let has_velocities = self.moving.top_speed > 0.0;
+        (has_velocities || since < timeline.now).then_some(Period {
+            since,
+            duration,
+            has_velocities,
+            courses: &[],
+        })
+    }
+
+    /// `None` for a body that stands still.
+    #[inline]
+    pub fn course(&self, slot: u32, period: &Period<'_>) -> Option<Course> {
+        let given = period.courses.iter().find(|(id, _)| id.slot == slot);
+        let record = self.motions.since(slot, period.since);
+        let velocities = if period.has_velocities { self.moving.get(slot) } else { None };
+        let position = || self.slots[slot as usize].placement().shift;
+        let mut course = match (given, record) {
+            (Some(&(_, course)), _) => course,
+            (None, Some(record)) => {
+                Course::behind(position(), record.from, record.turn, period.duration)
+            }
+            (None, None) => Course::ahead(Motion {
+                pivot: velocities.map(|_| position())?,
+                ..Course::STILL.motion
+            }),
+        };
+        if let Some(velocities) = velocities {
+            course.motion.velocity += velocities.linear;
+            course.motion.spin += velocities.spin;
+        }
+        (course.motion.velocity != Xy::ZERO
+            || course.motion.spin != 0.0
+            || course.offset != Xy::ZERO)
+            .then_some(course)
+    }
+
+    /// The speed of the fastest part of a body, or more.
+    pub fn speed(&self, slot: u32, course: &Course) -> f64 {
+        let body = &self.slots[slot as usize];
+        let Motion { velocity, spin, .. } = course.motion;
+        let arm = if spin == 0.0 { 0.0 } else { body.reach() * body.placement().scale.abs() };
+        velocity.length() + spin.abs() * arm
+    }
+
+    /// How far the bodies are from their poses at any time up to this one, but for those that are visited.
+    #[inline]
+    pub fn travel(&self, period: &Period<'_>, time: f64, mut visit: impl FnMut(u32)) -> f64 {
+        period.courses.iter().for_each(|(id, _)| visit(id.slot));
+        let behind = self.motions.timeline.travel_since(period.since, visit);
+        behind + if period.has_velocities { self.moving.top_speed * time } else { 0.0 }
+    }
+}

@@ -1,0 +1,68 @@
+//! What not every body of a stored scene has, checked.
+
+use super::document::Document;
+use super::read_parts::normal;
+use super::refusal::{Refusal, require};
+use crate::history::Record;
+use crate::math::tolerance::FAR;
+use crate::math::{check, xy};
+use crate::scene::{Bodies, Properties, Slot, Velocities};
+use alloc::vec::Vec;
+
+/// No scene has made more edits, so counting on cannot overflow.
+const MAX_STAMP: u64 = 1 << 62;
+
+pub(super) fn read_details(
+    document: &Document,
+    mut slots: Vec<Slot>,
+    rel_tol: f64,
+) -> Result<Bodies, Refusal> {
+    let check_list = |list: &mut dyn Iterator<Item = u32>| {
+        let list: Vec<_> = list.collect();
+        let has_body = |&at: &u32| slots.get(at as usize).is_some_and(|slot| !slot.is_vacant());
+        require(list.is_sorted_by(|p, q| p < q), "a list of its bodies is out of order")?;
+        require(list.iter().all(has_body), "a list of its bodies names one that is missing")
+    };
+    check_list(&mut document.masks.iter().map(|it| it[0]))?;
+    check_list(&mut document.properties.iter().map(|it| it.slot))?;
+    check_list(&mut document.velocities.iter().map(|it| it.0))?;
+    check_list(&mut document.appearances.iter().map(|it| it.0))?;
+    check_list(&mut document.moves.iter().map(|it| it.0))?;
+
+    for &[slot, mask] in &document.masks {
+        slots[slot as usize].filter.mask = mask;
+    }
+    let mut bodies = Bodies::of_slots(slots, document.free.clone(), rel_tol);
+    for it in &document.properties {
+        let one_way = it.one_way.map(|[x, y]| normal(xy(x.0, y.0))).transpose()?;
+        bodies.set_properties(
+            it.slot,
+            Properties { group: it.group, one_way, is_walker: it.is_walker },
+        );
+    }
+    for &(slot, numbers) in &document.velocities {
+        let [x, y, spin, surface_x, surface_y] = numbers.map(|number| number.0);
+        let velocities = Velocities { linear: xy(x, y), spin, surface: xy(surface_x, surface_y) };
+        bodies.set_velocities(slot, velocities.checked()?);
+    }
+
+    let [now, frame_start] = document.stamps;
+    let stamps =
+        document.appearances.iter().map(|it| it.1).chain(document.moves.iter().map(|it| it.1));
+    require(
+        now <= MAX_STAMP && stamps.chain([frame_start]).all(|stamp| stamp <= now),
+        "its stamps are wrong",
+    )?;
+    bodies.motions.timeline.now = now;
+    bodies.motions.timeline.frame_start = frame_start;
+    for &(slot, appeared) in &document.appearances {
+        bodies.motions.set(slot, Record { appeared, ..Record::default() });
+    }
+    for &(slot, moved, [x, y, turn]) in &document.moves {
+        let from = check::point("position", xy(x.0, y.0))?;
+        check::at_most("turn", turn.0.abs(), FAR * FAR)?;
+        bodies.motions.set(slot, Record { moved, from, turn: turn.0, ..bodies.motions.get(slot) });
+        bodies.note_travel(slot);
+    }
+    Ok(bodies)
+}

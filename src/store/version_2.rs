@@ -1,0 +1,95 @@
+//! Version 2 kept velocities, tile tags and long moves among its terms. This moves them to their fields.
+
+use super::document::{Document, Term, TermKind, TileTags, Version};
+use super::number::Number;
+use super::read_parts::placement;
+use super::refusal::{Refusal, require};
+use alloc::{collections::BTreeMap, vec::Vec};
+
+pub(super) fn upgraded(mut document: Document) -> Result<Document, Refusal> {
+    if document.version < Version::Three {
+        move_velocities(&mut document)?;
+        move_tile_tags(&mut document)?;
+        move_jumps(&mut document)?;
+    }
+    Ok(document)
+}
+
+/// A body's term was wrapped in one that held them.
+fn move_velocities(document: &mut Document) -> Result<(), Refusal> {
+    for (slot, body) in
+        (0..).zip(&mut document.slots).filter_map(|(at, it)| Some((at, it.body.as_mut()?)))
+    {
+        if let Some(Term(TermKind::Moving, _, numbers, places)) =
+            document.terms.get(body.term as usize)
+        {
+            let (Ok(numbers), &[term]) = (numbers[..].try_into(), &places[..]) else {
+                return Err(Refusal::Unreadable(
+                    "a term has the wrong count of numbers or operands",
+                ));
+            };
+            document.velocities.push((slot, numbers));
+            body.term = term;
+        }
+    }
+    Ok(())
+}
+
+/// They followed a terrain's chunk size.
+fn move_tile_tags(document: &mut Document) -> Result<(), Refusal> {
+    const WRONG: &str = "the tags of its tiles are not whole numbers in threes, after a grid";
+    for Term(kind, _, numbers, places) in &mut document.terms {
+        let (TermKind::Terrain, 2.., &[area]) = (*kind, numbers.len(), &places[..]) else {
+            continue;
+        };
+        let numbers = numbers.split_off(1);
+        let (&grid, rest) = numbers.split_first_chunk().ok_or(Refusal::Unreadable(WRONG))?;
+        let (triples, left_over) = rest.as_chunks();
+        require(left_over.is_empty(), WRONG)?;
+        let change = |triple: &[Number; 3]| {
+            let numbers @ [row, column, tag] = triple.map(|number| number.0);
+            let change = (row as i32, column as i32, tag as u32);
+            let is_whole = [change.0.into(), change.1.into(), f64::from(change.2)] == numbers;
+            require(is_whole, WRONG).map(|()| change)
+        };
+        let changes = triples.iter().map(change).collect::<Result<_, _>>()?;
+        document.tile_tags.push(TileTags { area, grid, changes });
+    }
+    Ok(())
+}
+
+/// They were a scene's last terms. Walkers and touches counted them, so each one's number is its stamp.
+fn move_jumps(document: &mut Document) -> Result<(), Refusal> {
+    const WRONG: Refusal = Refusal::Unreadable("its list of jumps is wrong");
+    let mut terms = document.terms.iter().skip_while(|it| it.0 < TermKind::Jumps);
+    let Some(Term(kind, _, numbers, _)) = terms.next() else { return Ok(()) };
+    let (TermKind::Jumps, &[Number(0.0..), Number(forgotten @ 0.0..1e18)]) = (kind, &numbers[..])
+    else {
+        return Err(WRONG);
+    };
+    let mut stamp = forgotten as u64;
+    let mut appearances = BTreeMap::new();
+    let mut moves = BTreeMap::new();
+    for Term(kind, generation, numbers, places) in terms {
+        let (TermKind::Jump, &[at]) = (kind, &places[..]) else { return Err(WRONG) };
+        let from = match &numbers[..] {
+            [] => None,
+            [pose @ .., _distance, _range] => Some(placement(pose)?),
+            _ => return Err(WRONG),
+        };
+        stamp += 1;
+        let slot = document.slots.get(at as usize).filter(|slot| slot.generation == *generation);
+        let Some(body) = slot.and_then(|slot| slot.body.as_ref()) else { continue };
+        if let Some(from) = from {
+            let turn = from.turn_to(&placement(&body.pose)?);
+            moves.insert(at, (at, stamp, [from.shift.x, from.shift.y, turn].map(Number)));
+        } else {
+            appearances.insert(at, stamp);
+            moves.remove(&at);
+        }
+    }
+    document.stamps = [stamp, 0];
+    document.appearances = Vec::from_iter(appearances);
+    document.moves = moves.into_values().collect();
+    Ok(())
+}
