@@ -13,9 +13,9 @@ pub type Stamp = u64;
 /// The shortest moves are up to 2 to the minus this long. Each later class is four times as long.
 const SHORTEST: i32 = 22;
 
-/// A body that moves this many edits after it appeared counts as having always been there.
-const OLD: u64 = (1 << AGE_BITS) - 1;
-const AGE_BITS: u32 = 22;
+/// What a body did more than this many edits ago has the stamp zero. So 32 bits of a stamp will do, if
+/// older ones are cleared as often.
+const HORIZON: u32 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Record {
@@ -27,24 +27,11 @@ pub struct Record {
     pub turn: f64,
 }
 
-/// The low bits of the stamp at which a body moved, or else appeared. Below those is its age then.
-#[derive(Clone, Copy, Default)]
-struct Stamps(u64);
-
-impl Stamps {
-    #[inline(always)]
-    fn new(appeared: Stamp, moved: Stamp) -> Self {
-        let stamp = moved.max(appeared);
-        Self(stamp << AGE_BITS | (stamp - appeared).min(OLD))
-    }
-
-    /// When the body appeared, and when it moved.
-    #[inline(always)]
-    fn read(self, now: Stamp) -> [Stamp; 2] {
-        let age = self.0 & OLD;
-        let stamp = now - ((now << AGE_BITS).wrapping_sub(self.0 - age) >> AGE_BITS);
-        [if age == OLD { 0 } else { stamp.saturating_sub(age) }, if age == 0 { 0 } else { stamp }]
-    }
+/// The low bits of a record's stamps.
+#[derive(Clone, Copy)]
+struct Stamps {
+    appeared: u32,
+    moved: u32,
 }
 
 /// The frames of a scene, and how far its bodies have lately gone.
@@ -69,16 +56,30 @@ pub struct Motions {
 
 impl Motions {
     pub fn resize(&mut self, len: usize) {
-        self.stamps.resize(len, Stamps::default());
+        let never = self.timeline.shortened(0);
+        self.stamps.resize(len, Stamps { appeared: never, moved: never });
         if !self.starts.is_empty() {
             self.starts.resize(len, [0.0; 2]);
         }
     }
 
-    /// Gives the moves that follow their stamp.
+    /// Gives the next edit its stamp.
+    #[inline]
+    fn tick(&mut self) {
+        self.timeline.now += 1;
+        if self.timeline.now.is_multiple_of(HORIZON.into()) {
+            let renewed = |short: u32| self.timeline.shortened(self.timeline.widened(short));
+            for stamps in &mut self.stamps {
+                *stamps =
+                    Stamps { appeared: renewed(stamps.appeared), moved: renewed(stamps.moved) };
+            }
+        }
+    }
+
+    /// The same for the moves that follow.
     #[inline]
     pub fn begin_moves(&mut self) {
-        self.timeline.tick();
+        self.tick();
         self.make_room();
     }
 
@@ -91,7 +92,8 @@ impl Motions {
 
     #[inline]
     pub fn get(&self, slot: u32) -> Record {
-        let [appeared, moved] = self.stamps[slot as usize].read(self.timeline.now);
+        let Stamps { appeared, moved } = self.stamps[slot as usize];
+        let [appeared, moved] = [appeared, moved].map(|short| self.timeline.widened(short));
         let [x, y] = if moved == 0 { [0.0; 2] } else { self.starts[slot as usize] };
         let (from, turn) =
             if x.is_nan() { self.exact[&slot] } else { (xy(x.into(), y.into()), 0.0) };
@@ -100,7 +102,9 @@ impl Motions {
 
     #[inline]
     pub fn set(&mut self, slot: u32, Record { appeared, moved, from, turn }: Record) {
-        self.stamps[slot as usize] = Stamps::new(appeared, moved);
+        let timeline = &self.timeline;
+        self.stamps[slot as usize] =
+            Stamps { appeared: timeline.shortened(appeared), moved: timeline.shortened(moved) };
         if moved == 0 {
             return;
         }
@@ -116,20 +120,23 @@ impl Motions {
     /// A body's record, if it has moved since a stamp, and was there by then.
     #[inline]
     pub fn since(&self, slot: u32, stamp: Stamp) -> Option<Record> {
-        let [appeared, moved] = self.stamps[slot as usize].read(self.timeline.now);
-        (moved > stamp && appeared <= stamp).then(|| self.get(slot))
+        let Stamps { appeared, moved } = self.stamps[slot as usize];
+        let timeline = &self.timeline;
+        (timeline.widened(moved) > stamp && timeline.widened(appeared) <= stamp)
+            .then(|| self.get(slot))
     }
 
     /// Notes that a body has come to where it is without crossing anything.
     #[inline]
     pub fn appear(&mut self, slot: u32) {
-        self.stamps[slot as usize] = Stamps::new(self.timeline.tick(), 0);
+        self.tick();
+        self.set(slot, Record { appeared: self.timeline.now, ..Record::default() });
     }
 
     /// Notes that a body leaves a position, and turns. The moves of one frame add up.
     pub fn depart(&mut self, slot: u32, from: Xy, turn: f64) {
         let old = self.get(slot);
-        let new = if self.timeline.is_of_this_frame(old.moved) {
+        let new = if old.moved > self.timeline.start_of_frame() {
             Record { turn: old.turn + turn, ..old }
         } else {
             Record { moved: self.timeline.now, from, turn, ..old }
@@ -137,17 +144,37 @@ impl Motions {
         self.set(slot, new);
     }
 
-    /// The quick form of [`Self::depart`]. Returns where the body's record starts, or `None` if the
-    /// other must be called.
+    /// The quick form of [`Self::depart`].
     #[inline(always)]
-    pub fn depart_straight(&mut self, slot: u32, from: [f32; 2]) -> Option<[f32; 2]> {
+    pub fn departures(&mut self) -> Departures<'_> {
+        let Self { timeline, stamps, starts, .. } = self;
+        let frame_length = (timeline.now - timeline.start_of_frame()).min(HORIZON.into()) as u32;
+        Departures {
+            starts: &mut starts[..stamps.len()],
+            stamps,
+            now: timeline.now as u32,
+            frame_length,
+        }
+    }
+}
+
+pub struct Departures<'a> {
+    stamps: &'a mut [Stamps],
+    starts: &'a mut [[f32; 2]],
+    now: u32,
+    frame_length: u32,
+}
+
+impl Departures<'_> {
+    /// Notes a move with no turn. Returns where the body's record starts, or `None` if it is not so plain.
+    #[inline(always)]
+    pub fn note(&mut self, slot: u32, from: [f32; 2]) -> Option<[f32; 2]> {
         let stamps = &mut self.stamps[slot as usize];
         let start = &mut self.starts[slot as usize];
-        let [appeared, moved] = stamps.read(self.timeline.now);
-        if self.timeline.is_of_this_frame(moved) {
+        if self.now.wrapping_sub(stamps.moved) < self.frame_length {
             return Some(*start).filter(|[x, _]| !x.is_nan());
         }
-        *stamps = Stamps::new(appeared, self.timeline.now);
+        stamps.moved = self.now;
         *start = from;
         Some(from)
     }
@@ -155,14 +182,14 @@ impl Motions {
 
 impl Timeline {
     #[inline(always)]
-    pub fn tick(&mut self) -> Stamp {
-        self.now += 1;
-        self.now
+    fn shortened(&self, stamp: Stamp) -> u32 {
+        if stamp == 0 { (self.now as u32).wrapping_sub(2 * HORIZON) } else { stamp as u32 }
     }
 
     #[inline(always)]
-    fn is_of_this_frame(&self, stamp: Stamp) -> bool {
-        self.frame_start != 0 && stamp > self.frame_start
+    fn widened(&self, short: u32) -> Stamp {
+        let age = (self.now as u32).wrapping_sub(short);
+        if age < HORIZON { self.now.saturating_sub(age.into()) } else { 0 }
     }
 
     /// The moves after this stamp are known to be of the present frame.
@@ -217,11 +244,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn stamps_outlast_the_bits_that_are_kept() {
-        for now in [9_000_000, 1 << 42, (1 << 42) + 5, 1 << 61] {
-            assert_eq!(Stamps::new(now - 9, now - 2).read(now), [now - 9, now - 2]);
-            assert_eq!(Stamps::new(now - 9, 0).read(now), [now - 9, 0]);
-            assert_eq!(Stamps::new(now - 8_000_000, now).read(now), [0, now]);
+    fn an_old_move_never_comes_round_again() {
+        let mut motions = Motions::default();
+        motions.resize(2);
+        motions.begin_moves();
+        motions.depart(0, Xy::X, 0.0);
+        assert_eq!((motions.get(0).moved, motions.get(1).moved), (1, 0));
+        for round in 1..20 {
+            motions.timeline.now = round * Stamp::from(HORIZON) - 1;
+            for _ in 0..3 {
+                motions.begin_moves();
+                assert!(motions.get(0).moved <= 1 && motions.get(1) == Record::default());
+            }
         }
     }
 
@@ -231,7 +265,7 @@ mod tests {
             let distance = 1.19_f64.powi(power);
             let mut timeline = Timeline::default();
             for count in 1..8 {
-                timeline.tick();
+                timeline.now += 1;
                 timeline.note_travel(count, distance);
                 let mut visited = 0;
                 let covered = timeline.travel_since(0, |_| visited += 1);

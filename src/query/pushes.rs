@@ -79,8 +79,8 @@ impl<D, T: Scalar> Scene<D, T> {
         walls: u32,
     ) -> Vector2<T> {
         let Shoved { offset, moves } = self.view().shove(mover, position, by, crates, walls);
-        let moves: Vec<_> = moves.into_iter().map(|(id, to)| (id.slot, wide_xy(to))).collect();
-        self.bodies.set_positions(&moves);
+        let outcome = self.set_positions(moves);
+        debug_assert!(outcome.is_ok());
         offset
     }
 

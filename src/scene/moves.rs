@@ -1,10 +1,11 @@
 //! Changing the poses of bodies, one at a time and in batches. Each change is recorded.
 
 use super::Bodies;
+use super::slot::narrowed;
 use crate::Error;
 use crate::history::{Changes, Record};
-use crate::math::float::min;
-use crate::math::{Placement, Xy, check};
+use crate::math::float::{max, min};
+use crate::math::{Placement, Xy, check, xy};
 use crate::ray::BodyId;
 use alloc::vec::Vec;
 use glam::Vec4;
@@ -69,7 +70,7 @@ impl Bodies {
     fn move_one(&mut self, slot: u32, shift: Xy) {
         let body = &mut self.slots[slot as usize];
         if let Some([from, to]) = body.plain_move(shift)
-            && let Some(start) = self.motions.depart_straight(slot, from)
+            && let Some(start) = self.motions.departures().note(slot, from)
         {
             body.set_packed_position(to);
             if self.index.translate(slot, to) {
@@ -89,62 +90,154 @@ impl Bodies {
         );
     }
 
-    /// The same for the slots of a list.
-    pub fn set_positions(&mut self, mut moves: &[(u32, Xy)]) {
-        let count = moves.len();
-        self.motions.begin_moves();
-        if !self.index.is_worth_a_batch(count) {
-            return moves.iter().for_each(|&(slot, shift)| self.move_one(slot, shift));
-        }
-        // The slots that the index has yet to enter.
-        let mut rest = Vec::new();
-        loop {
-            let done = self.set_plain_positions(moves, &mut rest);
-            let moved = moves[..done].iter().map(|(slot, _)| slot | Changes::MOVED);
-            self.changes.note(moved, self.slots.len());
-            let Some(&(slot, shift)) = moves.get(done) else { break };
-            let body = &mut self.slots[slot as usize];
-            self.motions.depart(slot, body.placement().shift, 0.0);
-            let proxy = body.repose(&Placement { shift, ..body.placement() }, self.rel_tol);
-            if !proxy.is_some_and(|proxy| self.index.set_in_batch(slot, proxy)) {
-                rest.push(slot);
-            }
-            self.note_change(slot);
-            moves = &moves[done + 1..];
-        }
-        self.index.end_batch(&self.slots, &rest);
-        self.index.finish(&self.slots, count);
+    /// Makes all the moves, or else none. The list is used up.
+    pub fn set_positions(&mut self, moves: &mut [(BodyId, Xy)]) -> Result<(), Error> {
+        self.move_all(moves)
     }
 
-    /// Makes the moves of a batch for as long as they are plain. Returns how many it has made.
+    /// The same in a scene of `f32`, with less to read and to check.
+    pub fn set_f32_positions(&mut self, moves: &mut [(BodyId, [f32; 2])]) -> Result<(), Error> {
+        self.move_all(moves)
+    }
+
+    #[inline(always)]
+    fn move_all(&mut self, moves: &mut [(BodyId, impl Position)]) -> Result<(), Error> {
+        if !self.index.is_worth_a_batch(moves.len()) {
+            moves.iter().try_for_each(|&(id, shift)| self.check_move(id, shift.wide()))?;
+            self.motions.begin_moves();
+            moves.iter().for_each(|&(id, shift)| self.move_one(id.slot, shift.wide()));
+            return Ok(());
+        }
+        // A batch is checked as it goes, and recorded once it is through.
+        let mut batch = Batch::default();
+        let (done, outcome) = self.swap_positions(moves, &mut batch);
+        if outcome.is_ok() {
+            self.record(moves, batch.furthest);
+        } else {
+            moves[..done].reverse();
+            let (_, undone) = self.swap_positions(&mut moves[..done], &mut batch);
+            debug_assert!(undone.is_ok());
+        }
+        self.index.end_batch(&self.slots, &batch.rest);
+        self.index.finish(&self.slots, done);
+        outcome
+    }
+
+    /// Makes the moves of a batch until one is refused, and leaves the old positions in their place.
+    /// Returns how many it has made.
+    fn swap_positions<P: Position>(
+        &mut self,
+        moves: &mut [(BodyId, P)],
+        batch: &mut Batch,
+    ) -> (usize, Result<(), Error>) {
+        let mut done = 0;
+        loop {
+            let count = self.swap_plain_positions(&mut moves[done..], batch);
+            let moved = moves[done..done + count].iter().map(|(id, _)| id.slot | Changes::MOVED);
+            self.changes.note(moved, self.slots.len());
+            done += count;
+            let Some((id, position)) = moves.get_mut(done) else { return (done, Ok(())) };
+            let shift = position.wide();
+            if let Err(error) = self.check_move(*id, shift) {
+                return (done, Err(error));
+            }
+            let body = &mut self.slots[id.slot as usize];
+            let from = body.placement();
+            let proxy = body.repose(&Placement { shift, ..from }, self.rel_tol);
+            if !proxy.is_some_and(|proxy| self.index.set_in_batch(id.slot, proxy)) {
+                batch.rest.push(id.slot);
+            }
+            batch.furthest = max(batch.furthest, (shift - from.shift).magnitude());
+            self.changes.note_one(id.slot, self.slots.len());
+            *position = P::of(from.shift);
+            done += 1;
+        }
+    }
+
+    /// The same for as long as the moves are plain.
     #[inline(never)]
-    fn set_plain_positions(&mut self, moves: &[(u32, Xy)], rest: &mut Vec<u32>) -> usize {
+    fn swap_plain_positions<P: Position>(
+        &mut self,
+        moves: &mut [(BodyId, P)],
+        batch: &mut Batch,
+    ) -> usize {
         let slots = &mut self.slots[..];
         let mut furthest = Vec4::ZERO;
         let mut done = 0;
-        for &(slot, shift) in moves {
-            let body = &mut slots[slot as usize];
-            let Some([from, to]) = body.plain_move(shift) else { break };
-            let Some(start) = self.motions.depart_straight(slot, from) else { break };
-            body.set_packed_position(to);
-            furthest = furthest.max(gaps(start, to));
-            if !self.index.translate_in_batch(slot, to) {
-                rest.push(slot);
+        for (id, position) in moves {
+            let Some(body) = slots.get_mut(id.slot as usize) else { break };
+            let Some([from, to]) = body.plain_move(position.wide()) else { break };
+            if body.generation != id.generation || !self.index.translate_in_batch(id.slot, to) {
+                break;
             }
+            body.set_packed_position(to);
+            furthest = furthest.max(gaps(from, to));
+            *position = P::of(from.wide());
             done += 1;
         }
-        self.motions.timeline.note_travel_of_all(furthest.max_element().into());
+        batch.furthest = max(batch.furthest, furthest.max_element().into());
         done
     }
 
-    /// Moves bodies that queries can meet by offsets. One that would go out of range stays.
-    pub fn shift_all(&mut self, offsets: &mut Vec<(u32, Xy)>, round: impl Fn(Xy) -> Xy) {
-        offsets.retain_mut(|(slot, offset)| {
-            let from = self.slots[*slot as usize].placement().shift;
-            *offset = round(from + *offset);
-            *offset != from && offset.is_in_range()
-        });
-        self.set_positions(offsets);
+    /// Records the moves of a batch, given where each began and the length of the longest.
+    #[inline(never)]
+    fn record(&mut self, mut moves: &[(BodyId, impl Position)], furthest: f64) {
+        self.motions.begin_moves();
+        // A record that has begun earlier in the frame reaches further back.
+        let mut earlier = Vec4::ZERO;
+        loop {
+            let mut departures = self.motions.departures();
+            let is_plain = |&(id, from): &(BodyId, _)| {
+                let Some(from) = narrowed(Position::wide(from).to_array()) else { return false };
+                let Some(start) = departures.note(id.slot, from) else { return false };
+                earlier = earlier.max(gaps(start, from));
+                true
+            };
+            let count = moves.iter().map(is_plain).take_while(|&is_plain| is_plain).count();
+            let Some(&(id, from)) = moves.get(count) else { break };
+            self.motions.depart(id.slot, from.wide(), 0.0);
+            self.note_travel(id.slot);
+            moves = &moves[count + 1..];
+        }
+        self.motions.timeline.note_travel_of_all(furthest + f64::from(earlier.max_element()));
+    }
+}
+
+#[derive(Default)]
+struct Batch {
+    /// The slots that the index has yet to enter.
+    rest: Vec<u32>,
+    /// The longest move along an axis.
+    furthest: f64,
+}
+
+/// A position as a list of moves holds it.
+trait Position: Copy {
+    fn of(position: Xy) -> Self;
+    fn wide(self) -> Xy;
+}
+
+impl Position for Xy {
+    #[inline(always)]
+    fn of(position: Xy) -> Self {
+        position
+    }
+
+    #[inline(always)]
+    fn wide(self) -> Xy {
+        self
+    }
+}
+
+impl Position for [f32; 2] {
+    #[inline(always)]
+    fn of(position: Xy) -> Self {
+        [position.x as f32, position.y as f32]
+    }
+
+    #[inline(always)]
+    fn wide(self) -> Xy {
+        xy(self[0].into(), self[1].into())
     }
 }
 

@@ -89,7 +89,7 @@ impl Bodies {
             let shift = round(placement.shift + it.linear * time);
             self.check_move(self.id(slot), shift)?;
             if it.spin == 0.0 {
-                straight.push((slot, shift));
+                straight.push((self.id(slot), shift));
             } else {
                 let turn = placement.turn.renormalized().turned(Xy::from_angle(it.spin * time));
                 turning.push((
@@ -99,8 +99,8 @@ impl Bodies {
                 ));
             }
         }
-        self.set_positions(&straight);
-        self.motions.timeline.tick();
+        self.set_positions(&mut straight)?;
+        self.motions.begin_moves();
         for (slot, placement, turn) in turning {
             self.move_and_turn(slot, &placement, turn);
         }

@@ -27,6 +27,8 @@ pub(super) struct Member {
     /// One over its weight.
     pub lightness: f64,
     pub is_disc: bool,
+    /// Whether that centre is known to be the body's position.
+    pub is_centered: bool,
     pub walls: Walls,
     /// The place of its [`Details`], which a disc may never need, or else [`NO_DETAILS`].
     pub details: u32,
@@ -75,6 +77,7 @@ impl Member {
             tol: tolerance(bodies.rel_tol, center.magnitude() + radius),
             lightness: 1.0,
             is_disc,
+            is_centered: disc.is_some(),
             walls,
             details: NO_DETAILS,
         };
@@ -132,8 +135,8 @@ impl Member {
     }
 }
 
-/// The slots and offsets of the members that a wall has run into in this frame.
-pub(super) fn pushed_by_walls(world: &World<'_>, settings: &Settings) -> Vec<(u32, Xy)> {
+/// The members that a wall has run into in this frame, and their new positions.
+pub(super) fn pushed_by_walls(world: &World<'_>, settings: &Settings) -> Vec<(BodyId, Xy)> {
     let walls = world.on_layers(settings.wall_layers());
     let Some((bodies, frame)) = world.bodies().zip(world.clock(1.0)) else { return Vec::new() };
     let period = Period { has_velocities: false, ..frame.period };
@@ -167,7 +170,7 @@ pub(super) fn pushed_by_walls(world: &World<'_>, settings: &Settings) -> Vec<(u3
         }
         let mut state = MoveState::new(from, Xy::ZERO, 1.0);
         state.carry(&replay, Xy::ZERO);
-        Some((id.slot, state.position))
+        Some((id, position + state.position)).filter(|(_, to)| to.is_in_range())
     };
     reached.into_iter().filter_map(pushed).collect()
 }

@@ -4,7 +4,7 @@ mod member;
 mod solver;
 
 use crate::Error;
-use crate::math::{Scalar, check};
+use crate::math::{Scalar, Xy, check};
 use crate::ray::BodyId;
 use crate::scene::Scene;
 use crate::world::Source;
@@ -116,12 +116,19 @@ impl<T: Scalar> Crowd<T> {
     /// overlapped and none has moved. A crowd with too little room never gets there.
     pub fn separate<D>(&mut self, scene: &mut Scene<D, T>) -> T {
         if self.settings.rounds > 0 {
-            let mut offsets = pushed_by_walls(&scene.world(), &self.settings);
-            scene.bodies.shift_all(&mut offsets, T::round_pair);
+            place(scene, &pushed_by_walls(&scene.world(), &self.settings));
         }
         let deepest = self.solver.solve(&scene.world(), &scene.bodies, &self.settings);
-        scene.bodies.shift_all(&mut self.solver.offsets, T::round_pair);
+        place(scene, self.solver.moves(&scene.bodies));
         T::narrow(deepest)
+    }
+}
+
+/// Gives members positions that are in range.
+fn place<D, T: Scalar>(scene: &mut Scene<D, T>, moves: &[(BodyId, Xy)]) {
+    if !moves.is_empty() {
+        let outcome = scene.set_positions(moves.iter().map(|&(id, to)| (id, T::narrow_point(to))));
+        debug_assert!(outcome.is_ok());
     }
 }
 

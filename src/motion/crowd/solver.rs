@@ -92,12 +92,11 @@ pub(super) struct Solver {
     pair_count: usize,
     /// Those that a pass is to look at.
     close: Vec<u64>,
-    /// The result: the slot of each member that has moved, and how far.
-    pub offsets: Vec<(u32, Xy)>,
+    moves: Vec<(BodyId, Xy)>,
 }
 
 impl Solver {
-    /// Works out the offsets. Returns the deepest overlap that it met.
+    /// Works out where the members go. Returns the deepest overlap that it met.
     pub fn solve(&mut self, world: &World<'_>, bodies: &Bodies, settings: &Settings) -> f64 {
         let skin = min(SKIN_PER_ROUND * f64::from(settings.rounds.saturating_sub(1)), MAX_SKIN);
         let has_masks = self.gather(bodies, settings, skin);
@@ -120,20 +119,25 @@ impl Solver {
                 depth => deepest = max(deepest, depth),
             }
         }
-        self.list_offsets();
         deepest
     }
 
-    /// Whether a member has moved is hard to predict, so each is written.
-    fn list_offsets(&mut self) {
-        self.offsets.resize(self.members.len(), (0, Xy::ZERO));
+    /// The members that have moved, and their new positions. One that would go out of range stays.
+    pub fn moves(&mut self, bodies: &Bodies) -> &[(BodyId, Xy)] {
+        // Whether a member has moved is hard to predict, so each is written.
+        self.moves.resize(self.members.len(), (BodyId::SOLE, Xy::ZERO));
         let mut count = 0;
         for (member, &id) in self.members.iter().zip(&self.ids) {
             let offset = member.offset();
-            self.offsets[count] = (id.slot, offset);
-            count += usize::from((offset.x != 0.0) | (offset.y != 0.0));
+            let to = if member.is_centered {
+                member.center
+            } else {
+                bodies.slots[id.slot as usize].placement().shift + offset
+            };
+            self.moves[count] = (id, to);
+            count += usize::from(((offset.x != 0.0) | (offset.y != 0.0)) & to.is_in_range());
         }
-        self.offsets.truncate(count);
+        &self.moves[..count]
     }
 
     /// Lists the members and their boxes, in the order of their ids. Returns whether masks or groups
