@@ -95,11 +95,10 @@ impl Member {
         (self.walls == Walls::Far) & self.is_disc
     }
 
-    /// As [`Self::push`], for such a disc.
+    /// Such a disc is held to its own radius from its start only once all have been pushed.
     #[inline(always)]
-    pub fn push_freely(&mut self, by: Xy) {
-        self.center += by;
-        if !self.center.is_within(self.radius, self.start) {
+    pub fn keep_within_reach(&mut self) {
+        if !self.center.is_within(self.radius, self.start) && self.is_free_disc() {
             self.center = self.start + self.offset() * (self.radius / self.offset().length());
         }
     }

@@ -63,7 +63,9 @@ impl Overlap {
         let between = second.center - first.center;
         let length = sqrt(between.length_squared());
         let distance = length - (first.radius + second.radius);
-        Self::of(pair, distance, between / length, min(first.radius, second.radius))
+        // The root and the quotient are worked out side by side.
+        let normal = between * (length * (1.0 / between.length_squared()));
+        Self::of(pair, distance, normal, min(first.radius, second.radius))
     }
 
     /// The share of the way that the first is to go.
@@ -127,7 +129,8 @@ impl Solver {
         // Whether a member has moved is hard to predict, so each is written.
         self.moves.resize(self.members.len(), (BodyId::SOLE, Xy::ZERO));
         let mut count = 0;
-        for (member, &id) in self.members.iter().zip(&self.ids) {
+        for (member, &id) in self.members.iter_mut().zip(&self.ids) {
+            member.keep_within_reach();
             let offset = member.offset();
             let to = if member.is_centered {
                 member.center
@@ -304,8 +307,8 @@ impl Solver {
                 deepest = max(deepest, overlap.depth);
                 let share = Overlap::share(pair);
                 let push = overlap.normal * (overlap.depth + overlap.gap);
-                self.members[a].push_freely(push * -share);
-                self.members[b].push_freely(push * (1.0 - share));
+                self.members[a].center += push * -share;
+                self.members[b].center += push * (1.0 - share);
             }
         }
         deepest
