@@ -35,6 +35,9 @@ const PILE_ROUNDS: u32 = 3;
 /// be tested before any of them is pushed.
 const PASSES: usize = 5;
 
+/// It does so for this many pairs at a time, whose members stay in the nearest cache.
+const BLOCK: usize = 64 * PASSES;
+
 struct Overlap {
     depth: f64,
     /// From the first to the second.
@@ -116,7 +119,9 @@ impl Solver {
             }
         }
         for _ in 0..rounds {
-            match (0..PASSES).map(|pass| self.relax(bodies, &walls, pass)).fold(0.0, max) {
+            let firsts =
+                (0..self.pair_count).step_by(BLOCK).flat_map(|block| block..block + PASSES);
+            match firsts.map(|first| self.relax(bodies, &walls, first)).fold(0.0, max) {
                 0.0 => break,
                 depth => deepest = max(deepest, depth),
             }
@@ -279,12 +284,13 @@ impl Solver {
         Overlap::of(pair, distance, normal, thickness)
     }
 
-    /// Lists the pairs of one pass whose circles overlap, with no branch. Returns how many.
+    /// Of the pass that starts at a pair, lists those whose circles overlap, with no branch. Returns how many.
     #[inline(never)]
-    fn sift(&mut self, pass: usize) -> usize {
-        lengthen(&mut self.close, self.pair_count.div_ceil(PASSES));
+    fn sift(&mut self, first: usize) -> usize {
+        lengthen(&mut self.close, BLOCK / PASSES);
+        let end = self.pair_count.min((first / BLOCK + 1) * BLOCK);
         let mut count = 0;
-        for &pair in self.pairs[..self.pair_count].iter().skip(pass).step_by(PASSES) {
+        for &pair in self.pairs[..end].iter().skip(first).step_by(PASSES) {
             let [first, second] = halves(pair).map(|at| &self.members[at as usize]);
             self.close[count] = pair;
             count +=
@@ -295,9 +301,9 @@ impl Solver {
 
     /// Parts the pairs of one pass. Returns the deepest overlap that it met.
     #[inline(never)]
-    fn relax(&mut self, bodies: &Bodies, walls: &World<'_>, pass: usize) -> f64 {
+    fn relax(&mut self, bodies: &Bodies, walls: &World<'_>, first: usize) -> f64 {
         let mut deepest = 0.0;
-        for at in 0..self.sift(pass) {
+        for at in 0..self.sift(first) {
             let places = halves(self.close[at]);
             let [a, b] = places.map(|at| at as usize);
             let pair @ [first, second] = [&self.members[a], &self.members[b]];
