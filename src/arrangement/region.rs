@@ -10,6 +10,12 @@ use core::ops::Range;
 /// The most crossings in a path that is filled.
 const MAX_CROSSINGS: usize = 1 << 20;
 
+const TOO_MANY_CROSSINGS: Error = Error::PastLimit {
+    name: "number of crossings",
+    value: MAX_CROSSINGS as f64 + 1.0,
+    limit: MAX_CROSSINGS as f64,
+};
+
 /// A union of many parts is done in one sweep if it has no more crossings than this for each curve.
 const CROSSINGS_PER_CURVE: usize = 6;
 
@@ -61,15 +67,24 @@ pub(crate) struct Regions {
     snap: f64,
     rel_tol: f64,
     flaw: Option<Xy>,
+    /// How many more curves its unions may have than their parts, in all. `None` once they have had more.
+    growth_left: Option<usize>,
 }
 
 impl Regions {
     pub fn new(snap: f64, rel_tol: f64) -> Self {
-        Self { snap, rel_tol, flaw: None }
+        Self { snap, rel_tol, flaw: None, growth_left: Some(usize::MAX) }
+    }
+
+    /// The same, but its unions are refused if their crossings add as many curves as a fill may have
+    /// crossings. Those that end deep inside do not count.
+    pub fn limited(self) -> Self {
+        Self { growth_left: Some(MAX_CROSSINGS), ..self }
     }
 
     /// Whether all that it has made can be relied on.
     pub fn check(&self) -> Result<(), Error> {
+        self.growth_left.ok_or(TOO_MANY_CROSSINGS)?;
         self.flaw.map_or(Ok(()), |near| Err(Error::Unresolved { near: near.to_array() }))
     }
 
@@ -84,6 +99,8 @@ impl Regions {
             Cuts::JoinedWithin(self.snap),
             false,
         );
+        let growth = runs.len().saturating_sub(region.curves.len());
+        self.growth_left = self.growth_left.and_then(|left| left.checked_sub(growth));
         Some(Region {
             curves: runs.into_iter().map(|it| it.0).collect(),
             beyond: rule.of(region.beyond),
@@ -92,10 +109,9 @@ impl Regions {
 
     /// The boundary of where a rule holds.
     pub fn fill(&mut self, region: &Region, rule: Rule) -> Result<Region, Error> {
-        let limit = MAX_CROSSINGS as f64;
         let filled = self.try_fill(region, rule, MAX_CROSSINGS);
         self.check()?;
-        filled.ok_or(Error::PastLimit { name: "number of crossings", value: limit + 1.0, limit })
+        filled.ok_or(TOO_MANY_CROSSINGS)
     }
 
     /// The union of some sound boundaries. Where they coincide, the first gives the tag.
@@ -114,6 +130,9 @@ impl Regions {
         range: Range<usize>,
         sum: &dyn Fn(Range<usize>) -> Region,
     ) -> Region {
+        if self.growth_left.is_none() {
+            return Region::default();
+        }
         let all = sum(range.clone());
         let budget =
             if range.len() > 2 { CROSSINGS_PER_CURVE * all.curves.len() + 64 } else { usize::MAX };

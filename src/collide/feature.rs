@@ -88,15 +88,22 @@ impl FeaturePair<'_> {
             }
             ((point - carrier.pole).length_squared() / carrier.level - carrier.level) * 0.5
         };
-        let bend = if carrier.is_arc() {
+        let bend = |[from, to]: [f64; 2]| {
+            let acceleration = motion.acceleration(self.point, [from, to]);
+            if !carrier.is_arc() {
+                return acceleration;
+            }
             let (spin, speed) = (motion.motion.spin.abs(), motion.motion.velocity.length());
             let arms = [motion.arm(self.point, span), motion.inverse().arm(carrier.pole, span)];
             let turning = 2.0 * speed * arms[usize::from(motion.is_inverse)];
-            (speed * speed + spin * (turning + spin * arms[0] * arms[1])) / carrier.radius()
-        } else {
-            motion.acceleration(self.point, span)
+            let overall = speed * speed + spin * (turning + spin * arms[0] * arms[1]);
+            // That is far too much for a point that travels along with a tiny arc.
+            let own_speed = motion.velocity(self.point, from).length() + acceleration * (to - from);
+            let offset = motion.frame(from).point(self.point) - carrier.pole;
+            let distance = offset.length() + own_speed * (to - from);
+            min(overall, own_speed * own_speed + distance * acceleration) / carrier.radius()
         };
-        roots(&gap, span.map(|time| (time, gap(time))), bend, NOISE * self.tol, &mut |time| {
+        roots(&gap, span.map(|time| (time, gap(time))), &bend, NOISE * self.tol, &mut |time| {
             self.touching(time).inspect(|_| visit(time));
         });
     }
@@ -126,16 +133,17 @@ impl FeaturePair<'_> {
 }
 
 /// Visits the times at which a function changes sign, given two samples of it and a bound on its
-/// second derivative. It may miss a dip that is no deeper than `noise`.
+/// second derivative over any span. It may miss a dip that is no deeper than `noise`.
 fn roots(
     function: &dyn Fn(f64) -> f64,
     [(from, first), (to, last)]: [(f64, f64); 2],
-    bend: f64,
+    bend: &dyn Fn([f64; 2]) -> f64,
     noise: f64,
     visit: &mut dyn FnMut(f64),
 ) {
     // The furthest that the function can stray from the chord between the samples.
-    let (stray, middle) = (0.125 * bend * (to - from) * (to - from), from.midpoint(to));
+    let stray = 0.125 * bend([from, to]) * (to - from) * (to - from);
+    let middle = from.midpoint(to);
     let changes_sign = (first > 0.0) != (last > 0.0);
     let may_have_root = changes_sign || min(first.abs(), last.abs()) <= stray;
     if may_have_root && stray > noise && from < middle && middle < to {

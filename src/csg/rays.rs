@@ -135,6 +135,9 @@ impl<'a> SpanMerger<'a> {
     }
 }
 
+/// With up to this many surfaces at a point, every way that it could lie among them is tried.
+const MAX_DOUBTFUL: usize = 4;
+
 impl Program {
     /// The first hit.
     pub fn cast(&self, ray: &Ray64) -> Option<Surface> {
@@ -216,28 +219,48 @@ impl Program {
     /// Whether a point is in the solid or on it.
     pub fn contains(&self, point: Xy, magnitude: f64) -> bool {
         let tol = tolerance(self.rel_tol, max(self.magnitude, magnitude));
-        let (mut contact, mut lists, mut is_near) = (Pieces::new(), Intervals::new(), false);
+        let mut holders = SmallVec::<[u32; 32]>::new();
+        let mut near = SmallVec::<[u32; 32]>::new();
         let mut test = |at: u32| {
             let piece = &self.pieces[at as usize].0;
-            is_near |= piece.passes(point, tol);
-            contact.extend(piece.holds(point).then_some((at, 0..0)));
+            if piece.passes(point, tol) {
+                near.push(at);
+            } else if piece.holds(point) {
+                holders.push(at);
+            }
             true
         };
         match &self.index {
             Some(index) => _ = index.within(Aabb::between(point, point).grown(tol), None, test),
             None => _ = (0..self.pieces.len() as u32).all(&mut test),
         }
-        if is_near {
-            // A ray through the point settles ties, unless it runs along the surface; so try two.
-            return [Xy::ASKEW, Xy::ASKEW.left()].into_iter().any(|direction| {
-                let (ray, mut traced) = (
-                    Ray64::measuring(Line { origin: point, direction }, self.rel_tol),
-                    OffsetSpans::default(),
-                );
-                self.trace(&ray, Window::around(0.0, 0.0, tol, self.rel_tol), tol, &mut traced);
-                traced.touched(&ray).any(|[from, to]| from <= 1.5 * tol && to >= -1.5 * tol)
-            });
+        near.stable_sort();
+        near.dedup();
+        // The pieces whose surfaces are near matter only if they can change the answer.
+        if near.len() <= MAX_DOUBTFUL {
+            let outcome = |case: u32| {
+                let chosen =
+                    (0..).zip(&near).filter(|(bit, _)| case >> bit & 1 != 0).map(|(_, &at)| at);
+                self.is_solid_in(holders.iter().copied().chain(chosen))
+            };
+            let first = outcome(0);
+            if (1..1 << near.len()).all(|case| outcome(case) == first) {
+                return first;
+            }
         }
+        // A ray through the point settles ties, unless it runs along the surface; so try two.
+        [Xy::ASKEW, Xy::ASKEW.left()].into_iter().any(|direction| {
+            let ray = Ray64::measuring(Line { origin: point, direction }, self.rel_tol);
+            let mut traced = OffsetSpans::default();
+            self.trace(&ray, Window::around(0.0, 0.0, tol, self.rel_tol), tol, &mut traced);
+            traced.touched(&ray).any(|[from, to]| from <= 1.5 * tol && to >= -1.5 * tol)
+        })
+    }
+
+    /// Whether a point that is in just these pieces is in the solid.
+    fn is_solid_in(&self, pieces: impl Iterator<Item = u32>) -> bool {
+        let mut contact: Pieces = pieces.map(|at| (at, 0..0)).collect();
+        let mut lists = Intervals::new();
         contact.stable_sort_by(|p, q| p.0.cmp(&q.0));
         contact.dedup_by_key(|contact| contact.0);
         for (_, list) in &mut contact {

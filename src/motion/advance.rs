@@ -8,8 +8,10 @@ use crate::collide::slop::OVERLAP_DEPTH;
 use crate::math::float::{max, min};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Line, Xy};
-use crate::scene::Placed;
-use crate::world::{CastHit, Hit64, PushLimits, ShapeQuery, World, overlap_at};
+use crate::ray::BodyId;
+use crate::scene::{Course, Period, Placed};
+use crate::world::{CastHit, Clock, Hit64, PushLimits, ShapeQuery, World, overlap_at};
+use smallvec::SmallVec;
 
 /// Bodies that carry a mover squeeze it out at no more than this many times their speed.
 const CARRY_SQUEEZE: f64 = 2.0;
@@ -29,8 +31,46 @@ impl MoveState {
         if end.is_in_range() && world.is_vacant(path.grown(world.travel(clock))) {
             (self.position, self.time) = (end, 0.0);
         } else if self.is_valid {
-            let mut query = ShapeQuery { clock, ..ShapeQuery::new(world, shape, self.position) };
+            let (start, velocity) = (self.position, self.velocity);
+            let mut query = ShapeQuery { clock, ..ShapeQuery::new(world, shape, start) };
             self.advance_in(&mut query, PushLimits::of(shape), respond);
+            if self.is_stuck
+                && let Some(clock) = clock
+            {
+                self.retry(
+                    &ShapeQuery::new(world, shape, start),
+                    clock,
+                    [start, velocity],
+                    respond,
+                );
+            }
+        }
+    }
+
+    /// A body whose pose was set need not have gone straight there: another mover's has gone round this one.
+    /// So it crushes only a mover that it has surely met. The others stand still, and the move is made again.
+    #[cold]
+    fn retry(
+        &mut self,
+        query: &ShapeQuery<'_>,
+        clock: Clock<'_>,
+        [start, velocity]: [Xy; 2],
+        respond: &mut dyn FnMut(&Hit64) -> Response64,
+    ) {
+        let reach = Xy::splat(self.distance + query.shape.outer_radius);
+        let mut still = SmallVec::<[(BodyId, Course); 8]>::new();
+        let replay = query.replaying(clock.period.since, &[]);
+        replay.moving_near([start - reach, start + reach], 1.0, &mut |before, motion| {
+            if query.body(before.id).is_some_and(|now| !query.has_met(&now, &motion, [start; 2])) {
+                still.push((before.id, Course::STILL));
+            }
+        });
+        if !still.is_empty() {
+            let clock = Some(Clock { period: Period { courses: &still, ..clock.period }, ..clock });
+            *self = Self::new(start, velocity, self.duration);
+            let mut query = ShapeQuery { clock, ..query.clone() };
+            let limits = PushLimits::of(query.shape);
+            self.advance_in(&mut query, limits, respond);
         }
     }
 
@@ -62,7 +102,10 @@ impl MoveState {
         for contact in carried.contacts.iter().filter(|contact| !contact.surface.inside) {
             self.record(contact);
         }
-        let crusher = query.crossed_wall([self.position; 2], carried.time);
+        // Whatever catches a mover with no width goes through it.
+        let is_cut = carried.is_stuck && query.shape.inner_radius <= MARGIN * query.slop;
+        let last = carried.contacts.last().map(|contact| contact.body).filter(|_| is_cut);
+        let crusher = query.crossed_wall([self.position; 2], carried.time).or(last);
         if let Some(body) = crusher.and_then(|id| query.world.body_of(id)) {
             self.is_stuck = true;
             self.record(&overlap_at(&body, self.position + query.shape.center));

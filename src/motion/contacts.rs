@@ -180,12 +180,15 @@ impl Contacts {
         if !later.is_free(end, FACE_DEPTH) || others.after(leg.time).is_any_in_the_way(leg.end, end)
         {
             let reach = self.planes.max_squeeze * ((end - leg.end).length() + MARGIN * query.slop);
-            let free = later.free_place(leg.end, reach)?;
-            let mut bodies = self.leaning.iter().filter_map(|&body| later.body(body));
-            if bodies.any(|body| later.is_in_the_way(&body, end, free)) {
-                return None;
-            }
-            end = free;
+            let is_reached = |free: &Xy| {
+                let mut bodies = self.leaning.iter().filter_map(|&body| later.body(body));
+                !bodies.any(|body| later.is_in_the_way(&body, end, *free))
+                    && !others.after(leg.time).is_any_in_the_way(leg.end, *free)
+            };
+            // The end of the leg may be beyond a wall that is leant on.
+            let mut places =
+                [leg.end, end].into_iter().filter_map(|it| later.free_place(it, reach));
+            end = places.find(is_reached)?;
         }
         self.repeats += 1;
         if leg.hit.is_none() {

@@ -14,9 +14,10 @@ use crate::math::{Cursor, Line, OrderedList, StableSort, Xy};
 use alloc::{vec, vec::Vec};
 use smallvec::SmallVec;
 
-/// Quarter turns by which the ends of an edge that is seen edge-on may swap. More is an edge that
-/// wraps past the start of the turn.
-const EDGE_ON: f64 = 1e-9;
+/// A curve is added in parts of at most half a circle, which are seen over at most three quarter turns. So
+/// the ends of one that wraps past the start of the turn are swapped by at least one. Ends that are swapped
+/// by less than this are those of a sliver, which rounding has put out of order.
+const LEAST_WRAP: f64 = 0.5;
 
 /// A gap in a view that is wider than this many radians is real, however near the eye it is.
 const WIDEST_CRACK: f64 = 1e-2;
@@ -118,7 +119,7 @@ impl Envelope<OrderedList<Sector>> {
         let (start, end) = (self.angle(from), self.angle(to));
         if start <= end {
             self.insert(curve, start, end, distance);
-        } else if start - end > EDGE_ON {
+        } else if start - end > LEAST_WRAP {
             self.insert(curve, start, 4.0, distance);
             self.insert(curve, 0.0, end, distance);
         }

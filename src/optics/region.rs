@@ -1,7 +1,7 @@
 //! A finished envelope as a region: what it holds, and its outline.
 
 use super::envelope::Envelope;
-use crate::edge::Curve;
+use crate::edge::{Curve, Kind};
 use crate::math::Xy;
 use crate::math::float::min;
 use crate::math::tolerance::REL_TOL_F64;
@@ -33,7 +33,10 @@ impl Envelope {
             } else {
                 (b - a).cross(middle - a) * (b - a).cross(curve.pole - a) > 0.0
             };
-            curve.reversed().part(a, b, if is_major && curve.level < 0.0 { 4.0 } else { 0.0 })
+            let part =
+                curve.reversed().part(a, b, if is_major && curve.level < 0.0 { 4.0 } else { 0.0 });
+            // A wall that is seen is a side of the region like any other.
+            if part.is_wall() { Curve { kind: Kind::Line, ..part } } else { part }
         })
     }
 

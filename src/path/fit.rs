@@ -72,6 +72,11 @@ impl Ellipse {
         max(self.axes[0].length(), self.axes[1].length())
     }
 
+    /// Two corners of a box that holds it.
+    pub fn corners(&self) -> [Xy; 2] {
+        [self.center - Xy::splat(self.size()), self.center + Xy::splat(self.size())]
+    }
+
     /// If it is a circle, its radius, negative if it runs clockwise.
     fn level(&self) -> Option<f64> {
         let [u, v] = self.axes;
@@ -83,6 +88,8 @@ impl Ellipse {
 
 pub(crate) struct Fitter {
     pub accuracy: f64,
+    wanted: Option<f64>,
+    rel_tol: f64,
     tol: f64,
     magnitude: f64,
 }
@@ -91,18 +98,37 @@ pub(super) fn line(from: Xy, to: Xy, curves: &mut Vec<Curve>) {
     curves.extend((from != to).then(|| Curve::line(from, to, Tag::default())));
 }
 
+/// Adds what `fit` does, the other way round. A curve is always fitted from the same end.
+fn backward(curves: &mut Vec<Curve>, fit: impl FnOnce(&mut Vec<Curve>)) {
+    let first = curves.len();
+    fit(curves);
+    curves[first..].reverse();
+    curves[first..].iter_mut().for_each(|curve| *curve = curve.reversed());
+}
+
 impl Fitter {
     /// For curves within a box.
     pub fn new(bounds: Aabb, accuracy: Option<f64>, rel_tol: f64) -> Result<Self, Error> {
-        let [size, magnitude] = if bounds.is_empty() {
-            [0.0; 2]
-        } else {
-            [2.0 * bounds.half().magnitude(), bounds.magnitude()]
-        };
-        let wanted =
-            accuracy.map_or(Ok(DEFAULT_ACCURACY * size), |it| check::positive("accuracy", it))?;
+        let wanted = accuracy.map(|it| check::positive("accuracy", it)).transpose()?;
+        Ok(Self::within(bounds, wanted, rel_tol))
+    }
+
+    fn within(bounds: Aabb, wanted: Option<f64>, rel_tol: f64) -> Self {
+        let size = if bounds.is_empty() { 0.0 } else { 2.0 * bounds.half().magnitude() };
+        let magnitude = if bounds.is_empty() { 0.0 } else { bounds.magnitude() };
         let tol = tolerance(rel_tol, magnitude);
-        Ok(Self { accuracy: max(wanted, max(tol, FINEST_ACCURACY * size)), tol, magnitude })
+        let accuracy =
+            max(wanted.unwrap_or(DEFAULT_ACCURACY * size), max(tol, FINEST_ACCURACY * size));
+        Self { accuracy, wanted, rel_tol, tol, magnitude }
+    }
+
+    /// For one curve, which these points enclose. It then gives the same arcs in any path.
+    pub fn for_curve(&self, points: &[Xy]) -> Self {
+        Self::within(
+            points.iter().copied().fold(Aabb::EMPTY, Aabb::with),
+            self.wanted,
+            self.rel_tol,
+        )
     }
 
     /// The arc through three points. If they are in line, the lines through them.
@@ -140,6 +166,9 @@ impl Fitter {
     }
 
     pub fn cubic(&self, [a, b, c, d]: [Xy; 4], curves: &mut Vec<Curve>) {
+        if d.order(a).then(c.order(b)).is_lt() {
+            return backward(curves, |curves| self.cubic([d, c, b, a], curves));
+        }
         let at = |t: f64| {
             let mix = |p: Xy, q: Xy| p + (q - p) * t;
             let [early, late] = [mix(mix(a, b), mix(b, c)), mix(mix(b, c), mix(c, d))];
@@ -151,6 +180,14 @@ impl Fitter {
     /// `ends` are within the tolerance of the arc's own.
     pub fn ellipse(&self, ellipse: &Ellipse, [a, b]: [Xy; 2], curves: &mut Vec<Curve>) {
         let Some(level) = ellipse.level() else {
+            if ellipse.sweep < 0.0 {
+                let forward = Ellipse {
+                    start: ellipse.start + ellipse.sweep,
+                    sweep: -ellipse.sweep,
+                    ..*ellipse
+                };
+                return backward(curves, |curves| self.ellipse(&forward, [b, a], curves));
+            }
             return self.fit(&|share| ellipse.at(share), [a, b], curves);
         };
         let kind = if ellipse.sweep.abs() > PI { Kind::MajorArc } else { Kind::MinorArc };

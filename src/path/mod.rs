@@ -166,7 +166,8 @@ impl<T: Scalar> Path<T> {
         self.push(Step::Close)
     }
 
-    /// Sets how far the arcs may stray from the curves. By default it is 1/10,000 of the path's size.
+    /// Sets how far the arcs may stray from the curves. By default it is 1/10,000 of each curve's own
+    /// size, so a curve gives the same arcs in any path, and either way round.
     /// It is never finer than the [tolerance](crate#tolerance), or than 10⁻⁹ of that size.
     #[doc(alias("tolerance", "flatten"))]
     pub fn accuracy(mut self, accuracy: T) -> Self {
@@ -183,11 +184,8 @@ impl<T: Scalar> Path<T> {
             (Step::Arc(points), _) => self.push_through(step, &points),
             (Step::Cubic(points), _) => self.push_through(step, &points),
             (Step::Ellipse(ellipse), _) => {
-                let ([start, end], reach) = (ellipse.ends(), Xy::splat(ellipse.size()));
-                self.push_through(
-                    step,
-                    &[start, ellipse.center - reach, ellipse.center + reach, end],
-                )
+                let ([start, end], [low, high]) = (ellipse.ends(), ellipse.corners());
+                self.push_through(step, &[start, low, high, end])
             }
             (Step::Close, Some([start, _])) => self.push_through(step, &[start]),
             (Step::Close, None) => self,
@@ -213,19 +211,17 @@ impl<T: Scalar> Path<T> {
     pub(crate) fn contours(&self) -> Result<(Vec<Contour>, f64), Error> {
         self.error.clone().map_or(Ok(()), Err)?;
         let fitter = Fitter::new(self.bounds, self.accuracy, T::REL_TOL)?;
-        let size = |step: &Step| match step {
-            Step::Cubic([a, b, c]) => (*b - *a).length() + (*c - *b).length(),
-            Step::Ellipse(ellipse) => ellipse.size(),
+        // The error of an arc falls with the cube of its length.
+        let arcs =
+            |size: f64, points: &[Xy]| max(cbrt(size / fitter.for_curve(points).accuracy), 1.0);
+        let arcs_of = |step: &Step| match step {
+            Step::Cubic(points @ [a, b, c]) => {
+                arcs((*b - *a).length() + (*c - *b).length(), points)
+            }
+            Step::Ellipse(ellipse) => arcs(ellipse.size(), &ellipse.corners()),
             _ => 0.0,
         };
-        // The error of an arc falls with the cube of its length.
-        let arcs: f64 = self
-            .steps
-            .iter()
-            .map(size)
-            .filter(|&it| it > 0.0)
-            .map(|it| max(cbrt(it / fitter.accuracy), 1.0))
-            .sum();
+        let arcs: f64 = self.steps.iter().map(arcs_of).sum();
         check::at_most("number of arcs that a path needs at this accuracy", arcs, MAX_ARCS)?;
 
         let mut contours = Vec::<Contour>::new();
@@ -246,11 +242,12 @@ impl<T: Scalar> Path<T> {
                 Step::Line(end) => fit::line(from, end, curves),
                 Step::Arc([through, end]) => fitter.arc_through([from, through, end], curves),
                 Step::Cubic([first, second, end]) => {
-                    fitter.cubic([from, first, second, end], curves)
+                    let points = [from, first, second, end];
+                    fitter.for_curve(&points).cubic(points, curves)
                 }
                 Step::Ellipse(ellipse) => {
                     fit::line(from, ellipse.ends()[0], curves);
-                    fitter.ellipse(&ellipse, ellipse.ends(), curves)
+                    fitter.for_curve(&ellipse.corners()).ellipse(&ellipse, ellipse.ends(), curves)
                 }
                 Step::Close => {
                     fit::line(from, contour.start, curves);

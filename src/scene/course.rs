@@ -79,7 +79,9 @@ impl Bodies {
         let velocities = if period.has_velocities { self.moving.get(slot) } else { None };
         let position = || self.slots[slot as usize].placement().shift;
         let mut course = match (given, record) {
-            (Some(&(_, course)), _) => course,
+            (Some(&(_, course)), _) => {
+                Course { motion: Motion { pivot: position(), ..course.motion }, ..course }
+            }
             (None, Some(record)) => {
                 Course::behind(position(), record.from, record.turn, period.duration)
             }

@@ -208,7 +208,8 @@ impl Band {
     /// The union of the band and the solid to the left of its rings, and the magnitude of that.
     pub fn united(&self, solid: &Region) -> Result<(Region, f64), Error> {
         let magnitude = magnitude(&self.raw, self.magnitude, self.rel_tol)?;
-        let mut regions = Regions::new(tolerance(self.rel_tol, magnitude), self.rel_tol);
+        let regions = Regions::new(tolerance(self.rel_tol, magnitude), self.rel_tol);
+        let mut regions = regions.limited();
         let region = regions.union_of(0..self.strips.len() + 1, &|range| self.sum(range, solid));
         regions.check().map(|()| (region, magnitude))
     }

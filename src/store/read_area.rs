@@ -7,10 +7,13 @@ use crate::arrangement::Input;
 use crate::boundary::{Outline, untangled};
 use crate::edge::{Curve, Kind};
 use crate::math::float::max;
-use crate::math::tolerance::{DISTINCT, FAR, MARGIN, MAX_MAGNITUDE, REL_TOL_F64, tolerance};
+use crate::math::tolerance::{FAR, MARGIN, MAX_MAGNITUDE, REL_TOL_F64, tolerance};
 use crate::math::{StableSort, Xy, check, xy};
 use crate::ray::Tag;
 use alloc::vec::Vec;
+
+/// How many tolerances an end may be off its line or circle. Each edit may snap it by the margin.
+const MAX_OFFSET: f64 = MARGIN * MARGIN;
 
 pub(super) fn outline(area: &document::Area, rel_tol: f64) -> Result<Outline, Refusal> {
     let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
@@ -63,7 +66,7 @@ fn curve(
         "an edge is out of proportion to its area",
     )?;
     let is_on = |end: Xy| {
-        curve.height(end).abs() <= DISTINCT * tolerance(rel_tol, max(magnitude, end.magnitude()))
+        curve.height(end).abs() <= MAX_OFFSET * tolerance(rel_tol, max(magnitude, end.magnitude()))
     };
     require(
         is_on(curve.a) && is_on(curve.b) && !(curve.is_arc() && curve.is_endless()),

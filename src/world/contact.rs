@@ -241,10 +241,15 @@ fn contact_of_curves(
         stretch: None,
     };
     let ends @ [a, b] = [theirs.a, theirs.b].map(|end| ours.closest(end));
+    // A corner that is beside a side, and not over it, is nearer along the side's normal than it is.
+    let is_over = |end: Xy| {
+        let between = theirs.closest(end) - end;
+        between.is_within(limit, Xy::ZERO) && between.length() - between.dot(out).abs() <= 0.5 * tol
+    };
     let is_flat = !ours.is_arc()
         && !theirs.is_arc()
         && !a.is_within(2.0 * tol, b)
-        && ends.iter().all(|&end| !end.is_far() && theirs.is_within(limit, end));
+        && ends.iter().all(|&end| !end.is_far() && is_over(end));
     if is_flat {
         let (middle, stretch) =
             ((a + b) * 0.5, Some(if out.cross(b - a) > 0.0 { [a, b] } else { [b, a] }));

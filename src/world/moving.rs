@@ -3,7 +3,7 @@
 use super::{CastHit, Hit64, ShapeQuery, World, overlap_at};
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::history::Stamp;
-use crate::math::float::{ceil, max, min};
+use crate::math::float::{ceil, max, min, sqrt};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Aabb, Line, Motion, RelativeMotion, Xy};
 use crate::ray::{BodyId, Surface};
@@ -153,6 +153,14 @@ impl<'a> ShapeQuery<'a> {
         );
     }
 
+    /// Whether a body, which has come to its pose by a motion in one unit of time, has surely met a shape on a
+    /// straight way. Only its two poses are known, so one that may have gone round the shape has not.
+    pub fn has_met(&self, body: &Placed<'_>, motion: &Motion, [from, to]: [Xy; 2]) -> bool {
+        motion.spin != 0.0
+            || self.overlaps(body, to, OVERLAP_DEPTH)
+            || self.is_in_the_way(body, self.carried(motion, from, 1.0), to)
+    }
+
     /// Whether a moving body may come within a distance of the shape, within a time.
     pub fn is_near_moving(&self, position: Xy, distance: f64, time: f64) -> bool {
         let corners = [position - Xy::splat(distance), position + Xy::splat(distance)];
@@ -176,9 +184,11 @@ impl<'a> ShapeQuery<'a> {
                 };
             }
         }
-        // Rule 11. Only a filter may let a mover through a wall.
+        // Rule 11. Only a filter may let a mover through a wall. One with no width may lie on a wall, and so
+        // be nearer to it than any chord can tell.
         debug_assert!(
             self.world.filter.is_some()
+                || self.clock.is_some() && self.shape.inner_radius <= MARGIN * self.slop
                 || self.crossed_wall([position, leg.end], leg.time).is_none(),
             "a wall is between {position:?} and {:?}",
             leg.end
@@ -248,9 +258,8 @@ impl<'a> ShapeQuery<'a> {
             let turn = motion.spin.abs() * time;
             let length = (self.carried(&motion, from, time) - from).length() + (to - from).length();
             let room = max(self.shape.inner_radius, self.slop);
-            let chords =
-                ceil(max(turn * (length + turn * (from - motion.pivot).length()) / room, 1.0));
-            let chords = if chords > MAX_CHORDS { 0.0 } else { chords };
+            let bulge = turn * (length + turn * (from - motion.pivot).length());
+            let chords = ceil(sqrt(bulge / room)).clamp(1.0, MAX_CHORDS);
             let seen = |chord: u32| {
                 let share = f64::from(chord) / chords;
                 let center = from + (to - from) * share + self.shape.center;

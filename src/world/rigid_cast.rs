@@ -33,8 +33,9 @@ const MAX_TURN: f64 = 1000.0;
 /// A cast is searched in parts of an eighth of a turn, or of the mover's size, up to this many.
 const MAX_STRAIGHT_PARTS: f64 = 64.0;
 
-/// Where between two events the solids are tested. A simple fraction could fall on a mere touch.
-const SAMPLE: f64 = 0.381_966;
+/// Where between two events the solids are tested. A simple fraction could fall on a mere touch. A thin mover
+/// is deep only halfway through a wall, and from a tangent start it gets there at the second.
+const SAMPLES: [f64; 2] = [0.381_966, 0.723_607];
 
 /// Tells whether the mover, which stays where it starts, is too deep in the body moved past it.
 type Test<'a> = &'a dyn Fn(&Placed<'_>) -> bool;
@@ -60,9 +61,8 @@ impl RigidCast<'_> {
             let mut from = span[0];
             let events = self.events(span);
             for (at, &to) in events.iter().enumerate() {
-                if let Some(deep) =
-                    [from + SAMPLE * (to - from), to].into_iter().find(|&it| is_too_deep(it))
-                {
+                let samples = SAMPLES.map(|share| from + share * (to - from));
+                if let Some(deep) = samples.into_iter().chain([to]).find(|&it| is_too_deep(it)) {
                     let earlier = events[..at].iter().rev().copied().chain([span[0]]);
                     return Some(
                         self.backed_up(self.hit_between(from, deep, &is_too_deep), earlier),

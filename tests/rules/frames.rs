@@ -348,3 +348,126 @@ fn a_hull_holds_its_shape_in_any_pose() {
     }
     assert!(Mover::hull_of(!disc(1.0)).is_err() && Mover::hull_of(disc(1.0) - disc(2.0)).is_err());
 }
+
+#[test]
+fn a_wall_pushes_a_walker_however_often_it_moves_between_walks() {
+    fn nudge(scene: &mut Scene, id: BodyId) {
+        scene.set_position(id, [scene.position(id).unwrap().x + 5.0, 0.0]).unwrap();
+    }
+    fn tilt(scene: &mut Scene, id: BodyId) {
+        let pose = scene.pose(id).unwrap();
+        scene.set_pose(id, pose.with_angle(pose.angle() + 0.001).unwrap()).unwrap();
+    }
+    fn step(scene: &mut Scene, _: BodyId) {
+        scene.step(DT).unwrap();
+    }
+    type Edit = fn(&mut Scene, BodyId);
+    let frames: [(f32, &[Edit]); 4] = [
+        (0.0, &[nudge, tilt]),
+        (300.0, &[step, tilt]),
+        (0.0, &[nudge, step, nudge]),
+        (300.0, &[step, step]),
+    ];
+    for (speed, edits) in frames {
+        let mut scene: Scene = Scene::new();
+        let wall = scene.insert(at(gate(), [-23.0, 0.0]), ());
+        scene.set_velocity(wall, [speed, 0.0], 0.0).unwrap();
+        let mut walker = Walker::new(disc(2.0));
+        let mut position = walker.walk(&scene, [0.0; 2], [0.0; 2], DT).position;
+        for _ in 0..20 {
+            edits.iter().for_each(|edit| edit(&mut scene, wall));
+            position = walker.walk(&scene, position, [0.0; 2], DT).position;
+        }
+        assert_abs_diff_eq!(position.x, scene.position(wall).unwrap().x + 2.0, epsilon = 0.1);
+    }
+}
+
+fn room<T: carve2d::Scalar>(half: T) -> Shape<T> {
+    let corners = [[-half, -half], [half, -half], [half, half], [-half, half]];
+    Path::from_points(corners).close().walls().unwrap()
+}
+
+#[test]
+fn a_room_that_shrinks_pushes_a_walker() {
+    let mut scene: Scene = Scene::new();
+    let walls = scene.insert(room(100.0), ());
+    let mut walker = Walker::new(disc(2.0));
+    let mut position = walker.walk(&scene, [88.0, 0.0], [0.0; 2], DT).position;
+    for frame in 1..10 {
+        scene
+            .set_pose(walls, Pose::IDENTITY.with_scale(1.0 - 0.05 * frame as f32).unwrap())
+            .unwrap();
+        position = walker.walk(&scene, position, [0.0; 2], DT).position;
+    }
+    assert_abs_diff_eq!(position.x, 53.0, epsilon = 1e-3);
+}
+
+#[test]
+fn a_point_stays_on_its_side_of_a_turning_wall() {
+    for spin in [0.5, 3.0, 10.0] {
+        for (x, velocity) in (2..10).flat_map(|x| [-100.0, 0.0, 100.0].map(|v| (x, [v, -100.0]))) {
+            let mut scene: Scene<(), f64> = Scene::new();
+            let wall = scene.insert(Segment::new([-100.0, 0.0], [100.0, 0.0]).unwrap(), ());
+            scene.set_velocity(wall, [0.0; 2], spin).unwrap();
+            let moved =
+                scene.slide(&Mover::point(), [10.0 * f64::from(x), 1.0], velocity, 1.0 / 60.0);
+            scene.step(1.0 / 60.0).unwrap();
+            assert!(scene.pose(wall).unwrap().inverse_transform_point(moved.position).y >= 0.0);
+        }
+    }
+}
+
+/// Its end then travels with the corner, for which the search for contacts once took seconds.
+#[test]
+fn a_segment_is_carried_by_its_end_in_the_corner_of_a_spinning_room() {
+    let mut scene: Scene<(), f64> = Scene::new();
+    let walls = scene.insert(room(120.0), ());
+    scene.teleport(walls, Pose::new([0.0; 2], -0.7649999999999992).unwrap()).unwrap();
+    scene.set_velocity(walls, [0.0; 2], -0.8999999999999999).unwrap();
+    let stick = Segment::new([-4.0, 0.0], [4.0, 0.0]).unwrap().into();
+    let start = [-164.62927685892103, -4.460861429480604];
+    let moved = scene.slide(&stick, start, [-232.06295898869269, 340.76457810940707], 1.0 / 60.0);
+    assert!(!moved.is_stuck());
+    assert_abs_diff_eq!(
+        (moved.position.x - 4.0).hypot(moved.position.y),
+        120.0_f64.hypot(120.0),
+        epsilon = 1e-6
+    );
+}
+
+#[test]
+fn movers_that_have_bodies_do_not_crush_each_other() {
+    for round in 0..12 {
+        let mut scene: Scene = Scene::new();
+        scene.insert(room(50.0), ());
+        let place =
+            |k: i32| [14.0 * k as f32 - 35.0, ((k + 1) * (round + 3) * 17 % 60 - 30) as f32];
+        let ids = [0, 1, 2, 3, 4, 5]
+            .map(|k| scene.insert(at(Rect::from_size([10.0; 2]).unwrap(), place(k)), ()));
+        let goal = carve2d::nalgebra::Point2::new(80.0, 13.0 * round as f32 - 70.0);
+        for _ in 0..120 {
+            scene.step(DT).unwrap();
+            for id in ids {
+                let position = scene.position(id).unwrap();
+                let velocity = (goal - position).normalize() * 120.0;
+                let moved = scene.except(id).slide(&square(10.0), position, velocity, DT);
+                assert!(!moved.is_stuck());
+                scene.set_position(id, moved.position).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ceiling_that_slides_over_a_walker_stops_its_jump() {
+    let mut scene: Scene = Scene::new();
+    scene.insert(Rect::from_corners([-99.0, -9.0], [99.0, 0.0]).unwrap(), ());
+    let ceiling = scene.insert(Rect::from_corners([-50.0, 24.0], [50.0, 34.0]).unwrap(), ());
+    let mut walker = Walker::new(square(24.0));
+    for frame in 1..10 {
+        scene.set_position(ceiling, [frame as f32, 0.0]).unwrap();
+        let rise = if frame == 4 { 600.0 } else { -10.0 };
+        assert_eq!(walker.walk(&scene, [0.0, 12.0], [0.0, rise], DT).position.y, 12.0);
+        scene.step(DT).unwrap();
+    }
+}

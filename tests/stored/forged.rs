@@ -295,12 +295,10 @@ fn the_terms_of_a_scene_are_counted_before_they_are_built() {
 }
 
 #[test]
-fn an_edit_ends_though_an_arc_is_far_off_its_circle() {
+fn an_arc_that_is_far_off_its_circle_is_refused() {
     let forged = with(sample("terrain"), "/areas/0/magnitude", json!("786432"));
     let edges = items(&forged["areas"][0]["edges"]);
     let hole = edges.iter().position(|edge| edge[0] == "major_arc").unwrap();
     let forged = with(forged, &format!("/areas/0/edges/{hole}/2/5"), json!("-16"));
-    let mut land: Terrain = serde_json::from_value(forged).unwrap();
-    let brush = Capsule::new([-2.0, 0.0], [1.0000389, -2.9999962], 0.9075384).unwrap();
-    assert!(matches!(land.carve(brush), Err(carve2d::Error::Unresolved { .. })));
+    assert_refused::<Terrain>(forged, "ends are not on it");
 }

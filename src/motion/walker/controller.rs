@@ -84,7 +84,8 @@ impl Controller {
         });
         let touched = state.contacts.iter().map(|contact| contact.body);
         let touched = touched.chain(roof.flatten().map(|hit| hit.contact.body));
-        memory.seen = Seen::new(world, touched.chain(memory.drop.map(|drop| drop.body)));
+        let touched = touched.chain(memory.drop.map(|drop| drop.body));
+        memory.seen.update(&query, state.position, state.duration, touched);
         let ground_velocity = if carried == Xy::ZERO || state.duration == 0.0 {
             Xy::ZERO
         } else {
@@ -157,7 +158,8 @@ impl Memory {
         let lift = ride.map_or(0.0, |(_, goal)| max((goal - start).dot(settings.up), 0.0));
         let jump = max(state.velocity.dot(settings.up) * state.time, 0.0);
         if lift + jump > 0.0 {
-            let room = self.seen.lift_walkers(query, settings, start, lift + jump);
+            let drift = ride.map_or(0.0, |(_, goal)| (goal - start).cross(settings.up));
+            let room = self.seen.lift_walkers(query, settings, start, lift + jump, drift);
             // A jump ends where the one on top meets a ceiling.
             if !query.ignored.is_empty() && room < lift + jump && jump > 0.0 {
                 state.velocity = state.velocity.pushed_back(-settings.up, 0.0);

@@ -11,9 +11,12 @@ use crate::math::tolerance::MARGIN;
 use crate::math::{Frame, Placement, Xy};
 use crate::motion::move_loop::MoveState;
 use crate::ray::{BodyId, Tag};
-use crate::scene::Course;
-use crate::world::{Hit64, ShapeQuery, World, overlap_at};
+use crate::scene::{Course, Period, Placed};
+use crate::world::{Hit64, PushLimits, ShapeQuery, World, overlap_at};
 use smallvec::SmallVec;
+
+/// A moving body is near a walker if it is within this many of the walker's radii, and of its own moves.
+const LOOK_AHEAD: f64 = 3.0;
 
 /// What the walker stood on at the end of the last frame.
 #[derive(Clone, Copy, Debug)]
@@ -41,28 +44,67 @@ impl Ground {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Seen {
     pub stamp: Option<Stamp>,
-    /// The bodies that the walker touched, and where each stood. So it rides any number of moves.
-    pub touched: SmallVec<[(BodyId, Frame); 4]>,
+    /// The bodies that the walker touched, or that were on the move near it, and where each stood. So it rides
+    /// and is pushed by any number of their moves. Of other bodies, it knows the scene's record.
+    pub near: SmallVec<[(BodyId, Frame); 4]>,
 }
 
 impl Seen {
-    pub fn new(world: &World<'_>, touched: impl Iterator<Item = BodyId>) -> Self {
-        let mut seen =
-            Self { stamp: world.bodies().map(|it| it.motions.timeline.now), ..Self::default() };
-        for id in touched {
-            if let Err(at) = seen.touched.binary_search_by_key(&id, |it| it.0)
+    /// Looks again, at the end of a walk that took a time.
+    pub fn update(
+        &mut self,
+        query: &ShapeQuery<'_>,
+        position: Xy,
+        time: f64,
+        touched: impl Iterator<Item = BodyId>,
+    ) {
+        let world = &query.world;
+        self.near.clear();
+        let mut note = |id: BodyId| {
+            if let Err(at) = self.near.binary_search_by_key(&id, |it| it.0)
                 && let Some(frame) = world.frame_of(id)
             {
-                seen.touched.insert(at, (id, frame));
+                self.near.insert(at, (id, frame));
             }
+        };
+        touched.for_each(&mut note);
+        let Some(bodies) = world.bodies() else { return self.stamp = None };
+        let timeline = &bodies.motions.timeline;
+        let since = self.stamp.unwrap_or(timeline.now).min(timeline.start_of_frame());
+        self.stamp = Some(timeline.now);
+        if since >= timeline.now && bodies.moving.top_speed == 0.0 {
+            return;
         }
-        seen
+
+        let period = Period { since, duration: 1.0, has_velocities: false, courses: &[] };
+        let bounds = query.shape.bounds(position).grown(LOOK_AHEAD * query.shape.outer_radius);
+        let mut consider = |body: &Placed<'_>| {
+            let slot = body.id.slot;
+            let speed = |course: Course| bodies.speed(slot, &course);
+            let by_pose = bodies.course(slot, &period).map(speed);
+            let by_velocity = bodies
+                .course(slot, &Period { since: timeline.now, has_velocities: true, ..period });
+            let travel = by_pose.unwrap_or(0.0) + by_velocity.map_or(0.0, speed) * time;
+            let may_grow = bodies.motions.since(slot, since).is_some()
+                && bodies.slots[slot as usize].placement().scale.abs() != 1.0;
+            if (travel > 0.0 || may_grow) && body.bounds().grown(LOOK_AHEAD * travel).meets(&bounds)
+            {
+                note(body.id);
+            }
+            true
+        };
+        let travel = timeline.travel_since(since, |slot| {
+            world.body(slot).inspect(|body| _ = consider(body));
+        });
+        // The record's bound is along an axis.
+        let travel = 2.0 * travel + bodies.moving.top_speed * time;
+        world.within(world.with_margin(bounds.grown(LOOK_AHEAD * travel)), &mut consider);
     }
 
-    /// Where a body that was touched stood then and stands now, if it has moved and was not teleported.
+    /// Where such a body stood then and stands now, if it has moved and was not teleported.
     /// One that has flipped has turned round on the spot, so both are mirrored alike.
     fn frames_of(&self, world: &World<'_>, id: BodyId) -> Option<[Frame; 2]> {
-        let (_, Frame(before)) = *self.touched.iter().find(|it| it.0 == id)?;
+        let (_, Frame(before)) = *self.near.iter().find(|it| it.0 == id)?;
         let now = world.frame_of(id)?;
         let before = Frame(Placement { scale: before.scale.copysign(now.0.scale), ..before });
         let has_moved =
@@ -106,18 +148,19 @@ impl Seen {
         state: &mut MoveState,
     ) {
         let Some(since) = self.stamp else { return };
-        let way = [state.position, ride.map_or(state.position, |(_, goal)| goal)];
         let mut courses = SmallVec::<[(BodyId, Course); 4]>::new();
-        for &(id, _) in &self.touched {
-            if let Some([before, now]) = self.frames_of(&query.world, id) {
-                courses.push((
-                    id,
-                    Course::behind(now.0.shift, before.0.shift, before.0.turn_to(&now.0), 1.0),
-                ));
+        for &(id, _) in &self.near {
+            let Some([before, now]) = self.frames_of(&query.world, id) else { continue };
+            if before.0.scale != now.0.scale && ride.is_none_or(|(ground, _)| ground != id) {
+                push_by_growth(query, id, &now.after(&before.inverse()), state);
+                courses.push((id, Course::STILL));
+            } else {
+                let turn = before.0.turn_to(&now.0);
+                courses.push((id, Course::behind(now.0.shift, before.0.shift, turn, 1.0)));
             }
         }
 
-        // Only a body's ends are known. One that has gone round a corner of the walker has not met it.
+        let way = [state.position, ride.map_or(state.position, |(_, goal)| goal)];
         let mut still = SmallVec::<[(BodyId, Course); 4]>::new();
         let mut has_pushers = false;
         let replay = query.replaying(since, &courses);
@@ -126,10 +169,8 @@ impl Seen {
             if ride.is_some_and(|(ground, _)| ground == now.id) {
                 return;
             }
-            let may_push = motion.spin != 0.0
-                || !query.is_solid(&now, overlap_at(&now, way[1] + query.shape.center).surface.tag)
-                || query.overlaps(&now, way[1], OVERLAP_DEPTH)
-                || query.is_in_the_way(&now, query.carried(&motion, way[0], 1.0), way[1]);
+            let may_push = query.has_met(&now, &motion, way)
+                || !query.is_solid(&now, overlap_at(&now, way[1] + query.shape.center).surface.tag);
             if may_push && !query.overlaps(before, way[0], OVERLAP_DEPTH) {
                 has_pushers = true;
             } else {
@@ -150,13 +191,15 @@ impl Seen {
     }
 
     /// Leaves out the walkers that the walker would lift if it rose by a height, and those that they
-    /// would. Their turn comes later. Returns how far they can all go.
+    /// would. Their turn comes later. `drift` is how far its ground takes it sideways. Returns how far they
+    /// can all go.
     pub(super) fn lift_walkers(
         &self,
         query: &mut ShapeQuery<'_>,
         settings: &Settings,
         position: Xy,
         mut height: f64,
+        drift: f64,
     ) -> f64 {
         loop {
             let step = query.cast(position, settings.up, height);
@@ -164,28 +207,53 @@ impl Seen {
             let id = hit.contact.body;
             let is_walker = query.world.bodies().is_some_and(|it| it.properties(id.slot).is_walker)
                 || step.length <= MARGIN * query.slop
-                    && self.has_settled(query, settings.up, id, height);
+                    && self.has_settled(query, settings.up, id, [drift, height]);
             let body = query.body(id).filter(|body| !query.overlaps(body, position, OVERLAP_DEPTH));
             let body = body.filter(|_| is_walker && settings.is_ceiling(hit.normal()));
             let Some(shape) = body.and_then(|body| body.convex()) else { return step.length };
             query.ignored.push(id);
             let mut above = ShapeQuery { shape: &shape, ..query.clone() };
             let rest = max(height - step.length, 0.0);
-            height = step.length + self.lift_walkers(&mut above, settings, Xy::ZERO, rest);
+            height = step.length + self.lift_walkers(&mut above, settings, Xy::ZERO, rest, drift);
         }
     }
 
     /// Whether a body that lies on the walker's head rides on it, though it is not marked as a walker: the
-    /// game places it on every frame, and the walker did not run into it. Neither its last move nor the
+    /// game places it on every frame, it keeps its place there, and the walker did not run into it. Neither its last move nor the
     /// walker's rise may take it past the walker's centre, so rule 11 holds even if it stays behind.
-    fn has_settled(&self, query: &ShapeQuery<'_>, up: Xy, id: BodyId, rise: f64) -> bool {
+    fn has_settled(
+        &self,
+        query: &ShapeQuery<'_>,
+        up: Xy,
+        id: BodyId,
+        [drift, rise]: [f64; 2],
+    ) -> bool {
         let Some((bodies, since)) = query.world.bodies().zip(self.stamp) else { return false };
         let Some(record) = bodies.motions.since(id.slot, since) else { return false };
         let frame = bodies.slots[id.slot as usize].placement().frame();
         let head = query.shape.support(up) - up.dot(query.shape.center);
-        max(rise, up.dot(frame.0.shift - record.from)) < head
+        let offset = frame.0.shift - record.from;
+        max(rise, up.dot(offset)) < head
+            && (offset.cross(up) - drift).abs() <= MARGIN * query.slop
             && record.turn == 0.0
             && bodies.moving.get(id.slot).is_none()
-            && !self.touched.contains(&(id, frame))
+            && !self.near.contains(&(id, frame))
     }
+}
+
+/// Pushes a walker by a body that has changed its scale. As the body sees it, the walker slides back from where
+/// that change would have taken it.
+fn push_by_growth(query: &ShapeQuery<'_>, id: BodyId, motion: &Frame, state: &mut MoveState) {
+    let Some(body) = query.body(id) else { return };
+    let start = state.position;
+    let carried = motion.point(start + query.shape.center) - query.shape.center;
+    if !query.is_in_the_way(&body, carried, start) {
+        return;
+    }
+    let limits = PushLimits::of(query.shape);
+    let goal = MoveState::slid(&query.alone(&body), carried, start, limits).position;
+    let mut others = query.clone();
+    others.ignored.push(id);
+    state.position = MoveState::slid(&others, start, goal, limits).position;
+    state.is_stuck |= query.is_in_the_way(&body, goal, state.position);
 }

@@ -51,8 +51,7 @@ struct StoredMemory {
     wants_to_drop: bool,
     ground: Option<StoredGround>,
     drop: Option<StoredDrop>,
-    #[serde(alias = "near")]
-    touched: Vec<(BodyId, [Number; 5])>,
+    near: Vec<(BodyId, [Number; 5])>,
     #[serde(alias = "jumps_seen")]
     stamp: Option<u64>,
 }
@@ -153,20 +152,19 @@ impl StoredMemory {
             normal: normal.into(),
             thickness: Number(thickness),
         });
-        let touched =
-            seen.touched.iter().map(|(id, it)| (*id, it.0.numbers().map(Number))).collect();
-        Self { position: position.into(), wants_to_drop, ground, drop, touched, stamp: seen.stamp }
+        let near = seen.near.iter().map(|(id, it)| (*id, it.0.numbers().map(Number))).collect();
+        Self { position: position.into(), wants_to_drop, ground, drop, near, stamp: seen.stamp }
     }
 
     fn build(self) -> Result<Memory, Refusal> {
-        require(self.touched.is_sorted_by(|p, q| p.0 < q.0), "its bodies are out of order")?;
-        let frames = self.touched.iter().map(|(id, pose)| Ok((*id, Frame(placement(pose)?))));
+        require(self.near.is_sorted_by(|p, q| p.0 < q.0), "its bodies are out of order")?;
+        let frames = self.near.iter().map(|(id, pose)| Ok((*id, Frame(placement(pose)?))));
         Ok(Memory {
             wants_to_drop: self.wants_to_drop,
             position: point(self.position)?,
             ground: self.ground.map(StoredGround::build).transpose()?,
             drop: self.drop.map(StoredDrop::build).transpose()?,
-            seen: Seen { touched: frames.collect::<Result<_, Refusal>>()?, stamp: self.stamp },
+            seen: Seen { near: frames.collect::<Result<_, Refusal>>()?, stamp: self.stamp },
         })
     }
 }
