@@ -101,3 +101,19 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+/// For a call that cannot return an error, and whose input is then the programmer's mistake (rule 15).
+pub(crate) trait OrPanic<Value> {
+    fn or_panic(self) -> Value;
+}
+
+impl<Value> OrPanic<Value> for Result<Value, Error> {
+    #[track_caller]
+    #[inline]
+    fn or_panic(self) -> Value {
+        match self {
+            Ok(value) => value,
+            Err(error) => panic!("{error}"),
+        }
+    }
+}

@@ -57,7 +57,7 @@ pub use edge::{ArcInfo, Edge};
 pub use error::Error;
 pub use math::{Bounds, Pose, Scalar, To, VectorExt, predicates};
 pub use motion::{
-    Ball, BallHit, Crowd, Moved, Response, Walked, Walker, WalkerSettings, bounce_apart,
+    Ball, BallHit, Crowd, Ending, Moved, Response, Walked, Walker, WalkerSettings, bounce_apart,
 };
 pub use nalgebra;
 pub use optics::{Medium, Sides, Sight, Visibility};

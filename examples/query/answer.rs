@@ -86,7 +86,7 @@ fn answer<T: Number>(
         Query::Pairs { margin } => json!(pairs(margin.unwrap_or_default())?),
         Query::Sweep { ref mover, motion, turn, pivot } => {
             let path = mover
-                .path(start, motion)
+                .try_path(start, motion)?
                 .turning_about(pivot.unwrap_or(start), turn.unwrap_or_default());
             let first = geometry.sweep(path);
             let mut answer = hit(first);

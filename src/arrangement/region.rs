@@ -10,11 +10,12 @@ use core::ops::Range;
 /// The most crossings in a path that is filled.
 const MAX_CROSSINGS: usize = 1 << 20;
 
-const TOO_MANY_CROSSINGS: Error = Error::PastLimit {
-    name: "number of crossings",
-    value: MAX_CROSSINGS as f64 + 1.0,
-    limit: MAX_CROSSINGS as f64,
-};
+/// The most edges that the crossings of a stroke or an offset may add to it.
+const MAX_GROWTH: usize = 1 << 19;
+
+fn past_limit(name: &'static str, limit: usize) -> Error {
+    Error::PastLimit { name, value: limit as f64 + 1.0, limit: limit as f64 }
+}
 
 /// A union of many parts is done in one sweep if it has no more crossings than this for each curve.
 const CROSSINGS_PER_CURVE: usize = 6;
@@ -76,15 +77,15 @@ impl Regions {
         Self { snap, rel_tol, flaw: None, growth_left: Some(usize::MAX) }
     }
 
-    /// The same, but its unions are refused if their crossings add as many curves as a fill may have
-    /// crossings. Those that end deep inside do not count.
+    /// The same, but its unions are refused if their crossings add over [`MAX_GROWTH`] curves.
+    /// Those that end deep inside do not count.
     pub fn limited(self) -> Self {
-        Self { growth_left: Some(MAX_CROSSINGS), ..self }
+        Self { growth_left: Some(MAX_GROWTH), ..self }
     }
 
     /// Whether all that it has made can be relied on.
     pub fn check(&self) -> Result<(), Error> {
-        self.growth_left.ok_or(TOO_MANY_CROSSINGS)?;
+        self.growth_left.ok_or(past_limit("number of edges that crossings add", MAX_GROWTH))?;
         self.flaw.map_or(Ok(()), |near| Err(Error::Unresolved { near: near.to_array() }))
     }
 
@@ -111,7 +112,7 @@ impl Regions {
     pub fn fill(&mut self, region: &Region, rule: Rule) -> Result<Region, Error> {
         let filled = self.try_fill(region, rule, MAX_CROSSINGS);
         self.check()?;
-        filled.ok_or(TOO_MANY_CROSSINGS)
+        filled.ok_or(past_limit("number of crossings", MAX_CROSSINGS))
     }
 
     /// The union of some sound boundaries. Where they coincide, the first gives the tag.

@@ -16,10 +16,12 @@ pub struct Mesh<T: Scalar = f32> {
 }
 
 impl<T: Scalar> Mesh<T> {
-    /// The corners of each triangle. One with an index past the vertices is left out.
+    /// The corners of each triangle.
+    ///
+    /// # Panics
+    /// If the mesh has been edited, and an index is past the vertices.
     pub fn iter(&self) -> impl Iterator<Item = [Point2<T>; 3]> {
-        let vertex = |at: u32| self.vertices.get(at as usize).copied();
-        let triangles = self.indices.as_chunks().0.iter();
-        triangles.filter_map(move |&[a, b, c]| Some([vertex(a)?, vertex(b)?, vertex(c)?]))
+        let triangles = self.indices.as_chunks::<3>().0.iter();
+        triangles.map(|corners| corners.map(|at| self.vertices[at as usize]))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Mover;
 use crate::csg::Shape;
+use crate::error::{Error, OrPanic};
 use crate::math::{Motion, Scalar, Xy, wide_xy};
 
 /// A mover or a shape with a start and a motion, for [`Geometry::sweep`](crate::Geometry::sweep).
@@ -25,8 +26,8 @@ impl<'a, T: Scalar> Sweep<'a, T> {
         Self { swept, from, motion: Motion { pivot: from, velocity: by, spin: 0.0 } }
     }
 
-    /// Also turns steadily by an angle about its own origin, up to 1,000 radians. The hit's
-    /// [`time`](crate::Hit::time) is the fraction of both motions that was free.
+    /// Also turns steadily by an angle about its own origin. The hit's [`time`](crate::Hit::time) is the
+    /// fraction of both motions that was free. After 1,000 radians, it counts as the disc that it turns in.
     ///
     /// ```
     /// use carve2d::prelude::*;
@@ -62,8 +63,29 @@ impl<T: Scalar> Mover<T> {
 
 impl<T: Scalar> Shape<T> {
     /// The straight path on which the shape's origin starts at `from` and moves by `by`. The shape may
-    /// be concave, or in several pieces, but an endless one meets nothing. A [`Mover`] is much quicker.
+    /// be concave, or in several pieces. A [`Mover`] is much quicker.
+    ///
+    /// # Panics
+    /// Where [`try_path`](Self::try_path) gives an error.
+    #[track_caller]
     pub fn path(&self, from: impl Into<[T; 2]>, by: impl Into<[T; 2]>) -> Sweep<'_, T> {
-        Sweep::new(Swept::Shape(self), wide_xy(from), wide_xy(by))
+        self.try_path(from, by).or_panic()
+    }
+
+    /// The same, for a shape that may be unfit to sweep.
+    ///
+    /// # Errors
+    /// If the shape is endless, or as for [`Shape::validate`].
+    pub fn try_path(
+        &self,
+        from: impl Into<[T; 2]>,
+        by: impl Into<[T; 2]>,
+    ) -> Result<Sweep<'_, T>, Error> {
+        self.validate()?;
+        let bounds = self.form.solid().bounds();
+        if !(bounds.is_empty() || bounds.is_finite()) {
+            return Err(Error::Endless);
+        }
+        Ok(Sweep::new(Swept::Shape(self), wide_xy(from), wide_xy(by)))
     }
 }

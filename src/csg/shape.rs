@@ -75,6 +75,13 @@ impl Tree {
 }
 
 impl Form {
+    #[inline]
+    pub fn validate(&self) -> Result<(), Error> {
+        let Self::Tree(tree) = self else { return Ok(()) };
+        tree.check()?;
+        tree.folded().error.clone().map_or(Ok(()), Err)
+    }
+
     pub fn of(expression: Arc<Expression>, rel_tol: f64) -> Self {
         match &expression.term {
             Term::Primitive(primitive, tag) => Self::Primitive(*primitive, *tag),
@@ -188,27 +195,24 @@ impl<T: Scalar> Shape<T> {
 
     /// The boundary, as segments and true arcs.
     ///
-    /// Movers and `nearest` use it too, so asking once after loading a level spares a later frame
-    /// the work. If it fails to close, they use it with its gap, and `overlaps` is false.
+    /// Movers and `nearest` use it too.
     ///
     /// # Errors
-    /// As for [`Shape::validate`], or if [no closed boundary was found](Error::Unresolved).
+    /// As for [`Shape::validate`].
     pub fn boundary(&self) -> Result<Boundary<T>, Error> {
         self.form.solid().with_outline(T::REL_TOL, Boundary::new)
     }
 
-    /// Checks the shape against the [limits](crate#limits), and prepares it for rays.
+    /// Checks the shape, and prepares it for every query, so that no later frame has that work.
     ///
     /// Operators never fail, so they can make a shape that is too large: by doubling one thirty
-    /// times, say. Queries treat such a shape as empty, and everything that can fail refuses it.
+    /// times, say. No scene, terrain or sweep takes such a shape.
     ///
     /// # Errors
-    /// If the shape has too many terms, or its poses take it out of range.
+    /// If the shape has too many terms, its poses take it past the [limit](crate#limits), or
+    /// [no closed boundary was found](Error::Unresolved).
     pub fn validate(&self) -> Result<(), Error> {
-        match &self.form {
-            Form::Tree(tree) => tree.check(),
-            _ => Ok(()),
-        }
+        self.form.validate()
     }
 
     pub(crate) fn combine(

@@ -3,6 +3,7 @@
 //! Nothing is queued, so nothing can overflow. Each edit has a *stamp*, and a reader compares those with
 //! the stamp at which it last looked, or at which the frame began.
 
+use super::Lineage;
 use crate::math::float::max;
 use crate::math::{Xy, xy};
 use alloc::{collections::BTreeMap, vec, vec::Vec};
@@ -37,6 +38,7 @@ struct Stamps {
 /// The frames of a scene, and how far its bodies have lately gone.
 #[derive(Clone, Default)]
 pub struct Timeline {
+    pub lineage: Lineage,
     pub now: Stamp,
     /// When the present frame began. It is zero until the first step, and there are then no frames.
     pub frame_start: Stamp,

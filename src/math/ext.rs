@@ -1,6 +1,6 @@
 //! What a 2D game wants of points and vectors, and nalgebra lacks.
 
-use super::float::{atan2, clamp};
+use super::float::atan2;
 use super::{Scalar, Xy, wide_xy};
 use nalgebra::{Point2, Vector2};
 
@@ -28,10 +28,10 @@ impl<T: Scalar> To<T> for Vector2<T> {}
 
 /// Turning and bouncing vectors, with the same bits on every platform.
 ///
-/// Angles are radians from +x toward +y. A method given NaN, infinity or a zero normal returns
-/// the vector unchanged.
+/// Angles are radians from +x toward +y. As in any arithmetic, NaN gives NaN, and so does a
+/// normal of zero.
 pub trait VectorExt<T: Scalar>: To<T> + Copy + From<[T; 2]> {
-    /// The unit vector at an angle, or +x if the angle is not finite.
+    /// The unit vector at an angle.
     fn from_heading(angle: T) -> Self {
         narrow::<T, Self>(Xy::X).turned(angle)
     }
@@ -39,7 +39,7 @@ pub trait VectorExt<T: Scalar>: To<T> + Copy + From<[T; 2]> {
     /// The angle of the vector, from −π to π.
     fn heading(self) -> T {
         let vector = wide_xy(self);
-        T::narrow(if vector.is_finite() { atan2(vector.y, vector.x) } else { 0.0 })
+        T::narrow(atan2(vector.y, vector.x))
     }
 
     /// Turned by a quarter, from +x toward +y.
@@ -51,19 +51,19 @@ pub trait VectorExt<T: Scalar>: To<T> + Copy + From<[T; 2]> {
     /// Turned by an angle.
     #[must_use]
     fn turned(self, angle: T) -> Self {
-        finite_or(wide_xy(self).turned(Xy::from_angle(angle.widen())), self)
+        narrow(wide_xy(self).turned(Xy::from_angle(angle.widen())))
     }
 
     /// Mirrored in a surface, whichever way it is heading: `v − 2(v·n)n`.
     /// The normal may have any length.
     #[must_use]
     fn reflected(self, normal: impl Into<[T; 2]>) -> Self {
-        let (vector, normal) = (wide_xy(self), wide_xy(normal).unit_or(Xy::ZERO));
-        finite_or(vector - normal * (2.0 * vector.dot(normal)), self)
+        let (vector, normal) = (wide_xy(self), wide_xy(normal).unit_or(NAN));
+        narrow(vector - normal * (2.0 * vector.dot(normal)))
     }
 
     /// A velocity after meeting a surface. Restitution 1 bounces, 0 slides, and more than 1
-    /// kicks. A velocity that is already leaving is kept.
+    /// kicks. A velocity that is already leaving is kept. A negative restitution gives NaN.
     ///
     /// ```
     /// use carve2d::{VectorExt, nalgebra::Vector2};
@@ -75,20 +75,17 @@ pub trait VectorExt<T: Scalar>: To<T> + Copy + From<[T; 2]> {
     /// ```
     #[must_use]
     fn pushed_back(self, normal: impl Into<[T; 2]>, restitution: T) -> Self {
-        if !restitution.widen().is_finite() {
-            return self;
+        match wide_xy(normal).unit().filter(|_| restitution.widen() >= 0.0) {
+            Some(normal) => narrow(wide_xy(self).pushed_back(normal, restitution.widen())),
+            None => narrow(NAN),
         }
-        let restitution = clamp(restitution.widen(), 0.0, f64::MAX);
-        finite_or(wide_xy(self).pushed_back(wide_xy(normal).unit_or(Xy::ZERO), restitution), self)
     }
 }
 
 impl<T: Scalar> VectorExt<T> for Vector2<T> {}
 
+const NAN: Xy = super::xy(f64::NAN, f64::NAN);
+
 fn narrow<T: Scalar, V: From<[T; 2]>>(vector: Xy) -> V {
     V::from(vector.to_array().map(T::narrow))
-}
-
-pub(super) fn finite_or<T: Scalar, V: From<[T; 2]>>(vector: Xy, fallback: V) -> V {
-    if T::round_pair(vector).is_finite() { narrow(vector) } else { fallback }
 }

@@ -1,6 +1,5 @@
 //! Moves, turns, mirrors and uniform scales.
 
-use super::ext::finite_or;
 use super::float::atan2;
 use super::{Aabb, Line, Scalar, Xy, approx_by_numbers, check, wide_xy, xy};
 use crate::Error;
@@ -97,8 +96,7 @@ impl<T: Scalar> Pose<T> {
         self.placement.scale < 0.0
     }
 
-    /// Takes a point from the shape's own space to the world. Like the three methods that follow,
-    /// it returns its argument if the result would not be finite.
+    /// Takes a point from the shape's own space to the world.
     pub fn transform_point(&self, point: impl Into<[T; 2]>) -> Point2<T> {
         self.apply(point.into(), Frame::point).into()
     }
@@ -119,7 +117,7 @@ impl<T: Scalar> Pose<T> {
     }
 
     fn apply(&self, pair: [T; 2], transform: impl Fn(&Frame, Xy) -> Xy) -> Vector2<T> {
-        finite_or(transform(&self.placement.frame(), wide_xy(pair)), pair.into())
+        T::narrow_vector(transform(&self.placement.frame(), wide_xy(pair)))
     }
 
     pub(crate) const fn wrap(placement: Placement) -> Self {

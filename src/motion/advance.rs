@@ -2,6 +2,7 @@
 
 use super::contacts::Contacts;
 use super::move_loop::{MoveState, Steering};
+use super::moved::Ending;
 use super::response::{Reaction, Response64};
 use crate::collide::ConvexShape;
 use crate::collide::slop::OVERLAP_DEPTH;
@@ -24,13 +25,16 @@ impl MoveState {
         shape: &ConvexShape,
         respond: &mut dyn FnMut(&Hit64) -> Response64,
     ) {
+        if !self.is_valid {
+            return;
+        }
         let end = self.position + self.velocity * self.time;
         let path = shape.bounds(self.position).union(shape.bounds(end));
         let clock = world.clock(self.time);
         // Most moves come near nothing, which one search shows.
         if end.is_in_range() && world.is_vacant(path.grown(world.travel(clock))) {
             (self.position, self.time) = (end, 0.0);
-        } else if self.is_valid {
+        } else {
             let (start, velocity) = (self.position, self.velocity);
             let mut query = ShapeQuery { clock, ..ShapeQuery::new(world, shape, start) };
             self.advance_in(&mut query, PushLimits::of(shape), respond);
@@ -150,7 +154,7 @@ pub(super) struct Advance<'a> {
 /// Why a move ends early.
 #[derive(Clone, Copy, PartialEq)]
 enum End {
-    Stopped,
+    Stopped(Ending),
     /// No velocity leads out of this place.
     Wedged,
 }
@@ -159,7 +163,7 @@ impl Steering for Advance<'_> {
     fn overlap(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>, contact: &Hit64) {
         match (self.respond)(contact).reaction {
             Reaction::Pass => query.ignored.push(contact.body),
-            Reaction::Stop => (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped)),
+            Reaction::Stop(why) => (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped(why))),
             Reaction::Redirect(velocity) => {
                 (state.velocity, self.wanted) = (velocity, velocity);
                 self.contacts.planes.restart(velocity);
@@ -189,7 +193,9 @@ impl Steering for Advance<'_> {
     }
 
     fn finish(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>) {
-        if state.time > 0.0 && self.end != Some(End::Stopped) {
+        if let Some(End::Stopped(why)) = self.end {
+            state.cut_short = Some(why);
+        } else if state.time > 0.0 {
             let is_crushed =
                 query.cast_at_moving(state.position, Xy::ZERO, state.time).hit.is_some();
             state.is_stuck |= is_crushed;
@@ -249,8 +255,8 @@ impl<'a> Advance<'a> {
                 query.ignored.push(plane.body);
                 return true;
             }
-            Reaction::Stop => {
-                (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped));
+            Reaction::Stop(why) => {
+                (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped(why)));
                 return false;
             }
             _ => {}

@@ -74,6 +74,8 @@ pub struct BallHit<B = (), T: Scalar = f32> {
     pub normal: Vector2<T>,
     /// How fast they were closing.
     pub speed: T,
+    /// The restitution that was used. It is 1 once either ball has bounced 16 times in this step.
+    pub restitution: T,
 }
 
 pub(crate) fn bounce_balls<B: BodyKey, T: Scalar>(
@@ -103,6 +105,7 @@ pub(crate) fn bounce_balls<B: BodyKey, T: Scalar>(
         position: T::narrow_point(hit.position),
         normal: T::narrow_vector(hit.normal),
         speed: T::narrow(hit.speed),
+        restitution: T::narrow(hit.restitution),
     };
     Ok(table.bounces.iter().map(public).collect())
 }

@@ -103,6 +103,7 @@ pub(super) struct Bounce {
     pub position: Xy,
     pub normal: Xy,
     pub speed: f64,
+    pub restitution: f64,
 }
 
 /// The time, the two balls or a ball and [`WALL`], and how many legs each had had.
@@ -272,12 +273,8 @@ impl<'a> Table<'a> {
             [0.0, 0.0] => pair.map(|it| f64::from(!it.is_stuck)),
             some => some,
         };
-        let after = bounced(
-            normal,
-            before,
-            inverse_masses,
-            self.restitution(first.bounces.max(second.bounces)),
-        );
+        let restitution = self.restitution(first.bounces.max(second.bounces));
+        let after = bounced(normal, before, inverse_masses, restitution);
         let (position, speed) =
             (first.position + normal * first.shape.radius, normal.dot(before[0] - before[1]));
         self.bounces.push(Bounce {
@@ -287,6 +284,7 @@ impl<'a> Table<'a> {
             position,
             normal: -normal,
             speed,
+            restitution,
         });
         for (ball, velocity) in balls.into_iter().zip(after) {
             let flight = &mut self.flights[ball as usize];
@@ -310,7 +308,7 @@ impl<'a> Table<'a> {
             let struck = Struck::Wall(hit.contact.body);
             let position = hit.contact.arrival.position();
             let speed = normal.dot(query.surface_velocity(&hit.contact) - *velocity);
-            self.bounces.push(Bounce { ball, struck, time, position, normal, speed });
+            self.bounces.push(Bounce { ball, struck, time, position, normal, speed, restitution });
             *bounces += 1;
             Reaction::Bounce(restitution).into()
         });

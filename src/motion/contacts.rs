@@ -128,7 +128,7 @@ impl Contacts {
         velocity: Xy,
         plane: Plane,
     ) -> Option<Xy> {
-        debug_assert!(!matches!(plane.response.reaction, Reaction::Pass | Reaction::Stop));
+        debug_assert!(!matches!(plane.response.reaction, Reaction::Pass | Reaction::Stop(_)));
         let after = self.planes.solve(velocity, plane, query.world.rel_tol);
         // The planes of a turning body hold only for an instant, so they cannot tell.
         let is_turning = |id: &BodyId| query.motion(*id).is_some_and(|motion| motion.spin != 0.0);

@@ -21,7 +21,7 @@ pub use balls::{Ball, BallHit};
 pub(crate) use crates::shove;
 pub use crowd::Crowd;
 pub(crate) use move_loop::MoveState;
-pub use moved::Moved;
+pub use moved::{Ending, Moved};
 pub use response::Response;
 pub use two_bodies::bounce_apart;
 pub use walker::{Walked, Walker, WalkerSettings};

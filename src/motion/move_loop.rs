@@ -2,6 +2,7 @@
 //!
 //! It is the collide-and-slide of Quake and of Box2D's mover, with exact casts in place of a skin.
 
+use super::moved::Ending;
 use super::trail::Trail;
 use crate::math::Xy;
 use crate::math::float::max;
@@ -38,6 +39,8 @@ pub struct MoveState {
     pub contacts: SmallVec<[Hit64; 4]>,
     /// False if a number was out of range. The mover then stays in place.
     pub(super) is_valid: bool,
+    /// Why it ended early, where that was not for want of room or of sub-steps.
+    pub(super) cut_short: Option<Ending>,
     pub(super) distance: f64,
     pub(super) duration: f64,
     pub(super) short_steps: usize,
@@ -45,23 +48,33 @@ pub struct MoveState {
 }
 
 impl MoveState {
-    /// A move that has not begun. Numbers that are not finite become zero.
+    /// A move that has not begun.
     pub fn new(position: Xy, velocity: Xy, time: f64) -> Self {
         let is_valid = position.is_in_range()
             && velocity.is_in_range()
             && (0.0..=MAX_COORDINATE).contains(&time);
-        let finite = |pair: Xy| if pair.is_finite() { pair } else { Xy::ZERO };
         Self {
-            position: finite(position),
-            velocity: finite(velocity),
-            time: if is_valid { time } else { 0.0 },
+            position,
+            velocity,
+            time,
             is_stuck: false,
             contacts: SmallVec::new(),
             is_valid,
+            cut_short: None,
             distance: 0.0,
-            duration: if is_valid { time } else { 0.0 },
+            duration: time,
             short_steps: 0,
-            trail: Trail::new(finite(position)),
+            trail: Trail::new(position),
+        }
+    }
+
+    pub(super) fn ending(&self) -> Ending {
+        match self.cut_short {
+            _ if !self.is_valid => Ending::BadInput,
+            _ if self.is_stuck => Ending::Stuck,
+            Some(ending) => ending,
+            None if self.time > 0.0 => Ending::OutOfContacts,
+            None => Ending::Done,
         }
     }
 
@@ -110,6 +123,7 @@ impl MoveState {
         self.settle_on_one_way(query);
         self.position = query.settle(self.position).unwrap_or_else(|| {
             if !query.is_near_moving(self.position, self.distance, 0.0) {
+                self.cut_short = Some(Ending::Undone);
                 return start;
             }
             // A body may have passed over the start since.
@@ -162,6 +176,7 @@ impl MoveState {
     /// Goes along a leg, unless it ends out of range. Returns whether it did.
     pub(super) fn take_leg(&mut self, leg: &Leg, query: &mut ShapeQuery<'_>) -> bool {
         if !leg.end.is_in_range() {
+            self.cut_short = Some(Ending::BadInput);
             return false;
         }
         self.distance += (leg.end - self.position).length();
@@ -175,6 +190,7 @@ impl MoveState {
     pub(super) fn take(&mut self, step: &SubStep, speed: f64, query: &mut ShapeQuery<'_>) -> bool {
         debug_assert!(step.length >= 0.0 && speed > 0.0);
         if !step.end.origin.is_in_range() {
+            self.cut_short = Some(Ending::BadInput);
             return false;
         }
         if step.length > 0.0 {

@@ -7,6 +7,25 @@ use crate::ray::{BodyKey, Hit};
 use nalgebra::{Point2, Vector2};
 use smallvec::SmallVec;
 
+/// Why a move ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It took all of its time.
+    Done,
+    /// A contact was answered with [`Response::Stop`](crate::Response::Stop).
+    Stopped,
+    /// The mover has no room: it is squeezed, buried or crushed.
+    Stuck,
+    /// It reached its limit of 64 contacts, not counting those that were passed through.
+    OutOfContacts,
+    /// It would have ended in a gap that rounding has made too narrow, so the mover is back at its start.
+    Undone,
+    /// A number was not finite, was negative where it may not be, or led past the [limit](crate#limits). If the
+    /// move was given it, all its input comes back unchanged. If a response had it, the move ended there.
+    BadInput,
+}
+
 /// The result of a move. It borrows nothing, so the game can edit the scene while reading it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Moved<B = (), T: Scalar = f32> {
@@ -15,7 +34,7 @@ pub struct Moved<B = (), T: Scalar = f32> {
     /// Its velocity now.
     pub velocity: Vector2<T>,
     time_left: T,
-    is_stuck: bool,
+    ending: Ending,
     contacts: SmallVec<[Hit<B, T>; 4]>,
     trail: Trail,
 }
@@ -34,8 +53,12 @@ impl<T: Scalar, B> Moved<B, T> {
         self.trail.points().map(T::narrow_point)
     }
 
-    /// The time that was not spent, because the move was stopped, was buried or crushed, or reached its
-    /// limit of 64 contacts. Those that are passed through do not count.
+    /// Why the move ended.
+    pub fn ending(&self) -> Ending {
+        self.ending
+    }
+
+    /// The time that was not spent, if the move [ended](Self::ending) early.
     pub fn time_left(&self) -> T {
         self.time_left
     }
@@ -44,10 +67,10 @@ impl<T: Scalar, B> Moved<B, T> {
     /// the walls. It is then as little overlapped as it can be, and can move out of the squeeze but
     /// not further in. One whose centre is buried in a solid with no way out has not moved.
     ///
-    /// It is also true if a body with a [velocity](crate::Scene::set_velocity) has crushed the mover,
-    /// which is then left where it was caught.
+    /// It is also true if a moving body has crushed the mover, which is then left where it was caught, and if
+    /// the move [was undone](Ending::Undone) or had [bad input](Ending::BadInput).
     pub fn is_stuck(&self) -> bool {
-        self.is_stuck
+        matches!(self.ending, Ending::Stuck | Ending::Undone | Ending::BadInput)
     }
 }
 
@@ -61,7 +84,7 @@ impl<T: Scalar, B: BodyKey> Moved<B, T> {
             position: T::narrow_point(state.position),
             velocity: T::narrow_vector(state.velocity),
             time_left: T::narrow(state.time),
-            is_stuck: state.is_stuck,
+            ending: state.ending(),
             contacts,
             trail: state.trail.ended(state.position),
         }

@@ -1,12 +1,13 @@
 //! What a move asks of the game.
 
+use super::moved::Ending;
 use crate::math::float::{max, min};
 use crate::math::{Scalar, Xy, wide_xy};
 use nalgebra::Vector2;
 
 /// The game's answer to a contact. See [`Geometry::advance`](crate::Geometry::advance).
 ///
-/// One with a number that is not finite acts as [`Stop`](Self::Stop).
+/// One with a number that is negative or not finite stops the move, which ends as [`Ending::BadInput`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Response<T: Scalar = f32> {
@@ -99,7 +100,8 @@ impl<T: Scalar> Response<T> {
     }
 
     pub(crate) fn widen(self) -> Response64 {
-        let checked = |number: T| number.widen().is_finite().then(|| max(number.widen(), 0.0));
+        let checked =
+            |number: T| Some(number.widen()).filter(|it| (0.0..f64::INFINITY).contains(it));
         let damped = || {
             let (restitution, friction, rest_below) = self.damped()?;
             let reaction = restitution
@@ -115,7 +117,8 @@ impl<T: Scalar> Response<T> {
                 Reaction::Redirect(wide_xy(velocity)).into()
             }
             Self::Pass => Reaction::Pass.into(),
-            _ => damped().unwrap_or(Reaction::Stop.into()),
+            Self::Stop => Reaction::Stop(Ending::Stopped).into(),
+            _ => damped().unwrap_or(Reaction::Stop(Ending::BadInput).into()),
         }
     }
 }
@@ -132,7 +135,7 @@ pub struct Response64 {
 pub enum Reaction {
     Bounce(f64),
     Slide,
-    Stop,
+    Stop(Ending),
     Pass,
     Redirect(Xy),
 }

@@ -17,7 +17,8 @@ pub struct Contact<B = (), T: Scalar = f32> {
     ///
     /// If either is a convex polygon, perhaps rounded, as every [`Mover`](crate::Mover) is, no shorter
     /// move parts them. For two other solids that overlap, one in another direction may. If no move does,
-    /// as for two half-planes that cross, it is minus infinity.
+    /// as for two half-planes that cross, it is minus infinity. None of this holds if the contact
+    /// [is local](Self::is_local).
     pub distance: T,
     /// The unit direction from this solid toward the other.
     pub normal: Vector2<T>,
@@ -32,12 +33,20 @@ pub struct Contact<B = (), T: Scalar = f32> {
     /// The body that this solid is, in a scene.
     pub body: B,
     manifold: Option<[Point2<T>; 2]>,
+    is_local: bool,
 }
 
 impl<B, T: Scalar> Contact<B, T> {
     /// Where two flat sides meet, the two ends of their contact on this solid.
     pub fn manifold(&self) -> Option<[Point2<T>; 2]> {
         self.manifold
+    }
+
+    /// Whether the depth is only that of the deepest point of either boundary in the other solid, so that moving
+    /// by it may not part them. That is so where the way out would take a long search, as for a box that is
+    /// wedged in a maze; see the [limits](crate#limits). [`push_out`](super::Geometry::push_out) makes that search.
+    pub fn is_local(&self) -> bool {
+        self.is_local
     }
 }
 
@@ -52,6 +61,7 @@ impl<B: BodyKey, T: Scalar> Contact<B, T> {
             other_tag: contact.tags[1],
             body: B::from_id(body),
             manifold: contact.stretch.map(|ends| ends.map(T::narrow_point)),
+            is_local: contact.is_local,
         }
     }
 }

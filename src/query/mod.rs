@@ -29,9 +29,9 @@ use nalgebra::Vector2;
 
 /// Every query, on a primitive, a [`Shape`], a [`Terrain`], a [`Scene`] or a [`View`] of one.
 ///
-/// All take `&self`. Given NaN, infinity or a coordinate past the [limit](crate#limits), each
-/// meets nothing, so `is_clear` is true, and a move leaves the mover where it is. A position or a
-/// velocity that is not finite comes back as zero.
+/// All take `&self`, and none panics. Given NaN, infinity or a coordinate past the [limit](crate#limits), a move
+/// gives its input back and [says so](crate::Ending::BadInput), and `is_clear` is false. Such a point is nowhere,
+/// so the other queries find nothing there.
 #[expect(private_bounds, reason = "it seals the trait")]
 pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// What a hit calls its body: [`BodyId`] in a scene, and `()` elsewhere.
@@ -142,6 +142,12 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         overlaps
     }
 
+    /// Whether a primitive, a shape or a terrain touches or overlaps this. It is much quicker than
+    /// [`contact_with`](Self::contact_with), which works out the depth.
+    fn touches(&self, other: &impl Geometry<T, Body = ()>) -> bool {
+        matches!(other.world().subject, Subject::Sole(solid) if self.world().touches(solid))
+    }
+
     /// The contact with a primitive, a shape or a terrain, if the two touch, overlap or are within a
     /// margin, which may be infinite. In a scene, it is that of the body whose distance is least.
     ///
@@ -243,7 +249,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         let (world, Sweep { swept, from, motion }) = (self.world(), path);
         let hit = match swept {
             Swept::Mover(it) if motion.spin == 0.0 => world.sweep(&it.shape, from, motion.velocity),
-            Swept::Mover(it) => world.sweep_turning(&it.shape, from, motion),
+            Swept::Mover(it) => world.sweep_mover(&it.shape, from, motion),
             Swept::Shape(it) => world.sweep_solid(it.form.solid(), from, motion),
         };
         hit.map(|hit| hit.hit())
@@ -269,10 +275,11 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// A mover that starts overlapping first gets free of each body that is not answered with
     /// [`Response::Pass`]. It goes to the nearest free place on its own side of every wall, at most
     /// its own diameter away, or [is stuck](Moved::is_stuck). If its centre is inside a solid, it
-    /// leaves that solid by the nearest way, however long.
+    /// leaves that solid by the nearest way, however long. With no such way, it leaves through the fixed bodies
+    /// that abut that solid, as from a floor of tiles.
     ///
     /// A mover that runs tangentially into a concave arc follows the arc, and many low hops round
-    /// one count as a single contact. The work is limited to 64 contacts; see [`Moved::time_left`].
+    /// one count as a single contact. The work is limited to 64 contacts; see [`Moved::ending`].
     ///
     /// The bodies that [move in this frame](crate#how-bodies-move) do so meanwhile, and push the mover.
     ///
@@ -351,7 +358,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Returns the bounces in that order.
     ///
     /// The restitution is from 0 to 1, and at 1 the energy is kept. A ball's bounces after its 16th in
-    /// one step are all elastic, or a cluster could take for ever. Balls that start overlapping go no
+    /// one step are all [elastic](BallHit::restitution), or a cluster could take for ever. Balls that start overlapping go no
     /// deeper, but part by only a tolerance a step. This is for billiards and gases: a deep pile under
     /// gravity jitters.
     ///

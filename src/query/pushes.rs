@@ -52,7 +52,7 @@ impl<D, T: Scalar> Scene<D, T> {
     ///
     /// Crates push each other along the offset, and follow a slope or a wall that turns them by up to 50°.
     /// The whole row stops when one runs into a steeper body on the layers `walls`. The masks work as in
-    /// [`Crowd::walls`](crate::Crowd::walls). Keep crates convex: one that is not is stopped as its box would be.
+    /// [`Crowd::walls`](crate::Crowd::walls). Keep crates convex: one that is not is stopped as its hull would be.
     /// Leave gravity out of the offset. They do not fall unless the game [slides](crate::Geometry::slide) them.
     ///
     /// ```
@@ -86,7 +86,7 @@ impl<D, T: Scalar> Scene<D, T> {
 
     /// The share of its way to a pose that a door or a crusher can go before it squeezes a body on some
     /// layers, from 0 to 1. It may push those, which slide along all else that they [meet](Self::met_by).
-    /// One that is not convex counts as its box.
+    /// One that is not convex counts as its hull.
     ///
     /// ```
     /// use carve2d::prelude::*;

@@ -78,7 +78,8 @@ impl<T: Scalar> Touches<T> {
     }
 
     /// What has happened since the last update, in the order of the ids. The result does not borrow
-    /// the scene, so the game can edit that while reading it. Keep one `Touches` for each scene.
+    /// the scene, so the game can edit that while reading it. Given another scene, it first ends all the pairs
+    /// of the last.
     pub fn update(&mut self, scene: &impl Geometry<T, Body = BodyId>) -> &[Touch] {
         self.tracker.update(&scene.world());
         &self.tracker.events

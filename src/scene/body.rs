@@ -55,8 +55,8 @@ impl<T: Scalar> AnyTerrain for Terrain<T> {
 impl Collider {
     /// Whether it is within the limits.
     pub fn check(&self) -> Result<(), Error> {
-        if let ColliderGeometry::Shape(Form::Tree(tree)) = &self.geometry {
-            tree.check()?;
+        if let ColliderGeometry::Shape(form) = &self.geometry {
+            form.validate()?;
         }
         check_scaled(|| self.geometry.solid().magnitude(), self.placement.scale)
     }

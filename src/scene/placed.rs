@@ -14,6 +14,9 @@ use smallvec::SmallVec;
 /// A solid with more curves than the largest rounded mover is not examined for being convex.
 const MAX_CONVEX_CURVES: usize = 512;
 
+/// The most corners of the hull that stands in for a concave body.
+const COVER_CORNERS: usize = 32;
+
 /// Takes queries in the world, and gives answers in the world.
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
@@ -87,10 +90,14 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// The same, or else its box.
+    /// The same, or else a polygon round it: its hull, or its box if it has very many curves.
     pub fn convex_cover(&self) -> Option<ConvexShape> {
-        let cover = || self.proxy().filter(|it| !it.is_endless()).map(ConvexShape::of_rounded_box);
-        self.convex().or_else(cover)
+        let proxy = self.proxy().filter(|it| !it.is_endless())?;
+        let cover = || match self.solid.curve_count() {
+            1..=MAX_CONVEX_CURVES => ConvexShape::around(&self.all_curves(), COVER_CORNERS),
+            _ => ConvexShape::of_rounded_box(proxy),
+        };
+        Some(self.convex().unwrap_or_else(cover))
     }
 
     #[inline(always)]

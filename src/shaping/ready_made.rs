@@ -55,8 +55,8 @@ impl<T: Scalar> Shape<T> {
             .fill(FillRule::NonZero)
     }
 
-    /// A regular polygon whose corners are a radius from its centre, the first toward +x. With fewer
-    /// than three sides it has no area.
+    /// A regular polygon whose corners are a radius from its centre, the first toward +x. It has three
+    /// sides or more.
     pub fn regular_polygon(
         center: impl Into<[T; 2]>,
         radius: T,
@@ -64,10 +64,13 @@ impl<T: Scalar> Shape<T> {
     ) -> Result<Self, Error> {
         let (center, radius) =
             (check::point("center", wide_xy(center))?, check::size("radius", radius.widen())?);
+        if sides < 3 {
+            return Err(Error::TooSmall { name: "number of sides", value: sides as f64 });
+        }
         let corner = |at: usize| {
-            T::narrow_point(center + Xy::from_angle(TAU * at as f64 / sides.max(1) as f64) * radius)
+            T::narrow_point(center + Xy::from_angle(TAU * at as f64 / sides as f64) * radius)
         };
-        Polygon::new((0..check::count("number of sides", sides.max(1), MAX_SIDES)?).map(corner))
+        Polygon::new((0..check::count("number of sides", sides, MAX_SIDES)?).map(corner))
             .map(Self::from)
     }
 }

@@ -8,12 +8,6 @@ use core::fmt;
 use serde::de::{DeserializeSeed, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
-/// Only its name tells the buffer from a format. RON knows it the same way.
-pub(super) fn is_buffer<D>() -> bool {
-    let name = core::any::type_name::<D>().split('<').next().unwrap_or_default();
-    name.starts_with("serde") && name.contains("::content::Content")
-}
-
 /// Implements serde's traits for structs that derive them with `remote = "Self"`. Load them through the
 /// trait: `Name::deserialize` is the derived code alone.
 macro_rules! readable_from_buffer {
@@ -45,7 +39,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Structs<D> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        if is_buffer::<D>() {
+        if self.0.is_human_readable() {
             self.0.deserialize_any(Named { name, visitor })
         } else {
             self.0.deserialize_struct(name, fields, visitor)
@@ -58,7 +52,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Structs<D> {
         len: usize,
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        if is_buffer::<D>() {
+        if self.0.is_human_readable() {
             self.0.deserialize_any(Named { name, visitor })
         } else {
             self.0.deserialize_tuple_struct(name, len, visitor)

@@ -29,10 +29,11 @@ use write::Writer;
 /// Writes the flat stored form, under the key `saved` in formats that people read.
 impl<T: Scalar> Serialize for Shape<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.validate().map_err(ser::Error::custom)?;
+        document::check_shapes([&self.form].into_iter()).map_err(ser::Error::custom)?;
         let document = Writer::shape::<T>(&self.form);
         if serializer.is_human_readable() {
-            serializer.serialize_newtype_variant("Shape", 0, "saved", &document)
+            // YAML would write a variant as a tag, which serde's buffer cannot hold.
+            serializer.collect_map([("saved", &document)])
         } else {
             document.serialize(serializer)
         }

@@ -33,6 +33,7 @@ pub(super) fn read_details(
         slots[slot as usize].filter.mask = mask;
     }
     let mut bodies = Bodies::of_slots(slots, document.free.clone(), rel_tol);
+    bodies.motions.timeline.lineage.is_loaded = true;
     for it in &document.properties {
         let one_way = it.one_way.map(|[x, y]| normal(xy(x.0, y.0))).transpose()?;
         bodies.set_properties(

@@ -40,7 +40,7 @@ pub struct Change<T: Scalar = f32> {
 }
 
 impl<T: Scalar> Change<T> {
-    pub(super) fn new(bounds: Aabb, land: &TerrainData) -> Self {
+    pub(crate) fn new(bounds: Aabb, land: &TerrainData) -> Self {
         Self {
             bounds,
             finite: land.finite(bounds),

@@ -1,21 +1,18 @@
 //! The contact between two solids: how far apart they are, or how to part them, and where.
 
+use super::nearest_free::GaveUp;
 use super::overlap::{distance_of_primitives, overlap, tolerance_between};
-use super::rigid_cast::RigidCast;
-use super::{Hit64, World};
+use super::parting::{local_contact, way_out};
+use super::{Hit64, World, overlap_at};
 use crate::csg::Solid;
 use crate::edge::Curve;
 use crate::index::Proxy;
 use crate::math::float::{max, min};
-use crate::math::tolerance::{ANGLE_NOISE, MARGIN};
-use crate::math::{Motion, RelativeMotion, StableSort, Xy};
+use crate::math::tolerance::MARGIN;
+use crate::math::{Motion, Xy};
 use crate::primitive::Convex;
 use crate::ray::{BodyId, Surface, Tag};
 use crate::scene::Placed;
-use alloc::vec::Vec;
-
-/// How many of the normals where two concave solids cross are tried as ways to part them.
-const MAX_WAYS: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Contact64 {
@@ -27,10 +24,12 @@ pub struct Contact64 {
     pub tags: [Tag; 2],
     /// Where two flat sides meet, the ends of that stretch on the first.
     pub stretch: Option<[Xy; 2]>,
+    /// Whether this is only the deepest point, and not a way to part the two.
+    pub is_local: bool,
 }
 
 impl Contact64 {
-    fn flipped(self) -> Self {
+    pub(super) fn flipped(self) -> Self {
         let ([p, q], [ours, theirs]) = (self.points, self.tags);
         let stretch = self.stretch.map(|[a, b]| [b, a].map(|end| end + (q - p)));
         Self { normal: -self.normal, points: [q, p], tags: [theirs, ours], stretch, ..self }
@@ -61,6 +60,20 @@ impl World<'_> {
         });
         best
     }
+
+    /// Whether any body touches or overlaps a solid.
+    pub fn touches(&self, solid: Solid<'_>) -> bool {
+        let other = Placed::sole(solid, self.rel_tol);
+        let Some(proxy) = other.proxy().filter(|_| solid.has_boundary()) else { return false };
+        let mut touches = false;
+        self.meeting(&proxy.grown(MARGIN * other.tol(0.0)), &mut |body| {
+            let tol = tolerance_between(body, &other);
+            touches =
+                is_nearer(body, &other, tol, tol) && self.admits(|| overlap_at(body, proxy.center));
+            !touches
+        });
+        touches
+    }
 }
 
 /// The contact between two solids, if they touch or are within a margin. It is the same from either
@@ -86,15 +99,25 @@ fn ordered_contact(large: &Placed<'_>, small: &Placed<'_>, margin: f64) -> Optio
     if !overlap(large, small, tol) {
         return nearest_contact(large, small, margin + tol, tol);
     }
-    let Some(offset) = way_out(large, small, tol) else {
-        let (points, tags) = ([small.proxy()?.center; 2], Default::default());
-        return Some(Contact64 {
-            distance: f64::NEG_INFINITY,
-            normal: Xy::X,
-            points,
-            tags,
-            stretch: None,
-        });
+    let offset = match way_out(large, small, tol) {
+        Ok(Some(offset)) => offset,
+        Ok(None) => {
+            return Some(Contact64 {
+                distance: f64::NEG_INFINITY,
+                normal: Xy::X,
+                points: [small.proxy()?.center; 2],
+                tags: Default::default(),
+                stretch: None,
+                is_local: false,
+            });
+        }
+        Err(GaveUp) => {
+            // Boundaries may cross with none of the points that are tried inside.
+            let crossing = || nearest_contact(large, small, f64::INFINITY, tol);
+            return local_contact(large, small)
+                .or_else(crossing)
+                .map(|it| Contact64 { is_local: true, ..it });
+        }
     };
     // Once parted they touch, which shows the points.
     let parted = small.moved(&Motion::straight(offset).frame(1.0));
@@ -122,7 +145,14 @@ fn disc_contact(body: &Placed<'_>, disc: &Placed<'_>, tol: f64) -> Option<Contac
     (disc.half == Xy::ZERO && !body.is_endless() && !disc.is_endless()).then_some(())?;
     let (point, normal, height) = body.nearest(disc.center, tol)?;
     let (points, tags) = ([point, disc.center - normal * disc.radius], [our_tag, their_tag]);
-    Some(Contact64 { distance: height - disc.radius, normal, points, tags, stretch: None })
+    Some(Contact64 {
+        distance: height - disc.radius,
+        normal,
+        points,
+        tags,
+        stretch: None,
+        is_local: false,
+    })
 }
 
 /// Whether two solids overlap, or are nearer than a distance.
@@ -239,6 +269,7 @@ fn contact_of_curves(
         points: [p, q],
         tags: [ours.tag, theirs.tag],
         stretch: None,
+        is_local: false,
     };
     let ends @ [a, b] = [theirs.a, theirs.b].map(|end| ours.closest(end));
     // A corner that is beside a side, and not over it, is nearer along the side's normal than it is.
@@ -266,61 +297,4 @@ fn contact_of_curves(
     } else {
         ((2, out.dot(back)), contact((out - back).unit_or(out)))
     }
-}
-
-/// A move of `small` that parts two solids. If either is convex, it is the shortest.
-fn way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<Xy> {
-    match (large.convex(), small.convex()) {
-        (Some(ours), Some(theirs)) => {
-            let (distance, normal) = ours.separation(&theirs, Xy::ZERO, Xy::X);
-            Some(normal * -min(distance, 0.0))
-        }
-        (_, Some(shape)) => {
-            World::of_body(&large.all_solid()).push_out(&shape, Xy::ZERO, f64::INFINITY)
-        }
-        (Some(shape), _) => {
-            Some(-World::of_body(&small.all_solid()).push_out(&shape, Xy::ZERO, f64::INFINITY)?)
-        }
-        _ => concave_way_out(large, small, tol),
-    }
-}
-
-/// The shortest of several straight ways out: along the axes, and square to the curves that cross.
-fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<Xy> {
-    let (curves, mut ways) = (small.all_curves(), Vec::new());
-    for theirs in &curves {
-        large.curves_meeting(&Proxy::of_curve(theirs).grown(tol), &mut |ours| {
-            let points = ours.meet(theirs, tol, ANGLE_NOISE).points();
-            for point in points.filter(|&it| ours.is_within(tol, it) && theirs.is_within(tol, it)) {
-                let apart =
-                    (theirs.pole - ours.pole).unit().filter(|_| ours.is_arc() && theirs.is_arc());
-                for (curve, way) in
-                    [(ours, ours.normal_at(point)), (theirs, -theirs.normal_at(point))]
-                {
-                    ways.extend([way].into_iter().chain(curve.is_wall().then_some(-way)));
-                }
-                ways.extend(apart);
-            }
-            true
-        });
-    }
-    ways.stable_sort_by(|p, q| p.order(*q));
-    ways.dedup();
-    let nearest = large.nearest(small.proxy()?.center, f64::INFINITY).map(|it| it.1.normal);
-    let axes = [Xy::X, Xy::X.left(), -Xy::X, Xy::X.right()];
-    let ways = ways.iter().copied().step_by(ways.len() / MAX_WAYS + 1).chain(nearest).chain(axes);
-    let (mut shortest, mut best) = (4.0 * (large.magnitude() + small.magnitude()), None);
-    for way in ways {
-        let cast = RigidCast {
-            curves: &curves,
-            body: large,
-            motion: RelativeMotion::of(Motion::straight(way)),
-            tol,
-            is_on_our_side: &|_, _| true,
-        };
-        if let Some(length) = cast.first_clear(shortest, &|large| overlap(large, small, tol)) {
-            (shortest, best) = (length, Some(way * length));
-        }
-    }
-    best
 }

@@ -61,14 +61,15 @@ impl ShapeQuery<'_> {
             true
         });
         // Once out of the bodies that hold it, it may be pushed no further than any other.
-        let is_buried = !holders.is_empty();
-        let way_out = (holders.max - center).max(center - holders.min).length();
-        let reach =
-            if is_buried { min(limits.buried, way_out + limits.squeezed) } else { limits.squeezed };
-        let reach = reach + SETTLE_REACH * slop;
-        match self.free_place(position, reach) {
+        let leeway = SETTLE_REACH * slop;
+        if !holders.is_empty() {
+            let way_out = (holders.max - center).max(center - holders.min).length();
+            let reach = min(limits.buried, way_out + limits.squeezed) + leeway;
+            let free = self.dig_out(position, reach, limits.buried);
+            return free.map_or(Depenetration::Buried, Depenetration::Free);
+        }
+        match self.free_place(position, limits.squeezed + leeway) {
             Some(free) => Depenetration::Free(free),
-            None if is_buried => Depenetration::Buried,
             None => self.squeeze(position, limits.squeezed).unwrap_or(Depenetration::Buried),
         }
     }
@@ -119,7 +120,7 @@ impl ShapeQuery<'_> {
                 true
             });
             let Some(slop) = coarsest else { return Some(position) };
-            let goal = Goal { reach: reach * slop, depths, may_cross: false };
+            let goal = Goal { depths, ..Goal::free_within(reach * slop) };
             if let Some(settled) = next.nearest_free(position, goal) {
                 return Some(settled);
             }

@@ -1,5 +1,6 @@
 //! A shape against bodies that move and turn while it does.
 
+use super::rigid_cast::Impact;
 use super::{CastHit, Hit64, ShapeQuery, World, overlap_at};
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::history::Stamp;
@@ -241,13 +242,18 @@ impl<'a> ShapeQuery<'a> {
         }
         let time = min(time, MAX_TURN / motion.spin.abs());
         let seen = RelativeMotion::of(Motion { velocity: -relative, ..motion }).inverse();
-        let hit = self.cast_rigid(body, position, seen, [time; 2]).map(|(time, it)| {
-            let (frame, slop) = (motion.frame(time), self.slop_against(body.magnitude()));
-            let surface = Surface::new(0.0, frame.direction(it.normal), it.tag, slop);
-            let contact = Hit64::at(frame.point(it.point), -surface.normal, surface, body);
-            self.world.admits(|| contact).then_some((time, Some(CastHit { contact, edge: None })))
-        });
-        hit.flatten().unwrap_or((time, None))
+        let contact = |&(time, touching): &Impact| {
+            let frame = motion.frame(time);
+            let normal = frame.direction(touching.normal);
+            let surface =
+                Surface::new(0.0, normal, touching.tag, self.slop_against(body.magnitude()));
+            Hit64::at(frame.point(touching.point), -normal, surface, body)
+        };
+        let admits = |impact: &Impact| self.world.admits(|| contact(impact));
+        match self.cast_rigid(body, position, seen, [time; 2], &admits) {
+            Some(impact) => (impact.0, Some(CastHit { contact: contact(&impact), edge: None })),
+            None => (time, None),
+        }
     }
 
     /// A moving body whose boundary the shape's centre crosses on a straight way, as that body sees it.
@@ -256,10 +262,16 @@ impl<'a> ShapeQuery<'a> {
         self.moving_near([from, to], time, &mut |body, motion| {
             // There the way is curved. Chords that stay within the shape cross only what the way does.
             let turn = motion.spin.abs() * time;
-            let length = (self.carried(&motion, from, time) - from).length() + (to - from).length();
+            let length = (to - from - motion.velocity * time).length();
+            let arm = (from + self.shape.center - motion.pivot).length() + length;
+            let acceleration = turn * (2.0 * length + turn * arm);
             let room = max(self.shape.inner_radius, self.slop);
-            let bulge = turn * (length + turn * (from - motion.pivot).length());
-            let chords = ceil(sqrt(bulge / room)).clamp(1.0, MAX_CHORDS);
+            let chords = max(ceil(sqrt(acceleration / (4.0 * room))), 1.0);
+            // No number of them would stay within a shape that has no width.
+            if chords > MAX_CHORDS && room > MARGIN * self.slop {
+                return;
+            }
+            let chords = min(chords, MAX_CHORDS);
             let seen = |chord: u32| {
                 let share = f64::from(chord) / chords;
                 let center = from + (to - from) * share + self.shape.center;

@@ -22,14 +22,33 @@ impl World<'_> {
         if !(position.is_in_range() && reach >= 0.0) {
             return None;
         }
+        let goal = Goal::free_within(reach);
+        self.way_out(shape, position, goal).expect("the search has no bound")
+    }
+
+    /// The same for any goal, which may be beyond a wall.
+    pub(super) fn way_out(
+        &self,
+        shape: &ConvexShape,
+        position: Xy,
+        goal: Goal,
+    ) -> Result<Option<Xy>, GaveUp> {
         let mut query = ShapeQuery::new(self, shape, position);
         if query.is_free(position, OVERLAP_DEPTH) || query.begin(position).is_empty() {
-            return Some(Xy::ZERO);
+            return Ok(Some(Xy::ZERO));
         }
-        let goal = Goal { may_cross: true, ..Goal::free_within(reach) };
-        Some(query.nearest_free(position, goal)? - position)
+        let place = query.search(position, Goal { may_cross: true, ..goal })?;
+        Ok(place.map(|place| place - position))
     }
 }
+
+/// A search among more curves than this could take in the whole level. It tries only so many places (rule 16).
+pub(super) const MAX_CURVES: usize = 64;
+pub(super) const MAX_PLACES: usize = 128;
+
+/// A search has tried as many places as it may.
+#[derive(Debug)]
+pub(super) struct GaveUp;
 
 /// The place that is looked for.
 #[derive(Clone, Copy)]
@@ -39,11 +58,12 @@ pub(super) struct Goal {
     pub depths: [f64; 2],
     /// Whether the place may be beyond a wall.
     pub may_cross: bool,
+    pub max_places: usize,
 }
 
 impl Goal {
     pub fn free_within(reach: f64) -> Self {
-        Self { reach, depths: [0.0, FACE_DEPTH], may_cross: false }
+        Self { reach, depths: [0.0, FACE_DEPTH], may_cross: false, max_places: usize::MAX }
     }
 }
 
@@ -78,15 +98,21 @@ struct Search<'a> {
 }
 
 impl ShapeQuery<'_> {
+    /// `None` if there is no such place, or the search gives up.
     pub(super) fn nearest_free(&self, start: Xy, goal: Goal) -> Option<Xy> {
+        self.search(start, goal).unwrap_or(None)
+    }
+
+    fn search(&self, start: Xy, goal: Goal) -> Result<Option<Xy>, GaveUp> {
         let (radius, bodies, last_curve, edges, cut, tasks) = Default::default();
         let goal = Goal { reach: min(goal.reach, MAX_COORDINATE), ..goal };
         let mut search =
             Search { query: self, start, goal, radius, bodies, last_curve, edges, cut, tasks };
         if search.is_free(start, goal.depths[1]) {
-            return Some(start);
+            return Ok(Some(start));
         }
         let (mut found, mut depth, mut last) = (None, goal.depths[1], start);
+        let mut places = 0;
         while let Some((distance, [x, y], event)) =
             search.tasks.pop().filter(|it| it.0 <= search.goal.reach)
         {
@@ -94,14 +120,18 @@ impl ShapeQuery<'_> {
             let (place, is_ahead) =
                 (-xy(x, y), event == Event::Crossing || distance >= search.radius - self.slop);
             search.radius = max(search.radius, distance);
+            let is_new = event != Event::Widen && is_ahead && replace(&mut last, place) != place;
+            places += usize::from(is_new);
+            if places > goal.max_places && found.is_none() {
+                return Err(GaveUp);
+            }
             if event == Event::Widen {
                 search.widen();
-            } else if is_ahead && replace(&mut last, place) != place && search.is_free(place, depth)
-            {
+            } else if is_new && search.is_free(place, depth) {
                 // Of places that are equally near but for rounding, one that is not deep at all wins.
                 let exact = goal.depths[0] + noise(1.0, self.world.rel_tol);
                 if found.is_some() || search.is_free(place, exact) {
-                    return Some(place);
+                    return Ok(Some(place));
                 }
                 search.goal.reach =
                     distance + depth * search.edges.iter().map(|it| it.1).fold(0.0, max);
@@ -111,7 +141,7 @@ impl ShapeQuery<'_> {
                 search.add_crossings(edge);
             }
         }
-        found
+        Ok(found)
     }
 }
 

@@ -4,13 +4,10 @@
 //! the times of those events are found, and the solids are tested for overlap in between. A touch
 //! that leads to no overlap is free, as it is for any mover.
 
-use super::overlap::{overlap, tolerance_between};
 use super::points::overlap_at;
-use super::shape_query::MIN_FACING;
-use super::{CastHit, Hit64, ShapeQuery, World};
+use super::{CastHit, Hit64, ShapeQuery};
 use crate::collide::slop::{CORNER_DEPTH, OVERLAP_DEPTH};
-use crate::collide::{ConvexShape, FeaturePair, Touching};
-use crate::csg::Solid;
+use crate::collide::{FeaturePair, Touching};
 use crate::edge::Curve;
 use crate::index::Proxy;
 use crate::math::float::{ceil, max, min};
@@ -22,13 +19,7 @@ use core::f64::consts::FRAC_PI_4;
 use smallvec::SmallVec;
 
 /// A time, and how two solids touch then.
-type Impact = (f64, Touching);
-
-/// Is given a body and the time to beat, and returns the impact and its tolerance.
-type Cast<'a> = &'a dyn Fn(&Placed<'_>, f64) -> Option<(Impact, f64)>;
-
-/// The most radians of one sweep.
-const MAX_TURN: f64 = 1000.0;
+pub(super) type Impact = (f64, Touching);
 
 /// A cast is searched in parts of an eighth of a turn, or of the mover's size, up to this many.
 const MAX_STRAIGHT_PARTS: f64 = 64.0;
@@ -72,6 +63,21 @@ impl RigidCast<'_> {
             }
         }
         None
+    }
+
+    /// The first contact that closes and passes a test, wherever else the mover is by then. This finds the next
+    /// surface of a body whose first has been refused.
+    pub fn first_admitted(
+        &self,
+        [duration, limit]: [f64; 2],
+        admits: &dyn Fn(&Impact) -> bool,
+    ) -> Option<Impact> {
+        let spans = self.parts(duration).take_while(|span| span[0] <= limit);
+        spans.flat_map(|span| [span[0]].into_iter().chain(self.events(span))).find_map(|time| {
+            let counts =
+                |it: &Touching| it.closing * duration > MARGIN * self.tol && admits(&(time, *it));
+            Some((time, self.touching_among(time, &counts)?))
+        })
     }
 
     /// The first time before `limit` at which a mover that starts overlapping no longer does.
@@ -194,10 +200,15 @@ impl RigidCast<'_> {
 
     /// Of the places that touch at a time, the one that closes fastest. One on a face comes first.
     fn touching(&self, time: f64) -> Option<Touching> {
+        self.touching_among(time, &|_| true)
+    }
+
+    fn touching_among(&self, time: f64, counts: &dyn Fn(&Touching) -> bool) -> Option<Touching> {
         let (mut best, mut on_face) = (None::<Touching>, None::<Touching>);
         let rank = |it: &Touching| (it.closing, it.normal.to_array(), it.point.to_array(), it.tag);
         self.features([time; 2], &mut |pair| {
-            let touching = pair.touching(time).filter(|it| (self.is_on_our_side)(time, it));
+            let touching =
+                pair.touching(time).filter(|it| (self.is_on_our_side)(time, it) && counts(it));
             let Some(touching) = touching else { return };
             let kept = if touching.is_on_face { &mut on_face } else { &mut best };
             if kept.is_none_or(|it| rank(&touching) > rank(&it)) {
@@ -217,6 +228,7 @@ impl ShapeQuery<'_> {
         position: Xy,
         motion: RelativeMotion,
         [duration, limit]: [f64; 2],
+        admits: &dyn Fn(&Impact) -> bool,
     ) -> Option<Impact> {
         // The filter is asked about the contact, and not about the body in poses that it never has.
         let solid = body.all_solid();
@@ -246,119 +258,19 @@ impl ShapeQuery<'_> {
             solid_parts.is_stopped(&body.moved(&back), &CastHit { contact, edge: None })
         };
         let has_solid_parts = self.one_way.is_some() && body.one_way.is_none();
-        first_hit(&whole)
+        let first = first_hit(&whole)
             .filter(stops)
-            .or_else(|| has_solid_parts.then(|| first_hit(&solid_parts))?)
-    }
-}
-
-impl World<'_> {
-    /// The first contact of a convex shape that has a motion for one unit of time, or its overlap.
-    pub fn sweep_turning(&self, shape: &ConvexShape, from: Xy, motion: Motion) -> Option<Hit64> {
-        is_valid(from, &motion).then_some(())?;
-        let mut query = ShapeQuery::new(self, shape, from);
-        let (overlaps, mut start) = (query.begin(from), from);
-        if let Some(&overlap) = overlaps.first() {
-            let Some(lifted) = query.lift_thin(from, &overlaps) else { return Some(overlap) };
-            start = lifted;
-        }
-        let motion = Motion { pivot: motion.pivot + (start - from), ..motion };
-        let disc =
-            Proxy::disc(start + shape.center, shape.outer_radius + 2.0 * MARGIN * query.slop);
-        self.first_rigid_hit(&disc, motion, &|body, limit| {
-            let hit = query.cast_rigid(body, start, RelativeMotion::of(motion), [1.0, limit]);
-            Some((hit?, query.slop_against(body.magnitude())))
-        })
-    }
-
-    /// The same for any solid.
-    pub fn sweep_solid(&self, solid: Solid<'_>, from: Xy, motion: Motion) -> Option<Hit64> {
-        (is_valid(from, &motion) && solid.has_boundary()).then_some(())?;
-        self.sweep_body(
-            &Placed::sole(solid, self.rel_tol).moved(&Motion::straight(from).frame(1.0)),
-            motion,
-        )
-    }
-
-    pub(super) fn sweep_body(&self, mover: &Placed<'_>, motion: Motion) -> Option<Hit64> {
-        let sweep_convex = |shape: &ConvexShape| match motion.spin {
-            0.0 => self.sweep(shape, Xy::ZERO, motion.velocity),
-            _ => self.sweep_turning(shape, Xy::ZERO, motion),
+            .or_else(|| has_solid_parts.then(|| first_hit(&solid_parts))?);
+        let is_refused = match &first {
+            Some(impact) => !admits(impact),
+            None => {
+                self.world.filter.is_some() && whole.overlaps(&solid, position, 1.5 * OVERLAP_DEPTH)
+            }
         };
-        if let Some(shape) = mover.convex() {
-            return sweep_convex(&shape);
+        if is_refused {
+            return cast
+                .first_admitted([duration, limit], &|impact| stops(impact) && admits(impact));
         }
-        let (proxy, curves, mut inside) =
-            (mover.proxy().filter(|it| !it.is_endless())?, mover.all_curves(), None::<Hit64>);
-        self.meeting(&proxy, &mut |body| {
-            if inside.is_none_or(|it| body.id < it.body)
-                && body.one_way.is_none()
-                && overlap(body, mover, OVERLAP_DEPTH * tolerance_between(body, mover))
-            {
-                let hit = overlap_at(body, proxy.center);
-                inside = Some(hit).filter(|_| self.admits(|| hit)).or(inside);
-            }
-            true
-        });
-        if inside.is_some() {
-            return inside;
-        }
-        let of_area = self.first_rigid_hit(&proxy, motion, &|body, limit| {
-            let tol = tolerance_between(body, mover);
-            let is_too_deep = |body: &Placed<'_>| overlap(body, mover, CORNER_DEPTH * tol);
-            // A step along the wrong normal goes into the wall, and one against it comes out.
-            let is_on_our_side = |time: f64, it: &Touching| {
-                let is_deep_after = |step: f64| {
-                    let body = body.moved(&Motion::straight(it.normal).frame(-step));
-                    is_too_deep(&body.moved(&motion.frame(time).inverse()))
-                };
-                !is_deep_after(2.0 * MARGIN * tol) || is_deep_after(-2.0 * MARGIN * tol)
-            };
-            if body.one_way.is_some() && is_too_deep(body) {
-                return None;
-            }
-            let motion = RelativeMotion::of(motion);
-            let cast =
-                RigidCast { curves: &curves, body, motion, tol, is_on_our_side: &is_on_our_side };
-            let faces =
-                |(_, it): &Impact| body.one_way.is_none_or(|side| side.dot(it.normal) > MIN_FACING);
-            Some((cast.first_hit(1.0, limit, &is_too_deep).filter(faces)?, tol))
-        });
-        // One wall could pass another with no time in between at which they overlap.
-        let walls = curves.iter().filter(|it| it.is_wall());
-        let of_walls =
-            walls.filter_map(|it| sweep_convex(&ConvexShape::hull(&[it.a, it.b], 0.0, None)));
-        of_area
-            .into_iter()
-            .chain(of_walls)
-            .min_by(|p, q| p.time.total_cmp(&q.time).then(p.body.cmp(&q.body)))
-    }
-
-    /// Casts at each body that a proxy may sweep.
-    fn first_rigid_hit(&self, proxy: &Proxy, motion: Motion, cast: Cast<'_>) -> Option<Hit64> {
-        let (start, mut first) =
-            (if motion.spin == 0.0 { proxy.center } else { motion.pivot }, None::<Hit64>);
-        let reach = (proxy.center - start).length() + proxy.half.length() + proxy.radius;
-        self.meeting(&Proxy::capsule(start, start + motion.velocity, reach), &mut |body| {
-            if let Some(((time, it), tol)) = cast(body, first.map_or(1.0, |it| it.time))
-                && first.is_none_or(|first| (time, body.id) < (first.time, first.body))
-            {
-                let surface = Surface::new(time * motion.velocity.length(), it.normal, it.tag, tol);
-                let velocity = motion.after(time).velocity_at(it.point);
-                let hit = Hit64 {
-                    time,
-                    velocity,
-                    ..Hit64::at(it.point, velocity.unit_or(-it.normal), surface, body)
-                };
-                first = Some(hit).filter(|_| self.admits(|| hit)).or(first);
-            }
-            true
-        });
         first
     }
-}
-
-fn is_valid(from: Xy, motion: &Motion) -> bool {
-    [from, motion.pivot, motion.velocity].iter().all(|it| it.is_in_range())
-        && motion.spin.abs() <= MAX_TURN
 }

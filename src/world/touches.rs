@@ -2,7 +2,7 @@
 
 use super::pairs::{Pair, PairFinder, PairRule};
 use super::{Subject, World};
-use crate::history::{Bookmark, Stamp};
+use crate::history::{Bookmark, Lineage, Stamp};
 use crate::index::{CollisionFilter, Proxy};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Motion, StableSort, Xy, sort_ids};
@@ -37,6 +37,7 @@ pub struct TouchTracker {
     pub current: Vec<Pair>,
     pub events: Vec<Touch>,
     before: Vec<Pair>,
+    lineage: Option<Lineage>,
     /// When `starts` last took in new bodies, and the slots that were looked at for them.
     seen: Option<Bookmark>,
     newcomers: Vec<u32>,
@@ -56,6 +57,7 @@ impl TouchTracker {
             current,
             events,
             before,
+            lineage: None,
             seen: None,
             newcomers: Vec::new(),
             crossed,
@@ -74,6 +76,12 @@ impl TouchTracker {
 
     pub fn update(&mut self, world: &World<'_>) {
         let Subject::Scene { bodies, .. } = world.subject else { return };
+        self.events.clear();
+        let timeline = &bodies.motions.timeline;
+        if timeline.lineage.replaces(&mut self.lineage, || self.stamp <= timeline.now) {
+            self.events.extend(self.current.drain(..).map(|(a, b)| Touch::Ended(a, b)));
+            self.starts.clear();
+        }
         self.finder.update(world);
         self.follow(world, bodies);
         if self.continuous != 0 {
@@ -88,7 +96,6 @@ impl TouchTracker {
         };
         core::mem::swap(current, before);
         current.clear();
-        events.clear();
         let mut lists = [&before[..], finder.pairs(), &crossed[..]];
         while let Some(pair) = lists.iter().filter_map(|list| list.first().copied()).min() {
             let [was, is_near, _] = lists.each_mut().map(|list| {

@@ -84,7 +84,7 @@ both_scalars! {
             assert!(scene.sweep(ball.path(bad, [1.0, 0.0])).is_none() && scene.push_out(&ball, bad, 9.0).is_none());
             assert!(scene.visibility(Sight::new(bad, 9.0)).is_empty());
             let moved = scene.slide(&ball, [1.0, 0.0], bad, 1.0);
-            assert!(moved.position.to::<[T; 2]>() == [1.0, 0.0] && moved.velocity.x.is_finite() && moved.contacts().is_empty());
+            assert!(moved.position.to::<[T; 2]>() == [1.0, 0.0] && moved.is_stuck() && moved.contacts().is_empty());
             assert_eq!(scene.slide(&ball, [1.0, 0.0], [1.0, 0.0], bad[0]).position.to::<[T; 2]>(), [1.0, 0.0]);
         }
         for bad in BAD[..3].iter().map(|&bad| [bad, 0.0]) {

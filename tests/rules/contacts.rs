@@ -62,7 +62,7 @@ both_scalars! {
         let hit = post.sweep(blade.path([0.0; 2], [0.0; 2]).turning(100.0 * PI)).unwrap();
         assert_abs_diff_eq!(hit.time() * 100.0 * PI, PI - (0.01 as T / 3.0).asin(), epsilon = 1e-4);
         assert!(hit.normal.y > 0.99 && hit.velocity().y < -900.0);
-        for bad in [T::NAN, T::INFINITY, 1001.0] {
+        for bad in [T::NAN, T::INFINITY] {
             assert_eq!(post.sweep(blade.path([0.0; 2], [0.0; 2]).turning(bad)), None);
         }
     }

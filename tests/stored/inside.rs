@@ -82,3 +82,37 @@ fn from_ron() {
         });
     }
 }
+
+#[test]
+fn from_yaml() {
+    assert_copies(|all| serde_norway::from_str(&serde_norway::to_string(all).unwrap()).unwrap());
+}
+
+#[test]
+fn a_shape_loads_as_the_variant_that_earlier_releases_wrote() {
+    #[derive(Serialize)]
+    #[serde(rename_all = "snake_case")]
+    enum Earlier {
+        Saved(serde_json::Value),
+    }
+    let saved = serde_json::to_value(shape().unwrap()).unwrap();
+    let yaml = serde_norway::to_string(&Earlier::Saved(saved["saved"].clone())).unwrap();
+    assert!(yaml.starts_with("!saved"));
+    let map = ron::to_string(&shape().unwrap()).unwrap();
+    let document = map.strip_prefix(r#"{"saved":"#).unwrap().strip_suffix('}').unwrap();
+    let loaded: [Shape<f64>; 2] = [
+        serde_norway::from_str(&yaml).unwrap(),
+        ron::from_str(&format!("saved({document})")).unwrap(),
+    ];
+    assert!(loaded.iter().all(|it| serde_json::to_value(it).unwrap() == saved));
+}
+
+#[test]
+fn a_shape_is_written_by_hand_with_the_variants_of_ron_or_yaml() {
+    let ron = "union([circle(center: (0, 0), radius: 1), complement(circle(center: (0, 0), radius: 5, tag: Some(3)))])";
+    let yaml = "!union [!circle {center: [0, 0], radius: 1}, complement: {circle: {center: [0, 0], radius: 5, tag: 3}}]";
+    for shape in [ron::from_str::<Shape>(ron).unwrap(), serde_norway::from_str(yaml).unwrap()] {
+        let hit = shape.cast(Ray::new([2.0, 0.0], [1.0, 0.0])).unwrap();
+        assert_eq!((hit.distance, hit.tag, shape.contains([0.0; 2])), (3.0, Tag(3), true));
+    }
+}

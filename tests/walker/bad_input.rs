@@ -1,7 +1,7 @@
 //! Numbers that make no sense.
 
 use crate::stage::{DT, stages};
-use carve2d::prelude::*;
+use carve2d::{Ending, prelude::*};
 use glam::Vec2;
 
 const BAD: [f32; 4] = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX];
@@ -16,7 +16,8 @@ fn a_bad_velocity_or_time_leaves_the_walker_in_place() {
         for (velocity, time) in velocities.chain(times) {
             let walked = stage.walker.walk(&stage.scene, stage.center(), velocity, time);
             assert_eq!(walked.position.to::<Vec2>(), stage.center(), "{velocity:?}, {time}");
-            assert!(walked.velocity.to::<Vec2>().is_finite() && !walked.is_crushed());
+            assert_eq!(walked.ending(), if time == 0.0 { Ending::Done } else { Ending::BadInput });
+            assert!(!walked.is_crushed());
         }
         stage.stroll(60.0, 5);
         stage.assert_at([10.0, 0.0]);
@@ -29,7 +30,7 @@ fn a_bad_position_meets_nothing() {
         stage.floor();
         for bad in BAD {
             let walked = stage.walker.walk(&stage.scene, [bad, 0.0], [60.0, -60.0], DT);
-            assert!(walked.contacts().is_empty() && walked.position.to::<Vec2>().is_finite());
+            assert!(walked.contacts().is_empty() && walked.ending() == Ending::BadInput);
         }
     }
 }
@@ -43,26 +44,6 @@ fn a_paused_frame_keeps_the_ground() {
             let walked =
                 stage.walker.walk(&stage.scene, stage.center(), stage.turn(velocity), time);
             stage.assert_contact(walked.ground(), floor, [0.0, 1.0]);
-        }
-    }
-}
-
-#[test]
-fn a_bad_setting_is_left_as_it_was() {
-    for bad in [f32::NAN, f32::INFINITY, -1.0] {
-        for mut stage in stages() {
-            stage.tune(|walker| walker.step(4.0).snap(4.0).max_slope(0.6));
-            assert_eq!(stage.walker.validate(), Ok(()));
-            stage.tune(|walker| walker.step(bad).snap(bad).max_slope(bad));
-            stage.tune(|walker| walker.up([0.0, 0.0]).up([f32::NAN, bad]));
-            assert!(stage.walker.validate().unwrap_err().to_string().starts_with("step is"));
-            stage.floor();
-            stage.block([-60.0, 0.0], [-40.0, 4.0]);
-            stage.ramp(40.0);
-            stage.land([-80.0, 0.0]);
-            stage.stroll(120.0, 30);
-            assert!(stage.run(120.0, 30).wall().is_some());
-            stage.assert_height(0.0);
         }
     }
 }

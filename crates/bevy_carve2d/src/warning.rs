@@ -8,7 +8,6 @@ use std::fmt::Display;
 pub(crate) enum Fault {
     Collider,
     Motion,
-    Setting,
     TerrainEdit,
     #[cfg(feature = "mesh")]
     Mesh,
@@ -39,7 +38,6 @@ impl Fault {
         match self {
             Self::Collider => "collides with nothing",
             Self::Motion => "cannot move",
-            Self::Setting => "ignores a setting",
             Self::TerrainEdit => "was not edited",
             #[cfg(feature = "mesh")]
             Self::Mesh => "has no mesh",

@@ -19,7 +19,7 @@ const DEFAULT_ROUNDS: u32 = 8;
 /// Keeps the bodies on some layers apart, from frame to frame.
 ///
 /// They slide along the walls, and never go through one. A wall whose pose has been set [in this frame](crate#how-bodies-move)
-/// pushes them. A member that is not convex counts as its box.
+/// pushes them. A member that is not convex counts as its hull.
 /// Members and walls that their [masks](crate::Body::with_mask) keep from meeting pass through each other.
 ///
 /// In one call none moves further than its own radius, so a dense pile takes some frames to spread. The

@@ -103,7 +103,11 @@ impl Controller {
         let (memory, shape) = (&mut self.memory, query.shape);
         let wants_to_drop = core::mem::take(&mut memory.wants_to_drop);
         if !position.is_within(2.0 * (shape.outer_radius + MARGIN * query.slop), memory.position) {
-            return *memory = Memory::default();
+            *memory = Memory::default();
+        }
+        if memory.seen.enter(&query.world) {
+            memory.ground = None;
+            memory.drop = None;
         }
         let is_one_way = |id: BodyId| query.body(id).is_some_and(|body| body.one_way.is_some());
         let lets_go = |it: &mut Ground| {

@@ -14,14 +14,15 @@ mod walk;
 pub use tuning::WalkerSettings;
 
 use super::move_loop::MoveState;
-use super::moved::Moved;
-use crate::Error;
+use super::moved::{Ending, Moved};
 use crate::collide::Mover;
+use crate::error::{Error, OrPanic};
 use crate::math::{Scalar, Xy, check, wide_xy};
 use crate::ray::{BodyKey, Hit, Tag};
 use crate::world::World;
 use controller::{Controller, Outcome};
 use nalgebra::{Point2, Vector2};
+use settings::checked_slope;
 
 /// A character controller for platform games.
 ///
@@ -43,26 +44,26 @@ use nalgebra::{Point2, Vector2};
 /// # Ok::<(), carve2d::Error>(())
 /// ```
 ///
-/// A setting that is NaN, infinite or negative, or an `up` of zero, leaves that setting as it was.
-/// [`validate`](Self::validate) tells you so.
+/// # Panics
+/// The methods that set one setting panic if it is NaN, infinite or negative, if `up` is zero, or if `max_slope`
+/// is past upright. For settings that come from a file, use [`set_settings`](Self::set_settings).
 #[doc(alias("CharacterController", "KinematicCharacterController", "CharacterBody2D"))]
 #[derive(Clone, Debug)]
 pub struct Walker<T: Scalar = f32> {
     mover: Mover<T>,
     pub(crate) controller: Controller,
-    /// Why the first setting to be ignored was.
-    ignored: Option<Error>,
 }
 
 impl<T: Scalar> Walker<T> {
     /// A walker for whom +y is up, who climbs 50°, and who neither steps nor snaps.
     pub fn new(mover: impl Into<Mover<T>>) -> Self {
-        Self { mover: mover.into(), controller: Controller::default(), ignored: None }
+        Self { mover: mover.into(), controller: Controller::default() }
             .max_slope(T::narrow(50_f64.to_radians()))
     }
 
     /// Sets the direction that is up. It may have any length.
     #[must_use]
+    #[track_caller]
     pub fn up(mut self, up: impl Into<[T; 2]>) -> Self {
         self.set_up(up);
         self
@@ -70,26 +71,27 @@ impl<T: Scalar> Walker<T> {
 
     /// Sets the steepest slope that is ground, in radians, up to just short of upright.
     #[must_use]
+    #[track_caller]
     pub fn max_slope(mut self, angle: T) -> Self {
-        self.checked("max_slope", angle)
-            .inspect(|&angle| self.controller.settings.set_slope(angle));
+        self.controller.settings.set_slope(checked_slope(angle.widen()).or_panic());
         self
     }
 
     /// Sets the highest ledge that the walker steps onto from the ground. Its face may be of any
     /// shape, and within this height of its top a steep face counts as ground.
     #[must_use]
+    #[track_caller]
     pub fn step(mut self, height: T) -> Self {
-        self.checked("step", height).inspect(|&height| self.controller.settings.step = height);
+        self.controller.settings.step = check::size("step", height.widen()).or_panic();
         self
     }
 
     /// Sets the longest drop over which the walker keeps to the ground, unless it is moving up.
     /// With any snap at all, it also keeps to the ground over a crest.
     #[must_use]
+    #[track_caller]
     pub fn snap(mut self, distance: T) -> Self {
-        self.checked("snap", distance)
-            .inspect(|&distance| self.controller.settings.snap = distance);
+        self.controller.settings.snap = check::size("snap", distance.widen()).or_panic();
         self
     }
 
@@ -113,27 +115,30 @@ impl<T: Scalar> Walker<T> {
     /// Lets a jump that clips a ceiling's corner by up to this width slip past it. The walker is
     /// shifted sideways, but never against its run. Off by default.
     #[must_use]
+    #[track_caller]
     pub fn corner_correction(mut self, width: T) -> Self {
-        self.checked("corner_correction", width)
-            .inspect(|&width| self.controller.settings.corner_slip = width);
+        self.controller.settings.corner_slip =
+            check::size("corner_correction", width.widen()).or_panic();
         self
     }
 
     /// Lets a falling walker that runs into a ledge, with its feet up to this far below the top,
     /// step onto it. Off by default.
     #[must_use]
+    #[track_caller]
     pub fn catch_ledges(mut self, height: T) -> Self {
-        self.checked("catch_ledges", height)
-            .inspect(|&height| self.controller.settings.ledge_catch = height);
+        self.controller.settings.ledge_catch =
+            check::size("catch_ledges", height.widen()).or_panic();
         self
     }
 
     /// Makes [`Walked::wall`] also report a wall that is within this distance to either side, though
     /// the walker does not press on it. Zero means touching. Off by default.
     #[must_use]
+    #[track_caller]
     pub fn detect_walls(mut self, distance: T) -> Self {
-        self.checked("detect_walls", distance)
-            .inspect(|&distance| self.controller.settings.wall_reach = Some(distance));
+        self.controller.settings.wall_reach =
+            Some(check::size("detect_walls", distance.widen()).or_panic());
         self
     }
 
@@ -141,32 +146,26 @@ impl<T: Scalar> Walker<T> {
     /// it is [crushed](Walked::is_crushed). By default that is half its diagonal, or the whole
     /// diagonal if its centre is inside a solid. Riding and being pushed along do not count.
     #[must_use]
+    #[track_caller]
     pub fn crush_distance(mut self, distance: T) -> Self {
-        self.checked("crush_distance", distance)
-            .inspect(|&it| self.controller.settings.crush_distance = Some(it));
+        self.controller.settings.crush_distance =
+            Some(check::size("crush_distance", distance.widen()).or_panic());
         self
     }
 
-    /// Says whether every setting so far has been taken.
-    ///
-    /// ```
-    /// use carve2d::prelude::*;
-    ///
-    /// let hero: Walker = Walker::new(Rect::from_size([12.0, 24.0])?).step(-4.0);
-    /// assert_eq!(hero.validate().unwrap_err().to_string(), "step is negative: -4");
-    /// # Ok::<(), carve2d::Error>(())
-    /// ```
+    /// Checks the walker's settings, as [`set_settings`](Self::set_settings) would.
     ///
     /// # Errors
-    /// Names the first setting that was ignored.
+    /// None for a walker that could be built.
+    #[deprecated = "a bad setting panics where it is set, and `set_settings` returns the error"]
     pub fn validate(&self) -> Result<(), Error> {
-        self.ignored.clone().map_or(Ok(()), Err)
+        self.clone().set_settings(self.settings())
     }
 
     /// Changes the direction that is up, as on a planet or when gravity flips.
+    #[track_caller]
     pub fn set_up(&mut self, up: impl Into<[T; 2]>) {
-        self.taken(check::direction("up", wide_xy(up)))
-            .inspect(|&up| self.controller.settings.up = up);
+        self.controller.settings.up = check::direction("up", wide_xy(up)).or_panic();
     }
 
     /// Changes the mover, as for crouching. Ask [`fits`](Self::fits) before making it larger.
@@ -182,8 +181,8 @@ impl<T: Scalar> Walker<T> {
         self.controller.memory.wants_to_drop = true;
     }
 
-    /// Forgets what the walker stood on and what was near it. Call this when it goes to another
-    /// scene, whose ids mean other bodies.
+    /// Forgets what the walker stood on and what was near it. It does so by itself when it is
+    /// teleported, or is given another scene.
     pub fn reset(&mut self) {
         self.controller.memory = Default::default();
     }
@@ -209,14 +208,6 @@ impl<T: Scalar> Walker<T> {
 
     pub(crate) fn fits_in(&self, world: &World<'_>, mover: &Mover<T>, position: Xy) -> bool {
         position.is_in_range() && self.controller.fits(world, &mover.shape, position)
-    }
-
-    fn checked(&mut self, name: &'static str, setting: T) -> Option<f64> {
-        self.taken(check::size(name, setting.widen()))
-    }
-
-    fn taken<Setting>(&mut self, setting: Result<Setting, Error>) -> Option<Setting> {
-        setting.map_err(|error| self.ignored.get_or_insert(error)).ok()
     }
 }
 
@@ -270,7 +261,12 @@ impl<T: Scalar, B: Copy> Walked<B, T> {
         T::narrow_vector(self.outcome.true_velocity)
     }
 
-    /// The time that was not spent, because the walker is buried or took its 64 sub-steps.
+    /// Why the walk ended.
+    pub fn ending(&self) -> Ending {
+        self.moved.ending()
+    }
+
+    /// The time that was not spent, if the walk [ended](Self::ending) early.
     pub fn time_left(&self) -> T {
         self.moved.time_left()
     }
@@ -279,6 +275,6 @@ impl<T: Scalar, B: Copy> Walked<B, T> {
     /// right through it. Those that it overlapped come first among the contacts. It stays on its own
     /// side of every wall, and can walk out of the squeeze unless its centre is buried.
     pub fn is_crushed(&self) -> bool {
-        self.moved.is_stuck()
+        self.ending() == Ending::Stuck
     }
 }

@@ -5,13 +5,13 @@
 use super::settings::Settings;
 use crate::collide::ConvexShape;
 use crate::collide::slop::OVERLAP_DEPTH;
-use crate::history::Stamp;
+use crate::history::{Lineage, Stamp};
 use crate::math::float::max;
 use crate::math::tolerance::MARGIN;
 use crate::math::{Frame, Placement, Xy};
 use crate::motion::move_loop::MoveState;
 use crate::ray::{BodyId, Tag};
-use crate::scene::{Course, Period, Placed};
+use crate::scene::{Bodies, Course, Period, Placed};
 use crate::world::{Hit64, PushLimits, ShapeQuery, World, overlap_at};
 use smallvec::SmallVec;
 
@@ -43,6 +43,7 @@ impl Ground {
 /// The scene as of the last walk.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Seen {
+    pub lineage: Option<Lineage>,
     pub stamp: Option<Stamp>,
     /// The bodies that the walker touched, or that were on the move near it, and where each stood. So it rides
     /// and is pushed by any number of their moves. Of other bodies, it knows the scene's record.
@@ -50,6 +51,25 @@ pub(crate) struct Seen {
 }
 
 impl Seen {
+    /// Forgets all that is of another scene than this. Returns whether it was.
+    pub fn enter(&mut self, world: &World<'_>) -> bool {
+        let Some(Bodies { motions, .. }) = world.bodies() else { return false };
+        let could_have_stood = |&(id, frame): &(BodyId, Frame)| {
+            world.frame_of(id).is_none_or(|now| {
+                let record = motions.get(id.slot);
+                now == frame || record.moved != 0 || Some(record.appeared) > self.stamp
+            })
+        };
+        let fits =
+            || self.stamp <= Some(motions.timeline.now) && self.near.iter().all(could_have_stood);
+        let is_other = motions.timeline.lineage.replaces(&mut self.lineage, fits);
+        if is_other {
+            self.stamp = None;
+            self.near.clear();
+        }
+        is_other
+    }
+
     /// Looks again, at the end of a walk that took a time.
     pub fn update(
         &mut self,

@@ -1,8 +1,9 @@
 //! A character controller's settings.
 
+use crate::Error;
 use crate::collide::ConvexShape;
 use crate::math::float::{cos, min};
-use crate::math::{Xy, xy};
+use crate::math::{Xy, check, xy};
 use crate::ray::Tag;
 use crate::world::PushLimits;
 use core::f64::consts::FRAC_PI_2;
@@ -59,4 +60,11 @@ impl Settings {
             [1.0, 2.0].map(|radii| self.crush_distance.unwrap_or(radii * shape.outer_radius));
         PushLimits { squeezed, buried }
     }
+}
+
+/// An angle past upright was most likely meant as degrees.
+pub(super) fn checked_slope(angle: f64) -> Result<f64, Error> {
+    const NAME: &str = "max_slope, in radians,";
+    // In `f32`, a right angle is rounded up.
+    check::at_most(NAME, check::size(NAME, angle)?, (FRAC_PI_2 as f32).into())
 }

@@ -1,7 +1,7 @@
 //! A walker's settings, as a game reads and changes them.
 
 use super::Walker;
-use super::settings::Settings;
+use super::settings::{Settings, checked_slope};
 use crate::Error;
 use crate::math::{Scalar, check, wide_xy};
 use crate::ray::Tag;
@@ -46,7 +46,7 @@ impl<T: Scalar> Walker<T> {
     /// Changes them all, between any two walks. The walker keeps its ground.
     ///
     /// # Errors
-    /// If one is NaN, infinite or negative, or `up` is zero. None has then changed.
+    /// If one is NaN, infinite or negative, `up` is zero, or `max_slope` is past upright. None has then changed.
     pub fn set_settings(&mut self, new: WalkerSettings<T>) -> Result<(), Error> {
         let size = |name: &'static str, setting: T| check::size(name, setting.widen());
         let mut settings = Settings {
@@ -61,7 +61,7 @@ impl<T: Scalar> Walker<T> {
             crush_distance: new.crush_distance.map(|it| size("crush_distance", it)).transpose()?,
             ..Settings::new()
         };
-        settings.set_slope(size("max_slope", new.max_slope)?);
+        settings.set_slope(checked_slope(new.max_slope.widen())?);
         self.controller.settings = settings;
         Ok(())
     }

@@ -164,7 +164,11 @@ impl StoredMemory {
             position: point(self.position)?,
             ground: self.ground.map(StoredGround::build).transpose()?,
             drop: self.drop.map(StoredDrop::build).transpose()?,
-            seen: Seen { near: frames.collect::<Result<_, Refusal>>()?, stamp: self.stamp },
+            seen: Seen {
+                near: frames.collect::<Result<_, Refusal>>()?,
+                stamp: self.stamp,
+                lineage: None,
+            },
         })
     }
 }

@@ -129,8 +129,8 @@ impl<T: Scalar> Calls<T> {
         let pose = if self.input.one_in(2) { self.pose() } else { Pose::IDENTITY };
         let data = u32::from(self.input.byte());
         let id = call!(self, body = body, pose = pose, layers = self.layers(), data = data
-            => scene.insert(body.with_pose(pose).with_layers(layers), data));
-        self.record.fact(id);
+            => scene.try_insert(body.with_pose(pose).with_layers(layers), data));
+        self.record.fact(id.ok());
     }
 }
 

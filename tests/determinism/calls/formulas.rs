@@ -22,9 +22,9 @@ impl<T: Scalar> Calls<T> {
         let answers = call!(self, vector = vector, normal = self.input.vector(),
             angle = self.input.angle(), restitution = self.input.size()
             => [vector.turned(angle), vector.reflected(normal), vector.pushed_back(normal, restitution)]);
-        answers.into_iter().for_each(|answer| self.record.pair_unless_given_nan(given, answer));
-        self.record.number(vector.heading());
-        self.record.unit(Vector2::from_heading(self.input.angle()));
+        answers.into_iter().for_each(|answer| self.record.pair_or_nan(answer));
+        self.record.pair_or_nan([vector.heading(); 2]);
+        self.record.pair_or_nan(Vector2::from_heading(self.input.angle()));
     }
 
     fn predicates(&mut self) {
@@ -52,7 +52,7 @@ impl<T: Scalar> Calls<T> {
         self.record.number(pose.angle());
         let images = call!(self, pose = pose, point = point
             => [pose.transform_point(point), pose.inverse_transform_point(point)]);
-        images.into_iter().for_each(|image| self.record.pair_unless_given_nan(point, image));
+        images.into_iter().for_each(|image| self.record.pair_or_nan(image));
         if let Ok(grid) = self.grid() {
             let (cell, normal) = (self.cell(), self.input.vector());
             self.record.fact((grid.cell_at(point), grid.cell_behind(point, normal)));
@@ -72,7 +72,7 @@ impl<T: Scalar> Calls<T> {
             self.record.unit(contact.normal);
             self.record.pair(contact.separation);
             let pushed = call!(self, e = self.input.size() => contact.pushed_back(velocity, e));
-            self.record.pair_unless_given_nan(velocity, pushed);
+            self.record.pair_or_nan(pushed);
         }
     }
 }

@@ -59,11 +59,8 @@ impl<T: Scalar> Calls<T> {
         contact.inspect(|contact| self.contact(contact));
         let (from, by, angle) = (self.input.point(), self.input.vector(), self.input.angle());
         let mover = mover.rounded(self.input.size()).unwrap_or(mover);
-        for path in [
-            shape.path(from, by),
-            shape.path(from, by).turning(angle),
-            mover.path(from, by).turning(angle),
-        ] {
+        let of_shape = shape.try_path(from, by).into_iter().flat_map(|it| [it, it.turning(angle)]);
+        for path in of_shape.chain([mover.path(from, by).turning(angle)]) {
             let hit = call!(self, path = path => scene.sweep(path));
             hit.inspect(|hit| self.record.number(hit.time()));
             self.hits(hit);
@@ -85,7 +82,7 @@ impl<T: Scalar> Calls<T> {
         let moved = call!(self, mover = &mover, from = from, velocity = velocity, time = time, response = response
             => scene.advance(mover, from, velocity, time, |_| response));
         self.record.pair_unless_given_nan(velocity, moved.velocity);
-        moved.waypoints().for_each(|point| self.record.pair(point));
+        moved.waypoints().for_each(|point| self.record.pair_unless_given_nan(from, point));
         self.record.fact((moved.is_stuck(), scene.bodies_along(&mover, moved.waypoints())));
         self.hits(moved.contacts().iter().copied());
         self.record.outcome(scene.step(time));

@@ -39,23 +39,29 @@ impl<T: Scalar> Calls<T> {
                 => solid.advance(mover, from, velocity, time, |_| cycle.next().unwrap()));
             self.record.pair_unless_given_nan(position, moved.position);
             self.record.pair_unless_given_nan(velocity, moved.velocity);
-            self.record.number(moved.time_left());
-            self.record.fact(moved.is_stuck());
+            self.record.fact(moved.ending());
+            if moved.ending() != carve2d::Ending::BadInput {
+                self.record.number(moved.time_left());
+            }
             self.hits(moved.contacts().iter().copied());
             position = moved.position.into();
         }
     }
 
     pub(super) fn walk(&mut self, solid: &impl Geometry<T>) {
-        let mut walker = call!(self, mover = self.mover(), up = self.input.vector(),
-            slope = self.input.angle(), step = self.input.size(), snap = self.input.size(),
-            layers = self.layers() - 1
-            => Walker::new(mover).up(up).max_slope(slope).step(step).snap(snap).one_way(layers));
+        let mut walker = call!(self, mover = self.mover() => Walker::new(mover));
+        let mut settings = walker.settings();
+        settings.up = self.input.vector().into();
+        settings.max_slope = self.input.angle();
+        (settings.step, settings.snap) = (self.input.size(), self.input.size());
+        settings.one_way = self.layers() - 1;
         if self.input.one_in(2) {
-            walker = call!(self, slip = self.input.size(), catch = self.input.size(),
-                crush = self.input.size()
-                => walker.corner_correction(slip).catch_ledges(catch).crush_distance(crush));
+            settings.corner_correction = self.input.size();
+            settings.catch_ledges = self.input.size();
+            settings.crush_distance = Some(self.input.size());
         }
+        let outcome = call!(self, settings = settings => walker.set_settings(settings));
+        self.record.fact(outcome.is_ok());
         let mut position = self.input.point();
         for _ in 0..=self.input.below(8) {
             if self.input.one_in(8) {

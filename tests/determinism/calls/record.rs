@@ -43,6 +43,12 @@ impl Record {
         }
     }
 
+    /// For arithmetic, in which bad input gives NaN. The bits of that differ between platforms.
+    pub fn pair_or_nan<T: Scalar>(&mut self, pair: impl Into<[T; 2]>) {
+        let pair = pair.into();
+        self.pair_unless_given_nan(pair, pair);
+    }
+
     #[track_caller]
     pub fn unit<T: Scalar>(&mut self, vector: impl Into<[T; 2]>) {
         let vector = vector.into();

@@ -164,9 +164,6 @@ impl Character {
         let mut contacts = std::mem::take(&mut self.last.contacts);
         contacts.clear();
         self.last = Outcome { contacts, ..Outcome::default() };
-        if let Err(error) = self.walker.validate() {
-            step.commands.queue(Fault::Setting.warning(it.entity, &error));
-        }
         step.begin(it, self.velocity, self.gravity)
     }
 
@@ -174,7 +171,7 @@ impl Character {
         let obstacles = space.obstacles(start.id, own);
         let moved = obstacles.slide(&start.mover, start.position, start.velocity, time);
         self.velocity = moved.velocity.to();
-        self.last.is_crushed = moved.is_stuck();
+        self.last.is_crushed = moved.ending() == carve2d::Ending::Stuck;
         self.last.contacts.extend(moved.contacts().iter().map(|&hit| space.hit(hit)));
         moved
     }

@@ -48,7 +48,7 @@ impl SpatialQuery<'_, '_> {
     ) -> Option<ColliderHit> {
         let from = from.into();
         let shape = shape.shape_at(Isometry2d::from_rotation(from.rotation)).ok()?;
-        let path = shape.path(from.translation, by).turning(angle);
+        let path = shape.try_path(from.translation, by).ok()?.turning(angle);
         self.geometry(filter).sweep(path).map(|hit| self.space.hit(hit))
     }
 

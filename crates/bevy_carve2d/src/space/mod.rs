@@ -123,7 +123,7 @@ impl Space {
             }
         };
         self.remove(member.entity);
-        Ok(self.scene.insert(body.with_layers(0), member))
+        self.scene.try_insert(body.with_layers(0), member)
     }
 
     pub fn remove(&mut self, entity: Entity) {

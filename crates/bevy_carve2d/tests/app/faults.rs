@@ -133,11 +133,7 @@ fn a_cycle_of_parents_does_not_hang() {
 }
 
 #[test]
-fn a_bad_setting_is_named_and_the_character_goes_on() {
-    let mut game = game();
-    let character = Character::default().gravity(GRAVITY).step(-4.0);
-    let hero = game.spawn((character, Collider::circle(1.0), Name::new("mistuned")));
-    game.run(10);
-    assert_warned_once(&game, hero, "step is negative: -4");
-    assert!(game.position(hero).y < 0.0);
+#[should_panic = "step is negative: -4"]
+fn a_bad_setting_is_named_where_it_is_set() {
+    let _ = Character::default().step(-4.0);
 }
