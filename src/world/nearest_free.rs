@@ -113,6 +113,7 @@ impl ShapeQuery<'_> {
         }
         let (mut found, mut depth, mut last) = (None, goal.depths[1], start);
         let mut places = 0;
+        let mut furthest = (0.0, [0.0; 2]);
         while let Some((distance, [x, y], event)) =
             search.tasks.pop().filter(|it| it.0 <= search.goal.reach)
         {
@@ -121,7 +122,11 @@ impl ShapeQuery<'_> {
                 (-xy(x, y), event == Event::Crossing || distance >= search.radius - self.slop);
             search.radius = max(search.radius, distance);
             let is_new = event != Event::Widen && is_ahead && replace(&mut last, place) != place;
-            places += usize::from(is_new);
+            // The index may give a curve twice, which must not change where the search gives up.
+            if event != Event::Widen && (distance, [x, y]) > furthest {
+                furthest = (distance, [x, y]);
+                places += 1;
+            }
             if places > goal.max_places && found.is_none() {
                 return Err(GaveUp);
             }
