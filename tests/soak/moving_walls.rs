@@ -74,7 +74,7 @@ impl Player {
 
     /// Plays a frame in which a body moves, by its velocity or by its pose. Returns whether all went well.
     fn play(&mut self, scene: &mut Scene, body: BodyId, drive: &Drive, frame: usize) -> bool {
-        let way = if (frame + 15) / 30 % 2 == 0 { 1.0 } else { -1.0 };
+        let way = if ((frame + 15) / 30).is_multiple_of(2) { 1.0 } else { -1.0 };
         if drive.is_by_pose {
             let pose = scene.pose(body).unwrap();
             let position = vector(pose.position()) + drive.velocity * way * f64::from(FRAME);
