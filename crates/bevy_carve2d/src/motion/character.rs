@@ -4,7 +4,6 @@ use super::{Moving, MovingItem, Projectile, Start, Step};
 use crate::hit::ColliderHit;
 use crate::interpolation::Interpolated;
 use crate::space::{Families, Space, role};
-use crate::warning::Fault;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use carve2d::{BodyId, Geometry, Moved, Mover, Tag, To, Walked, Walker};

@@ -89,7 +89,6 @@ pub(crate) fn find_changes(
     moved_parents: Query<Entity, (Changed<Transform>, With<Children>, Without<Collider>)>,
     mut space: ResMut<Space>,
 ) {
-    space.moved.clear();
     let changed =
         reshaped.iter().chain(regrouped).chain(conveyors).chain(moved).chain(moved_parents);
     // Bevy runs `for_each` a table at a time, which `extend` would not use.
