@@ -121,7 +121,7 @@ impl<D, T: Scalar> Scene<D, T> {
     /// let raft = sea.insert(Rect::from_size([8.0, 8.0])?, ());
     /// sea.step(0.5)?;
     /// sea.set_position(raft, [3.0, 0.0])?;
-    /// assert_eq!(sea.velocity_at(raft, [1.0, 1.0], 0.5)?.to(), [6.0, 0.0]);
+    /// assert_eq!(sea.velocity_at(raft, [1.0, 1.0], 0.5)?.to::<[f32; 2]>(), [6.0, 0.0]);
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     ///
