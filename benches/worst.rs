@@ -26,6 +26,8 @@ const CASES: &[(&str, Case)] = &[
     ("slide/buried", (buried, 500)),
     ("slide/squeezed", (squeezed, 500)),
     ("slide/huge-terrain", (huge_terrain, 10_000)),
+    ("slide/huge-mover", (huge_mover, 10_000)),
+    ("slide/huge-spin", (huge_spin, 10_000)),
     ("sweep/leaning", (leaning, 300)),
     ("stroke/6000", (scribble, 2_000_000)),
     ("carve/rings-10", (|| rings(10), 100)),
@@ -164,6 +166,28 @@ fn huge_terrain() -> Duration {
     scene.insert(Body::new(dirt).with_position([9e14, 0.0]).unwrap(), ());
     let movers = [ball(8.0), Rect::from_size([12.0, 22.0]).unwrap().into()];
     slowest(&movers, |mover| scene.slide(mover, [9e14, 100.0], [60.0, -60.0], DT))
+}
+
+/// A mover that covers the whole level, from a crater and from the solid.
+fn huge_mover() -> Duration {
+    let mut dirt = block([400.0, 200.0]);
+    let mut next = random(3);
+    let craters: Vec<_> = (0..60).map(|_| [400.0 * next(), 200.0 * next()]).collect();
+    for &center in &craters {
+        dirt.carve(Circle::new(center, 14.0).unwrap()).unwrap();
+    }
+    let movers = [ball(6000.0), ball(1e9), Rect::from_size([1e9, 20.0]).unwrap().into()];
+    let starts = movers.iter().flat_map(|mover| [(mover, craters[0]), (mover, [1.0, 1.0])]);
+    slowest(starts, |(mover, place)| dirt.slide(mover, place, [60.0, -60.0], DT))
+}
+
+/// Beside a blade that spins at the limit: out of its reach, just past its tips, and in its way.
+fn huge_spin() -> Duration {
+    let mut scene: Scene = Scene::new();
+    let blade = scene.insert(Shape::ellipse([0.0; 2], [30.0, 8.0]).unwrap(), ());
+    scene.set_velocity(blade, [0.0; 2], 9e14).unwrap();
+    let ball = ball(3.0);
+    slowest([100.0, 33.5, 20.0], |y| scene.slide(&ball, [0.0, y], [60.0, -60.0], DT))
 }
 
 /// A concave chunk that tips over the point of a spike.

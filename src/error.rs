@@ -63,6 +63,13 @@ pub enum Error {
     NoSuchBody,
     /// The body is a shape, and the request needs a terrain.
     NotTerrain,
+    /// A wall would be lost: a segment in a terrain, which holds only area, or a thin area among shapes whose
+    /// [tolerance](crate#tolerance) is more than its thickness.
+    #[non_exhaustive]
+    TooThin {
+        /// A point of the wall.
+        near: [f64; 2],
+    },
     /// Edges that should enclose an area do not: walls with a gap in them, or a terrain that was damaged.
     #[non_exhaustive]
     Unresolved {
@@ -93,6 +100,12 @@ impl fmt::Display for Error {
             Self::Endless => f.write_str("the solid is endless"),
             Self::NoSuchBody => f.write_str("the scene has no body with this id"),
             Self::NotTerrain => f.write_str("the body is not a terrain"),
+            Self::TooThin { near: [x, y] } => {
+                write!(
+                    f,
+                    "the wall at ({x}, {y}) is too thin to be kept; make it a body of its own"
+                )
+            }
             Self::Unresolved { near: [x, y] } => {
                 write!(f, "the boundary does not close near ({x}, {y})")
             }

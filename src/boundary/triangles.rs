@@ -4,10 +4,10 @@ use super::tessellate::{Triangles, tessellate};
 use super::{Boundary, Island, Mesh};
 use crate::Error;
 use crate::arrangement::{Arrangement, Cuts, Input};
-use crate::edge::Curve;
+use crate::edge::{Curve, MAX_CHORDS};
 use crate::math::float::max;
 use crate::math::tolerance::{REL_TOL_F64, ROUNDING, tolerance};
-use crate::math::{Scalar, Xy, wide_xy};
+use crate::math::{Scalar, Xy, check, wide_xy};
 use crate::ray::Tag;
 use alloc::vec::Vec;
 
@@ -15,13 +15,10 @@ impl<T: Scalar> Island<T> {
     /// Triangles whose sides stay within `error` of the arcs.
     ///
     /// # Errors
-    /// If the island is endless.
+    /// If the island is endless, the error is negative or NaN, or it is so small that an arc would need over
+    /// 4,096 chords. Zero asks for that many.
     pub fn triangles(&self, error: T) -> Result<Mesh<T>, Error> {
-        if self.is_endless() {
-            Err(Error::Endless)
-        } else {
-            Ok(Mesh::of_curves(self.curves(), error.widen()))
-        }
+        Mesh::of_islands(core::slice::from_ref(self), error.widen())
     }
 }
 
@@ -29,18 +26,28 @@ impl<T: Scalar> Boundary<T> {
     /// Triangles whose sides stay within `error` of the arcs.
     ///
     /// # Errors
-    /// If the solid is endless. Intersect it with the view first.
+    /// As for [`Island::triangles`]. Intersect an endless solid with the view first.
     pub fn triangles(&self, error: T) -> Result<Mesh<T>, Error> {
-        let is_endless = self.islands().iter().any(Island::is_endless);
-        if is_endless {
-            Err(Error::Endless)
-        } else {
-            Ok(Mesh::of_curves(self.islands().iter().flat_map(Island::curves), error.widen()))
-        }
+        Mesh::of_islands(self.islands(), error.widen())
     }
 }
 
 impl<T: Scalar> Mesh<T> {
+    fn of_islands(islands: &[Island<T>], error: f64) -> Result<Self, Error> {
+        if islands.iter().any(Island::is_endless) {
+            return Err(Error::Endless);
+        }
+        let curves = || islands.iter().flat_map(Island::curves);
+        if error != f64::INFINITY && check::size("error", error)? > 0.0 {
+            for curve in curves() {
+                // No chord is asked to be nearer than the tolerance.
+                let error = max(error, tolerance(T::REL_TOL, curve.magnitude()));
+                check::at_most("number of an arc's chords", curve.chord_count(error), MAX_CHORDS)?;
+            }
+        }
+        Ok(Self::of_curves(curves(), error))
+    }
+
     /// Covers the area inside closed curves, with chords that stay within `error` of each arc.
     pub(crate) fn of_curves<'a>(curves: impl IntoIterator<Item = &'a Curve>, error: f64) -> Self {
         let curves: Vec<_> = curves.into_iter().copied().collect();

@@ -88,16 +88,13 @@ impl FeaturePair<'_> {
             }
             ((point - carrier.pole).length_squared() / carrier.level - carrier.level) * 0.5
         };
+        let overall = if carrier.is_arc() { self.bend_about(carrier.pole, span) } else { 0.0 };
         let bend = |[from, to]: [f64; 2]| {
             let acceleration = motion.acceleration(self.point, [from, to]);
             if !carrier.is_arc() {
                 return acceleration;
             }
-            let (spin, speed) = (motion.motion.spin.abs(), motion.motion.velocity.length());
-            let arms = [motion.arm(self.point, span), motion.inverse().arm(carrier.pole, span)];
-            let turning = 2.0 * speed * arms[usize::from(motion.is_inverse)];
-            let overall = speed * speed + spin * (turning + spin * arms[0] * arms[1]);
-            // That is far too much for a point that travels along with a tiny arc.
+            // The overall bound is far too much for a point that travels along with a tiny arc.
             let own_speed = motion.velocity(self.point, from).length() + acceleration * (to - from);
             let offset = motion.frame(from).point(self.point) - carrier.pole;
             let distance = offset.length() + own_speed * (to - from);
@@ -106,6 +103,16 @@ impl FeaturePair<'_> {
         roots(&gap, span.map(|time| (time, gap(time))), &bend, NOISE * self.tol, &mut |time| {
             self.touching(time).inspect(|_| visit(time));
         });
+    }
+
+    /// A bound over a span on the second derivative of half the squared distance to a fixed point.
+    fn bend_about(&self, center: Xy, span: [f64; 2]) -> f64 {
+        let motion = self.motion;
+        let spin = motion.motion.spin.abs();
+        let speed = motion.motion.velocity.length();
+        let arms = [motion.arm(self.point, span), motion.inverse().arm(center, span)];
+        let turning = 2.0 * speed * arms[usize::from(motion.is_inverse)];
+        speed * speed + spin * (turning + spin * arms[0] * arms[1])
     }
 
     /// How they touch at a time, if they do.

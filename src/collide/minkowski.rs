@@ -73,6 +73,7 @@ impl Inset<'_> {
                 visit(&MinkowskiEdge { curve, shift: Xy::ZERO, offset, feature });
             }
         };
+        let is_whole_circle = curve.is_arc() && curve.a == curve.b;
         // A side that is flat on a face is part of that face's edge.
         let is_flat = |normal: Xy| !curve.is_arc() && normal == curve.pole;
         for (from, to, outward) in self.sides().filter(|it| faces(-it.2) && !is_flat(-it.2)) {
@@ -84,13 +85,14 @@ impl Inset<'_> {
                 visit_side(curve.extreme(-outward));
                 continue;
             }
-            visit_side(curve.a);
-            visit_side(curve.b);
+            if !is_whole_circle {
+                visit_side(curve.a);
+                visit_side(curve.b);
+            }
             if curve.level > 0.0 && curve.covers(-outward) {
                 visit_side(curve.pole - outward * curve.level);
             }
         }
-        let is_whole_circle = curve.is_arc() && curve.a == curve.b;
         if self.radius > 0.0 && !is_whole_circle {
             for vertex in &self.shape.vertices {
                 for end in [curve.a, curve.b] {
@@ -98,6 +100,16 @@ impl Inset<'_> {
                 }
             }
         }
+    }
+
+    /// Visits those on which the shape may be free.
+    pub fn outer_edges(&self, curve: &Curve, visit: &mut dyn FnMut(&MinkowskiEdge)) {
+        let visit_outer = |edge: &MinkowskiEdge| {
+            if self.may_be_free(curve, edge) {
+                visit(edge);
+            }
+        };
+        self.minkowski_edges(curve, |_| true, visit_outer);
     }
 
     #[inline(always)]
@@ -142,7 +154,7 @@ impl Inset<'_> {
 
     /// False if the shape overlaps the solid all along an edge of one of its curves, because the
     /// edge's normals are outside the normal cone of the curve's end or of the shape's vertex.
-    pub fn may_be_free(&self, curve: &Curve, edge: &MinkowskiEdge) -> bool {
+    fn may_be_free(&self, curve: &Curve, edge: &MinkowskiEdge) -> bool {
         let (shape, normal) = (self.shape, edge.curve.pole);
         match edge.feature {
             Feature::Point(point) if !edge.curve.is_arc() && !curve.is_wall() => {

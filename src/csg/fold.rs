@@ -4,9 +4,10 @@ use super::Operator;
 use super::program::{Branch, Piece, Program};
 use crate::Error;
 use crate::arrangement::{Region, Regions};
-use crate::boundary::{Boolean, BooleanOp, ClipShape, Outline};
+use crate::boundary::{Boolean, BooleanOp, ClipShape, Outline, area_and_centroid};
 use crate::edge::Curve;
 use crate::math::float::{max, min};
+use crate::math::tolerance::MARGIN;
 use crate::math::{Line, StableSort, Xy};
 use crate::primitive::{Convex, Wall};
 use crate::ray::{Ray64, Tag};
@@ -16,6 +17,9 @@ use alloc::{vec, vec::Vec};
 /// An operand with this many times as many curves as all the others is edited in place. Otherwise a
 /// long chain of cuts and fills would take quadratic time.
 const DWARFS: usize = 16;
+
+/// A piece has lost its precision where the tolerance is this many times its own.
+const COARSER: f64 = 16.0;
 
 /// A boundary that has been worked out.
 #[derive(Debug)]
@@ -120,7 +124,10 @@ impl Program {
                         beyond: self.nodes[at as usize].is_solid.into(),
                     }),
                     Branch::Piece(piece) => {
-                        Operand::Plain(self.region(&self.pieces[piece as usize].0))
+                        let piece = &self.pieces[piece as usize].0;
+                        fold.error =
+                            fold.error.take().or_else(|| self.check_thickness(piece).err());
+                        Operand::Plain(self.region(piece))
                     }
                     Branch::Pair(operator, left, right) => {
                         tasks.extend(
@@ -137,6 +144,22 @@ impl Program {
         }
         let area = operands.swap_remove(0).into_outline(self);
         Folded { outline: self.with_walls(area), error: fold.error.or(fold.regions.check().err()) }
+    }
+
+    /// Checks that a long area, which is sound by itself, is not so thin that its two sides would merge here.
+    fn check_thickness(&self, piece: &Piece) -> Result<(), Error> {
+        let Piece::Area(outline, frame, _) = piece else { return Ok(()) };
+        let tol = self.tol() / frame.scale();
+        if tol < COARSER * outline.tol() || !outline.bounds().is_finite() {
+            return Ok(());
+        }
+        let curves = outline.sorted_curves();
+        let perimeter: f64 = curves.iter().map(Curve::length).sum();
+        let thickness = 2.0 * area_and_centroid(curves.iter()).0 / perimeter;
+        if thickness < 2.0 * tol && perimeter > COARSER * MARGIN * tol {
+            return Err(Error::TooThin { near: frame.point(curves[0].a).to_array() });
+        }
+        Ok(())
     }
 
     fn region(&self, piece: &Piece) -> Region {

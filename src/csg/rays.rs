@@ -253,7 +253,7 @@ impl Program {
             let ray = Ray64::measuring(Line { origin: point, direction }, self.rel_tol);
             let mut traced = OffsetSpans::default();
             self.trace(&ray, Window::around(0.0, 0.0, tol, self.rel_tol), tol, &mut traced);
-            traced.touched(&ray).any(|[from, to]| from <= 1.5 * tol && to >= -1.5 * tol)
+            traced.reaches_origin(&ray, 1.5 * tol)
         })
     }
 

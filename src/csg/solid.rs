@@ -152,6 +152,12 @@ impl Solid<'_> {
         }
     }
 
+    /// False for a shape that is past the limits. It does not work out the boundary.
+    #[inline]
+    pub fn is_within_limits(&self) -> bool {
+        !matches!(self, Self::Tree(tree) if tree.program().error.is_some())
+    }
+
     /// False for a shape that is past the limits, or whose boundary did not close.
     pub fn has_boundary(&self) -> bool {
         !matches!(self, Self::Tree(tree) if tree.folded().error.is_some())
@@ -183,6 +189,23 @@ impl Solid<'_> {
                 read(&Outline::new(curves, primitive.beyond(), rel_tol, primitive.magnitude()))
             }
         })
+    }
+
+    /// Checks that it has no wall with a length, which an area would lose.
+    pub(crate) fn check_is_area(&self, rel_tol: f64) -> Result<(), Error> {
+        let tol = tolerance(rel_tol, self.magnitude());
+        let is_lost = |curve: &&Curve| curve.is_wall() && !curve.a.is_within(tol, curve.b);
+        let wall = match self.edges() {
+            Edges::Primitive(primitive, tag) => {
+                let wall = primitive.as_wall(tol).map(|wall| Curve::wall(wall.a, wall.b, tag));
+                wall.iter().find(is_lost).copied()
+            }
+            Edges::Outline(outline) => outline.curves().iter().find(is_lost).copied(),
+        };
+        match wall {
+            Some(wall) => Err(Error::TooThin { near: wall.midpoint().to_array() }),
+            None => Ok(()),
+        }
     }
 
     /// Lends out the area as a clip shape, for a boolean whose tolerance is `tol`.

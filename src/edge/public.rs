@@ -83,7 +83,7 @@ impl<T: Scalar> Edge<T> {
     }
 
     /// Points from the start to the end whose chords stay within `error` of the edge. An arc gets
-    /// at most 4,096 chords, as it does if `error` is not above zero. With NaN it gets the fewest.
+    /// at most 4,096 chords, as it does unless `error` is above zero. In `f32`, those are within the tolerance.
     pub fn polyline(&self, error: T) -> Vec<Point2<T>> {
         self.curve.flattened(error.widen()).chain([self.curve.b]).map(T::narrow_point).collect()
     }

@@ -42,6 +42,8 @@ pub struct Timeline {
     pub now: Stamp,
     /// When the present frame began. It is zero until the first step, and there are then no frames.
     pub frame_start: Stamp,
+    /// How long the last frame took, which the present one is likely to.
+    pub last_step: f64,
     /// For each class of length, the stamps and the slots of the latest moves, the newest first.
     latest: Vec<[(Stamp, u32); 4]>,
 }

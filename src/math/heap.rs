@@ -15,8 +15,9 @@ impl<T: PartialOrd> Heap<T> {
     pub fn push(&mut self, item: T) {
         let mut at = self.0.len();
         self.0.push(item);
-        while at > 0 && self.0[at] < self.0[(at - 1) / 2] {
-            self.0.swap(at, (at - 1) / 2);
+        let items = &mut self.0[..];
+        while at > 0 && items[at] < items[(at - 1) / 2] {
+            items.swap(at, (at - 1) / 2);
             at = (at - 1) / 2;
         }
     }

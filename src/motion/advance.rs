@@ -17,6 +17,9 @@ use smallvec::SmallVec;
 /// Bodies that carry a mover squeeze it out at no more than this many times their speed.
 const CARRY_SQUEEZE: f64 = 2.0;
 
+/// No bounce adds more than this many times the speed of the surface.
+const MAX_KICK: f64 = 2.0;
+
 impl MoveState {
     /// Makes the whole move.
     pub fn advance(
@@ -25,6 +28,7 @@ impl MoveState {
         shape: &ConvexShape,
         respond: &mut dyn FnMut(&Hit64) -> Response64,
     ) {
+        self.is_valid &= world.has_boundary();
         if !self.is_valid {
             return;
         }
@@ -149,6 +153,8 @@ pub(super) struct Advance<'a> {
     /// Whether this sub-step has ended part way round that surface.
     pub keeps_last: bool,
     end: Option<End>,
+    /// A narrow wedge that closes shifts a mover far faster than any blow. It keeps no more speed than this.
+    top_exit_speed: f64,
 }
 
 /// Why a move ends early.
@@ -193,6 +199,9 @@ impl Steering for Advance<'_> {
     }
 
     fn finish(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>) {
+        if !state.velocity.is_within(self.top_exit_speed, Xy::ZERO) {
+            state.velocity = state.velocity * (self.top_exit_speed / state.velocity.length());
+        }
         if let Some(End::Stopped(why)) = self.end {
             state.cut_short = Some(why);
         } else if state.time > 0.0 {
@@ -209,7 +218,26 @@ impl Steering for Advance<'_> {
 impl<'a> Advance<'a> {
     fn new(velocity: Xy, respond: &'a mut dyn FnMut(&Hit64) -> Response64) -> Self {
         let contacts = Contacts::new(velocity);
-        Self { respond, contacts, wanted: velocity, last: None, keeps_last: false, end: None }
+        Self {
+            respond,
+            contacts,
+            wanted: velocity,
+            last: None,
+            keeps_last: false,
+            end: None,
+            top_exit_speed: f64::INFINITY,
+        }
+    }
+
+    /// Takes note of the speeds before and after a contact.
+    fn limit_exit_speed(&mut self, reaction: Reaction, [before, after]: [f64; 2]) {
+        let kick = MAX_KICK * self.contacts.planes.top_speed;
+        let is_passive = matches!(reaction, Reaction::Slide | Reaction::Bounce(..=1.0));
+        if is_passive && kick > 0.0 && after > before + kick {
+            self.top_exit_speed = min(self.top_exit_speed, before + kick);
+        } else {
+            self.top_exit_speed += max(after - before, 0.0);
+        }
     }
 
     /// Goes straight on, or waits, and returns what it meets. `None` if it can go no further.
@@ -276,6 +304,10 @@ impl<'a> Advance<'a> {
             self.end = one_way.is_none().then_some(End::Wedged);
             return one_way.is_some();
         };
+        if query.clock.is_some() {
+            let speeds = [state.velocity.length(), velocity.length()];
+            self.limit_exit_speed(plane.response.reaction, speeds);
+        }
         if velocity == Xy::ZERO
             && let Some(before) = before.filter(|_| is_fixed)
             && let Some(mut step) = query.through_gap(

@@ -27,6 +27,9 @@ const MAX_BOUNCES: u32 = 1024;
 /// So is one that has had this many legs, most of which only follow a turning wall.
 const MAX_LEGS: u32 = 8 * MAX_BOUNCES;
 
+/// A leg that ends only because a wall has made a whole turn counts as this many.
+const WHIRL_LEGS: u32 = MAX_LEGS / 64;
+
 /// Stands for a wall in an event.
 const WALL: u32 = u32::MAX;
 
@@ -229,6 +232,9 @@ impl<'a> Table<'a> {
                 flight.position = leg.end - flight.velocity * leg.time;
             }
             contacts.arrive(&query.after(leg.time), &leg, flight.velocity);
+        }
+        if leg.hit.is_none() && leg.time < left && !is_leaning {
+            flight.legs += WHIRL_LEGS;
         }
         if leg.hit.is_some() || leg.time < left {
             flight.span[1] = min(now + leg.time, self.duration);

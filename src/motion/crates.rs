@@ -38,9 +38,7 @@ pub(crate) fn shove(
     [position, by]: [Xy; 2],
     [crates, walls]: [u32; 2],
 ) -> (Xy, Vec<(BodyId, Xy)>) {
-    let Some(direction) = by.unit().filter(|_| position.is_in_range() && by.is_in_range()) else {
-        return Default::default();
-    };
+    let Some(direction) = by.unit() else { return Default::default() };
     let wall_layers = walls & !crates;
     let (walls, crates) = (world.on_layers(wall_layers), world.on_layers(crates));
     let push = |bends: usize| {
@@ -158,17 +156,20 @@ impl Row<'_> {
         // A slope may turn the mover into a crate too.
         let (_, offset) = self.slide(mover, position, None, max(self.length, 0.0));
         let line = Line { origin: position, direction: offset.unit_or(self.direction) };
-        let mut length = offset.length();
-        self.crates_ahead(mover, [position, offset], None, &mut |query, id, _| {
+        let mut beside = Vec::new();
+        self.crates_ahead(mover, [position, offset], None, &mut |_, id, _| beside.push(id));
+        let query = ShapeQuery::new(&self.crates, mover, position);
+        // The mover's way as a crate sees it from its new place, if that ends in the crate.
+        let way_into = |id: BodyId, length: f64| {
             let line = Line { origin: position - offset_of(id), ..line };
-            let body =
-                query.body(id).filter(|body| query.overlaps(body, line.at(length), OVERLAP_DEPTH));
-            match body.map(|body| query.cast_at_body(&body, &line, length)) {
-                Some(Some(hit)) => length = hit.contact.surface.distance,
-                Some(None) => are_apart &= self.bends == 0,
-                None => {}
-            }
-        });
+            let body = query.body(id)?;
+            query.overlaps(&body, line.at(length), OVERLAP_DEPTH).then_some((body, line))
+        };
+        let hits = beside.iter().filter_map(|&id| way_into(id, offset.length()));
+        let hits =
+            hits.filter_map(|(body, line)| query.cast_at_body(&body, &line, offset.length()));
+        let length = hits.map(|hit| hit.contact.surface.distance).fold(offset.length(), min);
+        are_apart &= self.bends == 0 || beside.iter().all(|&id| way_into(id, length).is_none());
         are_apart.then(|| (line.direction * length, offsets.into_iter().collect()))
     }
 }

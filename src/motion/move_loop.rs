@@ -37,7 +37,7 @@ pub struct MoveState {
     pub time: f64,
     pub is_stuck: bool,
     pub contacts: SmallVec<[Hit64; 4]>,
-    /// False if a number was out of range. The mover then stays in place.
+    /// False if a number was out of range, or a shape had no boundary. The mover then stays in place.
     pub(super) is_valid: bool,
     /// Why it ended early, where that was not for want of room or of sub-steps.
     pub(super) cut_short: Option<Ending>,

@@ -23,6 +23,7 @@ pub enum Ending {
     Undone,
     /// A number was not finite, was negative where it may not be, or led past the [limit](crate#limits). If the
     /// move was given it, all its input comes back unchanged. If a response had it, the move ended there.
+    /// So it is for a move against a shape that [is not valid](crate::Shape::validate).
     BadInput,
 }
 

@@ -34,7 +34,8 @@ impl Corner {
 
 impl Trail {
     pub fn new(start: Xy) -> Self {
-        Self(smallvec![Corner::plain(start)])
+        // A move from nowhere goes nowhere.
+        Self(if start.is_in_range() { smallvec![Corner::plain(start)] } else { SmallVec::new() })
     }
 
     /// Goes on straight to a point. A corner that hardly bends the way is dropped.
@@ -66,7 +67,9 @@ impl Trail {
 
     pub fn ended(&self, end: Xy) -> Self {
         let mut trail = Self(SmallVec::from_slice(&self.0));
-        trail.go_to(end, 0.0);
+        if !trail.0.is_empty() {
+            trail.go_to(end, 0.0);
+        }
         trail
     }
 

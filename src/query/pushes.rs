@@ -23,7 +23,9 @@ pub struct Shoved<T: Scalar = f32> {
 
 impl<D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'_, D, T, F> {
     /// Works out a [`Scene::shove`] among the bodies of this view. A view cannot move them, so the game does.
-    #[must_use]
+    ///
+    /// # Errors
+    /// If a number is not finite, or it or a crate's new position is past the [limit](crate#limits).
     pub fn shove(
         &self,
         mover: &Mover<T>,
@@ -31,24 +33,26 @@ impl<D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'_, D, T, F> {
         by: impl Into<[T; 2]>,
         crates: u32,
         walls: u32,
-    ) -> Shoved<T> {
-        let way = [wide_xy(position), wide_xy(by)];
+    ) -> Result<Shoved<T>, Error> {
+        let way =
+            [check::point("position", wide_xy(position))?, check::point("offset", wide_xy(by))?];
         let (offset, offsets) = shove(&self.world(), &mover.shape, way, [crates, walls]);
         let mut moves = Vec::new();
         for (id, offset) in offsets {
             let from = self.scene.bodies.slots[id.slot as usize].placement().shift;
-            let to = T::round_pair(from + offset);
-            if to != from && to.is_in_range() {
+            let to = check::point("position", T::round_pair(from + offset))?;
+            if to != from {
                 moves.push((id, T::narrow_point(to)));
             }
         }
-        Shoved { offset: T::narrow_vector(offset), moves }
+        Ok(Shoved { offset: T::narrow_vector(offset), moves })
     }
 }
 
 impl<D, T: Scalar> Scene<D, T> {
     /// Pushes the bodies on the layers `crates` out of a mover's way, as it is about to move `by` an
-    /// offset. Returns the offset that it can now go.
+    /// offset. Returns the offset that it can now go. Bad input moves nothing and lets the mover go nowhere;
+    /// [`View::shove`] gives the cause.
     ///
     /// Crates push each other along the offset, and follow a slope or a wall that turns them by up to 50°.
     /// The whole row stops when one runs into a steeper body on the layers `walls`. The masks work as in
@@ -78,7 +82,10 @@ impl<D, T: Scalar> Scene<D, T> {
         crates: u32,
         walls: u32,
     ) -> Vector2<T> {
-        let Shoved { offset, moves } = self.view().shove(mover, position, by, crates, walls);
+        let Ok(Shoved { offset, moves }) = self.view().shove(mover, position, by, crates, walls)
+        else {
+            return T::narrow_vector(Xy::ZERO);
+        };
         let outcome = self.set_positions(moves);
         debug_assert!(outcome.is_ok());
         offset

@@ -1,7 +1,7 @@
 //! When bodies begin and cease to touch.
 
 use super::Geometry;
-use crate::Error;
+use crate::error::{Error, OrPanic};
 use crate::math::{Scalar, check, wide_xy};
 use crate::ray::BodyId;
 use crate::world::{Touch, TouchTracker};
@@ -68,13 +68,32 @@ impl<T: Scalar> Touches<T> {
     /// Tells the next update of the positions that a body has gone through, such as
     /// [`Moved::waypoints`](crate::Moved::waypoints). They stand in for the straight line, and the body need not be
     /// continuous.
+    ///
+    /// # Panics
+    /// Where [`try_add_waypoints`](Self::try_add_waypoints) gives an error.
+    #[track_caller]
     pub fn add_waypoints(
         &mut self,
         id: BodyId,
         points: impl IntoIterator<Item = impl Into<[T; 2]>>,
     ) {
-        let points = points.into_iter().map(wide_xy).filter(|point| point.is_in_range());
-        self.tracker.waypoints.extend(points.map(|point| (id, point)));
+        self.try_add_waypoints(id, points).or_panic();
+    }
+
+    /// The same, for points that may be bad.
+    ///
+    /// # Errors
+    /// If a point is not finite or is past the [limit](crate#limits). None has then been added.
+    pub fn try_add_waypoints(
+        &mut self,
+        id: BodyId,
+        points: impl IntoIterator<Item = impl Into<[T; 2]>>,
+    ) -> Result<(), Error> {
+        let waypoints = &mut self.tracker.waypoints;
+        let before = waypoints.len();
+        let add =
+            |point| check::point("waypoint", wide_xy(point)).map(|at| waypoints.push((id, at)));
+        points.into_iter().try_for_each(add).inspect_err(|_| waypoints.truncate(before))
     }
 
     /// What has happened since the last update, in the order of the ids. The result does not borrow

@@ -11,8 +11,8 @@ pub struct Period<'a> {
     /// The moves since this stamp are made again, spread over the duration.
     pub since: Stamp,
     pub duration: f64,
-    /// Whether the bodies also go on by their velocities.
-    pub has_velocities: bool,
+    /// The bodies also go on by their velocities, for this many times the time that passes.
+    pub pace: f64,
     /// These stand in for what the scene knows. The first of a body counts.
     pub courses: &'a [(BodyId, Course)],
 }
@@ -66,7 +66,7 @@ impl Bodies {
         (has_velocities || since < timeline.now).then_some(Period {
             since,
             duration,
-            has_velocities,
+            pace: f64::from(has_velocities),
             courses: &[],
         })
     }
@@ -76,7 +76,7 @@ impl Bodies {
     pub fn course(&self, slot: u32, period: &Period<'_>) -> Option<Course> {
         let given = period.courses.iter().find(|(id, _)| id.slot == slot);
         let record = self.motions.since(slot, period.since);
-        let velocities = if period.has_velocities { self.moving.get(slot) } else { None };
+        let velocities = if period.pace > 0.0 { self.moving.get(slot) } else { None };
         let position = || self.slots[slot as usize].placement().shift;
         let mut course = match (given, record) {
             (Some(&(_, course)), _) => {
@@ -91,8 +91,8 @@ impl Bodies {
             }),
         };
         if let Some(velocities) = velocities {
-            course.motion.velocity += velocities.linear;
-            course.motion.spin += velocities.spin;
+            course.motion.velocity += velocities.linear * period.pace;
+            course.motion.spin += velocities.spin * period.pace;
         }
         (course.motion.velocity != Xy::ZERO
             || course.motion.spin != 0.0
@@ -113,6 +113,6 @@ impl Bodies {
     pub fn travel(&self, period: &Period<'_>, time: f64, mut visit: impl FnMut(u32)) -> f64 {
         period.courses.iter().for_each(|(id, _)| visit(id.slot));
         let behind = self.motions.timeline.travel_since(period.since, visit);
-        behind + if period.has_velocities { self.moving.top_speed * time } else { 0.0 }
+        behind + self.moving.top_speed * period.pace * time
     }
 }

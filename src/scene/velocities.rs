@@ -105,6 +105,7 @@ impl Bodies {
             self.move_and_turn(slot, &placement, turn);
         }
         self.motions.timeline.frame_start = self.motions.timeline.now;
+        self.motions.timeline.last_step = time;
         let speeds = self.moving.by_slot.keys().map(|&slot| self.own_speed(slot));
         let least = min(self.moving.top_speed, f64::MIN_POSITIVE);
         self.moving.top_speed = speeds.fold(least, max);

@@ -48,8 +48,8 @@ impl<T: Scalar> Path<T> {
     ///
     /// A contour of straight lines becomes [segments](crate::Segment), which have no thickness. One with
     /// a curve in it becomes a stroke that is as thin as the [accuracy](Self::accuracy), but at least 128
-    /// [tolerances](crate#tolerance). Give such a wall a pose in a scene rather than combining it with a
-    /// shape whose coordinates are a hundred times as large, where it would be too thin to exist.
+    /// [tolerances](crate#tolerance). Its union with a shape whose coordinates are a hundred times as large is
+    /// [refused](Error::TooThin), so make it a body of its own there.
     ///
     /// # Errors
     /// As for [`Path::fill`].

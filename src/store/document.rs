@@ -50,6 +50,9 @@ pub(super) struct Document {
     /// The stamps of the last edit, and of the last step.
     #[serde(default)]
     pub stamps: [u64; 2],
+    /// The time of that step.
+    #[serde(default)]
+    pub last_step: Number,
     /// A slot, and the stamp at which its body appeared.
     #[serde(default)]
     pub appearances: Vec<(u32, u64)>,
@@ -108,6 +111,7 @@ impl<'de> Visitor<'de> for DocumentVisitor {
             document.properties = next(&mut fields)?;
             document.velocities = next(&mut fields)?;
             document.stamps = next(&mut fields)?;
+            document.last_step = next(&mut fields)?;
             document.appearances = next(&mut fields)?;
             document.moves = next(&mut fields)?;
             document.tile_tags = next(&mut fields)?;
@@ -233,7 +237,7 @@ pub(super) struct TileTags {
 }
 
 impl Document {
-    pub const FIELDS: [&str; 14] = [
+    pub const FIELDS: [&str; 15] = [
         "version",
         "bits",
         "areas",
@@ -245,6 +249,7 @@ impl Document {
         "properties",
         "velocities",
         "stamps",
+        "last_step",
         "appearances",
         "moves",
         "tile_tags",
@@ -260,7 +265,7 @@ impl Document {
         }
         let lists = [self.masks.len(), self.properties.len(), self.velocities.len()];
         let more = [self.appearances.len(), self.moves.len(), self.tile_tags.len()];
-        lists == [0; 3] && more == [0; 3] && self.stamps == [0; 2]
+        lists == [0; 3] && more == [0; 3] && self.stamps == [0; 2] && self.last_step.0 == 0.0
     }
 
     /// 32-bit FNV-1a of every other value in order, each as eight little-endian bytes, and each
@@ -302,6 +307,7 @@ impl Document {
                 hash.numbers(numbers);
             });
             hash.words(self.stamps);
+            hash.numbers(&[self.last_step]);
             hash.list(&self.appearances, |hash, &(slot, stamp)| hash.words([slot.into(), stamp]));
             hash.list(&self.moves, |hash, &(slot, stamp, numbers)| {
                 hash.words([slot.into(), stamp]);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// An `f64` that formats for people hold as text. A JSON reader may round a bare number
 /// differently in the last bit, as serde_json does by default, and loading must be exact.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Number(pub f64);
 
 impl Number {

@@ -56,6 +56,7 @@ pub(super) fn read_details(
     )?;
     bodies.motions.timeline.now = now;
     bodies.motions.timeline.frame_start = frame_start;
+    bodies.motions.timeline.last_step = check::size("time", document.last_step.0)?;
     (0..bodies.slots.len() as u32).for_each(|slot| bodies.motions.set(slot, Record::default()));
     for &(slot, appeared) in &document.appearances {
         bodies.motions.set(slot, Record { appeared, ..Record::default() });

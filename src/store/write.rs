@@ -66,6 +66,7 @@ impl Writer {
         check_shapes(trees.values())?;
         let timeline = &bodies.motions.timeline;
         writer.document.stamps = [timeline.now, timeline.frame_start];
+        writer.document.last_step = Number(timeline.last_step);
         writer.document.free.clone_from(&bodies.free);
         Ok(writer.finish::<T>())
     }

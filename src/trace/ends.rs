@@ -18,6 +18,9 @@ pub(super) struct SpanEnd {
     pub normal: Xy,
     pub tag: Tag,
     pub aside: f64,
+    /// How far the point that is touched is from the origin. It is more than the distance if the curve ends
+    /// before it gets to the ray.
+    pub range: f64,
     /// Whether the surface passes the ray's origin.
     pub at_start: bool,
     /// Whether the ray has yet to cross it.
@@ -75,6 +78,7 @@ impl NearbyCurves {
                 normal,
                 tag,
                 aside: 0.0,
+                range: f64::INFINITY,
                 at_start: false,
                 is_ahead: !enters,
                 is_reached: false,
@@ -120,6 +124,7 @@ impl NearbyCurves {
             normal,
             tag: curve.tag,
             aside: line.beside(touched),
+            range: (touched - line.origin).length(),
             at_start,
             is_ahead,
             is_reached,

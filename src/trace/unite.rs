@@ -103,6 +103,18 @@ impl OffsetSpans {
         side_spans.into_iter().map(|span| [span.min.distance, span.max.distance])
     }
 
+    /// Whether the solid comes within a distance of the ray's origin.
+    pub fn reaches_origin(&self, ray: &Ray64, distance: f64) -> bool {
+        // An offset ray may cut the tip of a cusp that stops well short of the ray.
+        let stops_short = |end: &SpanEnd| end.distance.abs() <= distance && end.range > distance;
+        let side_spans = self.united([&self.side_spans[0], &self.side_spans[1]], ray);
+        side_spans.iter().any(|OffsetSpan { min, max }| {
+            min.distance <= distance
+                && max.distance >= -distance
+                && !(stops_short(min) || stops_short(max))
+        })
+    }
+
     /// The stretches of the line, as distances, where the solid is on both sides of it.
     pub fn buried(&self) -> impl Iterator<Item = [f64; 2]> {
         let common = |p: &OffsetSpan, q: &OffsetSpan| {

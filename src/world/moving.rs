@@ -4,14 +4,12 @@ use super::rigid_cast::Impact;
 use super::{CastHit, Hit64, ShapeQuery, World, overlap_at};
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::history::Stamp;
-use crate::math::float::{ceil, max, min, sqrt};
+use crate::math::float::{ceil, half_chord, max, min, sqrt};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Aabb, Line, Motion, RelativeMotion, Xy};
 use crate::ray::{BodyId, Surface};
 use crate::scene::{Course, Period, Placed};
-
-/// One cast looks no further ahead than this many radians of a spinning body.
-const MAX_TURN: f64 = 64.0;
+use core::f64::consts::TAU;
 
 /// The most chords that stand in for a path as a turning body sees it.
 const MAX_CHORDS: f64 = 256.0;
@@ -65,7 +63,7 @@ impl<'a> ShapeQuery<'a> {
     where
         'a: 'b,
     {
-        let period = Period { since, duration: 1.0, has_velocities: false, courses };
+        let period = Period { since, duration: 1.0, pace: 0.0, courses };
         ShapeQuery { clock: Some(Clock { period, time: 0.0 }), ..self.clone() }
     }
 
@@ -240,7 +238,16 @@ impl<'a> ShapeQuery<'a> {
             hit.contact.arrival.line.origin += motion.velocity * time;
             return (time, Some(hit));
         }
-        let time = min(time, MAX_TURN / motion.spin.abs());
+        let Some([enters, leaves]) = self.time_within_reach(body, &motion, position, relative)
+        else {
+            return (time, None);
+        };
+        // One cast looks a whole turn ahead, and nothing is looked at before the shape is within reach.
+        let horizon = TAU / motion.spin.abs();
+        if enters >= min(time, horizon) {
+            return (min(time, enters), None);
+        }
+        let duration = min(time, min(leaves, horizon));
         let seen = RelativeMotion::of(Motion { velocity: -relative, ..motion }).inverse();
         let contact = |&(time, touching): &Impact| {
             let frame = motion.frame(time);
@@ -250,10 +257,36 @@ impl<'a> ShapeQuery<'a> {
             Hit64::at(frame.point(touching.point), -normal, surface, body)
         };
         let admits = |impact: &Impact| self.world.admits(|| contact(impact));
-        match self.cast_rigid(body, position, seen, [time; 2], &admits) {
+        match self.cast_rigid(body, position, seen, [duration; 2], &admits) {
             Some(impact) => (impact.0, Some(CastHit { contact: contact(&impact), edge: None })),
-            None => (time, None),
+            None if leaves <= horizon => (time, None),
+            None => (duration, None),
         }
+    }
+
+    /// The times between which the shape is in the disc that a turning body fills, given its velocity
+    /// relative to the pivot.
+    fn time_within_reach(
+        &self,
+        body: &Placed<'_>,
+        motion: &Motion,
+        position: Xy,
+        relative: Xy,
+    ) -> Option<[f64; 2]> {
+        let bounds = body.bounds();
+        let arm = (bounds.max - motion.pivot).max(motion.pivot - bounds.min).length();
+        let slop = self.slop_against(body.magnitude());
+        let reach = arm + self.shape.outer_radius + 4.0 * MARGIN * slop;
+        let origin = position + self.shape.center;
+        let Some(direction) = relative.unit().filter(|_| bounds.is_finite()) else {
+            return origin.is_within(reach, motion.pivot).then_some([0.0, f64::INFINITY]);
+        };
+        let line = Line { origin, direction };
+        let along = line.along(motion.pivot);
+        let beside = line.beside(motion.pivot);
+        let half = half_chord(reach, beside);
+        let times = [along - half, along + half].map(|distance| distance / relative.length());
+        (beside.abs() < reach && times[1] > 0.0).then_some(times)
     }
 
     /// A moving body whose boundary the shape's centre crosses on a straight way, as that body sees it.

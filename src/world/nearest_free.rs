@@ -1,8 +1,9 @@
 //! The nearest free place for a shape, by an active-set method.
 //!
 //! That place lies on a Minkowski edge: at the edge's point nearest the start, or where two edges
-//! cross. A circle grows from the start and tries them in turn, as a sweep line would. Only a body
-//! that has ruled out a place gives edges, so most of a pile is never looked at.
+//! cross. A circle grows from the start and tries them in turn, as a sweep line would. Only what has
+//! ruled out a place gives edges, so most of a pile or of a terrain is never looked at. A large body
+//! gives only the curve that is to blame, unless places deep inside it must be passed.
 
 use super::{ShapeQuery, World};
 use crate::collide::slop::{FACE_DEPTH, OVERLAP_DEPTH};
@@ -46,6 +47,12 @@ impl World<'_> {
 pub(super) const MAX_CURVES: usize = 64;
 pub(super) const MAX_PLACES: usize = 128;
 
+/// A body with no more curves than this gives them all at once.
+const FEW_CURVES: usize = 8;
+
+/// This many of the curves that have lately ruled out a place are asked first about the next.
+const RECENT_CURVES: usize = 16;
+
 /// A search has tried as many places as it may.
 #[derive(Debug)]
 pub(super) struct GaveUp;
@@ -87,10 +94,12 @@ struct Search<'a> {
     goal: Goal,
     /// No place within this distance is free.
     radius: f64,
-    /// The active set, each with the distance within which its curves have given their edges.
-    bodies: SmallVec<[(Placed<'a>, f64); 4]>,
-    /// The curve that ruled out the last place, which often rules out the next, and its slop.
-    last_curve: Option<(Curve, f64)>,
+    /// The active set. A body that gives all its curves has the distance within which it has done so.
+    bodies: SmallVec<[(Placed<'a>, Option<f64>); 4]>,
+    /// The curves that have been given one by one.
+    curves: SmallVec<[Curve; 8]>,
+    /// See [`RECENT_CURVES`]. Each has its slop.
+    recent: SmallVec<[(Curve, f64); 8]>,
     edges: SmallVec<[(MinkowskiEdge, f64); 32]>,
     /// The edges that the circle has reached and not yet passed: each one's box, and how far it goes.
     cut: SmallVec<[(u32, Aabb, f64); 32]>,
@@ -104,10 +113,7 @@ impl ShapeQuery<'_> {
     }
 
     fn search(&self, start: Xy, goal: Goal) -> Result<Option<Xy>, GaveUp> {
-        let (radius, bodies, last_curve, edges, cut, tasks) = Default::default();
-        let goal = Goal { reach: min(goal.reach, MAX_COORDINATE), ..goal };
-        let mut search =
-            Search { query: self, start, goal, radius, bodies, last_curve, edges, cut, tasks };
+        let mut search = Search::new(self, start, goal);
         if search.is_free(start, goal.depths[1]) {
             return Ok(Some(start));
         }
@@ -127,8 +133,8 @@ impl ShapeQuery<'_> {
                 furthest = (distance, [x, y]);
                 places += 1;
             }
-            if places > goal.max_places && found.is_none() {
-                return Err(GaveUp);
+            if places > search.goal.max_places {
+                return found.map(Some).ok_or(GaveUp);
             }
             if event == Event::Widen {
                 search.widen();
@@ -140,6 +146,7 @@ impl ShapeQuery<'_> {
                 }
                 search.goal.reach =
                     distance + depth * search.edges.iter().map(|it| it.1).fold(0.0, max);
+                search.goal.max_places = places + MAX_PLACES;
                 (found, depth) = (Some(place), exact);
             }
             if let Event::Edge(edge) = event {
@@ -151,31 +158,107 @@ impl ShapeQuery<'_> {
 }
 
 impl<'a> Search<'a> {
-    /// Whether nothing rules out a place. A new body that does joins the active set.
+    fn new(query: &'a ShapeQuery<'a>, start: Xy, goal: Goal) -> Self {
+        Self {
+            query,
+            start,
+            goal: Goal { reach: min(goal.reach, MAX_COORDINATE), ..goal },
+            radius: 0.0,
+            bodies: SmallVec::new(),
+            curves: SmallVec::new(),
+            recent: SmallVec::new(),
+            edges: SmallVec::new(),
+            cut: SmallVec::new(),
+            tasks: Heap::default(),
+        }
+    }
+
+    /// Whether nothing rules out a place. What does joins the active set.
     fn is_free(&mut self, place: Xy, depth: f64) -> bool {
         let query = self.query;
         let meets =
             |(curve, slop): &(Curve, f64)| query.shape.inset(*slop, depth).meets(place, curve);
-        if self.bodies.len() == 1 && self.last_curve.as_ref().is_some_and(meets) {
+        if let Some(at) = self.recent.iter().position(meets) {
+            self.recent[..=at].rotate_right(1);
             return false;
         }
-        let rules_out = |(body, _): &(Placed<'_>, f64)| {
-            query.overlaps(body, place, depth) || self.is_hidden(body, place)
-        };
-        if let Some(at) = self.bodies.iter().position(rules_out) {
-            self.bodies[..=at].rotate_right(1);
-        } else if let Some(body) = self.obstacle(place, depth) {
-            self.bodies.insert(0, (body, -1.0));
-            self.widen();
-        } else {
-            return true;
+        for at in 0..self.bodies.len() {
+            if self.rules_out(at, place, depth) {
+                self.bodies[..=at].rotate_right(1);
+                return false;
+            }
         }
-        // Which curve is met first follows the index, and so must not decide which bodies are active.
-        if let [(body, _)] = &self.bodies[..] {
-            let inset = query.inset(body, depth);
-            self.last_curve = query.met_curve(body, &inset, place).map(|curve| (curve, inset.slop));
+        let Some(body) = self.obstacle(place, depth) else { return true };
+        let is_by_curve =
+            is_large(&body) && !self.goal.may_cross && !query.is_buried(&body, self.start);
+        self.bodies.insert(0, (body, None));
+        if is_by_curve {
+            self.rules_out(0, place, depth);
+        } else {
+            self.take_all_curves(0);
         }
         false
+    }
+
+    /// Whether an active body rules out a place. It gives the curves that this calls for.
+    fn rules_out(&mut self, at: usize, place: Xy, depth: f64) -> bool {
+        let query = self.query;
+        let (body, given) = self.bodies[at];
+        if !is_large(&body) {
+            return query.overlaps(&body, place, depth) || self.is_hidden(&body, place);
+        }
+        // What lies behind a curve is never looked at, so the way comes first.
+        if given.is_none()
+            && place != self.start
+            && let Some(curve) = query.first_in_the_way(&body, self.start, place)
+        {
+            self.take_curve(&body, &curve);
+            return true;
+        }
+        if query.admits(&body, place) {
+            if let Some(curve) = self.deepest(&body, place, depth) {
+                if given.is_none() {
+                    self.take_curve(&body, &curve);
+                }
+                return true;
+            }
+            if query.is_buried(&body, place) {
+                if given.is_none() {
+                    self.take_all_curves(at);
+                }
+                return true;
+            }
+        }
+        given.is_some() && self.is_hidden(&body, place)
+    }
+
+    fn take_all_curves(&mut self, at: usize) {
+        self.bodies[at].1 = Some(-1.0);
+        self.widen();
+    }
+
+    /// The curve of a body that is deepest in the shape at a place. It is noted as recent.
+    fn deepest(&mut self, body: &Placed<'_>, place: Xy, depth: f64) -> Option<Curve> {
+        let inset = self.query.inset(body, depth);
+        let curve = self.query.deepest_curve(body, &inset, place)?;
+        self.recent.truncate(RECENT_CURVES - 1);
+        self.recent.insert(0, (curve, inset.slop));
+        Some(curve)
+    }
+
+    fn take_curve(&mut self, body: &Placed<'_>, curve: &Curve) {
+        if !self.curves.contains(curve) {
+            self.curves.push(*curve);
+            let inset = self.query.inset(body, self.goal.depths[0]);
+            inset.outer_edges(curve, &mut |edge| self.add_edge(edge, inset.slop));
+        }
+    }
+
+    fn add_edge(&mut self, edge: &MinkowskiEdge, slop: f64) {
+        let event = Event::Edge(self.edges.len() as u32);
+        if self.add(edge.curve.closest(self.start), event) {
+            self.edges.push((*edge, slop));
+        }
     }
 
     fn is_hidden(&self, body: &Placed<'_>, place: Xy) -> bool {
@@ -211,7 +294,7 @@ impl<'a> Search<'a> {
     fn widen(&mut self) {
         let (query, center) = (self.query, self.start + self.query.shape.center);
         for at in 0..self.bodies.len() {
-            let (body, inner) = self.bodies[at];
+            let (body, Some(inner)) = self.bodies[at] else { continue };
             let inset = query.inset(&body, self.goal.depths[0]);
             let size = query.shape.outer_radius + 2.0 * MARGIN * inset.slop;
             if self.radius < inner - size {
@@ -223,21 +306,10 @@ impl<'a> Search<'a> {
             body.curves_within(Aabb::between(center, center).grown(outer), |curve| {
                 let away = (curve.closest(center) - center).length();
                 if inner < away && away <= outer && query.is_solid(&body, curve.tag) {
-                    inset.minkowski_edges(
-                        curve,
-                        |_| true,
-                        |edge| {
-                            let event = Event::Edge(self.edges.len() as u32);
-                            if inset.may_be_free(curve, edge)
-                                && self.add(edge.curve.closest(self.start), event)
-                            {
-                                self.edges.push((*edge, inset.slop));
-                            }
-                        },
-                    );
+                    inset.outer_edges(curve, &mut |edge| self.add_edge(edge, inset.slop));
                 }
             });
-            self.bodies[at].1 = outer;
+            self.bodies[at].1 = Some(outer);
             self.tasks.push((outer - size, [0.0; 2], Event::Widen));
         }
     }
@@ -278,4 +350,8 @@ impl<'a> Search<'a> {
         }
         distance <= self.goal.reach
     }
+}
+
+fn is_large(body: &Placed<'_>) -> bool {
+    body.solid.curve_count() > FEW_CURVES
 }

@@ -154,12 +154,14 @@ impl RigidCast<'_> {
             return (free, touching);
         }
         // It was sliding along, and has sunk in as the surfaces curved.
-        while free < free.midpoint(deep) && free.midpoint(deep) < deep {
+        // One that starts as deep as it may be has no first moment to close in on.
+        if is_too_deep(free) {
+            deep = free;
+        }
+        let finest = deep * f64::EPSILON;
+        while deep - free > max(deep * self.body.rel_tol, finest) {
             let middle = free.midpoint(deep);
             *if is_too_deep(middle) { &mut deep } else { &mut free } = middle;
-            if deep - free <= deep * self.body.rel_tol {
-                break;
-            }
         }
         let touching = self.touching(free).unwrap_or_else(|| {
             // Endless sides have no features.

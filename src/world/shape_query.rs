@@ -202,11 +202,25 @@ impl<'a> ShapeQuery<'a> {
     /// centre is not. Any other must keep clear of the shape's inner half, so that the shape is not
     /// put through a grating, or of half the room that the centre has at the start.
     pub fn is_in_the_way(&self, body: &Placed<'_>, from: Xy, to: Xy) -> bool {
+        self.curve_in_the_way(body, [from, to], None).is_some()
+    }
+
+    /// The curve that is in that way, and nearest to its start.
+    pub(super) fn first_in_the_way(&self, body: &Placed<'_>, from: Xy, to: Xy) -> Option<Curve> {
+        self.curve_in_the_way(body, [from, to], Some(from + self.shape.center))
+    }
+
+    fn curve_in_the_way(
+        &self,
+        body: &Placed<'_>,
+        [from, to]: [Xy; 2],
+        nearest_to: Option<Xy>,
+    ) -> Option<Curve> {
         let (start, end) = (from + self.shape.center, to + self.shape.center);
         let (slop, height) = (self.slop_against(body.magnitude()), self.height_over(body, from));
         let core = 0.5 * max(self.shape.inner_radius, slop);
         if height.is_finite() && !(0.0..=(to - from).length() + core).contains(&height) {
-            return false;
+            return None;
         }
         let (path, is_buried) =
             (Curve::line(start, end, Tag::default()), self.is_buried(body, from));
@@ -217,8 +231,12 @@ impl<'a> ShapeQuery<'a> {
                 && room > noise(slop, self.world.rel_tol)
                 && capsule_meets(&path, min(core, 0.5 * room), 0.0, curve)
         };
-        self.find_curve(body, Aabb::between(start, end).grown(core), &blocks).is_some()
-            && self.admits(body, from)
+        let bounds = Aabb::between(start, end).grown(core);
+        let found = match nearest_to {
+            Some(point) => self.nearest_curve(body, bounds, point, &blocks),
+            None => self.find_curve(body, bounds, &blocks),
+        };
+        found.filter(|_| self.admits(body, from))
     }
 
     /// The same for any body.
@@ -254,6 +272,39 @@ impl<'a> ShapeQuery<'a> {
         self.find_curve(body, self.shape.bounds(position).grown(margin), &|it| {
             inset.meets(position, it)
         })
+    }
+
+    /// Of those, the nearest to the shape's centre.
+    pub(super) fn deepest_curve(
+        &self,
+        body: &Placed<'_>,
+        inset: &Inset<'_>,
+        position: Xy,
+    ) -> Option<Curve> {
+        let bounds = self.shape.bounds(position).grown(MARGIN * inset.slop);
+        let center = position + self.shape.center;
+        self.nearest_curve(body, bounds, center, &|curve| inset.meets(position, curve))
+    }
+
+    /// As [`Self::find_curve`], but the nearest to a point, and so the same for any index.
+    fn nearest_curve(
+        &self,
+        body: &Placed<'_>,
+        bounds: Aabb,
+        point: Xy,
+        passes: &dyn Fn(&Curve) -> bool,
+    ) -> Option<Curve> {
+        let mut best = None::<(f64, Curve)>;
+        body.curves_within(bounds, |curve| {
+            let squared = (curve.closest(point) - point).length_squared();
+            let is_better = best.as_ref().is_none_or(|(least, other)| {
+                squared.total_cmp(least).then_with(|| curve.order(other)).is_lt()
+            });
+            if is_better && self.is_solid(body, curve.tag) && passes(curve) {
+                best = Some((squared, *curve));
+            }
+        });
+        best.map(|(_, curve)| curve)
     }
 
     /// Any solid curve of a body, near a box, that passes a test.

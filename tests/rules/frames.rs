@@ -315,7 +315,8 @@ fn a_row_of_crates_is_pushed_up_a_slope_and_not_up_a_steep_one() {
         let [hero, _, far] = [0.0, 20.0, 40.0].map(|x| scene.insert(at(block, [x, 8.0]), ()));
         for _ in 0..100 {
             let position = scene.position(hero).unwrap();
-            let shoved = scene.except(hero).shove(&block.into(), position, [2.0, 0.0], 1, 2);
+            let shoved =
+                scene.except(hero).shove(&block.into(), position, [2.0, 0.0], 1, 2).unwrap();
             scene.set_positions(shoved.moves).unwrap();
             scene.set_position(hero, position + shoved.offset).unwrap();
             assert_eq!(scene.pairs(), []);

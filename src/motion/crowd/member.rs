@@ -11,7 +11,7 @@ use crate::math::{Aabb, Xy, sort_ids, xy};
 use crate::motion::move_loop::MoveState;
 use crate::ray::BodyId;
 use crate::scene::{Bodies, Packed, Period};
-use crate::world::{PushLimits, ShapeQuery, World};
+use crate::world::{Clock, PushLimits, ShapeQuery, World};
 use alloc::{boxed::Box, vec::Vec};
 
 /// What every test of a pair reads. For two discs, that is all.
@@ -134,11 +134,16 @@ impl Member {
     }
 }
 
-/// The members that a wall has run into in this frame, and their new positions.
-pub(super) fn pushed_by_walls(world: &World<'_>, settings: &Settings) -> Vec<(BodyId, Xy)> {
+/// The members that a wall runs into in this frame, and their new positions. The walls come to their poses,
+/// and go on by their velocities for a time.
+pub(super) fn pushed_by_walls(
+    world: &World<'_>,
+    settings: &Settings,
+    time: f64,
+) -> Vec<(BodyId, Xy)> {
     let walls = world.on_layers(settings.wall_layers());
     let Some((bodies, frame)) = world.bodies().zip(world.clock(1.0)) else { return Vec::new() };
-    let period = Period { has_velocities: false, ..frame.period };
+    let period = Period { pace: time, ..frame.period };
     let mut reached = Vec::new();
     walls.within(Aabb::EVERYTHING, &mut |wall| {
         if let Some(course) = bodies.course(wall.id.slot, &period) {
@@ -160,9 +165,9 @@ pub(super) fn pushed_by_walls(world: &World<'_>, settings: &Settings) -> Vec<(Bo
         let from =
             bodies.motions.since(id.slot, period.since).map_or(Xy::ZERO, |it| it.from - position);
         let query = ShapeQuery::new(&walls.met_by(id), &shape, from);
-        let replay = query.replaying(period.since, &[]);
+        let replay = ShapeQuery { clock: Some(Clock { period, time: 0.0 }), ..query };
         // One that the game has slid has been pushed already.
-        if query.is_free(Xy::ZERO, OVERLAP_DEPTH)
+        if replay.after(1.0).is_free(Xy::ZERO, OVERLAP_DEPTH)
             && replay.crossed_wall([from, Xy::ZERO], 1.0).is_none()
         {
             return None;

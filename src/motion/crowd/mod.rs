@@ -18,8 +18,8 @@ const DEFAULT_ROUNDS: u32 = 8;
 
 /// Keeps the bodies on some layers apart, from frame to frame.
 ///
-/// They slide along the walls, and never go through one. A wall whose pose has been set [in this frame](crate#how-bodies-move)
-/// pushes them. A member that is not convex counts as its hull.
+/// They slide along the walls, and never go through one. A wall that moves [in this frame](crate#how-bodies-move)
+/// pushes them; one with a velocity is taken to go for as long as the last step took. A member that is not convex counts as its hull.
 /// Members and walls that their [masks](crate::Body::with_mask) keep from meeting pass through each other.
 ///
 /// In one call none moves further than its own radius, so a dense pile takes some frames to spread. The
@@ -115,11 +115,17 @@ impl<T: Scalar> Crowd<T> {
     /// Pushes the members apart, and returns the deepest overlap that it met. If that is zero, none
     /// overlapped and none has moved. A crowd with too little room never gets there.
     pub fn separate<D>(&mut self, scene: &mut Scene<D, T>) -> T {
-        if self.settings.rounds > 0 {
-            place(scene, &pushed_by_walls(&scene.world(), &self.settings));
+        let pushes = self.settings.rounds > 0;
+        if pushes {
+            place(scene, &pushed_by_walls(&scene.world(), &self.settings, 0.0));
         }
         let deepest = self.solver.solve(&scene.world(), &scene.bodies, &self.settings);
         place(scene, self.solver.moves(&scene.bodies));
+        // The solver sees the poses as they are, so what lies ahead of those comes after it.
+        let time = scene.bodies.motions.timeline.last_step;
+        if pushes && time > 0.0 && scene.bodies.moving.top_speed > 0.0 {
+            place(scene, &pushed_by_walls(&scene.world(), &self.settings, time));
+        }
         T::narrow(deepest)
     }
 }

@@ -49,6 +49,7 @@ impl Controller {
         shape: &ConvexShape,
         state: &mut MoveState,
     ) -> Outcome {
+        state.is_valid &= world.has_boundary();
         if !state.is_valid {
             return Outcome::default();
         }

@@ -96,14 +96,14 @@ impl Seen {
             return;
         }
 
-        let period = Period { since, duration: 1.0, has_velocities: false, courses: &[] };
+        let period = Period { since, duration: 1.0, pace: 0.0, courses: &[] };
         let bounds = query.shape.bounds(position).grown(LOOK_AHEAD * query.shape.outer_radius);
         let mut consider = |body: &Placed<'_>| {
             let slot = body.id.slot;
             let speed = |course: Course| bodies.speed(slot, &course);
             let by_pose = bodies.course(slot, &period).map(speed);
-            let by_velocity = bodies
-                .course(slot, &Period { since: timeline.now, has_velocities: true, ..period });
+            let by_velocity =
+                bodies.course(slot, &Period { since: timeline.now, pace: 1.0, ..period });
             let travel = by_pose.unwrap_or(0.0) + by_velocity.map_or(0.0, speed) * time;
             let may_grow = bodies.motions.since(slot, since).is_some()
                 && bodies.slots[slot as usize].placement().scale.abs() != 1.0;
