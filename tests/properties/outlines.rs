@@ -63,7 +63,7 @@ properties! {
         let shape = setting.shape::<T>(&recipe);
         let grown = shape.offset(real(by)).unwrap();
         // Shrinking is about the area, which a wall that lies along its side is no part of.
-        let measured = if by < 0.0 { Shape::from(&Terrain::new(&shape).unwrap()) } else { shape };
+        let measured = if by < 0.0 { Shape::union(shape.boundary().unwrap().islands()) } else { shape };
         for point in points.into_iter().map(|it| Setting { is_whole: false, ..setting }.point(it.map(|it| it * by.max(4.0) / 4.0))) {
             let (before, after) = (distance(&measured, point) - by, distance(&grown, point));
             prop_assert!(before.abs() < DOUBT || (before < 0.0) == (after < 0.0), "{point:?}: {before} {after}");

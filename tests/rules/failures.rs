@@ -1,7 +1,7 @@
 //! No failure is silent (rule 15).
 
 use carve2d::prelude::*;
-use carve2d::{Ball, Ending, Error, Touch, Touches, nalgebra::Vector2};
+use carve2d::{Ball, Ending, Error, Path, Touch, Touches, nalgebra::Vector2};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 const DT: f32 = 1.0 / 60.0;
@@ -162,4 +162,71 @@ fn arithmetic_lets_nan_through() {
 #[test]
 fn a_regular_polygon_has_three_sides_or_more() {
     assert!(matches!(Shape::regular_polygon([0.0_f32; 2], 1.0, 2), Err(Error::TooSmall { .. })));
+}
+
+#[test]
+fn a_terrain_refuses_a_segment_that_it_would_lose() {
+    let wall = Segment::new([0.0, -2.0], [0.0, 9.0]).unwrap();
+    assert!(matches!(Terrain::new(wall), Err(Error::TooThin { .. })));
+    assert!(matches!(Terrain::new(floor() | wall), Err(Error::TooThin { .. })));
+    let mut scene: Scene = Scene::new();
+    let land = scene.insert(Terrain::new(floor()).unwrap(), ());
+    let before = scene.checksum();
+    assert!(matches!(scene.fill(land, wall), Err(Error::TooThin { .. })));
+    assert!(matches!(scene.fill(land, disc(3.0) | wall), Err(Error::TooThin { .. })));
+    assert!(scene.carve(land, wall).unwrap().is_empty());
+    assert!(scene.fill(land, disc(0.0)).unwrap().is_empty());
+    assert_eq!(scene.checksum(), before);
+    assert!(Terrain::new(disc(20.0) | wall).is_ok());
+}
+
+#[test]
+fn a_curved_wall_is_not_lost_in_a_huge_union() {
+    let rail: Shape = Path::start([0.0, 9.0]).arc_to([5.0, 14.0], [10.0, 9.0]).walls().unwrap();
+    for width in [1e2, 1e3, 1e4, 1e5, 1e6] {
+        let both = &rail | Rect::from_corners([-width, -4.0], [width, 0.0]).unwrap();
+        match both.boundary() {
+            Ok(boundary) => assert_eq!(boundary.islands().len(), 2, "{width}"),
+            Err(error) => assert!(matches!(error, Error::TooThin { .. }) && width > 1e3),
+        }
+    }
+}
+
+#[test]
+fn no_way_is_free_through_a_shape_that_is_past_the_limits() {
+    let huge = Shape::from(disc(1e15)).scaled(1e15).unwrap();
+    assert!(!huge.is_clear([0.0; 2], [1.0, 0.0]));
+    let moved = huge.slide(&disc(1.0).into(), [0.0; 2], [1.0, 0.0], DT);
+    assert_eq!(moved.ending(), Ending::BadInput);
+    let walked = Walker::new(disc(1.0)).walk(&huge, [0.0; 2], [1.0, 0.0], DT);
+    assert_eq!(walked.ending(), Ending::BadInput);
+}
+
+#[test]
+fn bad_waypoints_are_refused() {
+    let mut scene: Scene = Scene::new();
+    scene.insert(floor(), ());
+    let shot = scene.insert(Body::new(disc(1.0)).with_position([0.0, 9.0]).unwrap(), ());
+    let way = [[0.0, -9.0], [f32::NAN, 0.0]];
+    let mut touches = Touches::new();
+    assert!(touches.try_add_waypoints(shot, way).is_err());
+    assert_eq!(touches.update(&scene), []);
+    assert_panics("waypoint", || touches.add_waypoints(shot, way));
+    let moved = scene.slide(&disc(1.0).into(), way[1], [0.0; 2], DT);
+    assert_eq!(moved.waypoints().count(), 0);
+}
+
+#[test]
+fn a_shove_with_bad_input_has_a_cause() {
+    let scene: Scene = Scene::new();
+    let shoved = scene.layers(3).shove(&disc(1.0).into(), [0.0; 2], [f32::NAN, 0.0], 1, 2);
+    assert!(matches!(shoved, Err(Error::NotFinite { .. })));
+}
+
+#[test]
+fn a_mesh_is_as_fine_as_was_asked_or_is_refused() {
+    let boundary = Shape::<f64>::from(Circle::from_radius(1.0).unwrap()).boundary().unwrap();
+    assert!(boundary.triangles(1e-6).is_ok());
+    assert!(matches!(boundary.triangles(1e-9), Err(Error::PastLimit { .. })));
+    assert!(matches!(boundary.triangles(f64::NAN), Err(Error::NotFinite { .. })));
 }

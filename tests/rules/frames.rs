@@ -472,3 +472,51 @@ fn a_ceiling_that_slides_over_a_walker_stops_its_jump() {
         scene.step(DT).unwrap();
     }
 }
+
+#[test]
+fn a_thin_wall_with_a_velocity_drives_a_crowd_before_it() {
+    for (speed, spin) in [(900.0, 0.0), (0.0, 6.0)] {
+        let mut scene: Scene = Scene::new();
+        let wall = Segment::new([0.0, -3000.0], [0.0, 3000.0]).unwrap();
+        let wall = scene.insert(Body::new(wall).with_layers(2), ());
+        let unit = Body::new(Circle::from_radius(2.0).unwrap());
+        let place = |at: u16| [30.0 + 4.0 * f32::from(at % 5), -100.0 - 4.0 * f32::from(at / 5)];
+        let units: Vec<_> = (0..25)
+            .map(|at| scene.insert(unit.clone().with_position(place(at)).unwrap(), ()))
+            .collect();
+        scene.set_velocity(wall, [speed, 0.0], spin).unwrap();
+        for frame in 0..20 {
+            scene.separate(1, 2);
+            scene.step(1.0 / 60.0).unwrap();
+            let pose = scene.pose(wall).unwrap();
+            for &id in &units {
+                let ahead = pose.inverse_transform_point(scene.position(id).unwrap()).x;
+                assert!(ahead > 1.9, "{ahead} in frame {frame}, at {speed} and {spin}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_closing_wedge_shifts_a_mover_but_does_not_fling_it() {
+    let mut scene: Scene = Scene::new();
+    scene.insert(HalfPlane::new([0.0; 2], [0.0, 1.0]).unwrap(), ());
+    let lid = scene.insert(HalfPlane::new([0.0, 2.01], [0.05, -1.0]).unwrap(), ());
+    scene.set_velocity(lid, [0.0, -10.0], 0.0).unwrap();
+    let ball = Circle::from_radius(1.0).unwrap().into();
+    let moved = scene.slide(&ball, [0.0, 1.0], [0.0; 2], 0.1);
+    assert!(!moved.is_stuck() && moved.position.x > 19.0, "{moved:?}");
+    assert!(moved.velocity.norm() < 40.0, "{moved:?}");
+}
+
+#[test]
+fn a_wall_does_not_turn_a_crate_into_the_mover() {
+    let mut scene: Scene = Scene::new();
+    scene.insert(Body::new(Circle::from_radius(120.0).unwrap().complement()).with_layers(2), ());
+    let log = Capsule::new([0.0, -3.0], [0.0, 3.0], 2.5).unwrap();
+    scene.insert(Body::new(log).with_position([113.6722, 26.27464]).unwrap(), ());
+    let hero = Mover::from(Rect::from_size([8.0, 10.0]).unwrap());
+    let start = carve2d::nalgebra::Point2::new(107.1722, 29.137999);
+    let free = scene.shove(&hero, start, [0.36739552, 3.9830918], 1, 2);
+    assert_eq!(scene.layers(1).push_out(&hero, start + free, 9.0), Some([0.0; 2].into()));
+}

@@ -126,3 +126,50 @@ fn a_contact_in_a_maze_is_local_and_says_so() {
     let touches = |top: f32| maze.touches(&block([790.0, -15.0], [807.0, top]));
     assert_eq!([2.0, 0.0, -0.1].map(touches), [true, true, false]);
 }
+
+#[test]
+fn a_light_among_far_arcs_does_not_go_out() {
+    let rocks: Shape = Circle::new([20016.0, -11976.0], 16.0).unwrap()
+        | Circle::new([20008.0, -11984.0], 8.0).unwrap();
+    let seen = rocks.visibility(Sight::new([19961.07, -11976.433], 60.0));
+    assert!(seen.contains([19940.0, -11976.0]) && seen.area() > 10_000.0);
+}
+
+#[test]
+fn a_contact_takes_no_corner_for_a_side() {
+    let ground = block([19900.0, -50.0], [20000.0, 0.0]);
+    let stone = Polygon::new([[19999.98, 20.0], [20009.98, 16.0], [20010.0, 40.0]]).unwrap();
+    let contact = ground.contact_with(&stone, 100.0).unwrap();
+    assert_abs_diff_eq!(contact.distance, 18.562, epsilon = 0.01);
+}
+
+#[test]
+fn a_point_on_a_cutter_outside_the_solid_is_not_contained() {
+    let bitten: Shape = Rect::new([20000.0, -12050.0], [100.0; 2]).unwrap()
+        - Circle::new([19990.33, -12006.713], 20.0).unwrap();
+    assert!(!bitten.contains([20009.0, -11999.541]));
+}
+
+/// The tolerance is 0.01 here, and the cusp ends at the middle of the box's side.
+#[test]
+fn a_point_is_not_contained_for_being_near_the_tip_of_a_cusp() {
+    let top = block([20000.0, 0.0], [20001.0, 1.0]);
+    let cutter = Capsule::new([20000.0, 0.0], [20000.0, -9.0], 1.0).unwrap();
+    for turn in 0..60 {
+        let pose = Pose::new([0.0; 2], 0.1 * turn as f32).unwrap();
+        let cusp = ((top | block([20000.0, -5.0], [20001.0, 0.0])) - cutter).placed(pose);
+        assert!(cusp.contains(pose.transform_point([20000.9, 0.9])));
+        assert!(!cusp.contains(pose.transform_point([20000.996, -0.028])), "{turn}");
+    }
+}
+
+#[test]
+fn a_mover_that_covers_the_level_is_stuck() {
+    let mut land = Terrain::new(block([0.0; 2], [400.0, 200.0])).unwrap();
+    for at in 0..60 {
+        land.carve(Circle::new([20.0 + 6.0 * at as f32, 100.0], 14.0).unwrap()).unwrap();
+    }
+    for radius in [6000.0, 1e9] {
+        assert!(land.slide(&ball(radius), [200.0, 100.0], [60.0, 0.0], 0.1).is_stuck());
+    }
+}
