@@ -67,7 +67,7 @@ pub use query::{Beam, Contact, Geometry, Pairs, Shoved, Touches};
 pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 pub use scene::{Body, Scene, SceneSnapshot, View};
 pub use shaping::{Cap, FillRule, Join};
-pub use terrain::{Change, Chunk, Grid, Terrain, TerrainSnapshot, Tile};
+pub use terrain::{Change, Chunk, Dug, Grid, Terrain, TerrainSnapshot, TerrainView, Tile};
 pub use world::Touch;
 
 /// The traits, and the types that most games name: `use carve2d::prelude::*`.

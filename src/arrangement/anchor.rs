@@ -5,8 +5,8 @@
 //! the way needs a *probe*: a short line across it that has no winding of its own. The sweep carries the
 //! number out along the probe, to where the answer is plain.
 
-use super::{Arrangement, NONE};
-use crate::edge::Curve;
+use super::{Arrangement, Input, NONE};
+use crate::edge::{Curve, Material};
 use crate::math::tolerance::MARGIN;
 use crate::math::{StableSort, Xy};
 use crate::ray::Tag;
@@ -19,8 +19,26 @@ const CLEARANCE: f64 = 2.0 * MARGIN;
 /// How many snap distances a probe reaches to either side. The old curves must be complete that far.
 pub(crate) const PROBE_REACH: f64 = 3.0 * CLEARANCE;
 
+/// Lends out an arrangement whose old curves have true winding numbers, given their material at a point, and
+/// whether one passes within a distance of it.
+pub(crate) fn anchored<R>(
+    input: Input<'_>,
+    material_at: &dyn Fn(Xy) -> Material,
+    passes: &dyn Fn(Xy, f64) -> bool,
+    read: impl FnOnce(&Arrangement<'_>) -> R,
+) -> R {
+    let probed;
+    let mut arrangement = Arrangement::new(input);
+    if !arrangement.anchor(material_at, passes) {
+        probed = with_probes(input.new, input.snap, input.rel_tol);
+        arrangement = Arrangement::new(Input { new: &probed, ..input });
+        arrangement.anchor(material_at, passes);
+    }
+    read(&arrangement)
+}
+
 /// Closed curves, and then a probe across the longest of each chain. Probes are marked as walls.
-pub(crate) fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curve> {
+fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curve> {
     let (mut all, mut unseen) = (
         Vec::with_capacity(curves.len() + 1),
         curves.iter().map(|it| (it, true)).collect::<SmallVec<[_; 4]>>(),
@@ -58,30 +76,47 @@ pub(crate) fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curv
 struct Anchor {
     /// Whether it is clear of the old curves, whether it is of a probe, and its length squared.
     rank: (bool, bool, f64),
-    middle: Option<Xy>,
+    /// Its number, and its middle.
+    piece: Option<(usize, Xy)>,
     offset: i32,
 }
 
 impl Arrangement<'_> {
-    /// Makes the old curves' winding numbers true ones, given whether a point is in their solid, and
-    /// whether one passes within a distance of it. Returns whether there was no need of probes.
-    pub fn anchor(&mut self, holds: &dyn Fn(Xy) -> bool, passes: &dyn Fn(Xy, f64) -> bool) -> bool {
-        let (mut anchors, snap) = (vec![Anchor::default(); self.windings.len()], self.input.snap);
-        for piece in &mut self.pieces {
+    /// Returns whether there was no need of probes.
+    fn anchor(
+        &mut self,
+        material_at: &dyn Fn(Xy) -> Material,
+        passes: &dyn Fn(Xy, f64) -> bool,
+    ) -> bool {
+        let snap = self.input.snap;
+        let mut anchors = vec![Anchor::default(); self.windings.len()];
+        for (at, piece) in self.pieces.iter_mut().enumerate() {
             let (root, offset) = self.windings.find(piece.events[1]);
-            (piece.below[0], piece.set) = (piece.below[0] + offset, root);
+            piece.below[0] += offset;
+            piece.set = root;
             let anchor = &mut anchors[root as usize];
             if piece.edges[0] == NONE && !anchor.rank.0 {
-                let (edge, [a, b]) = (&self.edges[piece.edges[1] as usize], piece.ends);
+                let edge = &self.edges[piece.edges[1] as usize];
+                let [a, b] = piece.ends;
                 let middle = edge.middle(piece.ends, snap / self.input.rel_tol);
-                let rank =
-                    (!passes(middle, CLEARANCE * snap), edge.rise == 0, (b - a).length_squared());
-                if anchor.middle.is_none() || rank > anchor.rank {
-                    *anchor = Anchor { rank, middle: Some(middle), offset: -piece.below[0] };
+                let is_probe = self.input.curve(edge.source).is_wall();
+                let rank = (!passes(middle, CLEARANCE * snap), is_probe, (b - a).length_squared());
+                if anchor.piece.is_none() || rank > anchor.rank {
+                    *anchor = Anchor { rank, piece: Some((at, middle)), offset: -piece.below[0] };
                 }
             }
         }
-        anchors.iter_mut().for_each(|it| it.offset += i32::from(it.middle.is_some_and(holds)));
+        let mut materials = SmallVec::<[(usize, Material); 4]>::new();
+        for anchor in &mut anchors {
+            if let Some((at, middle)) = anchor.piece {
+                let material = material_at(middle);
+                anchor.offset += i32::from(material.is_some());
+                materials.push((at, material));
+            }
+        }
+        if let Some(labeling) = &mut self.labeling {
+            labeling.anchor(&self.pieces, &materials);
+        }
         self.pieces.iter_mut().fold(true, |is_plain, piece| {
             let anchor = &anchors[piece.set as usize];
             piece.below[0] += anchor.offset;

@@ -2,7 +2,8 @@
 
 use super::join::{joined, lengthened};
 use super::{Arrangement, Input, NONE, Piece};
-use crate::edge::{Curve, Kind};
+use crate::edge::{Curve, Kind, Material};
+use crate::ray::Tag;
 use alloc::{vec, vec::Vec};
 
 /// Which vertices a boundary keeps, of those where it only goes straight on.
@@ -16,13 +17,102 @@ pub(crate) enum Cuts {
 
 /// A stretch of the boundary.
 #[derive(Clone, Copy)]
-struct Run {
-    curve: Curve,
+pub(super) struct Run {
+    pub curve: Curve,
+    /// The materials on its left and its right, where there are any.
+    pub sides: (Tag, Material),
+    /// Whether the new curves are all round it, so that all the old ones at its ends are known.
+    pub is_inside: bool,
     /// The curve that it is all a part of, if there is one.
-    source: u32,
+    pub source: u32,
     /// The event at its end.
     end: u32,
     is_gone: bool,
+}
+
+/// A boundary that is being put together from pieces.
+pub(super) struct Runs<'a> {
+    arrangement: &'a Arrangement<'a>,
+    cuts: Cuts,
+    runs: Vec<Run>,
+    /// For each event, how many runs leave it, and one of them.
+    leaving: Vec<(u32, u32)>,
+}
+
+impl<'a> Runs<'a> {
+    pub fn new(arrangement: &'a Arrangement<'a>, cuts: Cuts) -> Self {
+        let runs = Vec::with_capacity(arrangement.pieces.len());
+        Self { arrangement, cuts, runs, leaving: vec![(0, NONE); arrangement.windings.len()] }
+    }
+
+    /// Passes a piece that is no part of the boundary.
+    #[inline(always)]
+    pub fn skip(&mut self, &Piece { events, edges: [old, new], .. }: &Piece) {
+        let Arrangement { input, edges, .. } = self.arrangement;
+        let is_probe = || old == NONE && input.curve(edges[new as usize].source).is_wall();
+        if self.cuts == Cuts::Kept && !is_probe() {
+            for event in events.into_iter().filter(|&event| event != NONE) {
+                self.leaving[event as usize].0 += 2;
+            }
+        }
+    }
+
+    /// Adds a piece, on the carrier of one of its edges, in the sweep's direction or against it.
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        &Piece { ends, events, .. }: &Piece,
+        edge: u32,
+        is_forward: bool,
+    ) -> &mut Run {
+        let edge = &self.arrangement.edges[edge as usize];
+        let source = self.arrangement.input.curve(edge.source);
+        let along = if edge.is_forward == is_forward { *source } else { source.reversed() };
+        let [first, last] = if is_forward { [0, 1] } else { [1, 0] };
+        // A monotone arc is at most half a circle.
+        let kind = along.kind.min(Kind::MinorArc);
+        let at = self.runs.len();
+        if let Some((count, run)) = self.leaving.get_mut(events[first] as usize) {
+            *count += 1;
+            *run = at as u32;
+        }
+        self.runs.push(Run {
+            curve: Curve { a: ends[first], b: ends[last], kind, ..along },
+            sides: Default::default(),
+            is_inside: false,
+            source: edge.source,
+            end: events[last],
+            is_gone: false,
+        });
+        &mut self.runs[at]
+    }
+
+    /// The runs, each made as long as it can be.
+    pub fn joined(self) -> impl Iterator<Item = Run> {
+        let Self { arrangement, cuts, mut runs, leaving } = self;
+        for at in 0..runs.len() {
+            while !runs[at].is_gone
+                && let Some(&(1, next)) =
+                    leaving.get(runs[at].end as usize).filter(|_| !runs[at].curve.b.is_far())
+            {
+                if next as usize == at {
+                    runs[at].curve = arrangement.closed(&runs[at]);
+                    break;
+                }
+                let Some(longer) = arrangement.joined(&runs[at], &runs[next as usize], cuts) else {
+                    break;
+                };
+                runs[at] = longer;
+                runs[next as usize].is_gone = true;
+            }
+        }
+        let is_real = |run: &Run| !run.is_gone && !is_point(&run.curve);
+        runs.into_iter().filter(is_real).map(|run| Run { curve: arrangement.restored(&run), ..run })
+    }
+}
+
+fn is_point(curve: &Curve) -> bool {
+    curve.a == curve.b && curve.kind != Kind::MajorArc
 }
 
 impl Arrangement<'_> {
@@ -36,100 +126,70 @@ impl Arrangement<'_> {
         cuts: Cuts,
         new_wins: bool,
     ) -> Vec<(Curve, u32)> {
-        // For each event, how many runs leave it, and one of them.
-        let (mut runs, mut leaving) =
-            (Vec::with_capacity(self.pieces.len()), vec![(0_u32, NONE); self.windings.len()]);
-        for piece @ &Piece { ends, events, edges: [old, new], below, rise, .. } in &self.pieces {
-            let step = solid(below[0] + rise[0], below[1] + rise[1]) - solid(below[0], below[1]);
-            let is_probe = old == NONE && self.edges[new as usize].rise == 0;
-            if step == 0 && cuts == Cuts::Kept && !is_probe {
-                leaving.get_mut(events[0] as usize).into_iter().for_each(|it| it.0 += 2);
-                leaving[events[1] as usize].0 += 2;
+        let mut runs = Runs::new(self, cuts);
+        for piece @ &Piece { edges: [old, new], below, rise, .. } in &self.pieces {
+            let lower = solid(below[0], below[1]);
+            let step = solid(below[0] + rise[0], below[1] + rise[1]) - lower;
+            if step == 0 {
+                runs.skip(piece);
+                continue;
             }
+            let is_sliver_lower = |is_old_lower: bool| match is_old_lower {
+                true => solid(below[0] + rise[0], below[1]) == lower,
+                false => solid(below[0], below[1] + rise[1]) == lower,
+            };
             let is_old = new == NONE
                 || rise[0] * step > 0
-                    && self.old_at_tangent(piece, solid).unwrap_or(!new_wins || rise[1] == 0);
-            let [first, last] = if step > 0 { [0, 1] } else { [1, 0] };
+                    && (rise[1] == 0
+                        || self.old_at_tangent(piece, &is_sliver_lower).unwrap_or(!new_wins));
             for _ in 0..step.abs() {
-                let edge = &self.edges[if is_old { old } else { new } as usize];
-                let source = self.input.curve(edge.source);
-                let along =
-                    if i32::from(edge.rise) * step > 0 { *source } else { source.reversed() };
-                // A monotone arc is at most half a circle.
-                let curve = Curve {
-                    a: ends[first],
-                    b: ends[last],
-                    kind: along.kind.min(Kind::MinorArc),
-                    ..along
-                };
-                if let Some((count, run)) = leaving.get_mut(events[first] as usize) {
-                    (*count, *run) = (*count + 1, runs.len() as u32);
-                }
-                runs.push(Run { curve, source: edge.source, end: events[last], is_gone: false });
+                runs.push(piece, if is_old { old } else { new }, step > 0);
             }
         }
-        for at in 0..runs.len() {
-            while !runs[at].is_gone
-                && let Some(&(1, next)) =
-                    leaving.get(runs[at].end as usize).filter(|_| !runs[at].curve.b.is_far())
-            {
-                let (run, other) = (runs[at], runs[next as usize]);
-                if next as usize == at {
-                    runs[at].curve = self.closed(&run);
-                    break;
-                }
-                let Some(longer) = self.joined(&run, &other, cuts) else { break };
-                (runs[at], runs[next as usize].is_gone) = (longer, true);
-            }
-        }
-        let is_real = |it: &&Run| {
-            !it.is_gone && (it.curve.a != it.curve.b || it.curve.kind == Kind::MajorArc)
-        };
-        runs.iter().filter(is_real).map(|run| (self.restored(run), run.source)).collect()
+        runs.joined().map(|run| (run.curve, run.source)).collect()
     }
 
-    /// Where an old curve and a new one are only tangent, whether the old one is the true boundary.
-    fn old_at_tangent(&self, piece: &Piece, solid: &dyn Fn(i32, i32) -> i32) -> Option<bool> {
-        let (&Piece { ends, below, rise, .. }, Input { snap, rel_tol, .. }) = (piece, self.input);
+    /// Where an old curve and a new one are only tangent, whether the old one is the true boundary. The
+    /// sliver between them belongs with the face below or with that above, which the closure tells from
+    /// whether the old curve is the lower.
+    pub(super) fn old_at_tangent(
+        &self,
+        piece: &Piece,
+        is_sliver_lower: &dyn Fn(bool) -> bool,
+    ) -> Option<bool> {
+        let Input { snap, rel_tol, .. } = self.input;
         let [old, new] = piece.edges.map(|it| &self.edges[it as usize]);
         let is_tangent =
             old.is_arc != new.is_arc || old.is_arc && !old.pole.is_within(2.0 * snap, new.pole);
-        (is_tangent && rise[1] != 0).then(|| {
-            // The sliver between them belongs with the face below or with that above.
-            let is_lower = old.height(new.middle(ends, snap / rel_tol)) > 0.0;
-            let sliver = if is_lower {
-                solid(below[0] + rise[0], below[1])
-            } else {
-                solid(below[0], below[1] + rise[1])
-            };
-            is_lower != (sliver == solid(below[0], below[1]))
+        is_tangent.then(|| {
+            let is_old_lower = old.height(new.middle(piece.ends, snap / rel_tol)) > 0.0;
+            is_old_lower != is_sliver_lower(is_old_lower)
         })
     }
 
     fn joined(&self, first: &Run, second: &Run, cuts: Cuts) -> Option<Run> {
         let (p, q) = (&first.curve, &second.curve);
         (!second.is_gone && p.b == q.a).then_some(())?;
-        let is_point = |it: &Curve| it.a == it.b && it.kind != Kind::MajorArc;
-        let (curve, source) = match cuts {
-            _ if is_point(q) => (*p, first.source),
-            _ if is_point(p) => (*q, second.source),
+        let (curve, kept) = match cuts {
+            _ if is_point(q) => (*p, first),
+            _ if is_point(p) => (*q, second),
+            _ if (first.sides, p.tag) != (second.sides, q.tag) => return None,
             _ if first.source == second.source && (p.pole, p.level) == (q.pole, q.level) => {
-                (lengthened(p, q), first.source)
+                (lengthened(p, q), first)
             }
-            Cuts::JoinedWithin(tol) if self.windings.has_new(first.end) => {
+            Cuts::JoinedWithin(tol) if second.is_inside || self.windings.has_new(first.end) => {
                 let curve = joined(p, q, tol, self.input.rel_tol)?;
-                (
-                    curve,
-                    if (curve.pole, curve.level) == (p.pole, p.level) {
-                        first.source
-                    } else {
-                        second.source
-                    },
-                )
+                let is_on_first = (curve.pole, curve.level) == (p.pole, p.level);
+                (curve, if is_on_first { first } else { second })
             }
             _ => return None,
         };
-        Some(Run { curve, source, end: second.end, is_gone: false })
+        Some(Run {
+            curve,
+            end: second.end,
+            is_inside: first.is_inside && second.is_inside,
+            ..*kept
+        })
     }
 
     /// A circle that touches nothing has one form, wherever it was cut.
@@ -151,8 +211,9 @@ impl Arrangement<'_> {
     fn restored(&self, run: &Run) -> Curve {
         let source = self.input.curve(run.source);
         let is_half = |it: &Curve| it.is_arc() && (it.a - it.pole).dot(it.b - it.pole) < 0.0;
-        if (Curve { kind: source.kind, ..run.curve }) == *source && is_half(source) {
-            *source
+        let whole = Curve { kind: source.kind, ..run.curve };
+        if (Curve { tag: source.tag, ..whole }) == *source && is_half(source) {
+            whole
         } else {
             run.curve
         }

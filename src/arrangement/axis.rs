@@ -3,7 +3,7 @@
 //! An edge that lies in the sweep line is cut by it for no time, so what is near it cannot be put in
 //! order. The direction is therefore chosen to suit the curves.
 
-use super::Input;
+use super::{Counts, Input, Labels};
 use crate::edge::Curve;
 use crate::math::float::{max, sqrt};
 use crate::math::tolerance::MARGIN;
@@ -55,14 +55,24 @@ impl Axis {
     /// The winding number of the new curves below all of them, which is some way round from
     /// [`Xy::ASKEW`]. Only endless curves can lie in between.
     pub fn lowest_winding(self, input: &Input<'_>) -> i32 {
+        input.beyond + input.new.iter().map(|curve| self.step_to_lowest(curve)).sum::<i32>()
+    }
+
+    /// The same for each material.
+    pub fn lowest_counts(self, curves: &[Curve], labels: &Labels<'_>) -> Counts {
+        let mut counts = labels.beyond.clone();
+        for (curve, &label) in curves.iter().zip(labels.new) {
+            counts.cross(label, self.step_to_lowest(curve));
+        }
+        counts
+    }
+
+    #[inline(always)]
+    fn step_to_lowest(self, curve: &Curve) -> i32 {
         let is_between = |end: Xy, way: Xy| {
             i32::from(end.is_far() && Xy::ASKEW.cross(way) > 0.0 && self.up().cross(way) > 0.0)
         };
-        let steps = input
-            .new
-            .iter()
-            .map(|it| is_between(it.b, it.pole.left()) - is_between(it.a, it.pole.right()));
-        input.beyond + steps.sum::<i32>()
+        is_between(curve.b, curve.pole.left()) - is_between(curve.a, curve.pole.right())
     }
 }
 

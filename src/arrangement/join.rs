@@ -18,7 +18,7 @@ pub(super) fn lengthened(first: &Curve, second: &Curve) -> Curve {
 }
 
 /// The same, if they have one tag and their carriers are within `tol`.
-pub(super) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> Option<Curve> {
+pub(crate) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> Option<Curve> {
     if first.tag != second.tag || first.is_arc() != second.is_arc() {
         return None;
     }

@@ -11,7 +11,9 @@
 mod anchor;
 mod assemble;
 mod axis;
+mod counts;
 mod join;
+mod labeling;
 mod monotone;
 mod order;
 mod region;
@@ -19,14 +21,19 @@ mod status;
 mod sweep;
 mod windings;
 
-pub(crate) use anchor::{PROBE_REACH, with_probes};
+pub(crate) use anchor::{PROBE_REACH, anchored};
 pub(crate) use assemble::Cuts;
+pub(crate) use counts::{Counts, Label, key_of};
+pub(crate) use join::joined;
+pub(crate) use labeling::{Labels, Painter};
 pub(crate) use region::{Region, Regions, Rule};
+pub(crate) use windings::Winding;
 
 use crate::edge::Curve;
 use crate::math::Xy;
 use alloc::vec::Vec;
 use core::convert::Infallible;
+use labeling::Labeling;
 use monotone::Monotone;
 use windings::Windings;
 
@@ -44,11 +51,13 @@ pub(crate) struct Input<'a> {
     pub rel_tol: f64,
     /// Whether the new curves have no direction, so that only the parity of their winding counts.
     pub is_undirected: bool,
+    /// The materials beside the curves. A border between two has no winding of its own.
+    pub labels: Option<&'a Labels<'a>>,
 }
 
 impl<'a> Input<'a> {
     pub fn of(new: &'a [Curve], snap: f64, rel_tol: f64) -> Self {
-        Self { old: &[], new, beyond: 0, snap, rel_tol, is_undirected: false }
+        Self { old: &[], new, beyond: 0, snap, rel_tol, is_undirected: false, labels: None }
     }
 
     /// The old curves are numbered first.
@@ -78,7 +87,8 @@ pub(crate) struct Arrangement<'a> {
     input: Input<'a>,
     edges: Vec<Monotone>,
     pieces: Vec<Piece>,
-    windings: Windings,
+    windings: Windings<i32>,
+    labeling: Option<Labeling>,
     /// A point at which the new curves do not close, or an edge had to be bent far.
     pub flaw: Option<Xy>,
     /// The first point at which two curves cross.

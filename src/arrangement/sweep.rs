@@ -4,6 +4,7 @@
 //! cut there, and those that go on are put in order afresh. Time is (n + crossings) log n.
 
 use super::axis::Axis;
+use super::labeling::Labeling;
 use super::monotone::{Graph, Monotone, Vertex};
 use super::status::{ABOVE, BELOW, Status};
 use super::windings::Windings;
@@ -58,7 +59,10 @@ pub(super) fn sweep<E>(
     let (active, room) =
         (vec![Active { node: NONE, event: NONE, below: [0; 2] }; edges.len()], 2 * edges.len());
     let (pieces, windings) = (Vec::with_capacity(room), Windings::with_capacity(room));
-    let made = Arrangement { input, edges, pieces, windings, flaw: None, crossing: None };
+    let labeling = input
+        .labels
+        .map(|labels| Labeling::new(edges.len(), axis.lowest_counts(input.new, labels)));
+    let made = Arrangement { input, edges, pieces, windings, labeling, flaw: None, crossing: None };
     let mut sweep = Sweep {
         made,
         vertices,
@@ -280,7 +284,7 @@ impl Sweep<'_> {
     #[inline(always)]
     fn close(&mut self, at: Option<Xy>, event: u32) -> i32 {
         let Self {
-            made: Arrangement { input, edges, pieces, windings, flaw, .. },
+            made: Arrangement { input, edges, pieces, windings, labeling, flaw, .. },
             bundle,
             active,
             ..
@@ -292,6 +296,7 @@ impl Sweep<'_> {
             let is_same = |[low, high]: &&[u32; 2]| {
                 edges[*low as usize].coincides(&edges[*high as usize], to, input)
             };
+            let is_lowest = rest.len() == bundle.len();
             let group;
             (group, rest) = rest.split_at(1 + rest.array_windows().take_while(is_same).count());
             let event = if at.is_some() { event } else { windings.add_event(true) };
@@ -301,11 +306,17 @@ impl Sweep<'_> {
                 if it.is_new
                     && start.event != NONE
                     && !windings
-                        .equate([(start.event, start.below[0]), (event, total[0] + rise[0])])
+                        .equate([(start.event, &start.below[0]), (event, &(total[0] + rise[0]))])
                 {
                     flaw.get_or_insert(it.from);
                 }
                 rise[usize::from(it.is_new)] += i32::from(it.rise);
+            }
+            if let Some((labeling, labels)) = labeling.as_mut().zip(input.labels) {
+                let mut starts = group.iter().map(|&edge| (edge, active[edge as usize].event));
+                if !labeling.close(labels, edges, &mut starts, event, is_lowest) {
+                    flaw.get_or_insert(lowest.from);
+                }
             }
             let first_of = |kind: usize| {
                 let is_fit = |&&edge: &&u32| {
@@ -331,6 +342,9 @@ impl Sweep<'_> {
     #[inline(always)]
     fn open(&mut self, around: [u32; 2], mut nodes: usize, event: u32) -> i32 {
         let under = self.edge_at(around[BELOW]);
+        if let Some((labeling, labels)) = self.made.labeling.as_mut().zip(self.made.input.labels) {
+            labeling.open(labels, &self.made.edges, under, &self.bundle);
+        }
         let rise_of = |it: &Monotone| if it.is_new { i32::from(it.rise) } else { 0 };
         let base = under.map_or(self.lowest_winding, |it| {
             self.active[it as usize].below[1] + rise_of(self.edge(it))

@@ -6,27 +6,39 @@
 
 use alloc::vec::Vec;
 
-#[derive(Clone, Copy)]
-struct Event {
+/// One number, or one for each material.
+pub(crate) trait Winding: Clone + Default + PartialEq {
+    /// The sum with another, which is first multiplied by 1 or −1.
+    fn plus(&self, other: &Self, sign: i32) -> Self;
+}
+
+impl Winding for i32 {
+    #[inline(always)]
+    fn plus(&self, other: &Self, sign: i32) -> Self {
+        self + sign * other
+    }
+}
+
+struct Event<W> {
     parent: u32,
     /// The number below this event, less that below its parent.
-    offset: i32,
+    offset: W,
     has_new: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Windings {
-    events: Vec<Event>,
+pub(super) struct Windings<W> {
+    events: Vec<Event<W>>,
 }
 
-impl Windings {
+impl<W: Winding> Windings<W> {
     pub fn with_capacity(events: usize) -> Self {
         Self { events: Vec::with_capacity(events) }
     }
 
     pub fn add_event(&mut self, has_new: bool) -> u32 {
         let parent = self.events.len() as u32;
-        self.events.push(Event { parent, offset: 0, has_new });
+        self.events.push(Event { parent, offset: W::default(), has_new });
         parent
     }
 
@@ -40,30 +52,36 @@ impl Windings {
     }
 
     /// The event that stands for a set, and how much greater the number is below this one.
-    pub fn find(&mut self, mut event: u32) -> (u32, i32) {
-        let mut total = 0;
+    pub fn find(&mut self, mut event: u32) -> (u32, W) {
+        let mut total = W::default();
         loop {
-            let Event { parent, offset, .. } = self.events[event as usize];
-            if parent == event {
+            let here = &self.events[event as usize];
+            if here.parent == event {
                 return (event, total);
             }
             // Each event on the way is moved up to its grandparent.
-            let (above, it) = (self.events[parent as usize], &mut self.events[event as usize]);
-            (it.parent, it.offset) = (above.parent, offset + above.offset);
-            (event, total) = (it.parent, total + it.offset);
+            let above = &self.events[here.parent as usize];
+            let parent = above.parent;
+            let offset = here.offset.plus(&above.offset, 1);
+            total = total.plus(&offset, 1);
+            let here = &mut self.events[event as usize];
+            here.parent = parent;
+            here.offset = offset;
+            event = parent;
         }
     }
 
     /// Notes that two places, each an event and an offset from it, have the same number. Returns
     /// whether that agrees with what was known.
-    pub fn equate(&mut self, places: [(u32, i32); 2]) -> bool {
+    pub fn equate(&mut self, places: [(u32, &W); 2]) -> bool {
         let [(first, ours), (second, theirs)] = places.map(|(event, offset)| {
             let (root, more) = self.find(event);
-            (root, offset + more)
+            (root, more.plus(offset, 1))
         });
         if first != second {
-            let it = &mut self.events[second as usize];
-            (it.parent, it.offset) = (first, ours - theirs);
+            let joined = &mut self.events[second as usize];
+            joined.parent = first;
+            joined.offset = ours.plus(&theirs, -1);
         }
         first != second || ours == theirs
     }

@@ -1,9 +1,11 @@
 //! The boundary of a solid as the game sees it: islands, their loops, and their measures.
 
 use super::Outline;
+use super::loops::Rings;
 use super::measure::area_and_centroid;
-use crate::edge::{Curve, Edge};
+use crate::edge::{Curve, Edge, LabeledCurve, Material};
 use crate::math::{Aabb, Bounds, Scalar, Xy};
+use crate::ray::Tag;
 use alloc::vec::Vec;
 use nalgebra::Point2;
 
@@ -43,7 +45,7 @@ impl<T: Scalar> Loop<T> {
         })
     }
 
-    fn curves(&self) -> impl Iterator<Item = &Curve> {
+    pub(crate) fn curves(&self) -> impl Iterator<Item = &Curve> {
         self.edges.iter().map(|edge| &edge.curve)
     }
 
@@ -53,15 +55,17 @@ impl<T: Scalar> Loop<T> {
 }
 
 /// One connected solid: an outer loop and its holes. Solids that touch only at points are
-/// separate islands. `Shape::from(&island)` makes a shape of it.
+/// separate islands. `Shape::from(&island)` makes a shape of it, which keeps a terrain's materials.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Island<T: Scalar = f32> {
     outer: Option<Loop<T>>,
     holes: Vec<Loop<T>>,
     /// The magnitude of the solid that it came from, which its edges were rounded to.
-    pub(crate) magnitude: f64,
-    /// See [`Outline::beyond`].
-    pub(crate) beyond: bool,
+    magnitude: f64,
+    /// See [`Outline::far`].
+    far: Material,
+    /// Its edges and its borders, if it came from an area of several materials.
+    labeled: Vec<LabeledCurve>,
 }
 
 impl<T: Scalar> Island<T> {
@@ -106,8 +110,29 @@ impl<T: Scalar> Island<T> {
         Bounds::rounded_out(if self.is_endless() { Aabb::EVERYTHING } else { around() })
     }
 
+    /// Each [material](crate#materials) that it has, and its area, in the order of the tags.
+    pub fn materials(&self) -> Vec<(Tag, T)> {
+        self.outline().areas().into_iter().map(|(tag, area)| (tag, T::narrow(area))).collect()
+    }
+
+    /// Whether any of its materials passes a test, if it came from a terrain.
+    pub(crate) fn has_material(&self, passes: &dyn Fn(Tag) -> bool) -> bool {
+        if self.labeled.is_empty() {
+            return self.curves().next().map(|curve| curve.tag).or(self.far).is_some_and(passes);
+        }
+        self.labeled.iter().flat_map(LabeledCurve::sides).flatten().any(passes)
+    }
+
     pub(crate) fn curves(&self) -> impl Iterator<Item = &Curve> {
         self.loops().flat_map(Loop::curves)
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
+        if self.labeled.is_empty() && self.curves().next().is_some() {
+            let curves = self.curves().copied().collect();
+            return Outline::new(curves, self.far.is_some(), T::REL_TOL, self.magnitude);
+        }
+        Outline::of_labeled(self.labeled.clone(), self.far, T::REL_TOL, self.magnitude)
     }
 }
 
@@ -131,16 +156,19 @@ pub struct Boundary<T: Scalar = f32> {
 
 impl<T: Scalar> Boundary<T> {
     pub(crate) fn new(outline: &Outline) -> Self {
-        let island = |rings: super::loops::Rings| Island {
+        let (islands, island_of) = outline.islands();
+        let labeled = outline.labeled_islands(&islands, &island_of);
+        let island = |(rings, labeled): (Rings, Vec<LabeledCurve>)| Island {
             outer: rings.outer.map(Loop::new),
             holes: rings.holes.into_iter().map(Loop::new).collect(),
             magnitude: outline.magnitude,
-            beyond: rings.beyond,
+            far: rings.beyond.then(|| outline.far_tag()),
+            labeled,
         };
         let walls =
             outline.curves().iter().filter(|curve| curve.is_wall()).map(|&curve| Edge::wrap(curve));
         Self {
-            islands: outline.islands().into_iter().map(island).collect(),
+            islands: islands.into_iter().zip(labeled).map(island).collect(),
             walls: walls.collect(),
         }
     }

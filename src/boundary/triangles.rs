@@ -1,10 +1,10 @@
 //! Covering an area with triangles.
 
 use super::tessellate::{Triangles, tessellate};
-use super::{Boundary, Island, Mesh};
+use super::{Boundary, Island, Mesh, half_edges};
 use crate::Error;
 use crate::arrangement::{Arrangement, Cuts, Input};
-use crate::edge::{Curve, MAX_CHORDS};
+use crate::edge::{Curve, LabeledCurve, MAX_CHORDS};
 use crate::math::float::max;
 use crate::math::tolerance::{REL_TOL_F64, ROUNDING, tolerance};
 use crate::math::{Scalar, Xy, check, wide_xy};
@@ -46,6 +46,22 @@ impl<T: Scalar> Mesh<T> {
             }
         }
         Ok(Self::of_curves(curves(), error))
+    }
+
+    /// A mesh for each material, in the order of the tags. The two that share a border have the same chords.
+    pub(crate) fn of_each_material(labeled: &[LabeledCurve], error: f64) -> Vec<(Tag, Self)> {
+        let magnitude = Curve::bounds_of(labeled.iter().map(|it| &it.curve)).magnitude();
+        let error = max(ROUNDING * tolerance(T::REL_TOL, magnitude), error);
+        let mut sides = Vec::new();
+        for it in labeled {
+            let chords = chords(&[it.curve], error, &T::round_pair);
+            sides.extend(chords.into_iter().map(|curve| LabeledCurve { curve, ..*it }));
+        }
+        let mesh = |sides: &[Curve]| (sides[0].tag, Self::of_curves(sides, error));
+        let mut meshes: Vec<_> =
+            half_edges(&sides).chunk_by(|p, q| p.tag == q.tag).map(mesh).collect();
+        meshes.retain(|(_, mesh)| !mesh.indices.is_empty());
+        meshes
     }
 
     /// Covers the area inside closed curves, with chords that stay within `error` of each arc.

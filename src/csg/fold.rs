@@ -30,6 +30,16 @@ pub struct Folded {
     pub error: Option<Error>,
 }
 
+impl Folded {
+    pub fn checked(self) -> Result<Outline, Error> {
+        self.error.map_or(Ok(self.outline), Err)
+    }
+
+    pub fn as_checked(&self) -> Result<&Outline, Error> {
+        self.error.clone().map_or(Ok(&self.outline), Err)
+    }
+}
+
 enum Task {
     /// Adds the operands that a node gives to a run of an operator.
     Visit(u32, Option<Operator>),
@@ -108,13 +118,23 @@ impl Fold<'_> {
 
 impl Program {
     pub fn fold(&self) -> Folded {
+        let Folded { outline, error } = self.fold_area(self.nodes.len() as u32 - 1);
+        let mut walls = self.walls(&outline);
+        if walls.is_empty() {
+            return Folded { outline, error };
+        }
+        walls.extend(outline.curves());
+        Folded { outline: Outline::new(walls, outline.beyond, self.rel_tol, self.magnitude), error }
+    }
+
+    /// The area of one node.
+    pub(super) fn fold_area(&self, root: u32) -> Folded {
         let mut fold = Fold {
             program: self,
             regions: Regions::new(self.tol(), self.rel_tol),
             error: self.error.clone(),
         };
-        let (mut tasks, mut operands) =
-            (vec![Task::Visit(self.nodes.len() as u32 - 1, None)], Vec::new());
+        let (mut tasks, mut operands) = (vec![Task::Visit(root, None)], Vec::new());
         while let Some(task) = tasks.pop() {
             let operand = match task {
                 Task::Combine(operator, first) => fold.combine(operator, operands.split_off(first)),
@@ -142,8 +162,8 @@ impl Program {
             };
             operands.push(operand);
         }
-        let area = operands.swap_remove(0).into_outline(self);
-        Folded { outline: self.with_walls(area), error: fold.error.or(fold.regions.check().err()) }
+        let outline = operands.swap_remove(0).into_outline(self);
+        Folded { outline, error: fold.error.or(fold.regions.check().err()) }
     }
 
     /// Checks that a long area, which is sound by itself, is not so thin that its two sides would merge here.
@@ -171,21 +191,18 @@ impl Program {
         }
     }
 
-    fn with_walls(&self, area: Outline) -> Outline {
+    /// What is left of the segments, in order.
+    fn walls(&self, area: &Outline) -> Vec<Curve> {
         let mut walls = Vec::new();
         for (piece, _) in &self.pieces {
             if let &Piece::Primitive(primitive, tag) = piece
                 && let Some(wall) = primitive.as_wall(self.tol())
             {
-                self.clip(wall, tag, &area, &mut walls);
+                self.clip(wall, tag, area, &mut walls);
             }
         }
-        if walls.is_empty() {
-            return area;
-        }
         walls.stable_sort_by(Curve::order);
-        walls.extend(area.curves());
-        Outline::new(walls, area.beyond, self.rel_tol, self.magnitude)
+        walls
     }
 
     /// Adds the parts of a wall that the tables keep, and that the area does not bury.

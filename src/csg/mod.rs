@@ -3,6 +3,7 @@
 mod evaluate;
 mod expression;
 mod fold;
+mod materials;
 mod operators;
 mod program;
 mod rays;

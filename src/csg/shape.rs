@@ -55,6 +55,7 @@ pub struct Tree {
     rel_tol: f64,
     program: OnceBox<Program>,
     folded: OnceBox<Folded>,
+    with_materials: OnceBox<Option<Folded>>,
 }
 
 impl Tree {
@@ -72,14 +73,18 @@ impl Tree {
     pub fn folded(&self) -> &Folded {
         self.folded.get_or_init(|| Box::new(self.program().fold()))
     }
+
+    pub fn with_materials(&self) -> &Folded {
+        let lay = || Box::new(self.program().with_materials(self.folded()));
+        self.with_materials.get_or_init(lay).as_ref().unwrap_or_else(|| self.folded())
+    }
 }
 
 impl Form {
     #[inline]
     pub fn validate(&self) -> Result<(), Error> {
         let Self::Tree(tree) = self else { return Ok(()) };
-        tree.check()?;
-        tree.folded().error.clone().map_or(Ok(()), Err)
+        tree.folded().as_checked().map(drop)
     }
 
     pub fn of(expression: Arc<Expression>, rel_tol: f64) -> Self {
@@ -87,8 +92,8 @@ impl Form {
             Term::Primitive(primitive, tag) => Self::Primitive(*primitive, *tag),
             Term::Area(outline) => Self::Area(outline.clone()),
             _ => {
-                let tree =
-                    Tree { expression, rel_tol, program: OnceBox::new(), folded: OnceBox::new() };
+                let (program, folded, with_materials) = Default::default();
+                let tree = Tree { expression, rel_tol, program, folded, with_materials };
                 if tree.expression.size <= PREPARED_AT_ONCE {
                     tree.program();
                 }
@@ -253,13 +258,7 @@ impl<T: Scalar> From<&Self> for Shape<T> {
 
 impl<T: Scalar> From<&Island<T>> for Shape<T> {
     fn from(island: &Island<T>) -> Self {
-        let outline = Outline::new(
-            island.curves().copied().collect(),
-            island.beyond,
-            T::REL_TOL,
-            island.magnitude,
-        );
-        Self::wrap(Form::Area(Arc::new(outline)))
+        Self::wrap(Form::Area(Arc::new(island.outline())))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Form, Tree};
 use crate::Error;
-use crate::boundary::{ClipShape, Crossings, Outline};
+use crate::boundary::{ClipShape, Crossings, Edit, Layers, Operation, Outline, Part, TagFilter};
 use crate::edge::Curve;
 use crate::index::SweptBox;
 use crate::math::float::max;
@@ -17,12 +17,14 @@ pub enum Solid<'a> {
     Primitive(Primitive, Tag),
     Area(&'a Outline),
     Tree(&'a Tree),
+    Part(Part<'a>),
 }
 
 /// Where a solid keeps its curves.
 enum Edges<'a> {
     Primitive(&'a Primitive, Tag),
     Outline(&'a Outline),
+    Part(Part<'a>),
 }
 
 impl Form {
@@ -36,22 +38,40 @@ impl Form {
     }
 }
 
-impl Solid<'_> {
+impl<'a> Solid<'a> {
+    /// Its area and its materials, unless it is a primitive.
+    pub fn with_materials(&self) -> Option<&'a Outline> {
+        match *self {
+            Self::Primitive(..) => None,
+            Self::Area(outline) => Some(outline.with_materials()),
+            Self::Tree(tree) => Some(tree.with_materials().outline.with_materials()),
+            Self::Part(part) => Some(part.outline),
+        }
+    }
+
+    /// What is left of it under a filter. A primitive is left whole, or else not at all.
+    pub fn filtered(self, filter: &'a TagFilter) -> Option<Self> {
+        match self {
+            Self::Primitive(_, tag) => (!filter.hidden.contains(&tag)).then_some(self),
+            _ => self.with_materials().map(|outline| Self::Part(Part { outline, filter })),
+        }
+    }
+
     /// The largest coordinate.
     #[inline(always)]
     pub fn magnitude(&self) -> f64 {
         match self {
             Self::Primitive(primitive, _) => primitive.magnitude(),
-            Self::Area(outline) => outline.magnitude,
+            Self::Area(outline) | Self::Part(Part { outline, .. }) => outline.magnitude,
             Self::Tree(tree) => tree.program().magnitude,
         }
     }
 
-    /// Holds the solid: tightly, unless it is combined.
+    /// Holds the solid: tightly, unless it is combined or is a part.
     pub fn bounds(&self) -> Aabb {
         match self {
             Self::Primitive(primitive, _) => primitive.bounds(),
-            Self::Area(outline) => outline.bounds(),
+            Self::Area(outline) | Self::Part(Part { outline, .. }) => outline.bounds(),
             Self::Tree(tree) => match tree.program().bounds {
                 bounds if bounds.is_finite() || bounds.is_empty() => bounds,
                 // Half-planes may close each other off.
@@ -68,6 +88,7 @@ impl Solid<'_> {
             Self::Primitive(primitive, _) => primitive.height(point) <= tol(),
             Self::Area(outline) => outline.contains(point, tol()),
             Self::Tree(tree) => tree.program().contains(point, magnitude),
+            Self::Part(part) => part.contains(point, tol()),
         }
     }
 
@@ -77,6 +98,7 @@ impl Solid<'_> {
             Self::Primitive(primitive, tag) => primitive.cast(*tag, ray),
             Self::Area(outline) => outline.cast(ray),
             Self::Tree(tree) => tree.program().cast(ray),
+            Self::Part(part) => part.cast(ray),
         }
     }
 
@@ -86,6 +108,7 @@ impl Solid<'_> {
             Self::Primitive(primitive, tag) => primitive.spans(*tag, ray, spans),
             Self::Area(outline) => area_spans(outline, ray, spans),
             Self::Tree(tree) => tree.program().spans(ray, spans),
+            Self::Part(part) => part.spans_by_offset_rays(ray, spans),
         }
     }
 
@@ -95,6 +118,7 @@ impl Solid<'_> {
             Self::Primitive(primitive, tag) => Edges::Primitive(primitive, *tag),
             Self::Area(outline) => Edges::Outline(outline),
             Self::Tree(tree) => Edges::Outline(&tree.folded().outline),
+            Self::Part(part) => Edges::Part(*part),
         }
     }
 
@@ -104,6 +128,7 @@ impl Solid<'_> {
         match self.edges() {
             Edges::Primitive(primitive, _) => primitive.height(point) < 0.0,
             Edges::Outline(outline) => outline.holds(point),
+            Edges::Part(part) => part.holds(point),
         }
     }
 
@@ -121,6 +146,7 @@ impl Solid<'_> {
                 it.curves(tag, rel_tol * it.magnitude(), &mut |curve| _ = visit(curve))
             }
             Edges::Outline(outline) => outline.along::<true>(swept, limit, |_, curve| visit(curve)),
+            Edges::Part(part) => part.along(swept, limit, &mut visit),
         }
     }
 
@@ -132,6 +158,7 @@ impl Solid<'_> {
                 goes_on = goes_on && visit(curve)
             }),
             Edges::Outline(outline) => outline.within(bounds, &mut |_, curve| visit(curve)),
+            Edges::Part(part) => part.within(bounds, visit),
         }
     }
 
@@ -148,7 +175,8 @@ impl Solid<'_> {
             Edges::Primitive(it, tag) => {
                 it.curves(tag, rel_tol * it.magnitude(), &mut |curve| _ = visit(curve))
             }
-            Edges::Outline(outline) => outline.near(point, limit, visit),
+            Edges::Outline(outline) => outline.near(point, limit, |_, curve| visit(curve)),
+            Edges::Part(part) => part.near(point, limit, &mut visit),
         }
     }
 
@@ -168,6 +196,7 @@ impl Solid<'_> {
         match self.edges() {
             Edges::Primitive(..) => 0,
             Edges::Outline(outline) => outline.curves().len(),
+            Edges::Part(part) => part.outline.curve_count(),
         }
     }
 
@@ -178,10 +207,11 @@ impl Solid<'_> {
         read: impl FnOnce(&Outline) -> R,
     ) -> Result<R, Error> {
         if let Self::Tree(tree) = self {
-            tree.folded().error.clone().map_or(Ok(()), Err)?;
+            tree.folded().as_checked()?;
         }
         Ok(match self.edges() {
             Edges::Outline(outline) => read(outline),
+            Edges::Part(part) => read(&part.to_outline()),
             Edges::Primitive(primitive, tag) => {
                 let mut curves = alloc::vec::Vec::new();
                 primitive
@@ -192,7 +222,7 @@ impl Solid<'_> {
     }
 
     /// Checks that it has no wall with a length, which an area would lose.
-    pub(crate) fn check_is_area(&self, rel_tol: f64) -> Result<(), Error> {
+    fn check_is_area(&self, rel_tol: f64) -> Result<(), Error> {
         let tol = tolerance(rel_tol, self.magnitude());
         let is_lost = |curve: &&Curve| curve.is_wall() && !curve.a.is_within(tol, curve.b);
         let wall = match self.edges() {
@@ -200,11 +230,49 @@ impl Solid<'_> {
                 let wall = primitive.as_wall(tol).map(|wall| Curve::wall(wall.a, wall.b, tag));
                 wall.iter().find(is_lost).copied()
             }
-            Edges::Outline(outline) => outline.curves().iter().find(is_lost).copied(),
+            Edges::Outline(outline) | Edges::Part(Part { outline, .. }) => {
+                outline.curves().iter().find(is_lost).copied()
+            }
         };
         match wall {
             Some(wall) => Err(Error::TooThin { near: wall.midpoint().to_array() }),
             None => Ok(()),
+        }
+    }
+
+    /// Lends out its area and its materials, of which none may be lost.
+    pub(crate) fn with_area<R>(
+        &self,
+        rel_tol: f64,
+        read: impl FnOnce(&Outline) -> R,
+    ) -> Result<R, Error> {
+        self.check_is_area(rel_tol)?;
+        match self {
+            Self::Tree(tree) => {
+                tree.with_materials().as_checked().map(|it| read(it.with_materials()))
+            }
+            _ => self.with_outline(rel_tol, |outline| read(outline.with_materials())),
+        }
+    }
+
+    /// Works out an edit of an area, with this as the brush.
+    #[inline]
+    pub(crate) fn plan_on(&self, area: &Outline, operation: Operation<'_>) -> Result<Edit, Error> {
+        let rel_tol = area.rel_tol;
+        let tol = tolerance(rel_tol, area.magnitude_with(self.magnitude(), operation.as_boolean()));
+        let plan = |clip: ClipShape<'_>, material: Tag| area.plan_brush(operation, clip, material);
+        match *self {
+            _ if operation.is_cut() => {
+                self.as_clip(rel_tol, tol, |clip| plan(clip, Tag::default()))?
+            }
+            Self::Primitive(primitive, tag) => {
+                self.check_is_area(rel_tol)?;
+                primitive.as_clip(tag, tol, |clip| plan(clip, tag))
+            }
+            _ => self.with_area(rel_tol, |brush| match brush.sole_material() {
+                Some(tag) => brush.as_clip(|clip| plan(clip, tag)),
+                None => area.plan_layers(operation, &Layers::of(brush)),
+            })?,
         }
     }
 

@@ -14,6 +14,14 @@ pub(crate) struct Crossing {
     pub enters: bool,
 }
 
+impl Crossing {
+    /// What it adds to the winding number at the line's origin.
+    #[inline(always)]
+    pub fn rise(&self) -> i32 {
+        if self.enters { -1 } else { 1 }
+    }
+}
+
 impl Curve {
     /// How far to the left of a line the two ends are. An endless curve whose direction is within
     /// the sine `parallel` of the line's keeps its distance.

@@ -20,9 +20,9 @@ use crate::math::{Bounds, Scalar, sort_ids, wide_xy};
 use crate::motion::{Ball, BallHit, MoveState, Moved, Response, Walked, Walker, bounce_balls};
 use crate::optics::{Sides, Sight, Visibility};
 use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
-use crate::ray::{BodyId, BodyKey, Hit, Ray, Spans};
+use crate::ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 use crate::scene::{Scene, View};
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, TerrainView};
 use crate::world::{Source, Subject};
 use alloc::vec::Vec;
 use nalgebra::Vector2;
@@ -113,6 +113,26 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         let mut spans = Spans::empty(ray.wide);
         self.world().spans(&ray.wide, &mut spans.spans);
         spans
+    }
+
+    /// The same, but split wherever the ray goes from one [material](crate#materials) into another, and each
+    /// with its material.
+    ///
+    /// ```
+    /// use carve2d::prelude::*;
+    ///
+    /// const WOOD: Tag = Tag(1);
+    /// const STEEL: Tag = Tag(2);
+    /// let mut door: Terrain = Terrain::new(Rect::from_corners([2.0, -5.0], [6.0, 5.0])?.tagged(WOOD))?;
+    /// door.paint(Rect::from_corners([5.0, -5.0], [6.0, 5.0])?.tagged(STEEL))?;
+    /// let layers = door.spans_by_material(Ray::new([0.0, 0.0], [1.0, 0.0]));
+    /// assert_eq!(Vec::from_iter(layers.iter().map(|(tag, span)| (*tag, span.length()))), [(WOOD, 3.0), (STEEL, 1.0)]);
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    #[doc(alias = "penetrate")]
+    fn spans_by_material(&self, ray: Ray<T>) -> Vec<(Tag, Span<Self::Body, T>)> {
+        let parts = self.world().spans_by_material(&ray.wide);
+        parts.iter().map(|(tag, span)| (*tag, span.public(&ray.wide))).collect()
     }
 
     /// Whether no solid lies on the way from one point to another. It is false from inside a
@@ -470,6 +490,10 @@ macro_rules! solids {
     )*};
 }
 solids!(Circle, Rect, Segment, Capsule, HalfPlane, Polygon, Shape, Terrain);
+
+impl<T: Scalar> Geometry<T> for TerrainView<'_, T> {
+    type Body = ();
+}
 
 impl<D, T: Scalar> Geometry<T> for Scene<D, T> {
     type Body = BodyId;

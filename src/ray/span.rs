@@ -76,6 +76,13 @@ pub struct Span64 {
 pub(crate) type SpanList = SmallVec<[Span64; 2]>;
 
 impl Span64 {
+    #[inline]
+    pub fn public<T: Scalar, B: BodyKey>(&self, ray: &Ray64) -> Span<B, T> {
+        let hit =
+            |end: &Surface| end.distance.is_finite().then(|| Hit::of_ray(ray, end, self.body));
+        Span { min: hit(&self.min), max: hit(&self.max), body: B::from_id(self.body) }
+    }
+
     pub fn placed(self, frame: &Frame, body: BodyId) -> Self {
         Self { min: self.min.placed(frame), max: self.max.placed(frame), body }
     }
@@ -122,11 +129,9 @@ impl<T: Scalar, B: BodyKey> Iterator for Spans<B, T> {
 
     #[inline]
     fn next(&mut self) -> Option<Span<B, T>> {
-        let Span64 { min, max, body } = self.spans.get(self.taken)?;
+        let span = self.spans.get(self.taken)?;
         self.taken += 1;
-        let hit =
-            |end: &Surface| end.distance.is_finite().then(|| Hit::of_ray(&self.ray, end, *body));
-        Some(Span { min: hit(min), max: hit(max), body: B::from_id(*body) })
+        Some(span.public(&self.ray))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -2,9 +2,10 @@
 
 use super::{Bodies, Scene};
 use crate::Error;
+use crate::boundary::TagFilter;
 use crate::index::{CollisionFilter, Selector, Wanted};
 use crate::math::Scalar;
-use crate::ray::{BodyId, Hit};
+use crate::ray::{BodyId, Hit, Tag};
 use core::fmt;
 use smallvec::SmallVec;
 
@@ -43,7 +44,7 @@ impl Selector for Selection {
 
 /// A scene with some of its bodies or surfaces left out. It answers every query that a scene does.
 ///
-/// It is made by [`Scene::layers`], [`Scene::except`] or [`Scene::filter`], and narrowed further
+/// It is made by [`Scene::layers`], [`Scene::except`], [`Scene::without_tags`] or [`Scene::filter`], and narrowed further
 /// by its own methods of the same names. [`Scene::met_by`] makes one too. The index skips the bodies
 /// that layers and masks leave out, but a closure must be asked.
 #[must_use]
@@ -52,6 +53,7 @@ pub struct View<'a, D = (), T: Scalar = f32, F = fn(&D, &Hit<BodyId, T>) -> bool
     pub(crate) selection: Selection,
     pub(crate) except: SmallVec<[BodyId; 4]>,
     pub(crate) filter: Option<F>,
+    pub(crate) tags: Option<TagFilter>,
 }
 
 impl<D, T: Scalar> Scene<D, T> {
@@ -93,12 +95,23 @@ impl<D, T: Scalar> Scene<D, T> {
     /// # Ok::<(), carve2d::Error>(())
     /// ```
     pub fn filter<F: Fn(&D, &Hit<BodyId, T>) -> bool>(&self, filter: F) -> View<'_, D, T, F> {
-        let View { scene, selection, except, .. } = self.view();
-        View { scene, selection, except, filter: Some(filter) }
+        let View { scene, selection, except, tags, .. } = self.view();
+        View { scene, selection, except, filter: Some(filter), tags }
+    }
+
+    /// All but some [materials](crate#materials), in every body. See [`Terrain::without_tags`](crate::Terrain::without_tags).
+    pub fn without_tags(&self, tags: impl IntoIterator<Item = impl Into<Tag>>) -> View<'_, D, T> {
+        self.view().without_tags(tags)
     }
 
     pub(crate) fn view(&self) -> View<'_, D, T> {
-        View { scene: self, selection: Selection::default(), except: SmallVec::new(), filter: None }
+        View {
+            scene: self,
+            selection: Selection::default(),
+            except: SmallVec::new(),
+            filter: None,
+            tags: None,
+        }
     }
 }
 
@@ -114,6 +127,12 @@ impl<'a, D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'a, D, T, F> {
         self
     }
 
+    /// Without some more materials.
+    pub fn without_tags(mut self, tags: impl IntoIterator<Item = impl Into<Tag>>) -> Self {
+        self.tags.get_or_insert_default().hidden.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
     /// Only the surfaces that also pass this closure. See [`Scene::filter`].
     pub fn filter<G>(
         self,
@@ -122,17 +141,22 @@ impl<'a, D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'a, D, T, F> {
     where
         G: Fn(&D, &Hit<BodyId, T>) -> bool,
     {
-        let Self { scene, selection, except, filter: first } = self;
+        let Self { scene, selection, except, filter: first, tags } = self;
         let both = move |data: &D, hit: &Hit<BodyId, T>| {
             first.as_ref().is_none_or(|first| first(data, hit)) && filter(data, hit)
         };
-        View { scene, selection, except, filter: Some(both) }
+        View { scene, selection, except, filter: Some(both), tags }
     }
 }
 
 impl<D, T: Scalar, F: Clone> Clone for View<'_, D, T, F> {
     fn clone(&self) -> Self {
-        Self { except: self.except.clone(), filter: self.filter.clone(), ..*self }
+        Self {
+            except: self.except.clone(),
+            filter: self.filter.clone(),
+            tags: self.tags.clone(),
+            ..*self
+        }
     }
 }
 

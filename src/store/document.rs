@@ -25,7 +25,7 @@ pub(super) fn check_shapes<'a>(
         .try_for_each(|it| if let Form::Tree(tree) = it { tree.check() } else { Ok(()) })
 }
 
-readable_from_buffer!(Area, Edge, Term, Slot, Body, Properties, TileTags);
+readable_from_buffer!(Area, Edge, Term, Slot, Body, Properties, Materials);
 
 #[derive(Serialize, Deserialize, Default)]
 #[serde(remote = "Self", deny_unknown_fields)]
@@ -59,8 +59,9 @@ pub(super) struct Document {
     /// A slot, the stamp at which its body set out, the position that it left, and its turn since.
     #[serde(default)]
     pub moves: Vec<(u32, u64, [Number; 3])>,
+    /// For each area that is not all of its edges' one tag, in order.
     #[serde(default)]
-    pub tile_tags: Vec<TileTags>,
+    pub materials: Vec<Materials>,
 }
 
 impl Serialize for Document {
@@ -114,7 +115,7 @@ impl<'de> Visitor<'de> for DocumentVisitor {
             document.last_step = next(&mut fields)?;
             document.appearances = next(&mut fields)?;
             document.moves = next(&mut fields)?;
-            document.tile_tags = next(&mut fields)?;
+            document.materials = next(&mut fields)?;
         }
         Ok(document)
     }
@@ -227,13 +228,15 @@ pub(super) struct Properties {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
-pub(super) struct TileTags {
-    /// The place of the terrain's area.
+pub(super) struct Materials {
+    /// The place of the area.
     pub area: u32,
-    /// The origin, and the size of a cell.
-    pub grid: [Number; 4],
-    /// The row, the column and the tag of each cell at which the tag changes along its row.
-    pub changes: Vec<(i32, i32, u32)>,
+    /// The material far off, if the area is endless there.
+    pub far: u32,
+    /// The place and the material of each edge whose tag is not that, in order.
+    pub marked: Vec<[u32; 2]>,
+    /// Each with the material on its left as its tag, and then that on its right.
+    pub borders: Vec<(Edge, u32)>,
 }
 
 impl Document {
@@ -252,7 +255,7 @@ impl Document {
         "last_step",
         "appearances",
         "moves",
-        "tile_tags",
+        "materials",
     ];
 
     /// Whether it has only what its version has. The checksum covers no more.
@@ -264,7 +267,7 @@ impl Document {
             return !self.terms.iter().any(is_old);
         }
         let lists = [self.masks.len(), self.properties.len(), self.velocities.len()];
-        let more = [self.appearances.len(), self.moves.len(), self.tile_tags.len()];
+        let more = [self.appearances.len(), self.moves.len(), self.materials.len()];
         lists == [0; 3] && more == [0; 3] && self.stamps == [0; 2] && self.last_step.0 == 0.0
     }
 
@@ -276,10 +279,7 @@ impl Document {
         hash.list(&self.areas, |hash, area| {
             hash.words([area.beyond]);
             hash.numbers(&[area.magnitude]);
-            hash.list(&area.edges, |hash, Edge(kind, tag, numbers)| {
-                hash.words([*kind as u32, *tag]);
-                hash.numbers(numbers);
-            });
+            hash.list(&area.edges, Fnv::edge);
         });
         hash.list(&self.terms, |hash, Term(kind, tag, numbers, operands)| {
             hash.words([*kind as u32, *tag]);
@@ -313,11 +313,12 @@ impl Document {
                 hash.words([slot.into(), stamp]);
                 hash.numbers(&numbers);
             });
-            hash.list(&self.tile_tags, |hash, it| {
-                hash.words([it.area]);
-                hash.numbers(&it.grid);
-                hash.list(&it.changes, |hash, &(row, column, tag)| {
-                    hash.words([row.cast_unsigned(), column.cast_unsigned(), tag]);
+            hash.list(&self.materials, |hash, it| {
+                hash.words([it.area, it.far]);
+                hash.list(&it.marked, |hash, &marked| hash.words(marked));
+                hash.list(&it.borders, |hash, (edge, right)| {
+                    hash.edge(edge);
+                    hash.words([*right]);
                 });
             });
         }
@@ -336,6 +337,11 @@ impl Fnv {
 
     fn numbers(&mut self, numbers: &[Number]) {
         self.words(numbers.iter().map(|number| number.0.to_bits()));
+    }
+
+    fn edge(&mut self, Edge(kind, tag, numbers): &Edge) {
+        self.words([*kind as u32, *tag]);
+        self.numbers(numbers);
     }
 
     fn list<Item>(&mut self, items: &[Item], each: impl Fn(&mut Self, &Item)) {

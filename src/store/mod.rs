@@ -10,6 +10,7 @@ mod read_details;
 mod read_parts;
 mod refusal;
 mod shape_form;
+mod tile_tags;
 mod version_2;
 mod write;
 mod written;

@@ -5,14 +5,15 @@ use super::read_area::outline;
 use super::read_details::read_details;
 use super::read_parts::{placement, primitive};
 use super::refusal::{Refusal, require};
-use super::version_2::upgraded;
+use super::tile_tags::TileTags;
+use super::version_2::upgrade;
 use crate::boundary::Outline;
 use crate::csg::{Expression, Form, Operator, Shape, Term};
 use crate::index::CollisionFilter;
-use crate::math::{Scalar, StableSort, check, xy};
+use crate::math::{Scalar, StableSort, check};
 use crate::ray::Tag;
 use crate::scene::{Bodies, Collider, ColliderGeometry, Slot};
-use crate::terrain::{Terrain, TerrainData, TileTags};
+use crate::terrain::{Terrain, TerrainData};
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 
 pub(super) struct Reader {
@@ -22,6 +23,8 @@ pub(super) struct Reader {
     areas: Vec<Option<Arc<Outline>>>,
     /// `None` for the kinds that are not shapes.
     terms: Vec<Option<Arc<Expression>>>,
+    /// By the place of the area, in a document of version 2.
+    tile_tags: BTreeMap<u32, TileTags>,
 }
 
 fn found<Item>(item: Option<Item>) -> Result<Item, Refusal> {
@@ -31,7 +34,7 @@ fn found<Item>(item: Option<Item>) -> Result<Item, Refusal> {
 }
 
 impl Reader {
-    pub fn new<T: Scalar>(document: Document) -> Result<Self, Refusal> {
+    pub fn new<T: Scalar>(mut document: Document) -> Result<Self, Refusal> {
         // A fuzzer could not get past the checksum to the checks behind it.
         require(
             cfg!(fuzzing) || document.checksum == document.digest(),
@@ -44,15 +47,16 @@ impl Reader {
         };
         require(document.bits == 8 * size_of::<T>() as u32, scalar)?;
         require(document.suits_its_version(), "its version does not suit its contents")?;
-        let document = upgraded(document)?;
-        let is_in_order = document.tile_tags.is_sorted_by(|p, q| p.area < q.area);
-        require(is_in_order, "the tags of its tiles are out of order")?;
-        let areas = document
-            .areas
-            .iter()
-            .map(|area| outline(area, T::REL_TOL).map(|outline| Some(Arc::new(outline))));
-        let areas = areas.collect::<Result<_, _>>()?;
-        let mut reader = Self { document, rel_tol: T::REL_TOL, areas, terms: Vec::new() };
+        let tile_tags = upgrade(&mut document)?;
+        let mut materials = document.materials.iter().peekable();
+        let area = |(at, area): (u32, &document::Area)| {
+            let outline = outline(area, materials.next_if(|it| it.area == at), T::REL_TOL);
+            outline.map(|outline| Some(Arc::new(outline)))
+        };
+        let areas = (0..).zip(&document.areas).map(area).collect::<Result<_, _>>()?;
+        require(materials.next().is_none(), "its list of materials is out of order")?;
+        let mut reader =
+            Self { document, rel_tol: T::REL_TOL, areas, terms: Vec::new(), tile_tags };
         for at in 0..reader.document.terms.len() {
             let term = &reader.document.terms[at];
             let expression =
@@ -114,19 +118,19 @@ impl Reader {
     }
 
     fn land(&mut self, term: usize) -> Result<TerrainData, Refusal> {
-        let Document { terms, tile_tags: all_tags, .. } = &self.document;
-        let term = &terms[term];
+        let term = &self.document.terms[term];
         let (TermKind::Terrain, [size], &[area]) = (term.0, &term.2[..], &term.3[..]) else {
             return Err(Refusal::Unreadable("it is not a terrain"));
         };
         let outline = found(
             self.areas.get_mut(area as usize).and_then(Option::take).and_then(Arc::into_inner),
         )?;
-        let tags = all_tags.binary_search_by_key(&area, |tags| tags.area).ok();
-        let tile_tags = tags.map(|at| tile_tags(&all_tags[at]).map(Arc::new)).transpose()?;
-        let mut land = TerrainData::with_chunks_of(check::positive("chunk size", size.0)?, outline);
-        land.tile_tags = tile_tags;
-        Ok(land)
+        let outline = match self.tile_tags.get(&area) {
+            Some(tile_tags) => tile_tags.assigned_to(&outline)?,
+            None if outline.has_materials() => outline,
+            None => outline.inferred(&|_| false),
+        };
+        Ok(TerrainData::with_chunks_of(check::positive("chunk size", size.0)?, outline))
     }
 
     fn expression(
@@ -150,13 +154,4 @@ impl Reader {
             places.iter().map(|&at| found(self.terms.get(at as usize).cloned().flatten()));
         Ok(Expression::new(term, operands.collect::<Result<_, _>>()?))
     }
-}
-
-fn tile_tags(tags: &document::TileTags) -> Result<TileTags, Refusal> {
-    let [x, y, width, height] = tags.grid.map(|number| number.0);
-    let size = xy(check::positive("cell width", width)?, check::positive("cell height", height)?);
-    let changes: Vec<_> =
-        tags.changes.iter().map(|&(row, column, tag)| ([row, column], Tag(tag))).collect();
-    require(changes.is_sorted_by(|p, q| p.0 < q.0), "the tags of its tiles are out of order")?;
-    Ok(TileTags::new([check::point("origin", xy(x, y))?, size], &changes))
 }

@@ -4,44 +4,73 @@ use super::document::{self, EdgeKind};
 use super::read_parts::normal;
 use super::refusal::{Refusal, require};
 use crate::arrangement::Input;
-use crate::boundary::{Outline, untangled};
-use crate::edge::{Curve, Kind};
+use crate::boundary::{Outline, half_edges, is_closed, untangled};
+use crate::edge::{Curve, Kind, LabeledCurve};
 use crate::math::float::max;
 use crate::math::tolerance::{FAR, MARGIN, MAX_MAGNITUDE, REL_TOL_F64, tolerance};
-use crate::math::{StableSort, Xy, check, xy};
+use crate::math::{Xy, check, xy};
 use crate::ray::Tag;
 use alloc::vec::Vec;
 
 /// How many tolerances an end may be off its line or circle. Each edit may snap it by the margin.
 const MAX_OFFSET: f64 = MARGIN * MARGIN;
 
-pub(super) fn outline(area: &document::Area, rel_tol: f64) -> Result<Outline, Refusal> {
+pub(super) fn outline(
+    area: &document::Area,
+    materials: Option<&document::Materials>,
+    rel_tol: f64,
+) -> Result<Outline, Refusal> {
     let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
     require(magnitude >= 0.0, "an area's magnitude is negative")?;
-    let curves = area
-        .edges
-        .iter()
-        .map(|edge| curve(edge, magnitude, rel_tol))
-        .collect::<Result<Vec<_>, _>>()?;
-    require(is_closed(&curves), "a boundary does not close")?;
+    let curve = |edge: &document::Edge| curve(edge, magnitude, rel_tol);
+    let check = |curves: &[Curve], beyond: bool| check_boundary(curves, beyond, magnitude, rel_tol);
+    let curves = area.edges.iter().map(curve).collect::<Result<Vec<_>, _>>()?;
+    check(&curves, area.beyond)?;
+    let Some(materials) = materials else {
+        return Ok(Outline::new(curves, area.beyond, rel_tol, magnitude));
+    };
+
+    let mut labeled: Vec<_> = curves.into_iter().map(LabeledCurve::plain).collect();
+    for &[place, material] in &materials.marked {
+        let edge = labeled
+            .get_mut(place as usize)
+            .ok_or(Refusal::Unreadable("a marked edge is missing"))?;
+        edge.left = Tag(material);
+    }
+    for (edge, right) in &materials.borders {
+        require(edge.1 < *right, "a border's materials are out of order")?;
+        labeled.push(LabeledCurve {
+            curve: curve(edge)?,
+            left: Tag(edge.1),
+            right: Some(Tag(*right)),
+        });
+    }
+    // The materials add up to the whole, so if each is sound then no two overlap.
+    let far = area.beyond.then_some(Tag(materials.far));
+    let half_edges = half_edges(&labeled);
+    for curves in half_edges.chunk_by(|p, q| p.tag == q.tag) {
+        check(curves, far == Some(curves[0].tag))?;
+    }
+    let has_far =
+        labeled.is_empty() || far.is_none_or(|far| half_edges.iter().any(|it| it.tag == far));
+    require(has_far, "its far material has no boundary")?;
+    Ok(Outline::of_labeled(labeled, far, rel_tol, magnitude))
+}
+
+fn check_boundary(
+    curves: &[Curve],
+    beyond: bool,
+    magnitude: f64,
+    rel_tol: f64,
+) -> Result<(), Refusal> {
+    require(is_closed(curves), "a boundary does not close")?;
     let tol = tolerance(rel_tol, magnitude);
-    let input = Input { beyond: area.beyond.into(), ..Input::of(&curves, tol, rel_tol) };
+    let input = Input { beyond: beyond.into(), ..Input::of(curves, tol, rel_tol) };
     // An edit may leave edges that cross within the margin, where no query tells them apart.
     require(
         untangled(input, MARGIN * tol).is_ok(),
         "the loops of a boundary cross or run backwards",
-    )?;
-    Ok(Outline::new(curves, area.beyond, rel_tol, magnitude))
-}
-
-/// Whether as many curves start at each vertex as end there.
-fn is_closed(curves: &[Curve]) -> bool {
-    let sorted = |end: fn(&Curve) -> Xy| {
-        let mut ends: Vec<Xy> = curves.iter().map(end).filter(|end| !end.is_far()).collect();
-        ends.stable_sort_by(|p, q| p.order(*q));
-        ends
-    };
-    sorted(|curve| curve.a) == sorted(|curve| curve.b)
+    )
 }
 
 fn curve(

@@ -1,18 +1,20 @@
-//! Version 2 kept velocities, tile tags and long moves among its terms. This moves them to their fields.
+//! Version 2 kept velocities, tile tags and long moves among its terms. This takes them out.
 
-use super::document::{Document, Term, TermKind, TileTags, Version};
+use super::document::{Document, Term, TermKind, Version};
 use super::number::Number;
 use super::read_parts::placement;
-use super::refusal::{Refusal, require};
+use super::refusal::Refusal;
+use super::tile_tags::TileTags;
 use alloc::{collections::BTreeMap, vec::Vec};
 
-pub(super) fn upgraded(mut document: Document) -> Result<Document, Refusal> {
-    if document.version < Version::Three {
-        move_velocities(&mut document)?;
-        move_tile_tags(&mut document)?;
-        move_jumps(&mut document)?;
+/// Returns the tile tags, by the place of their terrain's area.
+pub(super) fn upgrade(document: &mut Document) -> Result<BTreeMap<u32, TileTags>, Refusal> {
+    if document.version >= Version::Three {
+        return Ok(BTreeMap::new());
     }
-    Ok(document)
+    move_velocities(document)?;
+    move_jumps(document)?;
+    take_tile_tags(document)
 }
 
 /// A body's term was wrapped in one that held them.
@@ -36,26 +38,14 @@ fn move_velocities(document: &mut Document) -> Result<(), Refusal> {
 }
 
 /// They followed a terrain's chunk size.
-fn move_tile_tags(document: &mut Document) -> Result<(), Refusal> {
-    const WRONG: &str = "the tags of its tiles are not whole numbers in threes, after a grid";
+fn take_tile_tags(document: &mut Document) -> Result<BTreeMap<u32, TileTags>, Refusal> {
+    let mut all = BTreeMap::new();
     for Term(kind, _, numbers, places) in &mut document.terms {
-        let (TermKind::Terrain, 2.., &[area]) = (*kind, numbers.len(), &places[..]) else {
-            continue;
-        };
-        let numbers = numbers.split_off(1);
-        let (&grid, rest) = numbers.split_first_chunk().ok_or(Refusal::Unreadable(WRONG))?;
-        let (triples, left_over) = rest.as_chunks();
-        require(left_over.is_empty(), WRONG)?;
-        let change = |triple: &[Number; 3]| {
-            let numbers @ [row, column, tag] = triple.map(|number| number.0);
-            let change = (row as i32, column as i32, tag as u32);
-            let is_whole = [change.0.into(), change.1.into(), f64::from(change.2)] == numbers;
-            require(is_whole, WRONG).map(|()| change)
-        };
-        let changes = triples.iter().map(change).collect::<Result<_, _>>()?;
-        document.tile_tags.push(TileTags { area, grid, changes });
+        if let (TermKind::Terrain, 2.., &[area]) = (*kind, numbers.len(), &places[..]) {
+            all.insert(area, TileTags::read(&numbers.split_off(1))?);
+        }
     }
-    Ok(())
+    Ok(all)
 }
 
 /// They were a scene's last terms. Walkers and touches counted them, so each one's number is its stamp.

@@ -5,7 +5,7 @@ use super::number::Number;
 use crate::Error;
 use crate::boundary::Outline;
 use crate::csg::{Expression, Form, Operator, Term};
-use crate::edge::{Curve, Kind};
+use crate::edge::{Curve, Kind, LabeledCurve};
 use crate::math::Scalar;
 use crate::primitive::{Primitive, PrimitiveKind};
 use crate::ray::Tag;
@@ -117,28 +117,33 @@ impl Writer {
     }
 
     fn area(&mut self, kind: TermKind, outline: &Outline, numbers: &[f64]) -> u32 {
-        let areas = &mut self.document.areas;
+        let Document { areas, materials, .. } = &mut self.document;
         let at = *self.areas.entry(outline).or_insert_with(|| {
-            let edges = outline.sorted_curves().iter().map(edge).collect();
+            let at = areas.len() as u32;
+            let labeled = outline.labeled();
+            let (edges, borders) = labeled.split_at(outline.curves().len());
             areas.push(document::Area {
                 beyond: outline.beyond,
                 magnitude: Number(outline.magnitude),
-                edges,
+                edges: edges.iter().map(|it| edge(&it.curve)).collect(),
             });
-            areas.len() as u32 - 1
+            let far = outline.far().unwrap_or_default();
+            if outline.borders().is_some() || edges.is_empty() && far != Tag::default() {
+                let marked = (0..).zip(edges).filter(|(_, it)| it.left != it.curve.tag);
+                let border = |it: &LabeledCurve| Some((edge(&it.curve), it.right?.0));
+                materials.push(document::Materials {
+                    area: at,
+                    far: far.0,
+                    marked: marked.map(|(place, it)| [place, it.left.0]).collect(),
+                    borders: borders.iter().filter_map(border).collect(),
+                });
+            }
+            at
         });
         self.push(kind, Tag::default(), numbers, vec![at])
     }
 
     fn land(&mut self, land: &TerrainData) -> u32 {
-        if let Some(tags) = &land.tile_tags {
-            let [origin, size] = tags.grid;
-            self.document.tile_tags.push(document::TileTags {
-                area: self.document.areas.len() as u32,
-                grid: [origin.x, origin.y, size.x, size.y].map(Number),
-                changes: tags.changes().map(|([row, column], tag)| (row, column, tag.0)).collect(),
-            });
-        }
         self.area(TermKind::Terrain, &land.outline, &[land.chunk_size])
     }
 

@@ -81,10 +81,6 @@ impl<T: Scalar> Grid<T> {
         [floor(offset.x / size.x) as i32, floor(offset.y / size.y) as i32]
     }
 
-    pub(super) fn numbers(&self) -> [Xy; 2] {
-        [wide_xy(self.origin), wide_xy(self.cell_size)]
-    }
-
     /// The point at a column and a row, which need not be whole.
     pub(super) fn point(&self, column: f64, row: f64) -> Xy {
         let size = wide_xy(self.cell_size);
@@ -112,9 +108,14 @@ impl<T: Scalar> Grid<T> {
         Ok(magnitude)
     }
 
+    pub(super) fn check_count([columns, rows]: [usize; 2]) -> Result<(), Error> {
+        check::count("number of cells", columns.max(1).saturating_mul(rows.max(1)), MAX_CELLS)
+            .map(drop)
+    }
+
     /// Checks a number of columns and rows, and returns the magnitude that they reach.
     pub(super) fn check_size(&self, [columns, rows]: [usize; 2]) -> Result<f64, Error> {
-        check::count("number of cells", columns.max(1).saturating_mul(rows.max(1)), MAX_CELLS)?;
+        Self::check_count([columns, rows])?;
         self.check_reach(self.point(columns as f64, rows as f64))
     }
 }

@@ -1,76 +1,88 @@
-//! The outline of a tile map's full cells, traced row by row.
+//! What lies on the lines of a grid, traced cell by cell.
 
-use crate::edge::Curve;
-use crate::math::{Xy, xy};
+use crate::edge::{Curve, LabeledCurve, Material};
+use crate::math::Xy;
+use crate::math::float::min;
 use crate::ray::Tag;
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
+use smallvec::SmallVec;
 
-/// The sides of full cells that face the open, with each straight run as one edge.
-pub(super) struct Runs {
-    pub curves: Vec<Curve>,
-    last_row: Vec<Option<Tag>>,
-    /// The run that is open on each line between columns.
-    upright: Vec<Run>,
+/// A stretch of a cell's side that is solid.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch {
+    pub range: [f64; 2],
+    pub material: Tag,
+    /// Its tag, should it face the open.
+    pub surface: Tag,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Run {
-    start: usize,
-    /// The tag, and whether the solid is on the side with the higher number.
-    side: Option<(Tag, bool)>,
+/// The stretches of one side, in order and apart.
+pub(super) type Side = SmallVec<[Stretch; 1]>;
+
+/// One line between rows or columns. Each straight run between the same two materials becomes one curve.
+#[derive(Clone, Copy)]
+pub(super) struct GridLine {
+    /// A point of it whose other coordinate is zero, and its direction.
+    origin: Xy,
+    direction: Xy,
+    /// Where the present run started, the materials on its left and its right, and its tag.
+    start: f64,
+    run: ([Material; 2], Tag),
 }
 
-impl Run {
-    /// Goes on to the side between two cells at `at`. Returns the run that this ends, if any.
-    fn step(
-        &mut self,
-        at: usize,
-        low: Option<Tag>,
-        high: Option<Tag>,
-    ) -> Option<(usize, Tag, bool)> {
-        let side = low.xor(high).map(|tag| (tag, high.is_some()));
-        if side == self.side {
-            return None;
-        }
-        let ended = core::mem::replace(self, Self { start: at, side });
-        ended.side.map(|(tag, is_high)| (ended.start, tag, is_high))
-    }
-}
-
-impl Runs {
-    pub fn new(columns: usize) -> Self {
-        Self {
-            curves: Vec::new(),
-            last_row: vec![None; columns],
-            upright: vec![Run::default(); columns + 1],
-        }
+impl GridLine {
+    pub fn new(origin: Xy, direction: Xy) -> Self {
+        Self { origin, direction, start: 0.0, run: Default::default() }
     }
 
-    pub fn add_row(
+    /// Goes on between two cells, given their sides on its left and its right.
+    #[inline]
+    pub fn pass(
         &mut self,
-        row: usize,
-        cells: &[Option<Tag>],
-        corner: &dyn Fn(usize, usize) -> Xy,
+        [from, to]: [f64; 2],
+        mut sides: [&[Stretch]; 2],
+        curves: &mut Vec<LabeledCurve>,
     ) {
-        let at = |cells: &[Option<Tag>], column: usize| cells.get(column).copied().flatten();
-        let mut level = Run::default();
-        for column in 0..=cells.len() {
-            let here = at(cells, column);
-            if let Some((start, tag, is_high)) =
-                level.step(column, at(&self.last_row, column), here)
-            {
-                let curve =
-                    Curve::facing(corner(start, row), corner(column, row), xy(0.0, -1.0), tag);
-                self.curves.push(if is_high { curve } else { curve.reversed() });
-            }
-            if let Some((start, tag, is_high)) =
-                self.upright[column].step(row, at(cells, column.wrapping_sub(1)), here)
-            {
-                let curve =
-                    Curve::facing(corner(column, row), corner(column, start), xy(-1.0, 0.0), tag);
-                self.curves.push(if is_high { curve } else { curve.reversed() });
-            }
+        let mut at = from;
+        while at < to {
+            let mut end = to;
+            let here = sides.each_mut().map(|side| {
+                while let [first, rest @ ..] = side
+                    && first.range[1] <= at
+                {
+                    *side = rest;
+                }
+                let first = side.first()?;
+                let has_begun = first.range[0] <= at;
+                end = min(end, first.range[usize::from(has_begun)]);
+                has_begun.then_some(first)
+            });
+            self.begin(at, here, curves);
+            at = end;
         }
-        self.last_row.copy_from_slice(cells);
+    }
+
+    /// Starts a run between two stretches, unless that goes on with the last.
+    #[inline]
+    pub fn begin(
+        &mut self,
+        at: f64,
+        stretches: [Option<&Stretch>; 2],
+        curves: &mut Vec<LabeledCurve>,
+    ) {
+        let materials = stretches.map(|stretch| stretch.map(|it| it.material));
+        let run = match stretches {
+            _ if materials[0] == materials[1] => Default::default(),
+            [Some(open), None] | [None, Some(open)] => (materials, open.surface),
+            _ => (materials, Tag::default()),
+        };
+        if run == self.run {
+            return;
+        }
+        let (materials, tag) = core::mem::replace(&mut self.run, run);
+        let [a, b] = [self.start, at].map(|along| self.origin + self.direction * along);
+        let curve = Curve::facing(a, b, self.direction.right() + Xy::ZERO, tag);
+        curves.extend(LabeledCurve::between(curve, materials).map(|it| it.marked(tag)));
+        self.start = at;
     }
 }

@@ -1,15 +1,16 @@
 //! Tile maps.
 
-use super::runs::Runs;
-use super::{Change, Grid, Terrain, TerrainData, TileTags};
+use super::tile_map::TileMap;
+use super::{Change, Grid, Terrain, TerrainData};
 use crate::Error;
-use crate::boundary::{Boolean, BooleanOp, Outline};
-use crate::csg::{Shape, Solid, from_each_shape};
-use crate::edge::Curve;
-use crate::math::{Aabb, Placement, Scalar, Xy};
+use crate::boundary::{Layers, Operation, Outline};
+use crate::csg::{Form, Shape, Solid, from_each_shape};
+use crate::edge::{Curve, Kind, LabeledCurve};
+use crate::math::tolerance::tolerance;
+use crate::math::{Aabb, Placement, Scalar, Xy, xy};
 use crate::primitive::{Obb, Primitive};
 use crate::ray::Tag;
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::vec::Vec;
 
 const CELLS_TO_A_CHUNK: f64 = 32.0;
 
@@ -19,10 +20,10 @@ const CELLS_TO_A_CHUNK: f64 = 32.0;
 pub enum Tile<T: Scalar = f32> {
     /// Nothing.
     Empty,
-    /// The whole cell, whose edges have a tag.
+    /// The whole cell, of one material.
     Full(Tag),
     /// A shape, such as a ramp or a quarter pipe. Its origin is put at the cell's smallest corner,
-    /// and it is clipped to the cell.
+    /// and it is clipped to the cell. Its tags are its materials.
     Shape(Shape<T>),
 }
 
@@ -61,55 +62,28 @@ impl<T: Scalar> Terrain<T> {
     ///
     /// # Errors
     /// If the map is past a [limit](crate#limits), or as for [`Terrain::fill`].
-    pub fn from_tiles<Filling: Into<Tile<T>>>(
+    pub fn from_tiles<Content: Into<Tile<T>>>(
         grid: Grid<T>,
         [columns, rows]: [usize; 2],
-        mut tile: impl FnMut([usize; 2]) -> Filling,
+        mut tile: impl FnMut([usize; 2]) -> Content,
     ) -> Result<Self, Error> {
         let magnitude = grid.check_size([columns, rows])?;
-        let (mut runs, mut shaped) = (Runs::new(columns), Vec::new());
-        let (mut cells, mut changes) = (vec![None; columns], Vec::new());
-        for row in 0..=rows {
-            let mut last = Tag::default();
-            for column in 0..=columns {
-                let (place, mut tag) = ([column as i32, row as i32], Tag::default());
-                let tile = if row < rows && column < columns {
-                    tile([column, row]).into()
-                } else {
-                    Tile::Empty
-                };
-                if let Some(cell) = cells.get_mut(column) {
-                    *cell = if let Tile::Full(tag) = tile { Some(tag) } else { None };
-                    tag = cell.unwrap_or(tag);
-                }
-                if let Tile::Shape(shape) = tile {
-                    let area = clipped(shape.form.solid(), grid.cell_aabb(place), T::REL_TOL)?;
-                    tag = first_tag(&area);
-                    shaped.push(area);
-                }
-                changes.extend(
-                    (core::mem::replace(&mut last, tag) != tag)
-                        .then_some(([place[1], place[0]], tag)),
-                );
+        let corner = |column: usize, row: usize| grid.point(column as f64, row as f64);
+        let mut map = TileMap::new(&corner, columns, T::REL_TOL, magnitude);
+        for row in 0..rows {
+            for column in 0..columns {
+                let cell = Aabb { min: corner(column, row), max: corner(column + 1, row + 1) };
+                map.add(column, cell, &tile([column, row]).into().filling())?;
             }
-            runs.add_row(row, &cells, &|column, row| grid.point(column as f64, row as f64));
         }
-        let chunk_size = CELLS_TO_A_CHUNK * grid.cell_size().x.widen();
-        let mut land = TerrainData::with_chunks_of(
-            chunk_size,
-            Outline::new(runs.curves, false, T::REL_TOL, magnitude),
-        );
-        for area in &shaped {
-            land.apply_boolean(Solid::Area(area), BooleanOp::Union)?;
-        }
-        let tags = || Arc::new(TileTags::new(grid.numbers(), &changes));
-        land.tile_tags = (!changes.is_empty()).then(tags);
-        Ok(Self::wrap(land))
+        let outline = map.finish(corner(0, rows).y);
+        Ok(Self::wrap(TerrainData::with_chunks_of(
+            CELLS_TO_A_CHUNK * grid.cell_size().x.widen(),
+            outline,
+        )))
     }
 
-    /// Replaces what is in one cell of a grid. The cell may lie outside the first map. Sides of
-    /// its neighbours that this lays bare have the tags of their tiles, as those were last set. A terrain
-    /// remembers them for one grid: the first on which a tile has a tag.
+    /// Replaces what is in one cell of a grid. The cell may lie outside the first map.
     ///
     /// # Errors
     /// If the cell is past a [limit](crate#limits), or as for [`Terrain::fill`]. The terrain is
@@ -120,64 +94,99 @@ impl<T: Scalar> Terrain<T> {
         cell: impl Into<[i32; 2]>,
         tile: impl Into<Tile<T>>,
     ) -> Result<Change<T>, Error> {
-        let (place @ [column, row], land) = (cell.into(), &mut self.land);
-        let cell = grid.cell_aabb(place);
+        let cell = grid.cell_aabb(cell.into());
         grid.check_reach(cell.min.abs().max(cell.max.abs()))?;
-        let is_on_grid = land.tile_tags.as_ref().is_none_or(|tags| tags.grid == grid.numbers());
-        let beside = |way: Xy| {
-            let tags = land.tile_tags.as_ref().filter(|_| is_on_grid)?;
-            Some(tags.get([column.checked_add(way.x as i32)?, row.checked_add(way.y as i32)?]))
-        };
-        let hole = block(cell, T::REL_TOL, |way| beside(way).unwrap_or_default());
-        let filling = match tile.into() {
-            Tile::Empty => Outline::empty(T::REL_TOL),
-            Tile::Full(tag) => block(cell, T::REL_TOL, |_| tag),
-            Tile::Shape(shape) => clipped(shape.form.solid(), cell, T::REL_TOL)?,
-        };
-        let (changed, tag) = (land.replace(&hole, &filling)?, first_tag(&filling));
-        if is_on_grid && (land.tile_tags.is_some() || tag != Tag::default()) {
-            let blank = || Arc::new(TileTags::new(grid.numbers(), &[]));
-            Arc::make_mut(land.tile_tags.get_or_insert_with(blank)).set(place, tag);
+        let mut labeled = Vec::new();
+        let tol = tolerance(T::REL_TOL, cell.magnitude());
+        match tile.into().filling() {
+            Filling::Empty => {}
+            Filling::Full(tag) => labeled.extend(square(cell, tag).map(LabeledCurve::plain)),
+            Filling::Shape(form) => {
+                place_in_cell(form.solid(), cell, [T::REL_TOL, tol], &mut labeled)?
+            }
         }
-        Ok(Change::new(changed, land))
+        let changed = self.land.replace(cell, labeled)?;
+        Ok(Change::new(changed, &self.land))
     }
 }
 
-/// A cell's square. `tag` gives that of the side with a normal.
-fn block(cell: Aabb, rel_tol: f64, tag: impl Fn(Xy) -> Tag) -> Outline {
-    Primitive::Obb(Obb::upright(cell)).as_clip(Tag::default(), 0.0, |clip| {
-        let sides = clip.curves.iter().map(|side| Curve { tag: tag(side.pole), ..*side });
-        Outline::new(sides.collect(), false, rel_tol, clip.magnitude)
-    })
+/// A tile apart from its scalar.
+pub(super) enum Filling {
+    Empty,
+    Full(Tag),
+    Shape(Form),
 }
 
-fn first_tag(area: &Outline) -> Tag {
-    area.curves().iter().min_by(|p, q| p.order(q)).map_or(Tag::default(), |curve| curve.tag)
+impl<T: Scalar> Tile<T> {
+    fn filling(self) -> Filling {
+        match self {
+            Self::Empty => Filling::Empty,
+            Self::Full(tag) => Filling::Full(tag),
+            Self::Shape(shape) => Filling::Shape(shape.form),
+        }
+    }
 }
 
 impl TerrainData {
-    /// Carves and then fills, as one edit.
-    fn replace(&mut self, cell: &Outline, filling: &Outline) -> Result<Aabb, Error> {
-        let (beyond, magnitude) = (self.outline.beyond, self.outline.magnitude);
-        let (carve, carved) = self.apply_boolean(Solid::Area(cell), BooleanOp::Difference)?;
-        let (fill, filled) =
-            self.apply_boolean(Solid::Area(filling), BooleanOp::Union).inspect_err(|_| {
-                self.apply(&carve.undone(&self.outline, beyond, magnitude));
-            })?;
-        let undoes = |a: &[(u32, Curve)], b: &[Curve]| a.iter().map(|(_, curve)| curve).eq(b);
-        let is_same = undoes(&carve.removed, &fill.added) && undoes(&fill.removed, &carve.added);
-        Ok(if is_same { Aabb::EMPTY } else { carved.union(filled) })
+    /// Puts some curves, which close up within a box, in place of all that is there.
+    pub(super) fn replace(
+        &mut self,
+        bounds: Aabb,
+        labeled: Vec<LabeledCurve>,
+    ) -> Result<Aabb, Error> {
+        let mut layers = Layers::default();
+        layers.push_labeled(
+            square(bounds, Tag::default()).map(LabeledCurve::plain),
+            None,
+            bounds.magnitude(),
+        );
+        layers.push_labeled(labeled, None, bounds.magnitude());
+        let edit = self.outline.plan_layers(Operation::Replace, &layers)?;
+        Ok(self.apply(&edit))
     }
 }
 
-/// A tile's shape, put in its cell and clipped to it. The cut edges take the shape's first tag.
-fn clipped(shape: Solid<'_>, cell: Aabb, rel_tol: f64) -> Result<Outline, Error> {
+/// The sides of a box, with its corners exactly.
+pub(crate) fn square(Aabb { min, max }: Aabb, tag: Tag) -> [Curve; 4] {
+    let corners = [min, xy(max.x, min.y), max, xy(min.x, max.y)];
+    let normals = [xy(0.0, -1.0), xy(1.0, 0.0), xy(0.0, 1.0), xy(-1.0, 0.0)];
+    core::array::from_fn(|at| Curve::facing(corners[at], corners[(at + 1) % 4], normals[at], tag))
+}
+
+/// Adds the curves of a tile's shape, put in its cell and clipped to it. Ends that are within `tol` of a side of
+/// the cell are put on it.
+pub(super) fn place_in_cell(
+    shape: Solid<'_>,
+    cell: Aabb,
+    [rel_tol, tol]: [f64; 2],
+    labeled: &mut Vec<LabeledCurve>,
+) -> Result<(), Error> {
+    let own_cell = Aabb { min: Xy::ZERO, max: cell.max - cell.min };
     let frame = Placement { shift: cell.min, ..Placement::IDENTITY }.frame();
-    let mut outline = TerrainData::new(shape, rel_tol)?.outline.placed(&frame);
-    let square = block(cell, rel_tol, |_| first_tag(&outline));
-    let patch = square
-        .as_clip(|clip| outline.plan(&Boolean::new(clip, BooleanOp::Intersection)))
-        .checked()?;
-    outline.apply(&patch);
-    Ok(outline)
+    let onto = |value: f64, sides: [f64; 2]| {
+        sides.into_iter().find(|side| (side - value).abs() <= tol).unwrap_or(value)
+    };
+    let end =
+        |end: Xy| xy(onto(end.x, [cell.min.x, cell.max.x]), onto(end.y, [cell.min.y, cell.max.y]));
+    let mut add = |area: &Outline| {
+        for it in area.each_labeled().filter(|it| !it.curve.is_wall()) {
+            let placed = it.curve.placed(&frame);
+            let curve = Curve { a: end(placed.a), b: end(placed.b), ..placed };
+            if curve.a != curve.b || curve.kind == Kind::MajorArc {
+                labeled.push(LabeledCurve { curve, ..it });
+            }
+        }
+    };
+    shape.with_area(rel_tol, |area| {
+        let room = own_cell.grown(tol);
+        if room.union(area.bounds()) == room {
+            add(area);
+            return Ok(());
+        }
+        let mut clipped = area.without_walls();
+        let block = Solid::Primitive(Primitive::Obb(Obb::upright(own_cell)), Tag::default());
+        clipped.apply_edit(&block.plan_on(&clipped, Operation::Clip)?);
+        add(&clipped);
+        Ok(())
+    })?
 }

@@ -1,7 +1,7 @@
 //! The mesh of one chunk.
 
 use super::{Chunk, Terrain, TerrainData};
-use crate::boundary::Mesh;
+use crate::boundary::{ClipShape, Mesh};
 use crate::edge::Curve;
 use crate::math::float::max;
 use crate::math::tolerance::{MAX_COORDINATE, noise, tolerance};
@@ -14,19 +14,38 @@ impl<T: Scalar> Terrain<T> {
     /// Triangles for one chunk, whose sides stay within `error` of the arcs. Those of neighbouring
     /// chunks meet without cracks. The cost follows the edges in this chunk.
     pub fn triangles(&self, chunk: Chunk, error: T) -> Mesh<T> {
-        Mesh::of_curves(&self.land.excerpt(chunk), error.widen())
+        let outline = &self.land.outline;
+        let mut curves = self.land.excerpt(chunk, |clip| outline.excerpt(clip));
+        self.land.end_on_sides(chunk, &mut curves.iter_mut());
+        Mesh::of_curves(&curves, error.widen())
+    }
+
+    /// The same as one mesh for each material in the chunk, in the order of the tags. There is no crack between those.
+    pub fn triangles_by_material(&self, chunk: Chunk, error: T) -> Vec<(Tag, Mesh<T>)> {
+        let outline = &self.land.outline;
+        let mut labeled = self.land.excerpt(chunk, |clip| outline.labeled_excerpt(clip));
+        self.land.end_on_sides(chunk, &mut labeled.iter_mut().map(|it| &mut it.curve));
+        Mesh::of_each_material(&labeled, error.widen())
     }
 }
 
 impl TerrainData {
-    fn excerpt(&self, chunk: Chunk) -> Vec<Curve> {
-        let (bounds, outline) = (chunk.aabb(self.chunk_size), &self.outline);
-        if bounds.magnitude() > 8.0 * MAX_COORDINATE || !bounds.meets(&outline.bounds()) {
+    fn excerpt<Item>(
+        &self,
+        chunk: Chunk,
+        cut_out: impl FnOnce(ClipShape<'_>) -> Vec<Item>,
+    ) -> Vec<Item> {
+        let bounds = chunk.aabb(self.chunk_size);
+        if bounds.magnitude() > 8.0 * MAX_COORDINATE || !bounds.meets(&self.outline.bounds()) {
             return Vec::new();
         }
-        let block = Primitive::Obb(Obb::upright(bounds));
-        let curves = block.as_clip(Tag::default(), 0.0, |clip| outline.excerpt(clip));
-        // Where an edge was cut, it ends exactly on the border, as its other part does next door.
+        Primitive::Obb(Obb::upright(bounds)).as_clip(Tag::default(), 0.0, cut_out)
+    }
+
+    /// Where a curve was cut, it ends exactly on the chunk's side, as its other part does next door.
+    fn end_on_sides(&self, chunk: Chunk, curves: &mut dyn Iterator<Item = &mut Curve>) {
+        let bounds = chunk.aabb(self.chunk_size);
+        let outline = &self.outline;
         let near = 4.0
             * noise(
                 tolerance(outline.rel_tol, max(outline.magnitude, bounds.magnitude())),
@@ -38,9 +57,8 @@ impl TerrainData {
         let end = |end: Xy| {
             xy(onto(end.x, [bounds.min.x, bounds.max.x]), onto(end.y, [bounds.min.y, bounds.max.y]))
         };
-        curves
-            .into_iter()
-            .map(|curve| Curve { a: end(curve.a), b: end(curve.b), ..curve })
-            .collect()
+        for curve in curves {
+            [curve.a, curve.b] = [curve.a, curve.b].map(end);
+        }
     }
 }

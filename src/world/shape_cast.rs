@@ -133,7 +133,6 @@ impl ShapeQuery<'_> {
             }
             true
         });
-        self.inner_walls(&mut try_curve);
         let length = cast.first.as_ref().map_or(length, |hit| hit.contact.surface.distance);
         SubStep { end: path.at(length), length, hit: cast.first }
     }
@@ -174,12 +173,6 @@ impl ShapeQuery<'_> {
             length,
             hit: None,
         })
-    }
-
-    fn inner_walls(&self, visit: &mut dyn FnMut(&Placed<'_>, &Curve)) {
-        for (id, wall) in self.one_way.map_or(&[][..], |one_way| one_way.inner_walls()) {
-            self.world.body(id.slot).inspect(|body| visit(body, wall));
-        }
     }
 }
 
@@ -223,11 +216,6 @@ impl<'a> Cast<'a> {
                 min(self.length, self.too_deep)
             },
         );
-        if query.one_way.is_some() {
-            query.inner_walls(&mut |body, wall| {
-                self.try_curve(line, body, &query.inset(body, CORNER_DEPTH), wall)
-            });
-        }
     }
 
     /// Deals with a body by the fast path, if that can tell.

@@ -22,11 +22,10 @@ pub(super) const MIN_FACING: f64 = 1e-3;
 
 /// A walker's own one-way surfaces, and its rules for those and for one-way bodies.
 pub(crate) trait OneWay {
-    fn covers(&self, layers: u32, tag: Tag) -> bool;
+    /// With no tag, whether all of a body on these layers is one-way.
+    fn covers(&self, layers: u32, tag: Option<Tag>) -> bool;
     /// Whether a one-way surface that is met from outside stops a cast.
     fn stops(&self, body: &Placed<'_>, hit: &CastHit) -> bool;
-    /// The walls between the covered parts of a body and the rest, which its boundary lacks.
-    fn inner_walls(&self) -> &[(BodyId, Curve)];
 }
 
 #[derive(Clone)]
@@ -133,7 +132,7 @@ impl<'a> ShapeQuery<'a> {
     #[inline(always)]
     pub fn is_solid(&self, body: &Placed<'_>, tag: Tag) -> bool {
         body.one_way.is_none()
-            && self.one_way.is_none_or(|one_way| !one_way.covers(body.layers, tag))
+            && self.one_way.is_none_or(|one_way| !one_way.covers(body.layers, Some(tag)))
     }
 
     /// Whether a hit counts, by the filter and by the rules for one-way surfaces.
@@ -189,13 +188,16 @@ impl<'a> ShapeQuery<'a> {
     /// Whether the shape's centre is in a solid part of a body. On a seam it is in both tiles.
     pub(super) fn is_buried(&self, body: &Placed<'_>, position: Xy) -> bool {
         let center = position + self.shape.center;
-        let holds = match body.solid {
-            Solid::Primitive(it, _) => it.height(center) <= 0.0 && it.as_wall(0.0).is_none(),
-            _ => body.holds(center),
+        // The one-way materials of any but a primitive are left out of it.
+        let (holds, tag) = match body.solid {
+            Solid::Primitive(it, tag) => {
+                (it.height(center) <= 0.0 && it.as_wall(0.0).is_none(), Some(tag))
+            }
+            _ => (body.holds(center), None),
         };
         holds
             && body.one_way.is_none()
-            && (self.one_way.is_none() || self.is_solid(body, overlap_at(body, center).surface.tag))
+            && self.one_way.is_none_or(|it| !it.covers(body.layers, tag))
     }
 
     /// Whether a body is in the straight way between two places (rule 11). A solid that holds the

@@ -92,7 +92,7 @@ impl TouchTracker {
         let lasts = |pair @ (a, b): Pair| {
             world.shows_pair(pair)
                 && rule.order(bodies, a.slot, b.slot) == Some([a.slot, b.slot])
-                && rule.holds(bodies, a.slot, b.slot)
+                && rule.holds_in(world, pair)
         };
         core::mem::swap(current, before);
         current.clear();

@@ -13,6 +13,7 @@ mod balls;
 mod crowds;
 mod grenades;
 mod levels;
+mod materials;
 mod movers;
 mod moving_walls;
 mod pinball;

@@ -6,22 +6,34 @@ use crate::real::*;
 use carve2d::prelude::*;
 use std::collections::VecDeque;
 
-const SIZE: [f64; 2] = [400.0, 200.0];
+pub const SIZE: [f64; 2] = [400.0, 200.0];
 
-struct Digger {
-    rng: Rng,
-    land: Terrain,
+pub struct Digger {
+    pub rng: Rng,
+    pub land: Terrain,
     /// The newest edits, each with whether it was a fill.
     history: VecDeque<(Shape, bool)>,
     last: Circle,
 }
 
 impl Digger {
-    fn point(&mut self) -> Vector {
+    pub fn new() -> Self {
+        let seed = std::env::var("CARVE2D_SEED").map_or(5, |seed| seed.parse().unwrap());
+        let land = Terrain::new(Rect::from_corners([0.0; 2], pair::<f32>(SIZE)).unwrap()).unwrap();
+        Self {
+            rng: Rng(seed),
+            land,
+            history: VecDeque::new(),
+            last: Circle::from_radius(3.0).unwrap(),
+        }
+    }
+
+    pub fn point(&mut self) -> Vector {
         Vector::new(self.rng.range(0.0, SIZE[0]), self.rng.range(0.0, SIZE[1]))
     }
 
-    fn brush(&mut self) -> Shape {
+    /// It is often a near twin of the last, or tangent to a surface or flush with it.
+    pub fn brush(&mut self) -> Shape {
         let (point, radius, way) =
             (self.point(), self.rng.range(2.0, 9.0), heading(self.rng.range(0.0, 6.3)));
         let (last, last_radius) = (vector(self.last.center()), f64::from(self.last.radius()));
@@ -73,8 +85,8 @@ impl Digger {
     }
 
     fn edit(&mut self, number: usize) {
-        let (brush, is_fill) =
-            (self.brush().tagged(self.rng.below(2) as u32), self.rng.chance(0.5));
+        let brush = self.brush();
+        let is_fill = self.rng.chance(0.5);
         let result = if is_fill { self.land.fill(&brush) } else { self.land.carve(&brush) };
         assert!(result.is_ok(), "edit {number}: {result:?} for {brush:?}");
         self.history.push_front((brush, is_fill));
@@ -123,14 +135,7 @@ impl Digger {
 
 #[test]
 fn mixed_edits_never_fail_or_leak() {
-    let seed = std::env::var("CARVE2D_SEED").map_or(5, |seed| seed.parse().unwrap());
-    let land = Terrain::new(Rect::from_corners([0.0; 2], pair::<f32>(SIZE)).unwrap()).unwrap();
-    let mut digger = Digger {
-        rng: Rng(seed),
-        land,
-        history: VecDeque::new(),
-        last: Circle::from_radius(3.0).unwrap(),
-    };
+    let mut digger = Digger::new();
     let mut most_edges = 0;
     for number in 1..=count(1_000_000) {
         digger.edit(number);

@@ -59,8 +59,16 @@ fn signed(mut document: Value) -> Value {
         [one(&it["slot"]), option(&it["group"]), option(&it["one_way"]), one(&it["is_walker"])]
             .concat()
     };
-    let tile_tags =
-        |it: &Value| [one(&it["area"]), array(&it["grid"]), list(&it["changes"], array)].concat();
+    let border = |it: &Value| [edge(&it[0]), one(&it[1])].concat();
+    let materials = |it: &Value| {
+        [
+            one(&it["area"]),
+            one(&it["far"]),
+            list(&it["marked"], array),
+            list(&it["borders"], border),
+        ]
+        .concat()
+    };
     let words = [
         one(&document["version"]),
         one(&document["bits"]),
@@ -75,7 +83,7 @@ fn signed(mut document: Value) -> Value {
         one(&document["last_step"]),
         list(&document["appearances"], array),
         list(&document["moves"], flat),
-        list(&document["tile_tags"], tile_tags),
+        list(&document["materials"], materials),
     ];
     let bytes = words.concat().into_iter().flat_map(u64::to_le_bytes);
     let hash = bytes
@@ -121,7 +129,11 @@ fn bad_details_of_bodies_are_refused() {
         ("/last_step", json!("-1"), "negative"),
         ("/moves/0/2/0", json!("NaN"), "not finite"),
         ("/moves/0/2/2", json!("inf"), "not finite"),
-        ("/tile_tags/0/grid/2", json!("0"), "cell width"),
+        ("/materials/0/area", json!(99), "out of order"),
+        ("/materials/0/marked", json!([[99999, 1]]), "missing"),
+        ("/materials/0/marked", json!([[0, 77]]), "does not close"),
+        ("/materials/0/borders/0/1", json!(77), "does not close"),
+        ("/materials/0/borders/0/1", json!(0), "out of order"),
         ("/terms/0/2", json!(["64", "0", "0", "1", "1"]), "version"),
     ] {
         let geometry = with(framed["geometry"].clone(), path, value);

@@ -53,15 +53,12 @@ impl Controller {
         if !state.is_valid {
             return Outcome::default();
         }
+        let filter = self.settings.tag_filter(world);
+        let world = &World { tags: filter.as_ref().or(world.tags), ..*world };
         let query = ShapeQuery::new(world, shape, state.position);
         self.recall(&query, state.position);
         let Self { settings, memory } = self;
-        let mut platforms =
-            OneWayRules { settings, drop: memory.drop, inner_walls: Default::default() };
-        if !settings.one_way_tags.is_empty() {
-            let reach = state.velocity.length() * state.time + 4.0 * shape.outer_radius;
-            platforms.find_inner_walls(world, shape.bounds(state.position).grown(reach));
-        }
+        let platforms = OneWayRules { settings, drop: memory.drop };
         let mut query = ShapeQuery { one_way: Some(&platforms), ..query };
 
         state.position = memory.footing(&query, settings, state.position).unwrap_or(state.position);
@@ -112,7 +109,8 @@ impl Controller {
         }
         let is_one_way = |id: BodyId| query.body(id).is_some_and(|body| body.one_way.is_some());
         let lets_go = |it: &mut Ground| {
-            wants_to_drop && (self.settings.is_one_way(it.layers, it.tag) || is_one_way(it.body))
+            wants_to_drop
+                && (self.settings.is_one_way(it.layers, Some(it.tag)) || is_one_way(it.body))
         };
         if let Some(Ground { body, foot, normal, tol, .. }) = memory.ground.take_if(lets_go) {
             let thickness = 0.25 * shape.inner_radius + MARGIN * tol;
@@ -126,8 +124,9 @@ impl Controller {
     }
 
     pub fn fits(&self, world: &World<'_>, shape: &ConvexShape, position: Xy) -> bool {
-        let platforms =
-            OneWayRules { settings: &self.settings, drop: None, inner_walls: Default::default() };
+        let platforms = OneWayRules { settings: &self.settings, drop: None };
+        let filter = self.settings.tag_filter(world);
+        let world = &World { tags: filter.as_ref().or(world.tags), ..*world };
         let query =
             ShapeQuery { one_way: Some(&platforms), ..ShapeQuery::new(world, shape, position) };
         let memory = &self.memory;

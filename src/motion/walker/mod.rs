@@ -102,10 +102,8 @@ impl<T: Scalar> Walker<T> {
         self
     }
 
-    /// Makes the surfaces with these tags one-way platforms, such as some tiles of a tile map.
-    ///
-    /// A terrain keeps only its boundary. So keep such tiles one deep, with open space below them
-    /// or to both sides: one that is sunk in the ground is taken to reach right through it.
+    /// Makes these [materials](crate#materials) one-way platforms, such as some tiles of a tile map. Feet land on
+    /// their upper surfaces, and otherwise they are as open space.
     #[must_use]
     pub fn one_way_tags(mut self, tags: impl IntoIterator<Item = impl Into<Tag>>) -> Self {
         self.controller.settings.one_way_tags = tags.into_iter().map(Into::into).collect();

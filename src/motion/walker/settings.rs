@@ -1,11 +1,12 @@
 //! A character controller's settings.
 
 use crate::Error;
+use crate::boundary::TagFilter;
 use crate::collide::ConvexShape;
 use crate::math::float::{cos, min};
 use crate::math::{Xy, check, xy};
 use crate::ray::Tag;
-use crate::world::PushLimits;
+use crate::world::{PushLimits, World};
 use core::f64::consts::FRAC_PI_2;
 use smallvec::SmallVec;
 
@@ -51,8 +52,17 @@ impl Settings {
         normal.dot(self.up).abs() < self.min_cos
     }
 
-    pub fn is_one_way(&self, layers: u32, tag: Tag) -> bool {
-        layers & self.one_way_layers != 0 || self.one_way_tags.contains(&tag)
+    pub fn is_one_way(&self, layers: u32, tag: Option<Tag>) -> bool {
+        layers & self.one_way_layers != 0 || tag.is_some_and(|tag| self.one_way_tags.contains(&tag))
+    }
+
+    /// The materials of a world as the walker sees them, unless it has none that are one-way.
+    pub fn tag_filter(&self, world: &World<'_>) -> Option<TagFilter> {
+        let filter = || TagFilter {
+            one_way: self.one_way_tags.clone(),
+            ..world.tags.cloned().unwrap_or_default()
+        };
+        (!self.one_way_tags.is_empty()).then(filter)
     }
 
     pub fn push_limits(&self, shape: &ConvexShape) -> PushLimits {

@@ -98,13 +98,17 @@ impl PairFinder {
         }
         self.seen = Some((bodies.changes.bookmark(), selection));
         let is_narrowed = world.filter.is_some()
+            || world.tags.is_some()
             || !except.is_empty()
             || selection.met_by.is_some()
             || !bodies.properties.is_empty();
         self.shown = is_narrowed.then(|| {
             let mut shown = self.shown.take().unwrap_or_default();
             shown.clear();
-            shown.extend(self.found.iter().filter(|&&pair| world.shows_pair(pair)));
+            let is_shown = |&&pair: &&Pair| {
+                world.shows_pair(pair) && (world.tags.is_none() || self.rule.holds_in(world, pair))
+            };
+            shown.extend(self.found.iter().filter(is_shown));
             shown
         });
     }

@@ -1,7 +1,9 @@
 //! Which pairs are wanted, and the exact test of one.
 
+use super::Pair;
 use crate::index::CollisionFilter;
-use crate::scene::Bodies;
+use crate::scene::{Bodies, Placed};
+use crate::world::World;
 use crate::world::contact::is_nearer;
 use crate::world::overlap::{overlap, tolerance_between};
 use core::hint::select_unpredictable;
@@ -42,10 +44,20 @@ impl PairRule {
         let (Some(first), Some(second)) = (bodies.solid(a.min(b)), bodies.solid(a.max(b))) else {
             return false;
         };
-        let tol = tolerance_between(&first, &second);
+        self.are_near(&first, &second)
+    }
+
+    /// The same for what a view shows of two bodies.
+    pub fn holds_in(&self, world: &World<'_>, (a, b): Pair) -> bool {
+        let bodies = world.body_of(a.min(b)).zip(world.body_of(a.max(b)));
+        bodies.is_some_and(|(first, second)| self.are_near(&first, &second))
+    }
+
+    fn are_near(&self, first: &Placed<'_>, second: &Placed<'_>) -> bool {
+        let tol = tolerance_between(first, second);
         match self.margin + self.tolerances * tol {
-            0.0 => overlap(&first, &second, tol),
-            distance => is_nearer(&first, &second, distance, tol),
+            0.0 => overlap(first, second, tol),
+            distance => is_nearer(first, second, distance, tol),
         }
     }
 }

@@ -1,0 +1,77 @@
+//! Materials for an area that has only the tags of its edges: an offset, or what an earlier format stored.
+
+use super::{Layers, Operation};
+use crate::boundary::Outline;
+use crate::boundary::loops::Rings;
+use crate::edge::{Curve, LabeledCurve};
+use crate::math::tolerance::MARGIN;
+use crate::math::{Line, StableSort};
+use crate::ray::Tag;
+use alloc::{collections::BTreeMap, vec::Vec};
+
+impl Outline {
+    /// Each island is of the tag that most of its outer loop has. A slab with another tag on both faces, such as
+    /// a plank, is of that. Every edge keeps its tag. An island that has any edge whose material the caller
+    /// knows is otherwise left as 0.
+    pub fn inferred(&self, is_known: &dyn Fn(&Curve) -> bool) -> Self {
+        let (islands, island_of) = self.islands();
+        let material = |island: &Rings| {
+            let mut all = island.outer.iter().chain(&island.holes);
+            let is_any_known = all.clone().flatten().any(is_known);
+            all.next().filter(|_| !is_any_known).map_or(Tag::default(), |ring| commonest_tag(ring))
+        };
+        let materials: Vec<Tag> = islands.iter().map(material).collect();
+        let labeled = |(&curve, &island): (&Curve, &usize)| LabeledCurve {
+            curve,
+            left: materials.get(island).copied().unwrap_or(curve.tag),
+            right: None,
+        };
+        let mut labeled: Vec<_> = self.curves().iter().zip(&island_of).map(labeled).collect();
+        labeled.stable_sort_by(|p, q| p.curve.order(&q.curve));
+
+        let mut slabs = Layers::default();
+        let mut has_slabs = false;
+        for LabeledCurve { curve, left, .. } in &labeled {
+            if ![*left, Tag::default()].contains(&curve.tag)
+                && !is_known(curve)
+                && let Some(slab) = self.slab_behind(curve)
+            {
+                slabs.push_labeled(slab.into_iter().map(LabeledCurve::plain), None, self.magnitude);
+                has_slabs = true;
+            }
+        }
+        let far =
+            islands.iter().zip(&materials).find(|(island, _)| island.beyond).map(|(_, &tag)| tag);
+        let mut area = Self::of_labeled(labeled, far, self.rel_tol, self.magnitude);
+        // Should the sweep fail, the islands' materials are as good a guess as there is.
+        if has_slabs && let Ok(edit) = area.plan_layers(Operation::Assign, &slabs) {
+            area.apply_edit(&edit);
+        }
+        area
+    }
+
+    /// The box from a straight edge to the far side of the solid, if that has the same tag and is no further
+    /// away than the edge is long.
+    fn slab_behind(&self, edge: &Curve) -> Option<Vec<Curve>> {
+        if edge.is_arc() || edge.is_wall() || edge.is_endless() {
+            return None;
+        }
+        let inward = -edge.pole;
+        let start = edge.midpoint() + inward * (MARGIN * self.tol());
+        let (distance, place) =
+            self.first_exit(Line { origin: start, direction: inward }, |_| true)?;
+        let depth = distance + MARGIN * self.tol();
+        let is_slab = self.curves()[place].tag == edge.tag && distance <= edge.length();
+        let corners = [edge.a, edge.b, edge.b + inward * depth, edge.a + inward * depth];
+        is_slab.then(|| Curve::ring(&corners).map(|side| Curve { tag: edge.tag, ..side }).collect())
+    }
+}
+
+/// The tag that the greatest length of a loop has.
+fn commonest_tag(ring: &[Curve]) -> Tag {
+    let mut lengths = BTreeMap::<Tag, f64>::new();
+    for curve in ring {
+        *lengths.entry(curve.tag).or_default() += curve.length();
+    }
+    lengths.into_iter().max_by(|p, q| p.1.total_cmp(&q.1)).map_or(Tag::default(), |(tag, _)| tag)
+}

@@ -1,0 +1,281 @@
+//! What an area is made of.
+//!
+//! Each edge of an outline knows the material behind it. The *borders* between materials have a store and an
+//! index of their own, so a query of the outline never meets them. Edges and borders share their vertices
+//! bit for bit, and those of each material close up.
+
+mod infer;
+mod islands;
+mod layers;
+mod overlay;
+mod part;
+
+pub(crate) use layers::Layers;
+pub(crate) use overlay::{Edit, Operation};
+pub(crate) use part::{Part, TagFilter};
+
+use super::{Outline, area_and_centroid};
+use crate::arrangement::{Counts, Label, key_of};
+use crate::edge::{Curve, LabeledCurve, Material};
+use crate::history::Checksum;
+use crate::index::SweptBox;
+use crate::math::float::min;
+use crate::math::{Aabb, Frame, Line, StableSort, Xy};
+use crate::ray::Tag;
+use alloc::{boxed::Box, vec::Vec};
+use once_cell::race::OnceBox;
+
+#[derive(Clone, Debug)]
+pub(super) enum Materials {
+    /// All is of one, and so is every edge.
+    One(Tag),
+    /// `far` is that far off in the direction [`Xy::ASKEW`], if the solid goes on there.
+    Many { borders: Box<Outline>, far: Tag },
+    /// The edges have several tags, and nothing else is known. This is what they [suggest](infer).
+    Unknown(OnceBox<Outline>),
+}
+
+impl Materials {
+    pub fn of_edges(curves: &[Curve]) -> Self {
+        let first = curves.first().map_or(Tag::default(), |curve| curve.tag);
+        if curves.iter().all(|curve| curve.tag == first) {
+            Self::One(first)
+        } else {
+            Self::Unknown(OnceBox::new())
+        }
+    }
+}
+
+pub(crate) fn label_of(layer: u32, labeled: &LabeledCurve) -> Label {
+    labeled.sides().map(|side| side.map(|tag| key_of(layer, tag)))
+}
+
+impl Outline {
+    /// The area with these edges and borders, and a material far off in the direction [`Xy::ASKEW`].
+    pub fn of_labeled(
+        labeled: Vec<LabeledCurve>,
+        far: Material,
+        rel_tol: f64,
+        magnitude: f64,
+    ) -> Self {
+        let first = far.or(labeled.first().map(|it| it.left)).unwrap_or_default();
+        let is_of_one =
+            labeled.iter().all(|it| it.sides() == [Some(first), None] && it.curve.tag == first);
+        let store = |are_borders: bool| {
+            let chosen = labeled.iter().filter(|it| it.right.is_some() == are_borders);
+            let mut curves = Vec::with_capacity(chosen.clone().count());
+            curves.extend(chosen.clone().map(|it| it.curve));
+            let mut outline = Self::new(curves, far.is_some() && !are_borders, rel_tol, magnitude);
+            for (at, it) in (0..).zip(chosen) {
+                outline.set_second_tag(at, it.right.unwrap_or(it.left));
+            }
+            outline
+        };
+        let mut outline = store(false);
+        outline.materials = match is_of_one {
+            true => Materials::One(first),
+            false => {
+                Materials::Many { borders: Box::new(store(true)), far: far.unwrap_or_default() }
+            }
+        };
+        outline
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn has_materials(&self) -> bool {
+        !matches!(self.materials, Materials::Unknown(_))
+    }
+
+    /// The same area, whose materials are known.
+    #[inline]
+    pub fn with_materials(&self) -> &Self {
+        match &self.materials {
+            Materials::Unknown(inferred) => {
+                inferred.get_or_init(|| Box::new(self.inferred(&|_| false)))
+            }
+            _ => self,
+        }
+    }
+
+    /// The material of all of it, if it is known to have just one, which its edges have too.
+    #[inline]
+    pub fn sole_material(&self) -> Option<Tag> {
+        if let Materials::One(tag) = self.materials { Some(tag) } else { None }
+    }
+
+    /// The borders. Each has the material on its left as its tag, and that on its right as its second.
+    #[inline]
+    pub fn borders(&self) -> Option<&Self> {
+        if let Materials::Many { borders, .. } = &self.materials { Some(borders) } else { None }
+    }
+
+    /// The number of edges and borders.
+    pub fn curve_count(&self) -> usize {
+        self.curves().len() + self.borders().map_or(0, |borders| borders.curves().len())
+    }
+
+    /// The borders, which an area of one material is given room for.
+    pub fn borders_mut(&mut self) -> &mut Self {
+        if self.borders().is_none() {
+            let borders = Box::new(Self::new(Vec::new(), false, self.rel_tol, self.magnitude));
+            self.materials = Materials::Many { borders, far: self.far_tag() };
+        }
+        let Materials::Many { borders, .. } = &mut self.materials else { unreachable!() };
+        borders
+    }
+
+    /// Sets the material far off, and makes it the only one if there are to be no borders.
+    pub fn set_far_tag(&mut self, tag: Tag, has_borders: bool) {
+        match &mut self.materials {
+            Materials::Many { far, .. } if has_borders => *far = tag,
+            materials => *materials = Materials::One(tag),
+        }
+    }
+
+    /// The sole material, or else that which the solid has far off.
+    pub fn far_tag(&self) -> Tag {
+        match self.materials {
+            Materials::One(tag) | Materials::Many { far: tag, .. } => tag,
+            Materials::Unknown(_) => Tag::default(),
+        }
+    }
+
+    /// What is far off in the direction [`Xy::ASKEW`].
+    pub fn far(&self) -> Material {
+        self.beyond.then(|| self.far_tag())
+    }
+
+    #[inline(always)]
+    pub fn edge(&self, at: u32) -> LabeledCurve {
+        LabeledCurve { curve: self.curves()[at as usize], left: self.second_tag(at), right: None }
+    }
+
+    /// The same in a store of borders.
+    #[inline(always)]
+    pub fn border(&self, at: u32) -> LabeledCurve {
+        let curve = self.curves()[at as usize];
+        LabeledCurve { curve, left: curve.tag, right: Some(self.second_tag(at)) }
+    }
+
+    /// All the edges, and then all the borders.
+    pub fn each_labeled(&self) -> impl Iterator<Item = LabeledCurve> {
+        let places = |store: &Self| 0..store.curves().len() as u32;
+        let borders =
+            self.borders().into_iter().flat_map(move |it| places(it).map(|at| it.border(at)));
+        places(self).map(|at| self.edge(at)).chain(borders)
+    }
+
+    /// The same in an order that depends on them alone.
+    pub fn labeled(&self) -> Vec<LabeledCurve> {
+        let mut all: Vec<_> = self.each_labeled().collect();
+        all.stable_sort_by(|p, q| {
+            let kind = p.right.is_some().cmp(&q.right.is_some());
+            kind.then_with(|| p.curve.order(&q.curve)).then_with(|| p.sides().cmp(&q.sides()))
+        });
+        all
+    }
+
+    pub fn without_walls(&self) -> Self {
+        let labeled = self.each_labeled().filter(|it| !it.curve.is_wall()).collect();
+        Self::of_labeled(labeled, self.far(), self.rel_tol, self.magnitude)
+    }
+
+    /// As [`Self::gather`], for the edges and then the borders.
+    pub(super) fn gather_labeled(&self, bounds: Aabb) -> Vec<(u32, LabeledCurve)> {
+        let mut all: Vec<_> =
+            self.gather(bounds).1.into_iter().map(|at| (at, self.edge(at))).collect();
+        if let Some(borders) = self.borders() {
+            all.extend(borders.gather(bounds).1.into_iter().map(|at| (at, borders.border(at))));
+        }
+        all
+    }
+
+    /// The area and its materials in another place.
+    pub fn placed_with_materials(&self, frame: &Frame) -> Self {
+        let source = self.with_materials();
+        let mut labeled = source.labeled();
+        labeled.iter_mut().for_each(|it| it.curve = it.curve.placed(frame));
+        let far_point = source.far_point(frame.local_direction(Xy::ASKEW));
+        let far = far_point.map_or(source.far(), |point| source.material_at(point));
+        Self::of_labeled(labeled, far, self.rel_tol, frame.magnitude(self.magnitude))
+    }
+
+    /// What is at a point, with no tolerance.
+    pub fn material_at(&self, point: Xy) -> Material {
+        let borders = match &self.materials {
+            Materials::One(tag) => return self.holds(point).then_some(*tag),
+            Materials::Many { borders, .. } => borders,
+            Materials::Unknown(_) => return self.with_materials().material_at(point),
+        };
+        if !self.bounds().contains(point) {
+            return None;
+        }
+        let line = Line { origin: point, direction: Xy::ASKEW };
+        let mut reach = f64::INFINITY;
+        for store in [borders, self] {
+            store.along_dyn(&SweptBox::around(line, 0.0), reach, &mut |_, curve| {
+                self.cross_ahead(curve, &line, |it| {
+                    reach = min(reach, it.distance + self.blur(curve, &line, it));
+                });
+                reach
+            });
+        }
+        let rise = |labeled: LabeledCurve, times: i32| {
+            let mut counts = Counts::default();
+            counts.cross(label_of(0, &labeled), times);
+            counts
+        };
+        let crossings = |reach: f64| {
+            let mut all =
+                self.crossings_ahead(&line, reach, &|at, times| rise(self.edge(at), times));
+            all.extend(
+                borders.crossings_ahead(&line, reach, &|at, times| rise(borders.border(at), times)),
+            );
+            all
+        };
+        // The search starts at four times what it is given.
+        self.first_winding(0.3 * reach, &crossings).map_or(self.far(), |sum| sum.layers().next())
+    }
+
+    /// Whether an edge or a border passes within `distance` of a point.
+    pub(super) fn any_passes(&self, point: Xy, distance: f64) -> bool {
+        self.passes(point, distance) || self.borders().is_some_and(|it| it.passes(point, distance))
+    }
+
+    /// Each material's curves, with it on their left and as their tag, in the order of the tags.
+    pub fn half_edges(&self) -> Vec<Curve> {
+        half_edges(&self.with_materials().labeled())
+    }
+
+    /// Each material, and its area, in order.
+    pub fn areas(&self) -> Vec<(Tag, f64)> {
+        areas(&self.half_edges(), self.with_materials().far())
+    }
+
+    /// It is zero if there are no borders, and no far material but 0.
+    pub(super) fn materials_checksum(&self) -> u64 {
+        let borders = self.borders().map_or(0, Self::sum_of_curves);
+        match (borders, self.far().unwrap_or_default()) {
+            (0, Tag(0)) => 0,
+            (_, far) => Checksum::of(borders).word(far.0).0,
+        }
+    }
+}
+
+/// See [`Outline::half_edges`].
+pub(crate) fn half_edges(labeled: &[LabeledCurve]) -> Vec<Curve> {
+    let mut curves: Vec<_> = labeled.iter().flat_map(LabeledCurve::half_edges).collect();
+    curves.stable_sort_by(|p, q| p.tag.cmp(&q.tag));
+    curves
+}
+
+/// The area that each material's half-edges hold, unless that is none. The far one's is infinite.
+fn areas(half_edges: &[Curve], far: Material) -> Vec<(Tag, f64)> {
+    let area = |curves: &[Curve]| (curves[0].tag, area_and_centroid(curves.iter()).0);
+    let mut areas: Vec<_> = half_edges.chunk_by(|p, q| p.tag == q.tag).map(area).collect();
+    areas.retain(|&(tag, area)| area > 0.0 && Some(tag) != far);
+    if let Some(far) = far {
+        areas.insert(areas.partition_point(|&(tag, _)| tag < far), (far, f64::INFINITY));
+    }
+    areas
+}

@@ -1,0 +1,146 @@
+//! The lines between the pixels of a picture that differ.
+//!
+//! A *chain* parts the same two kinds of pixel all along. It goes through the middles of their sides, from one
+//! corner at which three kinds meet to the next, or else round a loop.
+
+use crate::edge::Material;
+use alloc::{vec, vec::Vec};
+
+/// A corner between two straight runs of this many pixels is meant, and is kept sharp.
+const SHARP_RUN: usize = 3;
+
+/// A place in half pixels.
+pub(super) type Node = [i32; 2];
+
+const STEPS: [Node; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+
+/// What a pixel is. `None` is outside a picture whose frame counts. Where two kinds meet crosswise at a corner,
+/// the greater is joined.
+pub(super) type Pixel = Option<Material>;
+
+pub(super) struct Chain {
+    /// Those of a loop end with the first.
+    pub nodes: Vec<Node>,
+    /// What is on its left, which is the greater, and on its right.
+    pub sides: [Pixel; 2],
+    pub is_loop: bool,
+}
+
+pub(super) struct Picture<'a> {
+    pub size: [usize; 2],
+    /// Is given a pixel's number, row by row.
+    pub material: &'a dyn Fn(usize) -> Material,
+    pub outside: Pixel,
+}
+
+/// A side of a pixel: the corner that it leads to, its heading, and whether two kinds meet crosswise there.
+type Step = (Node, usize, bool);
+
+impl Picture<'_> {
+    pub fn chains(&self) -> Vec<Chain> {
+        let [columns, rows] = self.size;
+        let corners =
+            || (0..=rows).flat_map(|y| (0..=columns).map(move |x| [2 * x as i32, 2 * y as i32]));
+        // Whether a chain has gone along the lower side of each pixel, toward +x.
+        let mut is_done = vec![false; columns * rows];
+        let mut chains = Vec::new();
+        let mut loop_starts = Vec::new();
+        for corner in corners() {
+            let [[ahead_left, ahead_right], [behind_right, behind_left]] =
+                [0, 2].map(|way| self.ahead(corner, way));
+            let mut kinds = [ahead_left, ahead_right, behind_left, behind_right]
+                .into_iter()
+                .filter(|&it| it != ahead_left);
+            let second = kinds.next();
+            if kinds.any(|kind| Some(kind) != second) {
+                let leads_on = |&heading: &usize| matches!(self.ahead(corner, heading), [left, right] if left > right);
+                chains.extend(
+                    (0..4)
+                        .filter(leads_on)
+                        .map(|heading| self.trace(corner, heading, &mut is_done)),
+                );
+            } else if ahead_left > ahead_right {
+                loop_starts.push(corner);
+            }
+        }
+        for corner in loop_starts {
+            if !is_done[self.number(corner)] {
+                chains.push(self.trace(corner, 0, &mut is_done));
+            }
+        }
+        chains
+    }
+
+    /// That of the pixel whose least corner is at a node.
+    fn number(&self, [x, y]: Node) -> usize {
+        (y >> 1) as usize * self.size[0] + (x >> 1) as usize
+    }
+
+    /// The pixels on the left and the right of the side that leaves a corner.
+    #[inline]
+    fn ahead(&self, corner: Node, heading: usize) -> [Pixel; 2] {
+        let [dx, dy] = STEPS[heading];
+        [1, -1].map(|side| {
+            let center = [corner[0] + dx - side * dy, corner[1] + dy + side * dx];
+            let is_within = (0..2).all(|axis| ((center[axis] >> 1) as usize) < self.size[axis]);
+            if is_within { Some((self.material)(self.number(center))) } else { self.outside }
+        })
+    }
+
+    fn trace(&self, start: Node, first_heading: usize, is_done: &mut [bool]) -> Chain {
+        let sides @ [left, right] = self.ahead(start, first_heading);
+        let mut steps = Vec::<Step>::new();
+        let mut corner = start;
+        let mut heading = first_heading;
+        let is_loop = loop {
+            if heading == 0 {
+                is_done[self.number(corner)] = true;
+            }
+            let [dx, dy] = STEPS[heading];
+            corner = [corner[0] + 2 * dx, corner[1] + 2 * dy];
+            let ahead = self.ahead(corner, heading);
+            steps.push((corner, heading, ahead == [right, left]));
+            if !ahead.iter().all(|pixel| sides.contains(pixel)) {
+                break false;
+            }
+            heading =
+                (heading + if ahead[1] == left { 3 } else { usize::from(ahead[0] != left) }) % 4;
+            if (corner, heading) == (start, first_heading) {
+                break true;
+            }
+        };
+        let mut nodes = nodes(&steps, is_loop, right.is_none());
+        if is_loop {
+            // An outermost node is a corner of any outline, so it is a good one to keep.
+            let outermost =
+                (0..nodes.len()).min_by_key(|&at| (nodes[at][0] + nodes[at][1], nodes[at]));
+            nodes.rotate_left(outermost.unwrap_or(0));
+            nodes.push(nodes[0]);
+        } else {
+            nodes.insert(0, start);
+            nodes.push(corner);
+        }
+        Chain { nodes, sides, is_loop }
+    }
+}
+
+/// The middle of each step, and the corners between them that are sharp, as all of a frame's are.
+fn nodes(steps: &[Step], is_loop: bool, is_frame: bool) -> Vec<Node> {
+    let count = steps.len() as isize;
+    let heading = |at: isize| {
+        (is_loop || (0..count).contains(&at)).then(|| steps[at.rem_euclid(count) as usize].1)
+    };
+    let is_run =
+        |from: isize| (1..SHARP_RUN as isize).all(|step| heading(from + step) == heading(from));
+    let mut nodes = Vec::with_capacity(steps.len() + 2);
+    for (at, &(corner, way, is_crosswise)) in (0..).zip(steps) {
+        nodes.push([corner[0] - STEPS[way][0], corner[1] - STEPS[way][1]]);
+        let turns = heading(at + 1).is_some_and(|next| next != way);
+        if turns
+            && (is_frame || !is_crosswise && is_run(at + 1) && is_run(at + 1 - SHARP_RUN as isize))
+        {
+            nodes.push(corner);
+        }
+    }
+    nodes
+}
