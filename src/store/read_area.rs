@@ -54,7 +54,10 @@ pub(super) fn outline(
     let has_far =
         labeled.is_empty() || far.is_none_or(|far| half_edges.iter().any(|it| it.tag == far));
     require(has_far, "its far material has no boundary")?;
-    Ok(Outline::of_labeled(labeled, far, rel_tol, magnitude))
+    let mut outline = Outline::of_labeled(labeled, far, rel_tol, magnitude);
+    // Even if only one material is left, it is edited as it was before it was saved.
+    outline.borders_mut();
+    Ok(outline)
 }
 
 fn check_boundary(

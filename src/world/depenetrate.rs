@@ -1,12 +1,13 @@
 //! Getting a shape out of what it is in, without taking it through a wall (rule 11).
 
+use super::dig_out::Holders;
 use super::nearest_free::Goal;
 use super::{Hit64, ShapeQuery};
 use crate::collide::ConvexShape;
 use crate::collide::slop::{CORNER_DEPTH, FACE_DEPTH};
 use crate::math::float::{max, min};
 use crate::math::tolerance::{MARGIN, ROUNDING};
-use crate::math::{Aabb, Xy};
+use crate::math::Xy;
 
 /// A squeezed shape is scaled by a whole number of these parts, so that it comes to rest.
 const SCALE_STEPS: u32 = 1024;
@@ -48,11 +49,12 @@ pub(crate) enum Depenetration {
 
 impl ShapeQuery<'_> {
     pub fn depenetrate(&self, position: Xy, limits: PushLimits) -> Depenetration {
-        let (center, mut holders, mut slop) =
-            (position + self.shape.center, Aabb::EMPTY, self.slop);
+        let center = position + self.shape.center;
+        let mut holders = Holders::none();
+        let mut slop = self.slop;
         self.bodies(self.shape.bounds(position), &mut |body| {
             if self.is_buried(body, position) && self.admits(body, position) {
-                holders = holders.union(body.bounds());
+                holders.add(body);
             } else if self.slop_against(body.magnitude()) > slop
                 && self.overlaps(body, position, FACE_DEPTH)
             {
@@ -62,10 +64,10 @@ impl ShapeQuery<'_> {
         });
         // Once out of the bodies that hold it, it may be pushed no further than any other.
         let leeway = SETTLE_REACH * slop;
-        if !holders.is_empty() {
-            let way_out = (holders.max - center).max(center - holders.min).length();
+        if !holders.bounds.is_empty() {
+            let way_out = (holders.bounds.max - center).max(center - holders.bounds.min).length();
             let reach = min(limits.buried, way_out + limits.squeezed) + leeway;
-            let free = self.dig_out(position, reach, limits.buried);
+            let free = self.dig_out(position, &holders, reach, limits.buried);
             return free.map_or(Depenetration::Buried, Depenetration::Free);
         }
         match self.free_place(position, limits.squeezed + leeway) {

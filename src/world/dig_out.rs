@@ -8,7 +8,7 @@ use super::ShapeQuery;
 use super::nearest_free::{Goal, MAX_CURVES, MAX_PLACES};
 use crate::math::float::{max, min};
 use crate::math::tolerance::MARGIN;
-use crate::math::{StableSort, Xy};
+use crate::math::{Aabb, StableSort, Xy};
 use crate::ray::Ray64;
 use crate::scene::Placed;
 use core::f64::consts::TAU;
@@ -25,7 +25,31 @@ const MAX_EXITS: usize = 8;
 /// No rays are cast from a pile of more bodies than meet at the corner of a tile.
 const MAX_HOLDERS: usize = 4;
 
-type Bodies<'a> = SmallVec<[Placed<'a>; 4]>;
+/// The bodies that hold the centre.
+pub(super) struct Holders<'a> {
+    /// All of them in order, unless they are a pile.
+    bodies: SmallVec<[Placed<'a>; MAX_HOLDERS]>,
+    is_pile: bool,
+    is_any_large: bool,
+    pub bounds: Aabb,
+}
+
+impl<'a> Holders<'a> {
+    pub fn none() -> Self {
+        Self { bodies: SmallVec::new(), is_pile: false, is_any_large: false, bounds: Aabb::EMPTY }
+    }
+
+    pub fn add(&mut self, body: &Placed<'a>) {
+        self.bounds = self.bounds.union(body.bounds());
+        self.is_any_large |= body.solid.curve_count() > MAX_CURVES;
+        if let Err(at) = self.bodies.binary_search_by_key(&body.id, |other| other.id) {
+            self.is_pile |= self.bodies.len() == MAX_HOLDERS;
+            if !self.is_pile {
+                self.bodies.insert(at, *body);
+            }
+        }
+    }
+}
 
 /// A ray, and how far along it the centre has come.
 #[derive(Clone, Copy)]
@@ -46,25 +70,38 @@ enum Passage {
 impl<'a> ShapeQuery<'a> {
     /// A free place, on the shape's own side of every wall. `reach` covers the bodies that it is in,
     /// and `limit` is the furthest that it may go through others.
-    pub(super) fn dig_out(&self, position: Xy, reach: f64, limit: f64) -> Option<Xy> {
-        let holders = self.holders(position);
+    pub(super) fn dig_out(
+        &self,
+        position: Xy,
+        holders: &Holders<'a>,
+        reach: f64,
+        limit: f64,
+    ) -> Option<Xy> {
         // The search of a few small bodies ends with them, and that of a pile looks at little of it.
-        let is_large = |body: &Placed<'_>| body.solid.curve_count() > MAX_CURVES;
-        let max_places = if holders.iter().any(is_large) { MAX_PLACES } else { usize::MAX };
+        let max_places = if holders.is_any_large { MAX_PLACES } else { usize::MAX };
         let nearest = self.nearest_free(position, Goal { max_places, ..Goal::free_within(reach) });
-        if holders.len() > MAX_HOLDERS {
+        if holders.is_pile {
             return nearest;
         }
         let to_beat =
             nearest.map_or(reach, |place| (place - position).length() - MARGIN * self.slop);
-        let free = self.along_rays(position, to_beat, Passage::Holders).or(nearest);
-        free.or_else(|| self.along_rays(position, limit, Passage::Abutting))
+        let ways = self.ways(position);
+        let along_rays = |reach: f64, passage: Passage| {
+            self.along_rays(position, &holders.bodies, ways.clone(), reach, passage)
+        };
+        let free = along_rays(to_beat, Passage::Holders).or(nearest);
+        free.or_else(|| along_rays(limit, Passage::Abutting))
     }
 
     /// Follows the rays, the shortest first, to the nearest free place within a distance.
-    fn along_rays(&self, start: Xy, mut reach: f64, passage: Passage) -> Option<Xy> {
-        let holders = self.holders(start);
-        let mut ways = self.ways(start);
+    fn along_rays(
+        &self,
+        start: Xy,
+        holders: &[Placed<'a>],
+        mut ways: SmallVec<[Way; 32]>,
+        mut reach: f64,
+        passage: Passage,
+    ) -> Option<Xy> {
         let mut best = None;
         let mut exits = 0;
         for _ in 0..MAX_SURFACES {
@@ -79,7 +116,7 @@ impl<'a> ShapeQuery<'a> {
                 Passage::Holders => {
                     holders.iter().filter(|body| self.is_buried(body, place)).copied().collect()
                 }
-                Passage::Abutting => self.holders(place),
+                Passage::Abutting => self.holders(place).bodies,
             };
             let limit = reach - way.distance;
             let ahead = |body: &Placed<'_>| self.past_surface(body, place, way.direction, limit);
@@ -106,17 +143,14 @@ impl<'a> ShapeQuery<'a> {
         best
     }
 
-    /// The bodies that hold the centre, in order.
-    fn holders(&self, position: Xy) -> Bodies<'a> {
-        let mut holders = Bodies::new();
+    fn holders(&self, position: Xy) -> Holders<'a> {
+        let mut holders = Holders::none();
         self.bodies(self.shape.bounds(position), &mut |body| {
             if self.is_buried(body, position) && self.admits(body, position) {
-                holders.push(*body);
+                holders.add(body);
             }
             true
         });
-        holders.stable_sort_by(|p, q| p.id.cmp(&q.id));
-        holders.dedup_by_key(|body| body.id);
         holders
     }
 
@@ -169,7 +203,7 @@ impl<'a> ShapeQuery<'a> {
     }
 
     /// Whether a step out of some fixed bodies meets no other, but for one that begins where they end.
-    fn abuts(&self, holders: &Bodies<'_>, from: Xy, direction: Xy, step: f64) -> bool {
+    fn abuts(&self, holders: &[Placed<'_>], from: Xy, direction: Xy, step: f64) -> bool {
         if step == f64::INFINITY || holders.iter().any(|body| self.motion(body.id).is_some()) {
             return false;
         }

@@ -270,7 +270,8 @@ fn loops_that_cross_or_run_backwards_are_refused() {
         let numbers = [x + radius.abs(), 0.0, x + radius.abs(), 0.0, x, 0.0, radius];
         json!(["major_arc", 0, numbers.map(|it| it.to_string())])
     };
-    let area = |edges: Value| with(sample("terrain"), "/areas/0/edges", edges);
+    let plain = with(sample("terrain"), "/materials", json!([]));
+    let area = |edges: Value| with(plain.clone(), "/areas/0/edges", edges);
     let sound = area(json!([ring(0.0, 3.0), ring(0.0, -1.0)]));
     assert!(!serde_json::from_value::<Terrain>(sound).unwrap().contains([0.0, 0.0]));
     for edges in [

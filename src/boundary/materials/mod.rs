@@ -14,12 +14,11 @@ pub(crate) use layers::Layers;
 pub(crate) use overlay::{Edit, Operation};
 pub(crate) use part::{Part, TagFilter};
 
+use super::rays::NearestCrossing;
 use super::{Outline, area_and_centroid};
 use crate::arrangement::{Counts, Label, key_of};
 use crate::edge::{Curve, LabeledCurve, Material};
 use crate::history::Checksum;
-use crate::index::SweptBox;
-use crate::math::float::min;
 use crate::math::{Aabb, Frame, Line, StableSort, Xy};
 use crate::ray::Tag;
 use alloc::{boxed::Box, vec::Vec};
@@ -211,15 +210,9 @@ impl Outline {
             return None;
         }
         let line = Line { origin: point, direction: Xy::ASKEW };
-        let mut reach = f64::INFINITY;
-        for store in [borders, self] {
-            store.along_dyn(&SweptBox::around(line, 0.0), reach, &mut |_, curve| {
-                self.cross_ahead(curve, &line, |it| {
-                    reach = min(reach, it.distance + self.blur(curve, &line, it));
-                });
-                reach
-            });
-        }
+        let mut nearest = NearestCrossing::new(self.far());
+        self.offer_crossings(&line, &mut nearest, |at, enters| (!enters).then(|| self.second_tag(at)));
+        borders.offer_crossings(&line, &mut nearest, |at, enters| borders.border(at).sides()[usize::from(enters)]);
         let rise = |labeled: LabeledCurve, times: i32| {
             let mut counts = Counts::default();
             counts.cross(label_of(0, &labeled), times);
@@ -233,8 +226,9 @@ impl Outline {
             );
             all
         };
-        // The search starts at four times what it is given.
-        self.first_winding(0.3 * reach, &crossings).map_or(self.far(), |sum| sum.layers().next())
+        nearest.verdict().unwrap_or_else(|reach| {
+            self.first_winding(reach, &crossings).map_or(self.far(), |sum| sum.layers().next())
+        })
     }
 
     /// Whether an edge or a border passes within `distance` of a point.

@@ -206,7 +206,11 @@ impl Outline {
         {
             let Some(store) = store else { continue };
             let places = store.places_near(window);
-            patch.removed.reserve(places.len());
+            if !places.is_empty() {
+                patch.removed.reserve(places.len());
+                patch.added.reserve(8);
+                patch.second_tags.reserve(8);
+            }
             for at in places {
                 let curve = &store.curves()[at as usize];
                 let second = store.second_tag(at);
