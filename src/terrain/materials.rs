@@ -3,13 +3,13 @@
 use super::{Change, Terrain, TerrainData};
 use crate::Error;
 use crate::boundary::Operation;
-use crate::csg::{Shape, Solid};
+use crate::csg::{Form, Shape, Solid};
 use crate::edge::Material;
 use crate::math::float::max;
 use crate::math::tolerance::tolerance;
 use crate::math::{Aabb, Scalar, Xy, wide_xy};
 use crate::ray::Tag;
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 use core::ops::Deref;
 use smallvec::SmallVec;
 
@@ -61,6 +61,11 @@ impl<T: Scalar> Terrain<T> {
     /// The same for the whole terrain, worked out from all edges and borders.
     pub fn materials(&self) -> Vec<(Tag, T)> {
         narrowed(self.land.outline.areas())
+    }
+
+    /// The area of one material, worked out from all edges and borders.
+    pub fn shape_of(&self, tag: impl Into<Tag>) -> Shape<T> {
+        Shape::wrap(Form::Area(Arc::new(self.land.outline.area_of(tag.into()))))
     }
 
     /// [Carves](Self::carve) only some materials. The others keep their exact shape.

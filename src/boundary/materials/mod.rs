@@ -241,6 +241,13 @@ impl Outline {
         half_edges(&self.with_materials().labeled())
     }
 
+    /// The part that is of one material.
+    pub fn area_of(&self, tag: Tag) -> Self {
+        let half_edges = self.each_labeled().flat_map(|it| it.half_edges());
+        let labeled = half_edges.filter(|curve| curve.tag == tag).map(LabeledCurve::plain);
+        Self::of_labeled(labeled.collect(), self.far().filter(|&far| far == tag), self.rel_tol, self.magnitude)
+    }
+
     /// Each material, and its area, in order.
     pub fn areas(&self) -> Vec<(Tag, f64)> {
         areas(&self.half_edges(), self.with_materials().far())

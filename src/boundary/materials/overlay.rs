@@ -398,7 +398,11 @@ impl Outline {
         let far = self.far();
         let mut touched = self.apply(&edit.edges);
         if let Some(patch) = &edit.borders {
-            touched = touched.union(self.borders_mut().apply(patch));
+            let borders = self.borders_mut();
+            borders.magnitude = patch.magnitude;
+            if !(patch.removed.is_empty() && patch.added.is_empty()) {
+                touched = touched.union(borders.apply(patch));
+            }
         }
         self.set_far_tag(edit.far_tag, edit.borders.is_some());
         if far == self.far() { touched } else { Aabb::EVERYTHING }
