@@ -1,10 +1,10 @@
-//! Shells a landscape, and writes what is left as an SVG with true arcs.
+//! Shells a landscape of strata, ore and bedrock, drops what comes loose, and writes an SVG with true arcs.
 //!
 //! ```sh
 //! cargo run --release --example dig
 //! ```
 
-use carve2d::{Edge, Error, Loop, prelude::*};
+use carve2d::{Edge, Error, Path, prelude::*};
 use clap::{Parser, value_parser};
 use glam::Vec2;
 use std::{fs, path::PathBuf, process::ExitCode};
@@ -15,13 +15,20 @@ const HEIGHT: f32 = 440.0;
 const GRAVITY: Vec2 = Vec2::new(0.0, 200.0);
 const TIME_STEP: f32 = 1.0 / 30.0;
 
-/// Islands with less area than this are removed.
-const CRUMB_AREA: f32 = 1000.0;
-
-const GRASS: Tag = Tag(1);
-const SCORCHED: Tag = Tag(2);
+const SOIL: Tag = Tag(1);
+const CLAY: Tag = Tag(2);
 const ROCK: Tag = Tag(3);
-const COLORS: [(Tag, &str); 3] = [(ROCK, "#8b93a8"), (GRASS, "#7ed957"), (SCORCHED, "#ff7a33")];
+const ORE: Tag = Tag(4);
+const BEDROCK: Tag = Tag(5);
+const COLORS: [(Tag, &str); 5] = [
+    (SOIL, "#5d4433"),
+    (CLAY, "#96593a"),
+    (ROCK, "#687086"),
+    (ORE, "#f2c14e"),
+    (BEDROCK, "#1c1f2b"),
+];
+/// Not a material, but a mark on the surfaces that a shell bares.
+const SCORCHED: Tag = Tag(6);
 
 /// Shells a landscape, and writes what is left as an SVG with true arcs.
 #[derive(Parser)]
@@ -41,98 +48,129 @@ fn main() -> ExitCode {
 }
 
 fn run(Options { output, shells }: &Options) -> Result<(), Box<dyn std::error::Error>> {
-    let mut land = landscape()?;
-    let flights =
-        (0..*shells).map(|shell| fire(&mut land, shell)).collect::<Result<Vec<_>, _>>()?;
-    let crumbs = remove_crumbs(&mut land)?;
-
-    let last_flights = &flights[flights.len().saturating_sub(6)..];
+    let battle = Battle::fought(*shells)?;
     let name = output.display();
-    fs::write(output, svg(&land, last_flights)).map_err(|error| format!("{name}: {error}"))?;
-    let edges = land.edge_count();
-    println!("wrote {name} (shells: {shells}, crumbs removed: {crumbs}, edges left: {edges})");
+    fs::write(output, battle.svg()?).map_err(|error| format!("{name}: {error}"))?;
+    let falls = battle.fallen.len();
+    println!("wrote {name} (shells: {shells}, ore dug: {:.0}, pieces fallen: {falls})", battle.ore);
     Ok(())
 }
 
-/// Round hills, a stone arch and a cave.
+/// Round hills in three strata, with a vein of ore, two stacks, a cave and a floor of bedrock.
 fn landscape() -> Result<Terrain, Error> {
     let disc = |x, y, radius| Circle::new([x, y], radius);
     let hills = Rect::from_corners([-40.0, 290.0], [WIDTH + 40.0, HEIGHT + 200.0])?
         | disc(60.0, 400.0, 190.0)?
         | disc(300.0, 370.0, 150.0)?
-        | disc(520.0, 330.0, 190.0)?
+        | disc(520.0, 330.0, 150.0)?
         | disc(850.0, 430.0, 230.0)?;
-    let mut land = Terrain::new(hills.tagged(GRASS))?;
-    let arch = disc(715.0, 250.0, 125.0)? - disc(715.0, 250.0, 111.0)?;
-    land.fill((arch - hills).tagged(ROCK))?;
-    for (x, y, radius) in
-        [(470.0, 345.0, 30.0), (510.0, 325.0, 42.0), (555.0, 350.0, 36.0), (515.0, 365.0, 30.0)]
-    {
-        land.carve(disc(x, y, radius)?.tagged(ROCK))?;
+    let mut land = Terrain::new(hills.tagged(SOIL))?;
+    land.paint(hills.offset(-22.0)?.tagged(CLAY))?;
+    land.paint(hills.offset(-55.0)?.tagged(ROCK))?;
+    for (x, top) in [(195.0, 110.0), (690.0, 90.0)] {
+        land.fill_empty(Capsule::new([x, top], [x, 300.0], 8.0)?.tagged(ROCK))?;
+        land.fill(Capsule::new([x - 30.0, top], [x + 30.0, top], 20.0)?.tagged(ROCK))?;
+        land.paint(disc(x + 14.0, top, 10.0)?.tagged(ORE))?;
     }
+    let vein = Path::start([250.0, 260.0]).cubic_to([330.0, 400.0], [420.0, 200.0], [560.0, 225.0]);
+    land.paint(vein.stroke(14.0)?.tagged(ORE))?;
+    land.paint(Capsule::new([760.0, 340.0], [880.0, 270.0], 9.0)?.tagged(ORE))?;
+    let floor = HalfPlane::new([0.0, 400.0], [0.0, -1.0])? | disc(400.0, 420.0, 70.0)?;
+    land.paint(floor.tagged(BEDROCK))?;
+    land.carve(disc(530.0, 335.0, 36.0)? | disc(575.0, 350.0, 30.0)?)?;
     Ok(land)
 }
 
-/// Flies one shell, digs its crater if it lands, and returns its path.
-fn fire(land: &mut Terrain, shell: u32) -> Result<Vec<Vec2>, Error> {
-    // Multiples of an irrational number spread evenly between 0 and 1.
-    let vary = |step: f64| (f64::from(shell) * step.sqrt()).fract() as f32;
-    let (gun, aim) = [(15.0, 130.0), (945.0, -120.0), (15.0, 285.0)][shell as usize % 3];
-    let mut position = Vec2::new(gun, 200.0);
-    let mut velocity = Vec2::new(aim + 70.0 * (vary(2.0) - 0.5), -215.0 - 40.0 * vary(3.0));
+struct Battle {
+    land: Terrain,
+    /// The path of each shell.
+    flights: Vec<Vec<Vec2>>,
+    /// Each piece that has fallen, where it came loose.
+    fallen: Vec<Shape>,
+    /// The area of ore that has been dug.
+    ore: f32,
+}
 
-    let mut path = vec![position];
-    while position.y < HEIGHT {
-        velocity += GRAVITY * TIME_STEP;
-        let next = position + velocity * TIME_STEP;
-        if let Some(hit) = land.cast(Ray::between(position, next).stop_inside()) {
-            land.carve(Circle::new(hit.position, 12.0 + 18.0 * vary(5.0))?.tagged(SCORCHED))?;
-            path.push(hit.position.to());
-            break;
+impl Battle {
+    fn fought(shells: u32) -> Result<Self, Error> {
+        let mut battle =
+            Self { land: landscape()?, flights: Vec::new(), fallen: Vec::new(), ore: 0.0 };
+        for shell in 0..shells {
+            battle.fire(shell)?;
         }
-        position = next;
-        path.push(position);
+        Ok(battle)
     }
-    Ok(path)
-}
 
-fn remove_crumbs(land: &mut Terrain) -> Result<usize, Error> {
-    let mut crumbs = land.islands();
-    crumbs.retain(|island| island.area() < CRUMB_AREA);
-    for crumb in &crumbs {
-        land.remove_island(crumb)?;
+    fn fire(&mut self, shell: u32) -> Result<(), Error> {
+        // Multiples of an irrational number spread evenly between 0 and 1.
+        let vary = |step: f64| (f64::from(shell) * step.sqrt()).fract() as f32;
+        let (gun, aim) = [(15.0, 130.0), (945.0, -120.0), (15.0, 285.0)][shell as usize % 3];
+        let mut position = Vec2::new(gun, 200.0);
+        let mut velocity = Vec2::new(aim + 70.0 * (vary(2.0) - 0.5), -215.0 - 40.0 * vary(3.0));
+
+        let mut path = vec![position];
+        while position.y < HEIGHT {
+            velocity += GRAVITY * TIME_STEP;
+            let next = position + velocity * TIME_STEP;
+            if let Some(hit) = self.land.cast(Ray::between(position, next).stop_inside()) {
+                self.blast(Circle::new(hit.position, 12.0 + 18.0 * vary(5.0))?)?;
+                path.push(hit.position.to());
+                break;
+            }
+            position = next;
+            path.push(position);
+        }
+        self.flights.push(path);
+        Ok(())
     }
-    Ok(crumbs.len())
-}
 
-fn svg(land: &Terrain, flights: &[Vec<Vec2>]) -> String {
-    let boundary = land.boundary();
-    let edges = || boundary.loops().flat_map(Loop::edges);
-    let ground: String = boundary.loops().map(|it| path(it.edges()) + "Z").collect();
-    let rims = COLORS.map(|(tag, color)| {
-        let rim = path(edges().filter(|edge| edge.tag() == tag));
-        format!(r#"<path d="{rim}" stroke="{color}"/>"#)
-    });
-    let trails = flights.iter().map(|flight| {
-        let points: String =
-            flight.iter().map(|point| format!("{:.1},{:.1} ", point.x, point.y)).collect();
-        format!(r#"<polyline points="{points}"/>"#)
-    });
-    let (rims, trails) = (rims.join("\n"), trails.collect::<Vec<_>>().join("\n"));
-    format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}">
+    /// Digs all but bedrock, and drops each piece that bedrock no longer holds.
+    fn blast(&mut self, crater: Circle) -> Result<(), Error> {
+        let dug = self.land.carve_if(crater.tagged(SCORCHED), |tag| tag != BEDROCK)?;
+        self.ore += dug.area_of(ORE);
+        let islands = self.land.unsupported(&dug, [BEDROCK]);
+        for island in &islands {
+            self.land.remove_island(island)?;
+        }
+        for piece in islands.iter().map(Shape::from) {
+            if let Some(hit) = self.land.sweep(piece.path([0.0, 0.0], [0.0, HEIGHT])) {
+                self.land.fill_empty(piece.moved([0.0, hit.distance])?)?;
+            }
+            self.fallen.push(piece);
+        }
+        Ok(())
+    }
+
+    fn svg(&self) -> Result<String, Error> {
+        let mut drawing = String::new();
+        for flight in self.flights.iter().rev().take(6) {
+            let points: String =
+                flight.iter().map(|point| format!("{:.1},{:.1} ", point.x, point.y)).collect();
+            drawing += &format!("<polyline class='trail' points='{points}'/>\n");
+        }
+        if let Some(piece) = self.fallen.first() {
+            drawing += &format!("<path class='ghost' d='{}'/>\n", outline(piece)?);
+        }
+        for (tag, color) in COLORS {
+            let area = outline(&self.land.shape_of(tag))?;
+            drawing += &format!("<path d='{area}' fill='{color}' stroke='{color}'/>\n");
+        }
+        let boundary = self.land.boundary();
+        let scorched = path(boundary.edges().filter(|edge| edge.tag() == SCORCHED));
+        Ok(format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}">
+<style>.trail, .ghost {{ fill: none; stroke: #ffe2b0; stroke-opacity: 0.55 }} .trail {{ stroke-dasharray: 2 5 }}</style>
 <linearGradient id="sky" x2="0" y2="1"><stop stop-color="#0d1330"/><stop offset="1" stop-color="#4a4a86"/></linearGradient>
 <rect width="100%" height="100%" fill="url(#sky)"/>
-<g fill="none" stroke="#ffe2b0" stroke-opacity="0.55" stroke-dasharray="2 5">
-{trails}
-</g>
-<path d="{ground}" fill="#241a1c"/>
-<g fill="none" stroke-width="3" stroke-linecap="round" stroke-linejoin="round">
-{rims}
-</g>
+{drawing}<path d="{scorched}" fill="none" stroke="#ff7a33" stroke-width="2" stroke-linecap="round"/>
 </svg>
 "##
-    )
+        ))
+    }
+}
+
+fn outline(shape: &Shape) -> Result<String, Error> {
+    Ok(shape.boundary()?.loops().map(|ring| path(ring.edges()) + "Z").collect())
 }
 
 /// SVG path data for edges, which lifts the pen wherever one does not follow the last.
@@ -158,18 +196,16 @@ fn path<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> String {
 }
 
 #[test]
-fn shells_leave_scorched_arcs_and_no_crumbs() -> Result<(), Error> {
-    let mut land = landscape()?;
-    let whole = land.boundary().area();
-    let flights = (0..200).map(|shell| fire(&mut land, shell)).collect::<Result<Vec<_>, _>>()?;
-    assert!(remove_crumbs(&mut land)? > 0);
-    assert!(land.islands().iter().all(|island| island.area() >= CRUMB_AREA));
-    let boundary = land.boundary();
-    assert!(boundary.area() < whole);
+fn shells_dig_ore_drop_pieces_and_spare_the_bedrock() -> Result<(), Error> {
+    let area = |land: &Terrain, tag| land.shape_of(tag).boundary().map(|it| it.area());
+    let before = landscape()?;
+    let battle = Battle::fought(400)?;
+    assert!(battle.ore > 1000.0 && battle.fallen.len() > 2);
+    assert!((area(&before, ORE)? - area(&battle.land, ORE)? - battle.ore).abs() < 0.5);
+    assert!((area(&before, BEDROCK)? - area(&battle.land, BEDROCK)?).abs() < 0.5);
 
-    // Each arc is drawn in two halves, once in the ground and once in a rim.
-    let arcs = boundary.edges().filter(|edge| edge.arc().is_some()).count();
+    let boundary = battle.land.boundary();
     assert!(boundary.edges().any(|edge| edge.tag() == SCORCHED && edge.arc().is_some()));
-    assert_eq!(svg(&land, &flights).matches('A').count(), 4 * arcs);
+    assert!(battle.svg()?.matches('A').count() > boundary.edges().count());
     Ok(())
 }

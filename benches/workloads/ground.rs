@@ -2,6 +2,7 @@
 
 use super::{Shot, Vector, random::Random};
 use carve2d::prelude::*;
+use std::f32::consts::TAU;
 
 const SIZE: Vector = Vector::new(1000.0, 500.0);
 /// Longer than any way across the ground.
@@ -72,6 +73,23 @@ impl Ground {
     pub fn terrain(&self, craters: &[Crater]) -> Terrain {
         let mut terrain = Terrain::new(Rect::from_corners([0.0; 2], self.size).unwrap()).unwrap();
         craters.iter().for_each(|crater| crater.carve(&mut terrain));
+        terrain
+    }
+
+    /// The whole ground, with winding veins of seven more materials. Each is 200 long and 12 wide.
+    pub fn veined(&self, veins: u32) -> Terrain {
+        let mut terrain = self.terrain(&[]);
+        let mut random = Random::new(6);
+        for vein in 0..veins {
+            let mut from = random.point(self.size);
+            let mut angle = random.between(0.0, TAU);
+            for _ in 0..5 {
+                let to = from + 40.0 * Vector::new(angle.cos(), angle.sin());
+                terrain.paint(Capsule::new(from, to, 6.0).unwrap().tagged(1 + vein % 7)).unwrap();
+                from = to;
+                angle += random.between(-0.5, 0.5);
+            }
+        }
         terrain
     }
 

@@ -5,9 +5,9 @@ use super::nearest_free::Goal;
 use super::{Hit64, ShapeQuery};
 use crate::collide::ConvexShape;
 use crate::collide::slop::{CORNER_DEPTH, FACE_DEPTH};
+use crate::math::Xy;
 use crate::math::float::{max, min};
 use crate::math::tolerance::{MARGIN, ROUNDING};
-use crate::math::Xy;
 
 /// A squeezed shape is scaled by a whole number of these parts, so that it comes to rest.
 const SCALE_STEPS: u32 = 1024;

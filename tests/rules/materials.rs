@@ -360,7 +360,11 @@ fn a_tile_map_is_the_same_whether_built_at_once_or_tile_by_tile() {
             land.set_tile(grid, [at % 12, at / 12], tiles[at as usize].clone()).unwrap();
         }
         assert_areas(&whole.materials(), &land.materials());
-        assert_abs_diff_eq!(whole.shape_of(GOLD).boundary().unwrap().area(), land.materials()[2].1, epsilon = 1e-3);
+        assert_abs_diff_eq!(
+            whole.shape_of(GOLD).boundary().unwrap().area(),
+            land.materials()[2].1,
+            epsilon = 1e-3
+        );
         assert_abs_diff_eq!(
             whole.boundary().perimeter(),
             land.boundary().perimeter(),

@@ -115,6 +115,8 @@ fn a_frame_that_has_begun_goes_on() {
 #[test]
 fn the_tags_of_tiles_load() {
     for mut land in loaded::<Terrain>("tiles") {
+        assert_eq!(land.materials(), [(Tag(0), 8.0), (Tag(1), 1.0)]);
+        assert_eq!(land.tag_at([1.5, 1.5]), Some(Tag(1)));
         land.set_tile(Grid::new([0.0; 2], [1.0; 2]).unwrap(), [0, 1], Tile::Empty).unwrap();
         assert_eq!(land.cast(Ray::new([-1.0, 1.5], [1.0, 0.0])).unwrap().tag, Tag(1));
     }

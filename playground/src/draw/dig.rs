@@ -3,7 +3,7 @@
 use super::painter::Painter;
 use super::panel::{Keys, Panel, point};
 use super::theme::{self, faded};
-use crate::model::dig::Dig;
+use crate::model::dig::{Dig, Patches};
 use carve2d::Pose;
 use macroquad::prelude::*;
 
@@ -16,8 +16,11 @@ const KEYS: Keys = &[
 ];
 
 pub fn draw(painter: &Painter, dig: &Dig, panel: &mut Panel) -> Keys {
-    for figure in dig.chunks.values() {
-        painter.fill(figure, Pose::IDENTITY, theme::EARTH);
+    for patches in dig.chunks.values() {
+        fill(painter, patches, Pose::IDENTITY);
+    }
+    for piece in &dig.pieces {
+        fill(painter, &piece.patches, Pose::at(piece.offset).expect("a piece is in the pen"));
     }
     for &chunk in dig.chunks.keys().filter(|_| dig.shows_chunks) {
         painter.frame(dig.corners(chunk), faded(theme::TEXT, 0.12));
@@ -47,6 +50,12 @@ pub fn draw(painter: &Painter, dig: &Dig, panel: &mut Panel) -> Keys {
     KEYS
 }
 
+fn fill(painter: &Painter, patches: &Patches, pose: Pose) {
+    for (tag, figure) in patches {
+        painter.fill(figure, pose, theme::MATERIALS[tag.0 as usize % theme::MATERIALS.len()]);
+    }
+}
+
 fn report(dig: &Dig, panel: &mut Panel) {
     panel.heading("Time");
     let (times, balls) = (&dig.times, format!("{} balls", dig.balls.all.len()));
@@ -59,9 +68,11 @@ fn report(dig: &Dig, panel: &mut Panel) {
         panel.line(format!("{job:<12}{:8.3} ms", time.as_secs_f64() * 1e3));
     }
     panel.heading("Terrain");
-    let triangles: usize = dig.chunks.values().map(|figure| figure.triangles.len()).sum();
+    let triangles: usize =
+        dig.chunks.values().flatten().map(|(_, figure)| figure.triangles.len()).sum();
     panel.line(format!("{} edges", dig.terrain().edge_count()));
     panel.line(format!("{triangles} triangles in {} chunks", dig.chunks.len()));
+    panel.line(format!("{:.0} of ore dug", dig.ore));
     let buried = dig.buried_balls();
     let color = if buried == 0 { theme::TEXT } else { theme::EXIT };
     panel.colored(format!("{buried} balls inside a solid"), color);

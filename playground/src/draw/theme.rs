@@ -15,6 +15,14 @@ pub const ENTRY: Color = Color::from_hex(0x6ee7a0);
 pub const EXIT: Color = Color::from_hex(0xff7a70);
 
 pub const EARTH: Color = Color::from_hex(0x4a382e);
+/// By tag: soil, clay, rock, ore and bedrock.
+pub const MATERIALS: [Color; 5] = [
+    EARTH,
+    Color::from_hex(0x7a4a32),
+    Color::from_hex(0x4b5366),
+    Color::from_hex(0xd9a93c),
+    Color::from_hex(0x232838),
+];
 pub const CRUST: Color = Color::from_hex(0xc99a63);
 pub const BALLS: [Color; 3] = [OPERANDS[0], OPERANDS[1], ENTRY];
 

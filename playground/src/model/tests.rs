@@ -125,14 +125,27 @@ fn scribbling_buries_no_ball_and_keeps_the_meshes_current() {
         assert_eq!(dig.buried_balls(), 0, "in frame {frame}");
     }
     let dig = &playground.dig;
-    for (&chunk, figure) in &dig.chunks {
-        let mesh = dig.terrain().triangles(chunk, Frame::BUILT_IN.chord_error());
-        let fresh = area(&Figure::new(&mesh, [], Frame::BUILT_IN));
+    let covered = |patches: &dig::Patches| patches.iter().map(|(_, it)| area(it)).sum::<f32>();
+    for (&chunk, patches) in &dig.chunks {
+        let fresh = covered(&dig::patches(dig.terrain(), chunk, Frame::BUILT_IN));
         // A chord strays by a twentieth, along less than a few widths of the chunk.
-        assert!((area(figure) - fresh).abs() < 10.0, "{chunk:?} is stale");
+        assert!((covered(patches) - fresh).abs() < 10.0, "{chunk:?} is stale");
     }
-    let (drawn, boundary) = (dig.chunks.values().map(area).sum::<f32>(), dig.terrain().boundary());
+    let drawn = dig.chunks.values().map(covered).sum::<f32>();
+    let boundary = dig.terrain().boundary();
     assert!((drawn - boundary.area()).abs() < boundary.perimeter() * Frame::BUILT_IN.chord_error());
+}
+
+#[test]
+fn what_is_cut_from_the_island_falls_and_lands_as_clay() {
+    let mut playground = built_in(Mode::Dig);
+    drag(&mut playground, vec2(-225.0, 200.0), vec2(-225.0, 80.0));
+    assert_eq!(playground.dig.pieces.len(), 1);
+    hold(&mut playground, at(Vec2::ZERO), 120);
+    assert!(playground.dig.pieces.is_empty());
+    let top = playground.dig.terrain().cast(Ray::new([-185.0, 300.0], [0.0, -1.0])).unwrap();
+    assert!(top.tag == dig::CLAY && top.position.y < 0.0, "{top:?}");
+    assert_eq!(playground.dig.terrain().tag_at([-255.0, 140.0]), Some(dig::BEDROCK));
 }
 
 #[test]

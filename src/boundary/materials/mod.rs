@@ -211,8 +211,12 @@ impl Outline {
         }
         let line = Line { origin: point, direction: Xy::ASKEW };
         let mut nearest = NearestCrossing::new(self.far());
-        self.offer_crossings(&line, &mut nearest, |at, enters| (!enters).then(|| self.second_tag(at)));
-        borders.offer_crossings(&line, &mut nearest, |at, enters| borders.border(at).sides()[usize::from(enters)]);
+        self.offer_crossings(&line, &mut nearest, |at, enters| {
+            (!enters).then(|| self.second_tag(at))
+        });
+        borders.offer_crossings(&line, &mut nearest, |at, enters| {
+            borders.border(at).sides()[usize::from(enters)]
+        });
         let rise = |labeled: LabeledCurve, times: i32| {
             let mut counts = Counts::default();
             counts.cross(label_of(0, &labeled), times);
@@ -245,7 +249,12 @@ impl Outline {
     pub fn area_of(&self, tag: Tag) -> Self {
         let half_edges = self.each_labeled().flat_map(|it| it.half_edges());
         let labeled = half_edges.filter(|curve| curve.tag == tag).map(LabeledCurve::plain);
-        Self::of_labeled(labeled.collect(), self.far().filter(|&far| far == tag), self.rel_tol, self.magnitude)
+        Self::of_labeled(
+            labeled.collect(),
+            self.far().filter(|&far| far == tag),
+            self.rel_tol,
+            self.magnitude,
+        )
     }
 
     /// Each material, and its area, in order.

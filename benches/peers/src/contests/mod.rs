@@ -6,6 +6,7 @@ mod churned;
 mod contest;
 mod crowd;
 mod itself;
+mod materials;
 mod moving;
 mod outlines;
 mod pairs;
@@ -57,6 +58,10 @@ pub const AGAINST_ITSELF: &[Workload] = &[
     ("ray-csg-4", itself::tree_rays),
     ("ray-union-10000", itself::union_rays),
     ("carve-growth", itself::carve_growth),
+    ("veins-dig", || materials::carves(&Ground::dug(10_000))),
+    ("veins-scatter", || materials::carves(&Ground::scattered(10_000))),
+    ("veins-ray", materials::rays),
+    ("tiles-500000", materials::polygon_tiles),
     ("visibility-map12", || on_map12(itself::visibility)),
     ("ray-threads", itself::threads),
     ("nearest-rare", budgets::rare_layer),
