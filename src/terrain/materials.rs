@@ -63,7 +63,8 @@ impl<T: Scalar> Terrain<T> {
         narrowed(self.land.outline.areas())
     }
 
-    /// The area of one material, worked out from all edges and borders.
+    /// The area of one material, worked out from all edges and borders. It has that tag, so as a brush it
+    /// [marks](Self::carve) what it bares; [`carve_only`](Self::carve_only) does not.
     pub fn shape_of(&self, tag: impl Into<Tag>) -> Shape<T> {
         Shape::wrap(Form::Area(Arc::new(self.land.outline.area_of(tag.into()))))
     }

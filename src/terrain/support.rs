@@ -148,22 +148,25 @@ impl Anchor<'_> {
         while !self.holds(outline, edge) {
             budget.spend(1)?;
             let curve = &outline.curves()[edge as usize];
-            let middle = curve.midpoint();
-            let goal = *target.get_or_insert_with(|| self.near(outline, middle));
-            let direction = (goal? - middle).unit()?;
-            let distance = (goal? - middle).length();
-            if distance >= least || curve.normal_at(middle).dot(direction) > MAX_COSINE {
+            let goal = (*target.get_or_insert_with(|| self.near(outline, curve.midpoint())))?;
+            // At a vertex, the normal does not tell which ways lead into the solid.
+            let closest = curve.closest(goal);
+            let is_at_vertex = [curve.a, curve.b].iter().any(|end| end.is_within(margin, closest));
+            let start = if is_at_vertex { curve.midpoint() } else { closest };
+            let distance = (goal - start).length();
+            let direction = (goal - start).unit()?;
+            if distance >= least || curve.normal_at(start).dot(direction) > MAX_COSINE {
                 edge = outline.successor(edge)?;
                 continue;
             }
-            match outline.first_exit(Line { origin: middle, direction }, |_| true) {
+            match outline.first_exit(Line { origin: start, direction }, |_| true) {
                 Some((length, exit)) if length <= distance + margin => {
                     // It may have left the solid at once, across a sliver.
                     let is_sure = length > margin;
                     edge = if is_sure { exit as u32 } else { outline.successor(edge)? };
                     least = distance - length;
                 }
-                _ if outline.holds(middle + direction * (0.5 * distance)) => break,
+                _ if outline.holds(start + direction * (0.5 * distance)) => break,
                 _ => return None,
             }
         }

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::arrangement::joined;
 use crate::boundary::Outline;
 use crate::csg::Solid;
-use crate::edge::{Curve, LabeledCurve};
+use crate::edge::{Curve, Kind, LabeledCurve};
 use crate::math::tolerance::tolerance;
 use crate::math::{Aabb, Xy, sorted_by_point, xy};
 use alloc::{vec, vec::Vec};
@@ -58,7 +58,7 @@ impl TileMap {
             Filling::Empty => Default::default(),
             &Filling::Full(tag) => [across, up, across, up]
                 .map(|range| smallvec![Stretch { range, material: tag, surface: tag }]),
-            Filling::Shape(form) => self.add_shape(form.solid(), cell)?,
+            Filling::Shape(form) => self.add_shape(form.solid(), column, cell)?,
         };
         if column == 0 {
             self.level = GridLine::new(xy(0.0, cell.min.y), Xy::X);
@@ -79,12 +79,34 @@ impl TileMap {
     }
 
     /// Adds the curves that are within the cell. Returns its sides, counter-clockwise from the bottom.
-    fn add_shape(&mut self, shape: Solid<'_>, cell: Aabb) -> Result<[Side; 4], Error> {
+    fn add_shape(
+        &mut self,
+        shape: Solid<'_>,
+        column: usize,
+        cell: Aabb,
+    ) -> Result<[Side; 4], Error> {
         let first = self.curves.len();
         let tol = tolerance(self.rel_tol, self.magnitude);
         place_in_cell(shape, cell, [self.rel_tol, tol], &mut self.curves)?;
+        // An end that is near one of the tile before, or of the row before, becomes the same point.
+        let onto = |along: f64, side: &Side| {
+            let mut ends = side.iter().flat_map(|stretch| stretch.range);
+            ends.find(|end| (end - along).abs() <= tol).unwrap_or(along)
+        };
         let mut sides: [Side; 4] = Default::default();
         for at in (first..self.curves.len()).rev() {
+            let curve = &mut self.curves[at].curve;
+            for end in [&mut curve.a, &mut curve.b] {
+                if end.x == cell.min.x {
+                    end.y = onto(end.y, &self.right);
+                } else if end.y == cell.min.y {
+                    end.x = onto(end.x, &self.tops[column]);
+                }
+            }
+            if curve.a == curve.b && curve.kind != Kind::MajorArc {
+                self.curves.swap_remove(at);
+                continue;
+            }
             let LabeledCurve { curve: curve @ Curve { a, b, .. }, left, right } = self.curves[at];
             let (side, range) = match () {
                 _ if curve.is_arc() || right.is_some() => continue,

@@ -19,8 +19,14 @@ impl World<'_> {
         for span in spans {
             let body = self.body(span.body.slot).expect("a span is of a body that is shown");
             let frame = body.frame.unwrap_or(Frame::IDENTITY);
+            let hidden = match body.solid {
+                Solid::Part(part) => &part.filter.hidden[..],
+                _ => &[],
+            };
             match (body.solid, body.solid.with_materials()) {
-                (_, Some(outline)) => split(outline, &frame, ray, &span, &mut parts),
+                (_, Some(outline)) => {
+                    parts.extend(Splitter { outline, frame, hidden, ray, span }.parts_met());
+                }
                 (Solid::Primitive(_, tag), _) => parts.push((tag, span)),
                 _ => {}
             }
@@ -32,65 +38,103 @@ impl World<'_> {
     }
 }
 
-/// Adds those parts of a span of a placed area that the ray meets.
-fn split(
-    outline: &Outline,
-    frame: &Frame,
-    ray: &Ray64,
-    span: &Span64,
-    parts: &mut Vec<(Tag, Span64)>,
-) {
-    let line = frame.local_line(&ray.line);
-    let scale = frame.scale();
-    let tol = span.min.tol;
-    // Where the ray crosses a border, with the normal there that faces back along it.
-    let mut cuts = vec![(span.min.distance, Xy::ZERO)];
-    if let Some(borders) = outline.borders() {
-        let window = Window { from: span.min.distance / scale, to: span.max.distance / scale };
-        borders.beside(&line, window, MARGIN * tol / scale, |border| {
-            border.cross(&line, border.sides(&line, parallel(ray.rel_tol)), 0.0, |crossing| {
-                let normal = border.crossing_normal(&line, crossing);
-                let normal = frame.direction(if crossing.enters { normal } else { -normal });
-                let distance = crossing.distance * scale;
-                if span.min.distance + tol < distance && distance < span.max.distance - tol {
-                    cuts.push((distance, normal));
-                }
-            });
-        });
-    }
-    cuts.stable_sort_by(|p, q| p.0.total_cmp(&q.0).then(p.1.order(q.1)));
-    cuts.dedup_by(|later, kept| later.0 - kept.0 <= tol);
+/// A span of a placed area.
+struct Splitter<'a> {
+    outline: &'a Outline,
+    frame: Frame,
+    hidden: &'a [Tag],
+    ray: &'a Ray64,
+    span: Span64,
+}
 
-    let material = |from: f64, to: f64| {
-        let step = ray.magnitude + outline.magnitude * scale + 1.0;
-        let middle = 0.5 * (max(from, min(to, 0.0) - step) + min(to, max(from, 0.0) + step));
-        // A ray that grazes the solid is beside it.
-        let beside = |side: f64| {
-            line.at(middle / scale) + line.direction.left() * (side * MARGIN * tol / scale)
-        };
-        [0.0, 1.0, -1.0]
-            .into_iter()
-            .find_map(|side| outline.material_at(beside(side)))
-            .unwrap_or(span.min.tag)
-    };
-    let ends = cuts[1..].iter().map(|cut| cut.0).chain([span.max.distance]);
-    let first = parts.len();
-    for (&(from, normal), to) in cuts.iter().zip(ends) {
-        let tag = material(from, to);
-        match parts[first..].last_mut() {
-            None => parts.push((tag, *span)),
-            Some((last, _)) if *last == tag => {}
-            Some((last, before)) => {
-                before.max = Surface::new(from, -normal, *last, tol).inside(true);
-                parts.push((tag, Span64 { min: Surface::new(from, normal, tag, tol), ..*span }));
+impl Splitter<'_> {
+    /// The parts that the ray meets. The first and the last may reach past its ends, so a window grows until it
+    /// holds them.
+    fn parts_met(&self) -> Vec<(Tag, Span64)> {
+        let start = self.span.min.distance;
+        let end = self.span.max.distance;
+        let mut reach = self.extent() / 1024.0;
+        loop {
+            let from = max(start, min(end, 0.0) - reach);
+            let to = min(end, max(start, self.ray.length) + reach);
+            let mut parts = self.parts_in(from, to);
+            parts.retain(|(_, Span64 { min, max, .. })| {
+                (max.distance > 0.0 || max.distance == end)
+                    && (min.distance <= self.ray.length || min.distance == start)
+            });
+            let is_open = |(_, part): &(Tag, Span64)| {
+                (part.min.distance == start && from > start)
+                    || (part.max.distance == end && to < end)
+            };
+            if !parts.iter().any(is_open) {
+                return parts;
             }
+            reach = if reach < self.extent() { 4.0 * reach } else { f64::INFINITY };
         }
     }
-    let mut met = parts.split_off(first);
-    let [start, end] = [span.min.distance, span.max.distance];
-    met.retain(|(_, Span64 { min, max, .. })| {
-        (max.distance > 0.0 || max.distance == end)
-            && (min.distance <= ray.length || min.distance == start)
-    });
-    parts.append(&mut met);
+
+    /// A distance along the ray that is past every feature.
+    fn extent(&self) -> f64 {
+        self.ray.magnitude + self.outline.magnitude * self.frame.scale() + 1.0
+    }
+
+    /// The span, split wherever the material changes between two distances.
+    fn parts_in(&self, from: f64, to: f64) -> Vec<(Tag, Span64)> {
+        let tol = self.span.min.tol;
+        let cuts = self.cuts(from, to);
+        let ends = cuts[1..].iter().map(|cut| cut.0).chain([to]);
+        let mut parts: Vec<(Tag, Span64)> = Vec::new();
+        for (&(start, normal), end) in cuts.iter().zip(ends) {
+            let tag = self.material(start, end);
+            match parts.last_mut() {
+                None => parts.push((tag, self.span)),
+                Some((last, _)) if *last == tag => {}
+                Some((last, before)) => {
+                    before.max = Surface::new(start, -normal, *last, tol).inside(true);
+                    let min = Surface::new(start, normal, tag, tol);
+                    parts.push((tag, Span64 { min, ..self.span }));
+                }
+            }
+        }
+        parts
+    }
+
+    /// `from`, and then where the ray crosses a curve, with the normal there that faces back along it. Edges
+    /// count too, since two materials may meet at a corner alone.
+    fn cuts(&self, from: f64, to: f64) -> Vec<(f64, Xy)> {
+        let line = self.frame.local_line(&self.ray.line);
+        let scale = self.frame.scale();
+        let tol = self.span.min.tol;
+        let window = Window { from: from / scale, to: to / scale };
+        let mut cuts = vec![(from, Xy::ZERO)];
+        for store in [Some(self.outline), self.outline.borders()].into_iter().flatten() {
+            store.beside(&line, window, MARGIN * tol / scale, |curve| {
+                let sides = curve.sides(&line, parallel(self.ray.rel_tol));
+                curve.cross(&line, sides, 0.0, |crossing| {
+                    let normal = curve.crossing_normal(&line, crossing);
+                    let normal = if crossing.enters { normal } else { -normal };
+                    let distance = crossing.distance * scale;
+                    if from + tol < distance && distance < to - tol {
+                        cuts.push((distance, self.frame.direction(normal)));
+                    }
+                });
+            });
+        }
+        cuts.stable_sort_by(|p, q| p.0.total_cmp(&q.0).then(p.1.order(q.1)));
+        cuts.dedup_by(|later, kept| later.0 - kept.0 <= tol);
+        cuts
+    }
+
+    /// The material between two cuts.
+    fn material(&self, from: f64, to: f64) -> Tag {
+        let line = self.frame.local_line(&self.ray.line);
+        let scale = self.frame.scale();
+        let extent = self.extent();
+        let middle = 0.5 * (max(from, min(to, 0.0) - extent) + min(to, max(from, 0.0) + extent));
+        // A ray that grazes the solid is beside it.
+        let across = line.direction.left() * (MARGIN * self.span.min.tol / scale);
+        let points = [0.0, 1.0, -1.0].map(|side| line.at(middle / scale) + across * side);
+        let mut materials = points.into_iter().filter_map(|point| self.outline.material_at(point));
+        materials.find(|tag| !self.hidden.contains(tag)).unwrap_or(self.span.min.tag)
+    }
 }

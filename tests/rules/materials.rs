@@ -375,3 +375,61 @@ fn a_tile_map_is_the_same_whether_built_at_once_or_tile_by_tile() {
         assert_eq!(loaded.checksum(), whole.checksum());
     }
 }
+
+fn digits(rows: &[&str]) -> Terrain {
+    let grid = Grid::new([0.0; 2], [1.0; 2]).unwrap();
+    let tile = |[x, y]: [usize; 2]| match char::from(rows[y].as_bytes()[x]).to_digit(10) {
+        Some(digit) => Tile::Full(Tag(digit)),
+        None => Tile::Empty,
+    };
+    Terrain::from_tiles(grid, [rows[0].len(), rows.len()], tile).unwrap()
+}
+
+fn materials_along(solid: &impl Geometry<f32>, ray: Ray) -> Vec<(u32, f32)> {
+    let parts = solid.spans_by_material(ray);
+    parts.iter().map(|(tag, span)| (tag.0, (100.0 * span.length()).round() / 100.0)).collect()
+}
+
+#[test]
+fn a_span_splits_where_two_materials_share_only_a_corner() {
+    let ray = Ray::new([-1.0, 3.0], [1.0, -1.0]);
+    assert_eq!(materials_along(&digits(&[".2", "3."]), ray), [(3, 1.41), (2, 1.41)]);
+}
+
+#[test]
+fn a_ray_along_a_border_is_not_in_the_material_that_is_left_out() {
+    let land = digits(&["12"]);
+    for (hidden, shown) in [(1, 2), (2, 1)] {
+        let ray = Ray::new([1.0, 5.0], [0.0, -1.0]);
+        assert_eq!(materials_along(&land.without_tags([Tag(hidden)]), ray), [(shown, 1.0)]);
+    }
+}
+
+#[test]
+fn a_short_ray_gets_the_whole_of_the_materials_at_its_ends() {
+    let land = digits(&["1222222222222222233444444444444444444445"]);
+    let ray = Ray::between([16.5, 0.5], [19.5, 0.5]);
+    assert_eq!(materials_along(&land, ray), [(2, 16.0), (3, 2.0), (4, 20.0)]);
+}
+
+#[test]
+fn an_offset_of_ground_that_is_mostly_craters_keeps_its_material() {
+    let ground = Rect::from_corners([0.0, -20.0], [100.0, 0.0]).unwrap();
+    let mut land: Terrain = Terrain::new(ground.tagged(Tag(1))).unwrap();
+    for shaft in 1..12 {
+        let x = 8.0 * shaft as f32;
+        let shaft = Rect::from_corners([x, -15.0], [x + 2.0, 5.0]).unwrap();
+        land.carve(shaft.tagged(Tag(2))).unwrap();
+    }
+    let grown = Terrain::new(land.offset(0.25).unwrap()).unwrap();
+    assert_eq!(grown.tag_at([50.0, -18.0]), Some(Tag(1)));
+}
+
+#[test]
+fn tiles_whose_corners_differ_by_rounding_make_one_slope() {
+    let low = Polygon::new([[0.0, 0.0], [16.0, 0.0], [16.0, 8.000001]]).unwrap();
+    let high = Polygon::new([[0.0, 0.0], [16.0, 0.0], [16.0, 16.0], [0.0, 8.0]]).unwrap();
+    let grid = Grid::new([0.0; 2], [16.0; 2]).unwrap();
+    let ramp: Terrain = Terrain::from_tiles(grid, [2, 1], |[x, _]| [&low, &high][x]).unwrap();
+    assert_eq!(ramp.edge_count(), 3);
+}

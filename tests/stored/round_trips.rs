@@ -154,3 +154,16 @@ both_scalars! {
         }
     }
 }
+
+#[test]
+fn an_emptied_terrain_and_its_loaded_copy_stay_the_same() {
+    let grid = Grid::new([0.0; 2], [1.0; 2]).unwrap();
+    let mut land: Terrain = Terrain::from_tiles(grid, [1, 1], |_| Tag(3)).unwrap();
+    land.set_tile(grid, [0, 0], Tile::Empty).unwrap();
+    let loaded = postcard::from_bytes(&postcard::to_allocvec(&land).unwrap()).unwrap();
+    let [first, second] = [land, loaded].map(|mut land: Terrain| {
+        land.set_tile(grid, [2, 0], Tag(3)).unwrap();
+        postcard::to_allocvec(&land).unwrap()
+    });
+    assert_eq!(first, second);
+}

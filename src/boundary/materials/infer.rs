@@ -5,12 +5,12 @@ use crate::boundary::Outline;
 use crate::boundary::loops::Rings;
 use crate::edge::{Curve, LabeledCurve};
 use crate::math::tolerance::MARGIN;
-use crate::math::{Line, StableSort};
+use crate::math::{Aabb, Line, StableSort};
 use crate::ray::Tag;
 use alloc::{collections::BTreeMap, vec::Vec};
 
 impl Outline {
-    /// Each island is of the tag that most of its outer loop has. A slab with another tag on both faces, such as
+    /// Each island is of the tag that its outermost edges have. A slab with another tag on both faces, such as
     /// a plank, is of that. Every edge keeps its tag. An island that has any edge whose material the caller
     /// knows is otherwise left as 0.
     pub fn inferred(&self, is_known: &dyn Fn(&Curve) -> bool) -> Self {
@@ -67,11 +67,28 @@ impl Outline {
     }
 }
 
-/// The tag that the greatest length of a loop has.
+/// The tag that most of a loop has where it touches the box round it, since craters and shafts seldom do. Failing
+/// that, the tag that most of it has.
 fn commonest_tag(ring: &[Curve]) -> Tag {
-    let mut lengths = BTreeMap::<Tag, f64>::new();
+    let around = ring.iter().fold(Aabb::EMPTY, |around, curve| around.union(curve.bounds()));
+    let mut lengths = BTreeMap::<Tag, [f64; 2]>::new();
     for curve in ring {
-        *lengths.entry(curve.tag).or_default() += curve.length();
+        let middle = curve.midpoint();
+        let Aabb { min, max } =
+            if curve.is_arc() { curve.bounds() } else { Aabb::between(middle, middle) };
+        let touches = min.x == around.min.x
+            || min.y == around.min.y
+            || max.x == around.max.x
+            || max.y == around.max.y;
+        let is_concave = curve.is_arc() && curve.level < 0.0;
+        let [outermost, whole] = lengths.entry(curve.tag).or_default();
+        if touches && !is_concave {
+            *outermost += curve.length();
+        }
+        *whole += curve.length();
     }
-    lengths.into_iter().max_by(|p, q| p.1.total_cmp(&q.1)).map_or(Tag::default(), |(tag, _)| tag)
+    let most = lengths
+        .into_iter()
+        .max_by(|(_, p), (_, q)| p[0].total_cmp(&q[0]).then(p[1].total_cmp(&q[1])));
+    most.map_or(Tag::default(), |(tag, _)| tag)
 }

@@ -381,7 +381,11 @@ impl Outline {
             edges.magnitude = self.magnitude;
             borders.magnitude = self.magnitude;
         }
-        let is_of_one = self.sole_material().filter(|&tag| {
+        // An empty area takes the material of whatever comes first.
+        let is_empty = self.curves().is_empty() && !self.beyond;
+        let first = edges.added.first().map(|curve| curve.tag).or(far).unwrap_or_default();
+        let own = self.sole_material().map(|tag| if is_empty { first } else { tag });
+        let is_of_one = own.filter(|&tag| {
             let is_plain = |(curve, second): (&Curve, Tag)| curve.tag == tag && second == tag;
             borders.added.is_empty()
                 && far.is_none_or(|far| far == tag)
