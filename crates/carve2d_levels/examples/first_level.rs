@@ -19,12 +19,12 @@ const MAP: &str = r#"
 </map>"#;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // For a file on disk, this is `Level::load("cave.tmx", &Options::new())`.
-    let level: Level =
-        Level::from_bytes("cave.tmx", MAP, &Options::new(), |_| Err(NotFound.into()))?;
+    // For a file on disk, this is `Level::load("cave.tmx", &options)`.
+    let options = Options::new().layers(["Ground"]).objects(["Things"]);
+    let level: Level = Level::from_bytes("cave.tmx", MAP, &options, |_| Err(NotFound.into()))?;
 
     let hero = level.object("hero").ok_or("the map has no hero")?.pose().position();
-    let floor = level.terrain().cast(Ray::new(hero, [0.0, 1.0])).ok_or("there is no floor")?;
+    let floor = level.scene().cast(Ray::new(hero, [0.0, 1.0])).ok_or("there is no floor")?;
     let surface = if Some(floor.tag) == level.tag("ice") { "ice" } else { "rock" };
     println!("The hero is {} pixels above {surface}.", floor.distance);
     Ok(())

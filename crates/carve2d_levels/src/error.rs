@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     file: PathBuf,
-    cause: Cause,
+    kind: ErrorKind,
+    message: String,
 }
 
 /// The kinds of [`Error`].
@@ -38,7 +39,7 @@ impl Error {
 
     /// The kind of fault.
     pub fn kind(&self) -> ErrorKind {
-        self.cause.kind
+        self.kind
     }
 
     /// The file that was not found, if that is the fault. The resolver was asked for this same
@@ -50,22 +51,24 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.file.display(), self.cause.message)
+        write!(f, "{}: {}", self.file.display(), self.message)
     }
 }
 
 impl std::error::Error for Error {}
 
-/// An error that does not know its file yet.
+/// An error on its way out.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Cause {
     pub kind: ErrorKind,
     pub message: String,
+    /// Known once it has come out of a file that the level names.
+    pub file: Option<PathBuf>,
 }
 
 impl Cause {
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string() }
+        Self { kind, message: message.to_string(), file: None }
     }
 
     pub fn malformed(message: impl Display) -> Self {
@@ -76,13 +79,21 @@ impl Cause {
         Self::new(ErrorKind::Unsupported, message)
     }
 
-    /// Says where in the file it is.
+    /// Says where in its file it is, unless it has come out of that.
     pub fn at(self, place: impl Display) -> Self {
+        if self.file.is_some() {
+            return self;
+        }
         Self::new(self.kind, format_args!("{place}: {}", self.message))
     }
 
-    pub fn in_file(self, file: &Path) -> Error {
-        Error { file: file.to_owned(), cause: self }
+    pub fn in_file(self, file: &Path) -> Self {
+        Self { file: self.file.or_else(|| Some(file.to_owned())), ..self }
+    }
+
+    pub fn into_error(self, level: &Path) -> Error {
+        let file = self.file.unwrap_or_else(|| level.to_owned());
+        Error { file, kind: self.kind, message: self.message }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Gets the text of a level's files.
 
-use crate::error::{Cause, Error, ErrorKind};
+use crate::error::{Cause, ErrorKind};
 use crate::limits::{self, Budget};
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -18,7 +18,7 @@ impl<'a> Files<'a> {
     }
 
     /// The text of a file that another names.
-    pub fn read(&mut self, path: &Path, named_by: &Path) -> Result<String, Error> {
+    pub fn read(&mut self, path: &Path, named_by: &Path) -> Result<String, Cause> {
         let bytes = (self.resolver)(path).map_err(|error| {
             let place = format!("{} needs this file", named_by.display());
             io_cause(&error).at(place).in_file(path)
@@ -26,16 +26,21 @@ impl<'a> Files<'a> {
         self.decode(&bytes).map(Cow::into_owned).map_err(|cause| cause.in_file(path))
     }
 
-    /// UTF-8, or what a byte-order mark says.
     pub fn decode<'b>(&mut self, bytes: &'b [u8]) -> Result<Cow<'b, str>, Cause> {
         self.bytes.spend(bytes.len() as u64)?;
-        match encoding_rs::UTF_8.decode(bytes) {
-            (text, _, false) => Ok(text),
-            (_, encoding, true) => Err(Cause::malformed(format_args!(
-                "the text is not valid {}; save it as UTF-8",
-                encoding.name()
-            ))),
-        }
+        decode(bytes)
+    }
+}
+
+/// UTF-8, or what a byte-order mark says.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Cause> {
+    limits::BYTES.check(bytes.len() as u64)?;
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (_, encoding, true) => Err(Cause::malformed(format_args!(
+            "the text is not valid {}; save it as UTF-8",
+            encoding.name()
+        ))),
     }
 }
 

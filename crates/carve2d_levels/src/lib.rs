@@ -9,6 +9,8 @@ mod options;
 mod value;
 
 mod files;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+mod json;
 mod names;
 mod tags;
 #[cfg(any(feature = "tiled", feature = "svg"))]
@@ -30,7 +32,7 @@ mod load;
 
 pub use carve2d;
 pub use error::{Error, ErrorKind};
-pub use level::{Level, Room};
+pub use level::{LayerTile, Level, Part, Room};
 pub use object::Object;
 pub use options::{Options, Paint, Tiles, Unsupported, YAxis};
 pub use value::{Properties, Value};

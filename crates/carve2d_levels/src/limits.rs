@@ -8,14 +8,12 @@ pub struct Limit {
     pub most: u64,
 }
 
-/// Entities and templates count at each use, since each use makes a copy.
+/// Entities and templates count at each use, since each use makes a copy. A compressed file counts as unpacked.
 pub const BYTES: Limit = Limit { what: "the size of the level's files in bytes", most: 1 << 28 };
 pub const NESTING: Limit = Limit { what: "the depth of nesting", most: 128 };
-pub const FILE_NESTING: Limit = Limit { what: "the depth of files that name files", most: 8 };
-pub const XML_NODES: Limit = Limit { what: "the number of XML nodes", most: 1 << 23 };
+pub const NODES: Limit = Limit { what: "the number of XML nodes or JSON items", most: 1 << 23 };
 /// A layer decompresses to four bytes for each cell that it declares, and no further.
 pub const CELLS: Limit = Limit { what: "the number of cells in all layers", most: 1 << 25 };
-pub const TILESET_TILES: Limit = Limit { what: "the number of tiles in tilesets", most: 1 << 19 };
 pub const ELEMENTS: Limit = Limit { what: "the number of elements with copies", most: 1 << 18 };
 pub const STYLE_TESTS: Limit =
     Limit { what: "the number of tests of CSS selectors", most: 1 << 26 };

@@ -9,7 +9,7 @@ use std::io;
 use std::path::Path;
 
 impl<T: Scalar> Level<T> {
-    /// Loads a `.tmx`, `.ldtk` or `.svg` file, and the files that it names, from disk.
+    /// Loads a Tiled map or world, an LDtk project or an SVG drawing, and the files that it names, from disk.
     ///
     /// ```no_run
     /// use carve2d_levels::{Level, Options};
@@ -22,7 +22,8 @@ impl<T: Scalar> Level<T> {
     /// Any [`ErrorKind`].
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let path = path.as_ref();
-        let bytes = files::read_from_disk(path).map_err(|it| files::io_cause(&it).in_file(path))?;
+        let bytes =
+            files::read_from_disk(path).map_err(|it| files::io_cause(&it).into_error(path))?;
         Self::from_bytes(path, bytes, options, files::read_from_disk)
     }
 
@@ -41,12 +42,13 @@ impl<T: Scalar> Level<T> {
     /// use std::{collections::HashMap, io::ErrorKind::NotFound, path::PathBuf};
     /// # #[cfg(feature = "tiled")] {
     /// # let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
-    /// #   <tileset firstgid="1" source="../rock.tsx"/></map>"#;
+    /// #   <tileset firstgid="1" source="../rock.tsx"/>
+    /// #   <layer name="Ground" width="1" height="1"><data encoding="csv">1</data></layer></map>"#;
     /// # let fetch = |_| br#"<tileset tilewidth="8" tileheight="8" tilecount="1"/>"#.to_vec();
     ///
     /// let mut fetched = HashMap::<PathBuf, Vec<u8>>::new();
     /// let level: Level = loop {
-    ///     let result = Level::from_bytes("maps/cave.tmx", map, &Options::new(), |path| {
+    ///     let result = Level::from_bytes("maps/cave.tmx", map, &Options::new().layers(["Ground"]), |path| {
     ///         fetched.get(path).cloned().ok_or(NotFound.into())
     ///     });
     ///     match result.as_ref().err().and_then(|error| error.missing_file()) {
@@ -68,8 +70,8 @@ impl<T: Scalar> Level<T> {
         mut resolver: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self, Error> {
         let path = path.as_ref();
-        let draft = read(path, bytes.as_ref(), options, &mut Files::new(&mut resolver))?;
-        draft.build().map_err(|cause| cause.in_file(path))
+        let draft = read(path, bytes.as_ref(), options, &mut Files::new(&mut resolver));
+        draft.and_then(Draft::build).map_err(|cause| cause.into_error(path))
     }
 }
 
@@ -78,36 +80,32 @@ fn read<'a>(
     bytes: &[u8],
     options: &'a Options,
     files: &mut Files,
-) -> Result<Draft<'a>, Error> {
+) -> Result<Draft<'a>, Cause> {
     if !(options.scale > 0.0 && options.scale.is_finite()) {
         let message = format!("the scale must be positive and finite, and is {}", options.scale);
-        return Err(Cause::new(ErrorKind::Options, message).in_file(path));
+        return Err(Cause::new(ErrorKind::Options, message));
     }
-    let reader = reader(path).map_err(|cause| cause.in_file(path))?;
-    let text = files.decode(bytes).map_err(|cause| cause.in_file(path))?;
     let mut draft = Draft::new(options);
-    reader(path, &text, files, &mut draft)?;
-    Ok(draft)
-}
-
-type Reader = fn(&Path, &str, &mut Files, &mut Draft) -> Result<(), Error>;
-
-fn reader(path: &Path) -> Result<Reader, Cause> {
-    Err(Cause::unsupported(match files::extension(path).as_str() {
-        #[cfg(feature = "tiled")]
-        "tmx" => return Ok(crate::tiled::read),
+    match files::extension(path).as_str() {
         #[cfg(feature = "ldtk")]
-        "ldtk" => return Ok(crate::ldtk::read),
+        "json" if crate::ldtk::is_project(&files::decode(bytes)?) => {
+            crate::ldtk::read(path, &files.decode(bytes)?, files, &mut draft)
+        }
+        #[cfg(feature = "ldtk")]
+        "ldtk" => crate::ldtk::read(path, &files.decode(bytes)?, files, &mut draft),
+        #[cfg(feature = "tiled")]
+        "tmx" | "tmj" | "json" | "world" => {
+            crate::tiled::read(path, &files.decode(bytes)?, files, &mut draft)
+        }
         #[cfg(feature = "svg")]
-        "svg" => return Ok(crate::svg::read),
-        #[cfg(not(feature = "tiled"))]
-        "tmx" => "this format needs the `tiled` feature of carve2d_levels".to_owned(),
-        #[cfg(not(feature = "ldtk"))]
-        "ldtk" => "this format needs the `ldtk` feature of carve2d_levels".to_owned(),
-        #[cfg(not(feature = "svg"))]
-        "svg" => "this format needs the `svg` feature of carve2d_levels".to_owned(),
-        "tmj" => "Tiled's JSON format is not supported; save the map as .tmx".to_owned(),
-        "ldtkl" => "this is one level of a project; load the .ldtk, and name the level".to_owned(),
-        _ => "the name of a level must end in .tmx, .ldtk or .svg".to_owned(),
-    }))
+        "svg" => crate::svg::read(bytes, files, &mut draft),
+        #[cfg(feature = "svg")]
+        "svgz" => crate::svg::read(&crate::svg::unpacked(bytes)?, files, &mut draft),
+        "ldtkl" => Err(Cause::unsupported("this is one level; load the .ldtk, and name the level")),
+        _ => Err(Cause::unsupported(
+            "the name of a level must end in .tmx, .tmj, .json or .world (with the feature \
+             `tiled`), .ldtk or .json (`ldtk`), or .svg or .svgz (`svg`)",
+        )),
+    }?;
+    Ok(draft)
 }

@@ -24,7 +24,14 @@ pub fn unknown(what: &str, name: &str, present: &[String]) -> Cause {
     Cause::new(ErrorKind::Options, message)
 }
 
-pub fn list(names: &[String]) -> String {
+/// The file leaves a choice to the game.
+pub fn undecided(what: &str, option: &str, present: &[String]) -> Cause {
+    let choices = list(present);
+    let message = format!("the file does not say {what}; give `Options::{option}` from {choices}");
+    Cause::new(ErrorKind::Options, message)
+}
+
+fn list(names: &[String]) -> String {
     let quoted: Vec<_> = names.iter().take(MOST_LISTED).map(|name| format!("{name:?}")).collect();
     match names.len() - quoted.len() {
         0 if names.is_empty() => "none".to_owned(),

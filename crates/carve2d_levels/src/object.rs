@@ -24,6 +24,7 @@ pub(crate) struct About {
     pub class: String,
     pub layer: String,
     pub properties: Properties,
+    pub is_solid: bool,
 }
 
 impl<T: Scalar> Object<T> {
@@ -51,6 +52,12 @@ impl<T: Scalar> Object<T> {
     /// Its properties or fields, with those that it inherits from a template or a tile.
     pub fn properties(&self) -> &Properties {
         &self.about.properties
+    }
+
+    /// Whether it is on one of the [layers](crate::Options::layers) that were named. If none were, whether it
+    /// is a tile with collision shapes.
+    pub fn is_solid(&self) -> bool {
+        self.about.is_solid
     }
 
     /// Its position and angle, with no scale or mirror. The position is Tiled's `x` and `y`,

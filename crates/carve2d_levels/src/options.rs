@@ -1,5 +1,6 @@
 //! What to take from a file, and how.
 
+use crate::names::is_picked;
 use carve2d::Tag;
 use glam::DVec2;
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use std::collections::BTreeMap;
 /// use carve2d_levels::{Options, YAxis};
 ///
 /// const ICE: Tag = Tag(1);
-/// let options = Options::new().layers(["Ground", "Things"]).tag("ice", ICE).y_axis(YAxis::Up);
+/// let options = Options::new().layers(["Ground"]).objects(["Things"]).tag("ice", ICE).y_axis(YAxis::Up);
 /// ```
 ///
 /// With the `serde` feature it is a struct whose fields are all optional. They have the names of
@@ -24,7 +25,11 @@ use std::collections::BTreeMap;
 pub struct Options {
     pub(crate) layers: Option<Vec<String>>,
     pub(crate) values: Option<Vec<String>>,
+    pub(crate) tiles_with: Option<Vec<String>>,
+    pub(crate) colors: Option<Vec<String>>,
     pub(crate) objects: Vec<String>,
+    pub(crate) terrain_objects: Vec<String>,
+    pub(crate) depth: Option<i32>,
     pub(crate) world: Option<String>,
     pub(crate) level: Option<String>,
     pub(crate) tags: BTreeMap<String, u32>,
@@ -40,7 +45,11 @@ impl Default for Options {
         Self {
             layers: None,
             values: None,
+            tiles_with: None,
+            colors: None,
             objects: Vec::new(),
+            terrain_objects: Vec::new(),
+            depth: None,
             world: None,
             level: None,
             tags: BTreeMap::new(),
@@ -54,12 +63,12 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Takes everything, in the file's own coordinates.
+    /// Takes what [the file says](crate#what-is-solid) is solid, and all objects, in the file's own coordinates.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Takes only these layers, even if they are hidden. A group's name takes all that is in it.
+    /// Takes only these layers, as solid, even if they are hidden. A group's name takes all that is in it.
     /// In SVG a name is the `id` or the editor's label of any element, and what is hidden inside
     /// that stays out.
     pub fn layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
@@ -72,10 +81,32 @@ impl Options {
         Self { values: Some(strings(names)), ..self }
     }
 
-    /// SVG: makes [objects](crate::Object), and not terrain, of the shapes that have these names
-    /// or are in groups that do. They need not be among the [layers](Self::layers).
+    /// Tiled: takes only the tiles that have one of these. Each is a class, the name of a property that is
+    /// true, such as `"collides"`, or a property and its value, such as `"kind=wall"`.
+    pub fn tiles_with(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { tiles_with: Some(strings(names)), ..self }
+    }
+
+    /// SVG: takes only paint of these colours into the terrain and the walls, such as `"#555"` or `"gray"`.
+    pub fn colors(self, colors: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { colors: Some(strings(colors)), ..self }
+    }
+
+    /// Takes these layers of objects or entities, but not as [solid](crate::Object::is_solid). In SVG it makes
+    /// objects of the shapes that have these names or are in groups that do.
     pub fn objects(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { objects: strings(names), ..self }
+    }
+
+    /// Tiled and LDtk: puts the shapes of these layers of objects into the terrain and its walls, with no
+    /// seams. Points stay objects.
+    pub fn terrain_objects(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { terrain_objects: strings(names), ..self }
+    }
+
+    /// LDtk: picks the levels at one depth, in a world that has several.
+    pub fn depth(self, depth: i32) -> Self {
+        Self { depth: Some(depth), ..self }
     }
 
     /// LDtk: picks a world, in a project that has several.
@@ -83,8 +114,8 @@ impl Options {
         Self { world: Some(name.into()), ..self }
     }
 
-    /// LDtk: takes one level, with its top left corner at the origin. Without this, all levels
-    /// are taken, each at its place in the world.
+    /// Takes one level of an LDtk project or one map of a Tiled world, with its top left corner at the
+    /// origin. Without this, all are taken, each at its place in the world.
     pub fn level(self, name: impl Into<String>) -> Self {
         Self { level: Some(name.into()), ..self }
     }
@@ -122,10 +153,33 @@ impl Options {
         Self { unsupported, ..self }
     }
 
+    /// What becomes of a layer, given its name and those of its groups. `None` if it is left out.
+    pub(crate) fn role(&self, names: &[&str], is_hidden: bool) -> Option<Role> {
+        match &self.layers {
+            _ if is_picked(Some(&self.terrain_objects), names) => Some(Role::Terrain),
+            _ if is_picked(Some(&self.objects), names) => Some(Role::Objects),
+            Some(layers) => is_picked(Some(layers), names).then_some(Role::Solid),
+            None => (!is_hidden).then_some(Role::Unnamed),
+        }
+    }
+
+    /// Whether the game has left it to the file to say what is solid.
+    pub(crate) fn follows_file(&self) -> bool {
+        self.layers.is_none() && self.terrain_objects.is_empty() && self.tiles == Tiles::Auto
+    }
+
     /// What the file's coordinates are multiplied by to give the game's.
     pub(crate) fn axes(&self) -> DVec2 {
         DVec2::new(self.scale, if self.y_axis == YAxis::Up { -self.scale } else { self.scale })
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Unnamed,
+    Solid,
+    Objects,
+    Terrain,
 }
 
 fn strings(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
@@ -137,12 +191,13 @@ fn strings(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Tiles {
-    /// As `Shapes`, unless a Tiled map's tilesets have no collision shapes at all. Then as `Whole`.
+    /// As `Shapes`. But a named layer is whole if none of its tiles has a collision shape, and so is a tile
+    /// without any that [`Options::tiles_with`] picks.
     #[default]
     Auto,
     /// In Tiled, a tile's collision shapes, and nothing of a tile without any. In LDtk, the cells
     /// with values of an IntGrid layer. The whole tiles of another layer count too if it is
-    /// [named](Options::layers), or if the project has no IntGrid layer.
+    /// [named](Options::layers).
     Shapes,
     /// The whole rectangle of each tile. In LDtk that goes for an IntGrid layer's auto-tiles too,
     /// in place of its values.
@@ -173,7 +228,7 @@ pub enum YAxis {
 }
 
 /// What happens to a part of a file that cannot be made into geometry, such as text in SVG or a
-/// tile that its tileset lacks.
+/// tile that its collection lacks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

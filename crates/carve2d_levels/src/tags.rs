@@ -23,8 +23,13 @@ impl<'a> Tags<'a> {
         self.numbered(names, 1)
     }
 
+    /// The same, unless the options give a tag to one of a longer list, whose other names never get a free one.
+    pub fn of_any(&mut self, all: &[&str], names: &[&str]) -> Tag {
+        self.chosen(all).unwrap_or_else(|| self.of(names))
+    }
+
     /// The tag that the options give to the first of these names that has one.
-    pub fn chosen(&self, names: &[&str]) -> Option<Tag> {
+    fn chosen(&self, names: &[&str]) -> Option<Tag> {
         names.iter().find_map(|&name| self.chosen.get(name)).copied().map(Tag)
     }
 

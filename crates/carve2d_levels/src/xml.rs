@@ -9,10 +9,10 @@ use xmlparser::{EntityDefinition::EntityValue, Token, Tokenizer};
 /// Parses a document whose root must have a name.
 pub fn parse<'a>(text: &'a str, root: &str, bytes: &mut Budget) -> Result<Document<'a>, Cause> {
     bytes.spend(most_entity_bytes(text))?;
-    let nodes_limit = limits::XML_NODES.most as u32;
+    let nodes_limit = limits::NODES.most as u32;
     let options = ParsingOptions { allow_dtd: true, nodes_limit, ..Default::default() };
     let document = Document::parse_with_options(text, options).map_err(|error| match error {
-        roxmltree::Error::NodesLimitReached => limits::XML_NODES.passed(),
+        roxmltree::Error::NodesLimitReached => limits::NODES.passed(),
         roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
             Cause::malformed(format_args!("the file is cut off: {error}"))
         }

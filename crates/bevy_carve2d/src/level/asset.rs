@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::io::ErrorKind::NotFound;
 use std::{ops::Deref, path::PathBuf, sync::Arc};
 
-/// A [`Level`] from a `.tmx`, `.ldtk` or `.svg` file. A [`LevelRoot`](crate::LevelRoot) spawns it.
+/// A [`Level`] from a Tiled, LDtk or SVG file. A [`LevelRoot`](crate::LevelRoot) spawns it.
 ///
 /// The loader's settings are [`Options`], except that y always points up, so a map hangs below its
 /// origin. With Bevy's `file_watcher` feature it is loaded again when its file changes, or a tileset,
@@ -86,10 +86,16 @@ impl AssetLoader for LevelLoader {
         &[
             #[cfg(feature = "tiled")]
             "tmx",
+            #[cfg(feature = "tiled")]
+            "tmj",
+            #[cfg(feature = "tiled")]
+            "world",
             #[cfg(feature = "ldtk")]
             "ldtk",
             #[cfg(feature = "svg")]
             "svg",
+            #[cfg(feature = "svg")]
+            "svgz",
         ]
     }
 }

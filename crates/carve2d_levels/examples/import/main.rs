@@ -7,7 +7,7 @@ mod select;
 mod summary;
 
 use carve2d::Shape;
-use carve2d_levels::{Level, Object, Options, Unsupported, YAxis};
+use carve2d_levels::{ErrorKind, Level, Object, Options, Tiles, Unsupported, YAxis};
 use clap::Parser;
 use select::Select;
 use std::error::Error;
@@ -18,14 +18,14 @@ use std::process::ExitCode;
 /// Loads a Tiled, LDtk or SVG level, prints what it found, and draws its colliders.
 #[derive(Parser)]
 struct Arguments {
-    /// A .tmx, .ldtk or .svg file.
+    /// A Tiled map or world, an LDtk project or an SVG drawing.
     file: PathBuf,
     /// Take only this layer, group or SVG id. May be repeated.
     #[arg(long = "layer", value_name = "NAME")]
     layers: Vec<String>,
     /// What counts as solid, as an object with any of: "layers": [names], "tiles": "shapes" or
     /// "cells", "world", "level", "layer", "values": [numbers] or "tiles", "paint": "fill" or
-    /// "fill+stroke", "id", "objects": [names].
+    /// "fill+stroke", "id", "depth", and "objects", "terrain_objects", "tiles_with" or "colors": [names].
     #[arg(long, value_name = "JSON", value_parser = |text: &str| serde_json::from_str::<Select>(text))]
     select: Option<Select>,
     /// Make y point up.
@@ -66,8 +66,24 @@ fn main() -> ExitCode {
     }
 }
 
+/// With no selection, a file that does not say what is solid is still listed.
+fn load(arguments: &Arguments) -> Result<Level<f64>, carve2d_levels::Error> {
+    let is_listing = !arguments.shapes && arguments.select.is_none() && arguments.layers.is_empty();
+    let load = |options: Options| Level::load(&arguments.file, &options);
+    load(arguments.options()).or_else(|error| {
+        if !is_listing || error.kind() != ErrorKind::Options {
+            return Err(error);
+        }
+        let lenient = arguments.options().tiles(Tiles::Shapes);
+        let level =
+            load(lenient.clone()).or_else(|_| load(lenient.depth(0))).map_err(|_| error.clone())?;
+        eprintln!("note: {error}");
+        Ok(level)
+    })
+}
+
 fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
-    let level = Level::<f64>::load(&arguments.file, &arguments.options())?;
+    let level = load(arguments)?;
     level.skipped().for_each(|message| eprintln!("skipped: {message}"));
     let mut out = io::stdout().lock();
     if arguments.shapes {

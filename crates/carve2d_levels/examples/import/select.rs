@@ -10,6 +10,10 @@ pub struct Select {
     layer: Option<String>,
     id: Option<String>,
     objects: Vec<String>,
+    terrain_objects: Vec<String>,
+    tiles_with: Option<Vec<String>>,
+    colors: Option<Vec<String>>,
+    depth: Option<i32>,
     tiles: Option<TileChoice>,
     world: Option<String>,
     level: Option<String>,
@@ -42,10 +46,20 @@ enum PaintChoice {
 
 impl Select {
     pub fn into_options(self) -> Options {
-        let mut options = Options::new().objects(self.objects);
+        let mut options =
+            Options::new().objects(self.objects).terrain_objects(self.terrain_objects);
         let layers: Vec<_> = self.layers.into_iter().chain(self.layer).chain(self.id).collect();
         if !layers.is_empty() {
             options = options.layers(layers);
+        }
+        if let Some(names) = self.tiles_with {
+            options = options.tiles_with(names);
+        }
+        if let Some(colors) = self.colors {
+            options = options.colors(colors);
+        }
+        if let Some(depth) = self.depth {
+            options = options.depth(depth);
         }
         if let Some(world) = self.world {
             options = options.world(world);

@@ -1,7 +1,8 @@
 //! Makes a draft into a level, in the game's coordinates and scalar.
 
+use super::ground::Ground;
 use super::numbers::{narrow, narrow_point};
-use super::{Draft, ObjectDraft, Piece, RoomDraft, Stamp};
+use super::{Draft, ObjectDraft, Piece, RoomDraft};
 use crate::error::Cause;
 use crate::{Level, Object, Room};
 use carve2d::{Bounds, Error, Pose, Scalar, Shape, Terrain};
@@ -10,16 +11,13 @@ use glam::{DAffine2, DVec2};
 impl Draft<'_> {
     pub fn build<T: Scalar>(self) -> Result<Level<T>, Cause> {
         let axes = self.options.axes();
-        let (mut terrain, grid) = self.blocks.into_terrain(axes)?;
-        let mut walls = Vec::new();
-        for stamp in &self.stamps {
-            let located = |error| Cause::from(error).at(&stamp.label);
-            stamp.apply(axes, &mut terrain, &mut walls).map_err(located)?;
-        }
-        if grid.is_none() {
-            // This sizes the chunks by the whole area, which was not known at the start.
-            terrain = Terrain::new(&terrain)?;
-        }
+        let Ground { mut terrain, walls, grid, .. } = Ground::of(&self.stamps, axes)?;
+        let grid = grid.map(|(grid, _)| grid);
+        // The size of chunks follows the grid or the whole area, and neither was known at the start.
+        terrain = match grid {
+            Some(grid) => terrain.with_chunk_size(grid.cell_size().x * narrow(32.0))?,
+            None => Terrain::new(&terrain)?,
+        };
         let objects = self.objects.into_iter().map(|object| object.build(axes));
         let rooms = self.rooms.into_iter().map(|RoomDraft { name, corners, properties }| {
             Ok(Room { name, bounds: bounds(corners, axes)?, properties })
@@ -28,32 +26,16 @@ impl Draft<'_> {
             terrain,
             walls: union(walls)?,
             objects: objects.collect::<Result<_, _>>()?,
-            grid,
+            grid: grid.filter(|_| self.is_orthogonal),
             bounds: self.corners.map(|corners| bounds(corners, axes)).transpose()?,
             properties: self.properties,
             rooms: rooms.collect::<Result<_, Error>>()?,
             layers: self.layers,
+            layer_properties: self.layer_properties,
+            tiles: self.tiles,
             tags: self.tags.by_name,
             skipped: self.skipped,
         })
-    }
-}
-
-impl Stamp {
-    fn apply<T: Scalar>(
-        &self,
-        axes: DVec2,
-        terrain: &mut Terrain<T>,
-        walls: &mut Vec<Shape<T>>,
-    ) -> Result<(), Error> {
-        for &place in &self.places {
-            let transform = DAffine2::from_scale(axes) * DAffine2::from_translation(place);
-            for piece in &self.pieces {
-                let shape = piece.to_shape(transform)?;
-                if piece.is_walls() { walls.push(shape) } else { _ = terrain.fill(shape)? }
-            }
-        }
-        Ok(())
     }
 }
 

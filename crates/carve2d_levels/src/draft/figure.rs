@@ -40,13 +40,10 @@ impl Piece {
         Self { figure, transform, tag, clips: Vec::new() }
     }
 
-    pub fn moved(&self, shift: DVec2) -> Self {
-        let moved_clip = |clip: &Rc<[Self]>| clip.iter().map(|it| it.moved(shift)).collect();
-        Self {
-            transform: DAffine2::from_translation(shift) * self.transform,
-            clips: self.clips.iter().map(moved_clip).collect(),
-            ..self.clone()
-        }
+    pub fn placed(&self, outer: DAffine2) -> Self {
+        let placed_clip = |clip: &Rc<[Self]>| clip.iter().map(|it| it.placed(outer)).collect();
+        let clips = self.clips.iter().map(placed_clip).collect();
+        Self { transform: outer * self.transform, clips, ..self.clone() }
     }
 
     pub fn is_walls(&self) -> bool {
@@ -59,22 +56,6 @@ impl Piece {
             clips + piece.figure.point_count() as u64
         };
         pieces.iter().map(count).sum()
-    }
-
-    /// Its smallest corner and its size, if it is a box with its sides along the axes.
-    pub fn as_block(&self) -> Option<(DVec2, DVec2)> {
-        let [a, c] = match self.figure {
-            Figure::Rect(size) => [DVec2::ZERO, size],
-            // People often draw a full tile with the polygon tool.
-            Figure::Polygon(ref points) => match points[..] {
-                [a, b, c, d] if [b, d] == [a.with_x(c.x), a.with_y(c.y)] => [a, c],
-                [a, b, c, d] if [d, b] == [a.with_x(c.x), a.with_y(c.y)] => [a, c],
-                _ => return None,
-            },
-            _ => return None,
-        };
-        let [a, c] = [a, c].map(|corner| self.transform.transform_point2(corner));
-        is_upright(self.transform.matrix2).then(|| (a.min(c), (c - a).abs()))
     }
 
     pub fn to_shape<T: Scalar>(&self, outer: DAffine2) -> Result<Shape<T>, Error> {

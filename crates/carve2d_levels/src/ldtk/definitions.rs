@@ -3,25 +3,25 @@
 use super::schema::{Defs, LayerDef, LayerKind, ValueDef};
 use crate::draft::Draft;
 use crate::error::Cause;
-use crate::{Tiles, names};
+use crate::names;
 use carve2d::Tag;
 use std::collections::{BTreeMap, HashSet};
 
 pub struct Definitions<'a> {
+    pub layers: BTreeMap<&'a str, &'a LayerDef>,
     /// By layer and number. A value that is not picked has `None`.
     pub value_tags: BTreeMap<(&'a str, u32), Option<Tag>>,
     /// The enum values that a tile is marked with, by tileset and tile.
     pub tile_names: BTreeMap<(i64, i64), Vec<&'a str>>,
+    pub tile_sizes: BTreeMap<i64, f64>,
     pub round_entities: HashSet<&'a str>,
-    /// Beside an IntGrid, tile layers are taken for decoration unless they are asked for.
-    pub are_tiles_solid: bool,
 }
 
 impl<'a> Definitions<'a> {
     pub fn new(defs: &'a Defs, draft: &mut Draft) -> Result<Self, Cause> {
-        let options = draft.options;
         draft.layers = names::distinct(defs.layers.iter().map(|it| &it.identifier));
-        names::check("layer", options.layers.as_deref(), &draft.layers)?;
+        draft.check_layers("layer")?;
+        names::check("layer", Some(&draft.options.terrain_objects), &draft.layers)?;
         let mut tile_names = BTreeMap::<_, Vec<_>>::new();
         for tileset in &defs.tilesets {
             for mark in &tileset.enum_tags {
@@ -30,15 +30,15 @@ impl<'a> Definitions<'a> {
                 }
             }
         }
+        let sizes =
+            defs.tilesets.iter().filter_map(|it| Some((it.uid, it.tile_grid_size?.get().into())));
         let round = defs.entities.iter().filter(|it| it.render_mode == "Ellipse");
-        let has_int_grid = defs.layers.iter().any(|it| it.kind == LayerKind::IntGrid);
         Ok(Self {
+            layers: defs.layers.iter().map(|it| (it.identifier.as_str(), it)).collect(),
             value_tags: value_tags(defs, draft)?,
             tile_names,
+            tile_sizes: sizes.collect(),
             round_entities: round.map(|it| it.identifier.as_str()).collect(),
-            are_tiles_solid: options.tiles == Tiles::Whole
-                || options.layers.is_some()
-                || !has_int_grid,
         })
     }
 }
@@ -67,7 +67,7 @@ fn value_tags<'a>(
 }
 
 /// The most specific is first.
-fn value_names(layer: &LayerDef, value: &ValueDef) -> Vec<String> {
+pub fn value_names(layer: &LayerDef, value: &ValueDef) -> Vec<String> {
     let group = layer.int_grid_values_groups.iter().find(|it| Some(it.uid) == value.group_uid);
     let group = group.and_then(|it| it.identifier.clone());
     [value.identifier.clone(), Some(value.value.to_string()), group].into_iter().flatten().collect()

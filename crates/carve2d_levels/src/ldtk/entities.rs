@@ -6,10 +6,12 @@ use super::schema::Layer;
 use crate::draft::{Draft, Figure, ObjectDraft, Piece};
 use crate::error::Cause;
 use crate::object::About;
+use crate::options::Role;
 use glam::{DAffine2, DVec2};
 
 pub fn add_all(
     layer: &Layer,
+    role: Role,
     cells: Cells,
     definitions: &Definitions,
     draft: &mut Draft,
@@ -24,19 +26,21 @@ pub fn add_all(
         let corner = DAffine2::from_translation(-DVec2::from(entity.pivot) * size);
         let names = [name].into_iter().chain(&entity.tags).chain([&layer.identifier]);
         let tag = draft.tags.of(&names.map(String::as_str).collect::<Vec<_>>());
-        draft.add_object(ObjectDraft {
+        let object = ObjectDraft {
             about: About {
                 id: entity.iid.clone(),
                 name: name.clone(),
                 class: name.clone(),
                 layer: layer.identifier.clone(),
                 properties,
+                is_solid: role == Role::Solid,
             },
             position: cells.origin + DVec2::from(entity.px),
             degrees: 0.0,
             pieces: vec![Piece::new(figure, corner, tag)],
             points: Vec::new(),
-        })?;
+        };
+        draft.add_object(object, role)?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::schema::Field;
 use crate::error::Cause;
+use crate::json::plain;
 use crate::{Options, Properties, Value};
 use glam::DVec2;
 use serde_json::Value as Json;
@@ -45,19 +46,4 @@ fn typed(kind: &str, json: &Json, center: &impl Fn(DVec2) -> DVec2) -> Option<Va
         "EntityRef" => Value::Object(json["entityIid"].as_str()?.to_owned()),
         _ => plain(json),
     })
-}
-
-fn plain(json: &Json) -> Value {
-    match json {
-        Json::Null => Value::Null,
-        &Json::Bool(it) => Value::Bool(it),
-        Json::Number(it) => {
-            it.as_i64().map(Value::Int).or(it.as_f64().map(Value::Float)).unwrap_or(Value::Null)
-        }
-        Json::String(it) => Value::String(it.clone()),
-        Json::Array(items) => Value::List(items.iter().map(plain).collect()),
-        Json::Object(members) => {
-            Value::Map(members.iter().map(|(name, it)| (name.clone(), plain(it))).collect())
-        }
-    }
 }

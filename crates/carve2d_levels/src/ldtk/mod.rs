@@ -8,20 +8,29 @@ mod schema;
 mod worlds;
 
 use crate::draft::{Draft, RoomDraft};
-use crate::error::{Cause, Error};
+use crate::error::Cause;
 use crate::files::{self, Files};
-use definitions::Definitions;
+use crate::json;
 use fields::Cells;
 use glam::DVec2;
 use layers::Layers;
 use schema::{Level, Project};
+use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Result<(), Error> {
-    let here = |cause: Cause| cause.in_file(path);
-    let project: Project = schema::parse(text).map_err(here)?;
-    let levels = worlds::pick_levels(&project, draft.options).map_err(here)?;
-    let mut layers = Layers::new(Definitions::new(&project.defs, draft).map_err(here)?);
+const EDITOR: &str = "LDtk 0.8 or later";
+
+/// Tiled saves `.json` files too.
+pub fn is_project(text: &str) -> bool {
+    serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text)
+        .is_ok_and(|it| it.contains_key("defs"))
+}
+
+pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Result<(), Cause> {
+    let project: Project = json::parse(text, EDITOR)?;
+    let levels = worlds::pick_levels(&project, draft.options)?;
+    let mut layers = Layers::new(definitions::Definitions::new(&project.defs, draft)?);
 
     // All are fetched before any is parsed, so a caller who retries for each file wastes little.
     let mut externals = Vec::new();
@@ -37,21 +46,19 @@ pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Re
         };
         match external {
             Some((file, text)) => {
-                schema::parse(&text).and_then(|it| add(&it)).map_err(|it| it.in_file(&file))?;
+                json::parse(&text, EDITOR)
+                    .and_then(|it| add(&it))
+                    .map_err(|it| it.in_file(&file))?;
             }
-            None => add(level).map_err(here)?,
+            None => add(level)?,
         }
     }
-    Ok(())
+    layers.check_choice(draft)
 }
 
 fn add_room(level: &Level, cells: Cells, draft: &mut Draft) -> Result<(), Cause> {
     let properties = fields::convert(&level.field_instances, cells, draft.options)?;
-    if draft.options.level.is_some() {
-        draft.properties = properties.clone();
-    }
-    let corners @ [min, max]: [DVec2; 2] = [cells.origin, cells.origin + level.size()];
-    draft.corners = Some(draft.corners.map_or(corners, |[a, b]| [a.min(min), b.max(max)]));
-    draft.rooms.push(RoomDraft { name: level.identifier.clone(), corners, properties });
+    let corners: [DVec2; 2] = [cells.origin, cells.origin + level.size()];
+    draft.add_room(RoomDraft { name: level.identifier.clone(), corners, properties });
     Ok(())
 }

@@ -1,22 +1,8 @@
 //! The part of LDtk's JSON that bears on geometry. What came after version 0.8 has a default.
 
-use crate::error::Cause;
 use glam::DVec2;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::error::Category;
 use std::num::NonZeroU32;
-
-pub fn parse<D: DeserializeOwned>(text: &str) -> Result<D, Cause> {
-    serde_json::from_str(text).map_err(|error| {
-        let fault = match error.classify() {
-            Category::Eof => "the file is cut off",
-            Category::Data => "this is not what LDtk 0.8 or later saves",
-            Category::Syntax | Category::Io => "the JSON is not valid",
-        };
-        Cause::malformed(format_args!("{fault}: {error}"))
-    })
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -65,6 +51,14 @@ pub struct LayerDef {
     pub int_grid_values: Vec<ValueDef>,
     #[serde(default)]
     pub int_grid_values_groups: Vec<GroupDef>,
+    #[serde(default)]
+    pub tile_pivot_x: f64,
+    #[serde(default)]
+    pub tile_pivot_y: f64,
+    #[serde(default)]
+    pub parallax_factor_x: f64,
+    #[serde(default)]
+    pub parallax_factor_y: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -100,6 +94,7 @@ pub struct EntityDef {
 #[serde(rename_all = "camelCase")]
 pub struct TilesetDef {
     pub uid: i64,
+    pub tile_grid_size: Option<NonZeroU32>,
     #[serde(default)]
     pub enum_tags: Vec<EnumTag>,
 }
@@ -117,6 +112,8 @@ pub struct Level {
     pub identifier: String,
     pub world_x: i32,
     pub world_y: i32,
+    #[serde(default)]
+    pub world_depth: i32,
     px_wid: u32,
     px_hei: u32,
     pub external_rel_path: Option<String>,
@@ -151,6 +148,7 @@ pub struct Layer {
     pub offset_y: f64,
     #[serde(rename = "__tilesetDefUid")]
     pub tileset: Option<i64>,
+    pub visible: Option<bool>,
     #[serde(default)]
     pub int_grid_csv: Vec<u32>,
     pub grid_tiles: Vec<Tile>,

@@ -1,7 +1,7 @@
 //! Which levels are taken, and where each lies.
 
 use super::schema::{Layout, Level, Project};
-use crate::error::{Cause, ErrorKind};
+use crate::error::Cause;
 use crate::{Options, names};
 use glam::DVec2;
 
@@ -23,17 +23,21 @@ pub fn pick_levels<'a>(
         worlds.retain(|(_, levels)| levels.iter().any(|it| it.identifier == *name));
     }
     let [(layout, levels)] = worlds[..] else {
-        let present = names::list(&world_names(project));
-        let message = format!("a world must be named; the file has {present}");
-        return Err(Cause::new(ErrorKind::Options, message));
+        return Err(names::undecided("which world is meant", "world", &world_names(project)));
     };
-    Ok(match &options.level {
-        Some(name) => {
-            let level = levels.iter().find(|it| it.identifier == *name);
-            Vec::from_iter(level.map(|it| (it, DVec2::ZERO)))
-        }
-        None => lay_out(layout, levels),
-    })
+    if let Some(name) = &options.level {
+        let level = levels.iter().find(|it| it.identifier == *name);
+        return Ok(Vec::from_iter(level.map(|it| (it, DVec2::ZERO))));
+    }
+    let depths = names::distinct(levels.iter().map(|it| it.world_depth.to_string()));
+    let wanted = options.depth.map(|depth| vec![depth.to_string()]);
+    names::check("depth", wanted.as_deref(), &depths)?;
+    if wanted.is_none() && depths.len() > 1 {
+        return Err(names::undecided("which depth of levels is meant", "depth", &depths));
+    }
+    let mut placed = lay_out(layout, levels);
+    placed.retain(|(level, _)| options.depth.is_none_or(|depth| depth == level.world_depth));
+    Ok(placed)
 }
 
 fn pick_worlds<'a>(project: &'a Project, options: &Options) -> Result<Vec<World<'a>>, Cause> {

@@ -9,6 +9,7 @@ use svgtypes::{Length, LengthUnit};
 
 const PIXELS_TO_AN_INCH: f64 = 96.0;
 
+#[derive(Clone, Default)]
 pub struct Declared<'a> {
     /// The last of a name wins.
     values: Vec<(&'a str, &'a str)>,
@@ -18,29 +19,46 @@ pub struct Declared<'a> {
 
 impl<'a> Declared<'a> {
     pub fn new(values: impl Iterator<Item = (&'a str, &'a str)>, viewport: DVec2) -> Self {
-        Self { values: values.collect(), viewport }
+        // As in a browser, a word that is not a paint says nothing: some editors write "null".
+        // `svgtypes` does not know all of CSS's functions, such as `color()` and `var()`.
+        let is_valid = |&(name, value): &(&str, &str)| {
+            !["fill", "stroke"].contains(&name)
+                || value.contains('(')
+                || value.eq_ignore_ascii_case("currentcolor")
+                || svgtypes::Paint::from_str(&value.to_ascii_lowercase()).is_ok()
+        };
+        Self { values: values.filter(is_valid).collect(), viewport }
+    }
+
+    pub fn set(&mut self, name: &'a str, value: &'a str) {
+        self.values.retain(|it| it.0 != name);
+        self.values.push((name, value));
     }
 
     pub fn byte_count(&self) -> u64 {
         self.values.iter().map(|(name, value)| (name.len() + value.len()) as u64).sum()
     }
 
-    /// A value, unless it leaves the choice to the parent or the default.
-    pub fn get(&self, name: &str) -> Option<&'a str> {
-        let value = self.values.iter().rfind(|it| it.0 == name)?.1.trim();
-        (!["", "inherit", "unset", "auto"].contains(&value)).then_some(value)
+    pub fn as_written(&self, name: &str) -> Option<&'a str> {
+        Some(self.values.iter().rfind(|it| it.0 == name)?.1.trim())
     }
 
-    pub fn keyword(&self, name: &str) -> Option<String> {
-        self.get(name).map(str::to_ascii_lowercase)
+    /// A value, unless it leaves the choice to the parent or the default.
+    pub fn get(&self, name: &str) -> Option<&'a str> {
+        self.as_written(name).filter(|it| !["", "inherit", "unset", "auto"].contains(it))
     }
 
     pub fn unless_none(&self, name: &str) -> Option<&'a str> {
         self.get(name).filter(|it| !it.eq_ignore_ascii_case("none"))
     }
 
-    pub fn is_hidden(&self) -> bool {
-        self.keyword("display").is_some_and(|it| it == "none")
+    pub fn is(&self, name: &str, keyword: &str) -> bool {
+        self.get(name).is_some_and(|it| it.eq_ignore_ascii_case(keyword))
+    }
+
+    /// Whether an opacity lets nothing show.
+    pub fn is_zero(&self, name: &str) -> bool {
+        self.parsed::<Length>(name).is_ok_and(|it| it.is_some_and(|it| it.number <= 0.0))
     }
 
     pub fn parsed<V: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<V>, Cause> {

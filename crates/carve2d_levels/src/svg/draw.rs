@@ -2,18 +2,18 @@
 
 use super::declared::{Declared, invalid};
 use super::elements::{self, Kind};
-use super::paint::Style;
+use super::paint::{Style, color_name};
 use super::scope::{Purpose, Scope};
 use super::shapes;
 use super::sheet::Sheet;
 use crate::draft::{Draft, Piece};
 use crate::error::{Cause, ErrorKind};
 use crate::limits::{self, Budget};
-use crate::xml;
+use crate::{names, xml};
 use carve2d::Tag;
 use glam::{DAffine2, DVec2};
 use roxmltree::{Document, Node};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use svgtypes::FuncIRI;
 
@@ -29,6 +29,8 @@ pub struct Drawer<'a, 'b> {
     bytes: &'b mut Budget,
     elements: Budget,
     points: Budget,
+    /// Those of all that may be terrain.
+    pub colors: BTreeSet<String>,
 }
 
 impl<'a, 'b> Drawer<'a, 'b> {
@@ -36,7 +38,11 @@ impl<'a, 'b> Drawer<'a, 'b> {
         // Of equal ids, the first counts.
         let by_id = document.descendants().rev().filter_map(|it| Some((elements::id(it)?, it)));
         let [elements, points] = [limits::ELEMENTS, limits::POINTS].map(Budget::new);
-        Self { sheet, by_id: by_id.collect(), bytes, elements, points }
+        Self { sheet, by_id: by_id.collect(), bytes, elements, points, colors: BTreeSet::new() }
+    }
+
+    pub fn has_id(&self, id: &str) -> bool {
+        self.by_id.contains_key(id)
     }
 
     pub fn declared(&mut self, node: Node<'a, 'a>, outer: &Scope) -> Result<Declared<'a>, Cause> {
@@ -52,7 +58,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
     pub fn enter(
         &mut self,
         node: Node<'a, 'a>,
-        declared: &Declared,
+        declared: &Declared<'a>,
         outer: &Scope<'a>,
         draft: &mut Draft,
     ) -> Result<Scope<'a>, Cause> {
@@ -62,7 +68,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
         let mut scope = outer.child(node, declared)?;
         if let Some(reference) = declared.unless_none("clip-path") {
             let clip = self.clip(reference, &scope, draft)?;
-            scope.clips.push(clip);
+            scope.clips.extend(clip);
         }
         if matches!(node.tag_name().name(), "svg" | "symbol") && node.parent_element().is_some() {
             scope.enter_viewport(declared, outer)?;
@@ -81,12 +87,14 @@ impl<'a, 'b> Drawer<'a, 'b> {
     ) -> Result<(), Cause> {
         let name = node.tag_name().name();
         let contents = match elements::kind(node) {
-            Kind::Shape | Kind::Unsupported if !scope.style.is_visible => return Ok(()),
+            Kind::Shape | Kind::Unsupported if !scope.style.is_visible() => return Ok(()),
             Kind::Shape => return self.shape(name, declared, scope, draft, drawn),
             Kind::Unsupported => {
                 return Err(Cause::unsupported(format_args!("<{name}> is not supported")));
             }
-            Kind::Use => vec![self.find(elements::href(node).unwrap_or_default())?],
+            Kind::Use => Vec::from_iter(self.find(elements::href(node).unwrap_or("#"))?),
+            // A clip path is made of shapes and their copies alone.
+            _ if scope.purpose == Purpose::ClipPath => Vec::new(),
             Kind::Group => elements::children(node).collect(),
             Kind::NotDrawn if name == "symbol" => elements::children(node).collect(),
             Kind::NotDrawn => Vec::new(),
@@ -103,7 +111,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
     ) -> Result<(), Cause> {
         for node in nodes {
             let declared = self.declared(node, outer)?;
-            if !declared.is_hidden() {
+            if !outer.hides(&declared) {
                 self.enter(node, &declared, outer, draft)
                     .and_then(|scope| self.draw(node, &declared, scope, draft, drawn))
                     .map_err(|cause| match cause.kind {
@@ -116,13 +124,13 @@ impl<'a, 'b> Drawer<'a, 'b> {
         Ok(())
     }
 
-    fn find(&self, reference: &str) -> Result<Node<'a, 'a>, Cause> {
+    /// An editor draws the rest of a file that refers to something that is gone.
+    fn find(&self, reference: &str) -> Result<Option<Node<'a, 'a>>, Cause> {
         let Some(id) = reference.trim().strip_prefix('#') else {
             let message = format!("\"{reference:.40}\" is not supported, only an id in this file");
             return Err(Cause::unsupported(message));
         };
-        let missing = || Cause::malformed(format_args!("there is no element with the id {id:?}"));
-        self.by_id.get(id).copied().ok_or_else(missing)
+        Ok(self.by_id.get(id).copied())
     }
 
     fn clip(
@@ -130,12 +138,11 @@ impl<'a, 'b> Drawer<'a, 'b> {
         reference: &str,
         user: &Scope<'a>,
         draft: &mut Draft,
-    ) -> Result<Rc<[Piece]>, Cause> {
+    ) -> Result<Option<Rc<[Piece]>>, Cause> {
         let iri = FuncIRI::from_str(reference).map_err(|it| invalid("clip-path", reference, it))?;
-        let node = self.find(&format!("#{}", iri.0))?;
-        if !node.has_tag_name("clipPath") {
-            return Err(invalid("clip-path", reference, "that is not a <clipPath>"));
-        }
+        let Some(&node) = self.by_id.get(iri.0).filter(|it| it.has_tag_name("clipPath")) else {
+            return Ok(None);
+        };
         if node.attribute("clipPathUnits") == Some("objectBoundingBox") {
             return Err(Cause::unsupported(
                 "clip paths in `objectBoundingBox` units are not supported",
@@ -151,7 +158,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
         let declared = self.declared(node, &outer)?;
         let (scope, mut drawn) = (self.enter(node, &declared, &outer, draft)?, Drawn::default());
         self.draw_copies(elements::children(node), &scope, draft, &mut drawn)?;
-        Ok(drawn.pieces.into())
+        Ok(Some(drawn.pieces.into()))
     }
 
     fn shape(
@@ -163,23 +170,39 @@ impl<'a, 'b> Drawer<'a, 'b> {
         drawn: &mut Drawn,
     ) -> Result<(), Cause> {
         let shape = shapes::read(element, declared)?;
+        drawn.nodes.extend(shape.place.map(|it| scope.transform.transform_point2(it)));
         // A transform that flattens the plane draws nothing.
         if shape.outline.step_count() == 0 || scope.transform.matrix2.determinant() == 0.0 {
             return Ok(());
         }
-        let (figures, tag) = if scope.purpose == Purpose::ClipPath {
-            (vec![scope.style.clip(&shape)], Tag::default())
+        let is_clip = scope.purpose == Purpose::ClipPath;
+        let figures = if is_clip {
+            vec![scope.style.inside(&shape, "clip-rule", String::new())]
         } else {
-            let figures = scope.style.figures(element, &shape, declared, draft.options.paint)?;
-            (figures, scope.tag(&mut draft.tags))
+            scope
+                .style
+                .figures(element, &shape, declared, draft.options.paint, &|id| self.has_id(id))?
         };
         let first = drawn.pieces.len();
-        drawn.pieces.extend(figures.into_iter().map(|(figure, corner)| {
+        for (figure, corner, color) in figures {
+            if scope.is_terrain {
+                self.colors.insert(color.clone());
+                if !names::is_picked(wanted_colors(draft).as_deref(), &[&color]) {
+                    continue;
+                }
+            }
+            let tag = if is_clip { Tag::default() } else { scope.tag(&color, &mut draft.tags) };
             let transform = scope.transform * DAffine2::from_translation(corner);
-            Piece { figure, transform, tag, clips: scope.clips.clone() }
-        }));
+            drawn.pieces.push(Piece { figure, transform, tag, clips: scope.clips.clone() });
+        }
         drawn.nodes.extend(shape.outline.nodes().map(|it| scope.transform.transform_point2(it)));
         let points = Piece::count_points(&drawn.pieces[first..]);
         self.points.spend(points.max(shape.outline.step_count() as u64))
     }
+}
+
+/// As `#rrggbb`. What is no colour stays as it is, for the error.
+pub fn wanted_colors(draft: &Draft) -> Option<Vec<String>> {
+    let name = |text: &String| text.parse().map_or_else(|_| text.clone(), color_name);
+    Some(draft.options.colors.as_ref()?.iter().map(name).collect())
 }

@@ -14,7 +14,7 @@ pub enum Kind {
     Shape,
     /// It is drawn, but has no outline that we can read.
     Unsupported,
-    /// Definitions, descriptions, and editors' own data.
+    /// Images, definitions, descriptions, and editors' own data.
     NotDrawn,
 }
 
@@ -27,7 +27,6 @@ pub fn kind(node: Node) -> Kind {
         "svg" | "g" | "a" | "switch" => Kind::Group,
         "use" => Kind::Use,
         "path" | "rect" | "circle" | "ellipse" | "line" | "polyline" | "polygon" => Kind::Shape,
-        "image" | "foreignObject" => Kind::Unsupported,
         // A stray click in Inkscape leaves an empty one, which nobody can see to delete.
         "text" | "flowRoot" if has_words(node) => Kind::Unsupported,
         _ => Kind::NotDrawn,

@@ -7,127 +7,119 @@ use crate::draft::{Figure, Stroke};
 use crate::error::Cause;
 use carve2d::{Cap, FillRule, Join};
 use glam::DVec2;
-use svgtypes::Number;
+use svgtypes::{Color, Number, PaintFallback};
 
-const MARKERS: [&str; 3] = ["marker-start", "marker-mid", "marker-end"];
+const INHERITED: &str = "color visibility fill fill-opacity fill-rule clip-rule stroke stroke-opacity \
+    stroke-width stroke-miterlimit stroke-linejoin stroke-linecap";
 
-/// A fault in a number is kept until the number is needed, which for a stroke's may be never.
-#[derive(Clone)]
-pub struct Style {
-    pub is_visible: bool,
-    is_filled: bool,
-    markers: [bool; 3],
-    fill_rule: FillRule,
-    clip_rule: FillRule,
-    is_stroked: bool,
-    width: Result<f64, Cause>,
-    miter_limit: Result<f64, Cause>,
-    join: String,
-    cap: String,
+/// Each paint, with its opacity and its default.
+const FILL: [&str; 3] = ["fill", "fill-opacity", "black"];
+const STROKE: [&str; 3] = ["stroke", "stroke-opacity", "none"];
+
+/// Tells whether the file has an id.
+pub type HasId<'a> = &'a dyn Fn(&str) -> bool;
+
+/// A figure, where it is, and its colour as `#rrggbb`. That is empty for a gradient or a pattern.
+pub type Painted = (Figure, DVec2, String);
+
+pub fn color_name(Color { red, green, blue, .. }: Color) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-impl Default for Style {
-    fn default() -> Self {
-        Self {
-            is_visible: true,
-            is_filled: true,
-            markers: [false; 3],
-            fill_rule: FillRule::NonZero,
-            clip_rule: FillRule::NonZero,
-            is_stroked: false,
-            width: Ok(1.0),
-            miter_limit: Ok(4.0),
-            join: String::new(),
-            cap: String::new(),
-        }
-    }
-}
+#[derive(Clone, Default)]
+pub struct Style<'a>(Declared<'a>);
 
-impl Style {
+impl<'a> Style<'a> {
     /// The style of a child.
-    pub fn with(&self, declared: &Declared) -> Self {
-        let rule = |name| {
-            let is_even_odd = declared.keyword(name)? == "evenodd";
-            Some(if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero })
-        };
-        let has_marker = |at: usize| {
-            let marker = declared.get(MARKERS[at]).or(declared.get("marker"));
-            marker.map_or(self.markers[at], |it| it.starts_with("url("))
-        };
-        let miter_limit = declared.parsed("stroke-miterlimit").map(|it| it.map(|Number(it)| it));
-        let width = declared.length("stroke-width");
-        Self {
-            is_visible: declared
-                .keyword("visibility")
-                .map_or(self.is_visible, |it| it != "hidden" && it != "collapse"),
-            is_filled: is_painted(declared, "fill").unwrap_or(self.is_filled),
-            markers: [0, 1, 2].map(has_marker),
-            fill_rule: rule("fill-rule").unwrap_or(self.fill_rule),
-            clip_rule: rule("clip-rule").unwrap_or(self.clip_rule),
-            is_stroked: is_painted(declared, "stroke").unwrap_or(self.is_stroked),
-            width: width.transpose().unwrap_or_else(|| self.width.clone()),
-            miter_limit: miter_limit.transpose().unwrap_or_else(|| self.miter_limit.clone()),
-            join: declared.keyword("stroke-linejoin").unwrap_or_else(|| self.join.clone()),
-            cap: declared.keyword("stroke-linecap").unwrap_or_else(|| self.cap.clone()),
+    pub fn with(&self, declared: &Declared<'a>) -> Self {
+        let mut style = self.0.clone();
+        style.viewport = declared.viewport;
+        for name in INHERITED.split(' ') {
+            if let Some(value) = declared.get(name) {
+                style.set(name, value);
+            }
+        }
+        Self(style)
+    }
+
+    pub fn is_visible(&self) -> bool {
+        !self.0.is("visibility", "hidden") && !self.0.is("visibility", "collapse")
+    }
+
+    /// Makes each paint show, unless it is `none`.
+    pub fn reveal(&mut self, has_id: HasId) {
+        self.0.set("visibility", "visible");
+        for paint @ [name, opacity, _] in [FILL, STROKE] {
+            self.0.set(opacity, "1");
+            if self.0.unless_none(name).is_some() && self.color(paint, has_id).is_none() {
+                self.0.set(name, "black");
+            }
         }
     }
 
-    /// What a shape covers as part of a clip path, and where that figure is.
-    pub fn clip(&self, shape: &Shape) -> (Figure, DVec2) {
-        inside(shape, self.clip_rule)
+    /// `None` if the paint draws nothing.
+    fn color(&self, [name, opacity, default]: [&str; 3], has_id: HasId) -> Option<String> {
+        use svgtypes::Paint as P;
+        if self.0.is_zero(opacity) || self.0.is(name, "none") {
+            return None;
+        }
+        let color = match P::from_str(self.0.get(name).unwrap_or(default)) {
+            Ok(P::FuncIRI(id, _)) if has_id(id) => return Some(String::new()),
+            Ok(P::Color(color) | P::FuncIRI(_, Some(PaintFallback::Color(color)))) => color,
+            Ok(P::CurrentColor | P::FuncIRI(_, Some(PaintFallback::CurrentColor))) => {
+                self.0.parsed("color").ok().flatten().unwrap_or(Color::black())
+            }
+            Ok(P::None | P::FuncIRI(..)) => return None,
+            _ => return Some(String::new()),
+        };
+        (color.alpha > 0).then(|| color_name(color))
     }
 
-    /// What is solid of a shape, and where each figure is.
+    /// What a shape covers under one of the rules.
+    pub fn inside(&self, shape: &Shape, rule: &str, color: String) -> Painted {
+        let rule = if self.0.is(rule, "evenodd") { FillRule::EvenOdd } else { FillRule::NonZero };
+        let fill = || (Figure::Fill(shape.outline.clone(), rule), DVec2::ZERO);
+        let (figure, corner) = shape.primitive.clone().unwrap_or_else(fill);
+        (figure, corner, color)
+    }
+
+    /// What is solid of a shape.
     pub fn figures(
         &self,
         element: &str,
         shape: &Shape,
         declared: &Declared,
         paint: Paint,
-    ) -> Result<Vec<(Figure, DVec2)>, Cause> {
-        if self.markers.contains(&true) && !matches!(element, "rect" | "circle" | "ellipse") {
-            return Err(Cause::unsupported("markers are not supported"));
-        }
-        let fill = (self.is_filled && element != "line").then(|| inside(shape, self.fill_rule));
-        let is_stroked = self.is_stroked && !self.width.as_ref().is_ok_and(|&width| width <= 0.0);
-        let stroke = match paint {
-            _ if !is_stroked => None,
-            Paint::Fill => fill.is_none().then(|| Figure::Walls(shape.outline.clone())),
-            Paint::FillAndStroke => {
-                Some(Figure::Stroke(shape.outline.clone(), self.stroke(declared)?))
+        has_id: HasId,
+    ) -> Result<Vec<Painted>, Cause> {
+        let fill = self.color(FILL, has_id).filter(|_| element != "line");
+        let mut figures = Vec::from_iter(fill.map(|color| self.inside(shape, "fill-rule", color)));
+        if let Some(color) = self.color(STROKE, has_id).filter(|_| !self.0.is_zero("stroke-width"))
+        {
+            let outline = shape.outline.clone();
+            if paint == Paint::FillAndStroke {
+                figures.push((Figure::Stroke(outline, self.stroke(declared)?), DVec2::ZERO, color));
+            } else if figures.is_empty() {
+                figures.push((Figure::Walls(outline), DVec2::ZERO, color));
             }
-        };
-        Ok(fill.into_iter().chain(stroke.map(|it| (it, DVec2::ZERO))).collect())
+        }
+        Ok(figures)
     }
 
     fn stroke(&self, declared: &Declared) -> Result<Stroke, Cause> {
         if let Some(effect) = declared.unless_none("vector-effect") {
             return Err(Cause::unsupported(format_args!("`{effect}` is not supported")));
         }
-        let join = match self.join.as_str() {
-            "round" => Join::Round,
-            "bevel" => Join::Bevel,
-            _ => Join::Miter(self.miter_limit.clone()?.max(1.0)),
+        let join = match () {
+            _ if self.0.is("stroke-linejoin", "round") => Join::Round,
+            _ if self.0.is("stroke-linejoin", "bevel") => Join::Bevel,
+            _ => Join::Miter(
+                self.0.parsed("stroke-miterlimit")?.map_or(4.0, |Number(it)| it.max(1.0)),
+            ),
         };
-        let cap = match self.cap.as_str() {
-            "round" => Cap::Round,
-            "square" => Cap::Square,
-            _ => Cap::Butt,
-        };
-        Ok(Stroke { width: self.width.clone()?, join, cap })
+        let caps = [("round", Cap::Round), ("square", Cap::Square)];
+        let cap = caps.into_iter().find(|(name, _)| self.0.is("stroke-linecap", name));
+        let width = self.0.length("stroke-width")?.unwrap_or(1.0);
+        Ok(Stroke { width, join, cap: cap.map_or(Cap::Butt, |(_, cap)| cap) })
     }
-}
-
-fn inside(shape: &Shape, rule: FillRule) -> (Figure, DVec2) {
-    let fill = || (Figure::Fill(shape.outline.clone(), rule), DVec2::ZERO);
-    shape.primitive.clone().unwrap_or_else(fill)
-}
-
-/// As in a browser, a word that is not a colour says nothing: some editors write "null".
-fn is_painted(declared: &Declared, name: &str) -> Option<bool> {
-    let text = declared.keyword(name)?;
-    // `svgtypes` does not know all of CSS's functions, such as `color()` and `var()`.
-    let is_valid =
-        text.contains('(') || text == "currentcolor" || svgtypes::Paint::from_str(&text).is_ok();
-    is_valid.then(|| text != "none")
 }

@@ -26,13 +26,14 @@ struct Pen {
     quadratic_handle: DVec2,
 }
 
-pub fn outline(text: &str) -> Result<Outline, Cause> {
+/// It comes with where the pen ends, unless the text is empty.
+pub fn outline(text: &str) -> Result<(Outline, Option<DVec2>), Cause> {
     let mut pen = Pen::default();
     for segment in PathParser::from(text) {
         pen.follow(segment.map_err(|error| invalid("d", text, error))?);
         limits::POINTS.check(pen.outline.step_count() as u64)?;
     }
-    Ok(pen.outline)
+    Ok((pen.outline, (!text.is_empty()).then_some(pen.at)))
 }
 
 impl Pen {

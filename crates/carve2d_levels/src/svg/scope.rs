@@ -3,7 +3,7 @@
 use super::declared::Declared;
 use super::paint::Style;
 use super::{elements, transforms};
-use crate::draft::Piece;
+use crate::draft::{Figure, Piece};
 use crate::error::Cause;
 use crate::limits;
 use crate::tags::Tags;
@@ -23,7 +23,9 @@ pub enum Purpose {
 #[derive(Clone, Default)]
 pub struct Scope<'a> {
     pub purpose: Purpose,
-    pub style: Style,
+    pub style: Style<'a>,
+    /// Whether it is to be terrain, which is picked by colour.
+    pub is_terrain: bool,
     pub viewport: DVec2,
     pub transform: DAffine2,
     pub clips: Vec<Rc<[Piece]>>,
@@ -43,13 +45,13 @@ impl<'a> Scope<'a> {
     }
 
     /// The scope round a clip path that is used here.
-    pub fn for_clip_path(&self, style: Style) -> Self {
+    pub fn for_clip_path(&self, style: Style<'a>) -> Self {
         let (transform, route) = (self.transform, self.route.clone());
         Self { purpose: Purpose::ClipPath, style, transform, route, ..Self::new(self.viewport) }
     }
 
     /// The scope of a child, apart from its clip path and its viewport.
-    pub fn child(&self, node: Node<'a, 'a>, declared: &Declared) -> Result<Self, Cause> {
+    pub fn child(&self, node: Node<'a, 'a>, declared: &Declared<'a>) -> Result<Self, Cause> {
         if self.route.contains(&node.id()) {
             return Err(Cause::malformed("it refers to itself, in a cycle"));
         }
@@ -74,14 +76,31 @@ impl<'a> Scope<'a> {
         Ok(child)
     }
 
+    /// Whether a child is left out. Opacity has no effect on a clip path.
+    pub fn hides(&self, child: &Declared) -> bool {
+        child.is("display", "none")
+            || (child.is_zero("opacity") && self.purpose != Purpose::ClipPath)
+    }
+
     /// Goes into the viewport of a nested `<svg>` or a `<symbol>`.
     pub fn enter_viewport(&mut self, declared: &Declared, outer: &Self) -> Result<(), Cause> {
-        let (transform, viewport) = transforms::viewport(declared, outer.given_size)?;
-        (self.transform, self.viewport) = (self.transform * transform, viewport);
+        let corner = declared.point(["x", "y"])?;
+        let own = declared.lengths(["width", "height"])?;
+        let size = DVec2::from(
+            [0, 1].map(|at| outer.given_size[at].or(own[at]).unwrap_or(declared.viewport[at])),
+        );
+        self.transform *= DAffine2::from_translation(corner);
+        if !matches!(declared.as_written("overflow"), Some("visible" | "auto")) {
+            self.clips
+                .push([Piece::new(Figure::Rect(size), self.transform, Tag::default())].into());
+        }
+        let (transform, viewport) = transforms::viewport(declared, size)?;
+        self.transform *= transform;
+        self.viewport = viewport;
         Ok(())
     }
 
-    pub fn tag(&self, tags: &mut Tags) -> Tag {
-        tags.chosen(&self.names_and_classes).unwrap_or_else(|| tags.of(&self.names))
+    pub fn tag(&self, color: &str, tags: &mut Tags) -> Tag {
+        tags.of_any(&[&self.names_and_classes[..], &[color]].concat(), &self.names)
     }
 }

@@ -1,13 +1,13 @@
 //! Walks the groups, and makes terrain or objects of the elements that are picked.
 
-use super::draw::{Drawer, Drawn};
+use super::draw::{Drawer, Drawn, wanted_colors};
 use super::elements::{self, Kind};
 use super::scope::Scope;
 use crate::draft::{Draft, ObjectDraft, Stamp};
 use crate::error::Cause;
 use crate::object::About;
-use crate::{names, xml};
-use glam::DVec2;
+use crate::{names, options, xml};
+use glam::{DAffine2, DVec2};
 use roxmltree::{Node, NodeId};
 use std::collections::HashSet;
 
@@ -34,8 +34,7 @@ pub fn add_all<'a>(
 ) -> Result<(), Cause> {
     let all = with_descendants(root);
     draft.layers = names::distinct(all.iter().flat_map(|&it| elements::names(it)));
-    names::check("id or label", draft.options.layers.as_deref(), &draft.layers)?;
-    names::check("id or label", Some(&draft.options.objects), &draft.layers)?;
+    draft.check_layers("id or label")?;
     let named = all.iter().filter(|&&it| named_role(it, draft) != Role::Unpicked);
     let mut walk = Walk {
         drawer,
@@ -43,7 +42,8 @@ pub fn add_all<'a>(
         line_ends: root.document().input_text().match_indices('\n').map(|it| it.0).collect(),
     };
     let role = if draft.options.layers.is_some() { Role::Unpicked } else { Role::Terrain };
-    walk.add(root, &Scope::new(viewport), role, draft)
+    walk.add(root, &Scope::new(viewport), role, draft)?;
+    names::check("colour", wanted_colors(draft).as_deref(), &names::distinct(walk.drawer.colors))
 }
 
 fn with_descendants<'a>(node: Node<'a, 'a>) -> Vec<Node<'a, 'a>> {
@@ -71,7 +71,7 @@ impl<'a> Walk<'a, '_> {
         draft: &mut Draft,
     ) -> Result<(), Cause> {
         let (declared, named) = (self.drawer.declared(node, outer)?, named_role(node, draft));
-        let role = if declared.is_hidden() { named } else { named.max(outer_role) };
+        let role = if outer.hides(&declared) { named } else { named.max(outer_role) };
         if role == Role::Unpicked && !self.toward_named.contains(&node.id()) {
             return Ok(());
         }
@@ -81,18 +81,28 @@ impl<'a> Walk<'a, '_> {
             Ok(scope) => scope,
             Err(cause) => return draft.skip(cause.at(label)),
         };
-        scope.style.is_visible |= named != Role::Unpicked;
+        scope.is_terrain = role == Role::Terrain;
+        if named != Role::Unpicked {
+            scope.style.reveal(&|id| self.drawer.has_id(id));
+        }
         if elements::kind(node) == Kind::Group {
             return elements::children(node).try_for_each(|it| self.add(it, &scope, role, draft));
         }
         let mut drawn = Drawn::default();
-        match self.drawer.draw(node, &declared, scope, draft, &mut drawn) {
-            Err(cause) => draft.skip(cause.at(label)),
-            Ok(()) if role == Role::Object => add_object(node, outer, drawn, draft),
-            Ok(()) => {
-                draft.add_stamp(Stamp { label, pieces: drawn.pieces, places: vec![DVec2::ZERO] })
-            }
+        if let Err(cause) = self.drawer.draw(node, &declared, scope, draft, &mut drawn) {
+            return draft.skip(cause.at(label));
         }
+        let is_point =
+            drawn.pieces.is_empty() && drawn.nodes.windows(2).all(|pair| pair[0] == pair[1]);
+        if role == Role::Object || (is_point && !elements::names(node).is_empty()) {
+            return add_object(node, outer, drawn, draft);
+        }
+        draft.add_stamp(Stamp {
+            label,
+            pieces: drawn.pieces,
+            places: vec![DVec2::ZERO],
+            lattice: None,
+        })
     }
 }
 
@@ -100,17 +110,23 @@ fn add_object(node: Node, outer: &Scope, drawn: Drawn, draft: &mut Draft) -> Res
     let corner = |pick: fn(DVec2, DVec2) -> DVec2| drawn.nodes.iter().copied().reduce(pick);
     let Some((min, max)) = corner(DVec2::min).zip(corner(DVec2::max)) else { return Ok(()) };
     let (position, text) = (min.midpoint(max), |it: Option<&str>| it.unwrap_or("").to_owned());
-    draft.add_object(ObjectDraft {
+    let object = ObjectDraft {
         about: About {
             id: text(elements::id(node)),
             name: text(elements::names(node).first().copied()),
             class: text(node.attribute("class")),
             layer: text(outer.names.first().copied()),
             properties: elements::data(node),
+            is_solid: false,
         },
         position,
         degrees: 0.0,
-        pieces: drawn.pieces.iter().map(|piece| piece.moved(-position)).collect(),
+        pieces: drawn
+            .pieces
+            .iter()
+            .map(|piece| piece.placed(DAffine2::from_translation(-position)))
+            .collect(),
         points: drawn.nodes.iter().map(|&it| it - position).collect(),
-    })
+    };
+    draft.add_object(object, options::Role::Objects)
 }

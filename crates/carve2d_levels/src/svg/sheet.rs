@@ -1,5 +1,6 @@
 //! Style sheets, and the cascade.
 
+use super::css::{self, Declaration};
 use super::declared::Declared;
 use super::elements;
 use crate::draft::Draft;
@@ -7,32 +8,17 @@ use crate::error::Cause;
 use crate::{limits, xml};
 use glam::DVec2;
 use roxmltree::{Document, Node};
-use simplecss::{
-    AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, Rule, StyleSheet,
-};
+use simplecss::{AttributeOperator, PseudoClass, Selector};
 use std::cell::Cell;
-use std::collections::HashSet;
+use std::rc::Rc;
 
-/// The properties that decide what is solid.
-const OF_GEOMETRY: [&str; 13] = [
-    "display",
-    "visibility",
-    "transform",
-    "clip-path",
-    "clip-rule",
-    "mask",
-    "fill",
-    "fill-rule",
-    "stroke",
-    "stroke-width",
-    "stroke-linecap",
-    "stroke-linejoin",
-    "stroke-miterlimit",
-];
+/// How the names of the properties that decide what is solid begin.
+const OF_GEOMETRY: [&str; 8] =
+    ["display", "visibility", "opacity", "transform", "clip-", "mask", "fill", "stroke"];
 
 pub struct Sheet<'a> {
     /// The weakest is first.
-    rules: Vec<Rule<'a>>,
+    rules: Vec<(Selector<'a>, Rc<[Declaration<'a>]>)>,
     tests: Cell<u64>,
 }
 
@@ -41,9 +27,7 @@ pub fn texts(document: &Document, draft: &mut Draft) -> Result<Vec<String>, Caus
     let styles = document.descendants().filter(|it| it.has_tag_name("style"));
     let texts: Vec<_> = styles.map(xml::text).collect();
     let mut instructions = document.root().children().filter_map(|it| it.pi());
-    if instructions.any(|it| it.target == "xml-stylesheet")
-        || texts.iter().any(|it| it.contains("@import"))
-    {
+    if instructions.any(|it| it.target == "xml-stylesheet") {
         draft.skip(Cause::unsupported("a style sheet in another file is not supported"))?;
     }
     Ok(texts)
@@ -51,41 +35,60 @@ pub fn texts(document: &Document, draft: &mut Draft) -> Result<Vec<String>, Caus
 
 impl<'a> Sheet<'a> {
     pub fn new(texts: &'a [String], draft: &mut Draft) -> Result<Self, Cause> {
-        let mut rules: Vec<_> = texts.iter().flat_map(|it| StyleSheet::parse(it).rules).collect();
-        rules.sort_by_key(|rule| rule.selector.specificity());
-        // `simplecss` passes over what it does not know, such as `@media`, without a word.
-        let kept = rules.iter().flat_map(|rule| &rule.declarations);
-        let kept: HashSet<_> = kept.map(|it| it.name.as_ptr()).collect();
-        for Declaration { name, value, .. } in texts.iter().flat_map(|it| declarations(it)) {
-            if OF_GEOMETRY.contains(&name) && !kept.contains(&name.as_ptr()) {
-                let message = format!("the CSS rule with `{name}: {value}` is not supported");
-                draft.skip(Cause::unsupported(message))?;
+        let mut sheet = Self { rules: Vec::new(), tests: Cell::new(0) };
+        texts.iter().try_for_each(|text| sheet.add(text, 1, draft))?;
+        sheet.rules.sort_by_key(|(selector, _)| selector.specificity());
+        Ok(sheet)
+    }
+
+    fn add(&mut self, text: &'a str, depth: u64, draft: &mut Draft) -> Result<(), Cause> {
+        limits::NESTING.check(depth)?;
+        for (prelude, block) in css::rules(text) {
+            let refusal = || {
+                Cause::unsupported(format_args!("the CSS rule `{prelude:.60}` is not supported"))
+            };
+            let has = |words: &[&str]| words.iter().any(|word| prelude.contains(word));
+            if ["@media screen", "@media all"].contains(&prelude) || prelude.starts_with("@layer") {
+                self.add(block, depth + 1, draft)?;
+            } else if !prelude.starts_with('@') {
+                let declarations: Rc<[Declaration]> = css::declarations(block).collect();
+                let matters = declarations
+                    .iter()
+                    .any(|it| OF_GEOMETRY.iter().any(|name| it.name.starts_with(name)));
+                for selector in css::items(prelude, b",").map(Selector::parse) {
+                    match selector {
+                        Some(selector) => self.rules.push((selector, declarations.clone())),
+                        None if matters => draft.skip(refusal())?,
+                        None => {}
+                    }
+                }
+            } else if has(&["@import"])
+                // An editor shows no animation, print or dark mode. Other conditions cannot be judged here.
+                || !has(&["@font-face", "keyframes", "print", "prefers-"])
+                    && OF_GEOMETRY.iter().any(|it| block.contains(it))
+            {
+                draft.skip(refusal())?;
             }
         }
-        Ok(Self { rules, tests: Cell::new(0) })
+        Ok(())
     }
 
     /// Percentages are of `viewport`.
     pub fn declared(&mut self, node: Node<'a, 'a>, viewport: DVec2) -> Result<Declared<'a>, Cause> {
         let mut styles = Vec::new();
-        for rule in &self.rules {
+        for (selector, declarations) in &self.rules {
             let element = Element { node, tests: &self.tests };
-            if element.count_test() && rule.selector.matches(&element) {
-                self.tests.update(|it| it + rule.declarations.len() as u64);
-                styles.extend(&rule.declarations);
+            if element.count_test() && selector.matches(&element) {
+                self.tests.update(|it| it + declarations.len() as u64);
+                styles.extend(declarations.iter().copied());
             }
             limits::STYLE_TESTS.check(self.tests.get())?;
         }
-        styles.extend(declarations(node.attribute("style").unwrap_or_default()));
-        styles.sort_by_key(|it: &Declaration| it.important);
+        styles.extend(css::declarations(node.attribute("style").unwrap_or_default()));
+        styles.sort_by_key(|it: &Declaration| it.is_important);
         let styles = styles.into_iter().map(|it| (it.name, it.value));
         Ok(Declared::new(elements::own_attributes(node).chain(styles), viewport))
     }
-}
-
-/// One at a time, since the tokenizer gives up on the rest at the first that it cannot read.
-fn declarations(text: &str) -> impl Iterator<Item = Declaration<'_>> {
-    text.split([';', '{', '}']).filter_map(|it| DeclarationTokenizer::from(it).next())
 }
 
 /// Counts the steps of a match, which backtracks, and cuts it short at the limit.

@@ -5,7 +5,7 @@ use crate::draft::rotation;
 use crate::error::Cause;
 use glam::{DAffine2, DMat2, DVec2};
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, TransformOrigin, ViewBox};
-use svgtypes::{TransformListParser, TransformListToken as Token};
+use svgtypes::{Angle, NumberListParser};
 
 /// An element's `transform`, about its origin.
 pub fn own(declared: &Declared) -> Result<DAffine2, Cause> {
@@ -21,24 +21,52 @@ pub fn own(declared: &Declared) -> Result<DAffine2, Cause> {
         None => DVec2::ZERO,
     };
     let mut transform = DAffine2::from_translation(origin);
-    for token in TransformListParser::from(text) {
-        transform *= matrix(token.map_err(|error| invalid("transform", text, error))?);
+    for call in text.split_inclusive(')') {
+        let matrix =
+            matrix(call.trim_start_matches([',', ' ', '\t', '\r', '\n']), declared.viewport);
+        transform *= matrix.ok_or_else(|| invalid("transform", call, "that is no 2D transform"))?;
     }
     Ok(transform * DAffine2::from_translation(-origin))
 }
 
-/// `svgtypes` can do this too, but its quarter turns are not exact.
-fn matrix(token: Token) -> DAffine2 {
+/// `svgtypes` can do this too, but it lacks the units of CSS, and its quarter turns are not exact.
+fn matrix(call: &str, viewport: DVec2) -> Option<DAffine2> {
+    let (name, arguments) = call.strip_suffix(')')?.split_once('(')?;
+    let name = name.trim_end();
+    let with_unit = |(at, text): (usize, &str)| {
+        if !name.starts_with("translate") {
+            return Some(text.parse::<Angle>().ok()?.to_degrees());
+        }
+        user_units(
+            text.parse().ok()?,
+            if at == 1 || name == "translateY" { viewport.y } else { viewport.x },
+        )
+        .ok()
+    };
+    let bare: Result<Vec<f64>, _> = NumberListParser::from(arguments).collect();
+    let numbers = bare
+        .ok()
+        .or_else(|| arguments.split(',').map(str::trim).enumerate().map(with_unit).collect())?;
     let slope = |degrees: f64| libm::tan(degrees.to_radians());
+    let shift = |x, y| DAffine2::from_translation(DVec2::new(x, y));
     let linear = |columns| DAffine2::from_mat2(DMat2::from_cols_array(&columns));
-    match token {
-        Token::Matrix { a, b, c, d, e, f } => DAffine2::from_cols_array(&[a, b, c, d, e, f]),
-        Token::Translate { tx, ty } => DAffine2::from_translation(DVec2::new(tx, ty)),
-        Token::Scale { sx, sy } => linear([sx, 0.0, 0.0, sy]),
-        Token::Rotate { angle } => DAffine2::from_mat2(rotation(angle)),
-        Token::SkewX { angle } => linear([1.0, 0.0, slope(angle), 1.0]),
-        Token::SkewY { angle } => linear([1.0, slope(angle), 0.0, 1.0]),
-    }
+    Some(match (name, &numbers[..]) {
+        ("matrix", &[a, b, c, d, e, f]) => DAffine2::from_cols_array(&[a, b, c, d, e, f]),
+        ("translate" | "translateX", &[x]) => shift(x, 0.0),
+        ("translateY", &[y]) => shift(0.0, y),
+        ("translate", &[x, y]) => shift(x, y),
+        ("scale", &[both]) => linear([both, 0.0, 0.0, both]),
+        ("scaleX", &[x]) => linear([x, 0.0, 0.0, 1.0]),
+        ("scaleY", &[y]) => linear([1.0, 0.0, 0.0, y]),
+        ("scale", &[x, y]) => linear([x, 0.0, 0.0, y]),
+        ("rotate", &[angle]) => DAffine2::from_mat2(rotation(angle)),
+        ("rotate", &[angle, x, y]) => {
+            shift(x, y) * DAffine2::from_mat2(rotation(angle)) * shift(-x, -y)
+        }
+        ("skewX", &[angle]) => linear([1.0, 0.0, slope(angle), 1.0]),
+        ("skewY", &[angle]) => linear([1.0, slope(angle), 0.0, 1.0]),
+        _ => return None,
+    })
 }
 
 /// The smallest corner and the size of the root, in user units, if it has a size.
@@ -58,35 +86,28 @@ fn view_box(declared: &Declared) -> Result<Option<(DVec2, DVec2)>, Cause> {
     Ok(view_box.map(|it| (DVec2::new(it.x, it.y), DVec2::new(it.w, it.h))))
 }
 
-/// For a nested `<svg>` or a `<symbol>`: the transform of its contents, and what their percentages
-/// are of. `given` is the width and the height that a `<use>` sets.
-pub fn viewport(declared: &Declared, given: [Option<f64>; 2]) -> Result<(DAffine2, DVec2), Cause> {
-    let (corner, own) = (declared.point(["x", "y"])?, declared.lengths(["width", "height"])?);
-    let size = DVec2::from([0, 1].map(|at| given[at].or(own[at]).unwrap_or(declared.viewport[at])));
-    let Some((min, shown)) = view_box(declared)? else {
-        return Ok((DAffine2::from_translation(corner), size));
-    };
+/// For a nested `<svg>` or a `<symbol>` of some size: the transform of its contents, and what their
+/// percentages are of.
+pub fn viewport(declared: &Declared, size: DVec2) -> Result<(DAffine2, DVec2), Cause> {
+    let Some((min, shown)) = view_box(declared)? else { return Ok((DAffine2::IDENTITY, size)) };
     let ratio: AspectRatio = declared.parsed("preserveAspectRatio")?.unwrap_or_default();
     let scale = match (ratio.align, size / shown) {
         (Align::None, fit) => fit,
         (_, fit) if ratio.slice => DVec2::splat(fit.max_element()),
         (_, fit) => DVec2::splat(fit.min_element()),
     };
-    let shift = corner + (size - shown * scale) * share_before(ratio.align) - min * scale;
+    let shift = (size - shown * scale) * share_before(ratio.align) - min * scale;
     Ok((DAffine2::from_mat2_translation(DMat2::from_diagonal(scale), shift), shown))
 }
 
 /// How much of the spare room goes before the contents.
 fn share_before(align: Align) -> DVec2 {
-    let x = match align {
-        Align::XMidYMin | Align::XMidYMid | Align::XMidYMax => 0.5,
-        Align::XMaxYMin | Align::XMaxYMid | Align::XMaxYMax => 1.0,
-        _ => 0.0,
-    };
-    let y = match align {
-        Align::XMinYMid | Align::XMidYMid | Align::XMaxYMid => 0.5,
-        Align::XMinYMax | Align::XMidYMax | Align::XMaxYMax => 1.0,
-        _ => 0.0,
-    };
-    DVec2::new(x, y)
+    use Align::*;
+    let rows = [
+        [XMinYMin, XMidYMin, XMaxYMin],
+        [XMinYMid, XMidYMid, XMaxYMid],
+        [XMinYMax, XMidYMax, XMaxYMax],
+    ];
+    let index = rows.as_flattened().iter().position(|&it| it == align).unwrap_or(0);
+    DVec2::new((index % 3) as f64, (index / 3) as f64) / 2.0
 }

@@ -1,28 +1,119 @@
-//! Tiled's maps, read by the `tiled` crate.
+//! Tiled's maps and worlds.
 
-mod context;
-mod documents;
-mod figures;
 mod layers;
-mod objects;
+mod library;
+mod node;
+mod object;
+mod projection;
 mod properties;
-mod rewrite;
 mod tile_data;
-mod tile_layer;
-mod tiles;
+mod tileset;
 
-use crate::draft::Draft;
-use crate::error::Error;
-use crate::files::Files;
+use crate::draft::{Draft, RoomDraft};
+use crate::error::Cause;
+use crate::files::{self, Files};
+use crate::limits::{self, Budget};
+use crate::{Properties, names};
 use glam::DVec2;
+use layers::{Context, Layers};
+use library::Library;
+use node::{Document, Node};
+use projection::{Orientation, Projection};
 use std::path::Path;
 
-pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Result<(), Error> {
-    let map = documents::load_map(path, text, files)?;
-    if !map.infinite() {
-        let cells = DVec2::new(map.width.into(), map.height.into());
-        draft.corners = Some([DVec2::ZERO, cells * tiles::cell_size(&map)]);
+pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Result<(), Cause> {
+    let document = Document::parse(text, "map", &mut files.bytes)?;
+    let root = document.root()?;
+    let mut layers = Layers {
+        library: Library::new(files),
+        draft,
+        cells: Budget::new(limits::CELLS),
+        has_tiles: false,
+        has_shapes: false,
+        tile_names: Vec::new(),
+    };
+    if root.has("maps") || root.has("patterns") {
+        add_world(&root, path, &mut layers)?;
+    } else {
+        let (size, properties) = add_map(&root, path, DVec2::ZERO, &mut layers)?;
+        layers.draft.corners = (root.flag("infinite") != Some(true)).then_some([DVec2::ZERO, size]);
+        layers.draft.properties = properties;
     }
-    draft.properties = properties::convert(&map.properties);
-    layers::add_all(&map, draft).map_err(|cause| cause.in_file(path))
+    check_choice(layers)
+}
+
+fn check_choice(
+    Layers { draft, has_tiles, has_shapes, tile_names, .. }: Layers,
+) -> Result<(), Cause> {
+    let options = draft.options;
+    draft.layers = names::distinct(&draft.layers);
+    draft.check_layers("layer")?;
+    names::check("layer", Some(&options.terrain_objects), &draft.layers)?;
+    match options.tiles_with.as_deref() {
+        Some(wanted @ [first, ..]) if has_tiles && !names::is_picked(Some(wanted), &tile_names) => {
+            Err(names::unknown("class or property of a tile", first, &names::distinct(tile_names)))
+        }
+        None if has_tiles && !has_shapes && options.follows_file() => {
+            Err(names::undecided("which layers are solid", "layers", &draft.layers))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Returns its size and its properties.
+fn add_map(
+    map: &Node,
+    path: &Path,
+    offset: DVec2,
+    layers: &mut Layers,
+) -> Result<(DVec2, Properties), Cause> {
+    if let Node::Json(..) = map
+        && !map.has("layers")
+    {
+        return Err(Cause::malformed("it has no `layers`, so it is not a Tiled map"));
+    }
+    let projection = Projection::of(map)?;
+    layers.draft.is_orthogonal &= projection.orientation == Orientation::Orthogonal;
+    let scope = &layers.library.scope(path, &map.list("tilesets", &["tileset"])?)?;
+    let top = Context {
+        scope,
+        projection,
+        offset,
+        names: Vec::new(),
+        classes: Vec::new(),
+        is_hidden: false,
+    };
+    layers.add_children(map, &top)?;
+    Ok((projection.size(), properties::read(map)?))
+}
+
+fn add_world(world: &Node, path: &Path, layers: &mut Layers) -> Result<(), Cause> {
+    if !world.list("patterns", &[])?.is_empty() {
+        layers.draft.skip(Cause::unsupported("`patterns` are not supported; list the maps"))?;
+    }
+    let wanted = layers.draft.options.level.as_ref().map(std::slice::from_ref);
+    // All are fetched before any is parsed, so a caller who retries for each file wastes little.
+    let mut maps = Vec::new();
+    let mut present = Vec::new();
+    for entry in world.list("maps", &[])? {
+        let file = files::beside(path, &entry.text("fileName").unwrap_or_default());
+        let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        present.push(name.clone());
+        if names::is_picked(wanted, &[&name]) {
+            let origin = if wanted.is_some() {
+                DVec2::ZERO
+            } else {
+                entry.point(["x", "y"], DVec2::ZERO)?
+            };
+            maps.push((layers.library.files.read(&file, path)?, file, name, origin));
+        }
+    }
+    names::check("map", wanted, &present)?;
+    for (text, file, name, origin) in maps {
+        let (size, properties) = Document::parse(&text, "map", &mut layers.library.files.bytes)
+            .and_then(|document| add_map(&document.root()?, &file, origin, layers))
+            .map_err(|cause| cause.in_file(&file))?;
+        layers.draft.add_room(RoomDraft { name, corners: [origin, origin + size], properties });
+    }
+    Ok(())
 }

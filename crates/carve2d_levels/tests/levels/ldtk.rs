@@ -48,10 +48,14 @@ fn project(more: Json) -> String {
             { "identifier": "Decor", "__type": "Tiles" },
         ],
         "entities": [{ "identifier": "Orb", "renderMode": "Ellipse" }],
-        "tilesets": [{ "uid": 1, "enumTags": [{ "enumValueId": "Wood", "tileIds": [3] }] }],
+        "tilesets": [{ "uid": 2, "tileGridSize": 20 }, { "uid": 1, "enumTags": [{ "enumValueId": "Wood", "tileIds": [3] }] }],
     });
     let plain = json!({ "defs": defs, "defaultGridSize": 10, "worldLayout": "Free", "levels": [] });
     format!("{:#}", with(plain, more))
+}
+
+fn all() -> Options {
+    Options::new().layers(["Ground", "Liquid"])
 }
 
 fn load(more: Json, options: &Options) -> Loaded {
@@ -64,7 +68,7 @@ fn load_layers(layers: Json, options: &Options) -> Loaded {
 
 #[test]
 fn values_become_tags() {
-    let level = load_layers(json!([ground([2, 7, 1, 1])]), &Options::new()).unwrap();
+    let level = load_layers(json!([ground([2, 7, 1, 1])]), &all()).unwrap();
     assert_eq!([5.0, 15.0].map(|x| tag_from_above(&level, x)), [Tag(2), Tag(7)]);
     assert_eq!([level.tag("rock"), level.tag("ice")], [Some(Tag(1)), Some(Tag(2))]);
     assert_eq!(level.tag("lava"), Some(Tag(4)), "its own number is rock's");
@@ -82,7 +86,7 @@ fn values_are_picked_by_name_group_or_number() {
 fn each_layer_has_its_own_grid_and_offset() {
     let moved = json!({ "__gridSize": 4, "__pxTotalOffsetX": 6, "__pxTotalOffsetY": -4, "intGridCsv": [0, 1, 0, 1] });
     let layers = json!([ground([1, 0, 0, 0]), layer("Liquid", "IntGrid", moved)]);
-    let level = load_layers(layers, &Options::new()).unwrap();
+    let level = load_layers(layers, &all()).unwrap();
     assert_eq!(extent(level.terrain().bounds()), [0.0, -4.0, 14.0, 10.0]);
     assert_eq!((area(&level), level.terrain().islands().len()), (132.0, 1));
 }
@@ -95,7 +99,7 @@ fn tiles_beside_an_int_grid_are_solid_only_when_asked_for() {
         let decor = layer("Decor", "Tiles", json!({ "gridTiles": tiles }));
         load_layers(json!([auto, decor]), &options).unwrap()
     };
-    assert_eq!(area(&load(Options::new())), 200.0);
+    assert_eq!(area(&load(Options::new().values(["rock"]))), 200.0);
     let decor = load(Options::new().layers(["Decor"]));
     assert_eq!(Some(tag_from_above(&decor, 15.0)), decor.tag("Wood"));
     let whole = load(Options::new().tiles(Tiles::Whole));
@@ -113,11 +117,11 @@ fn levels_join_at_their_places_or_stand_alone() {
         { "identifier": "Tower", "worldLayout": "LinearVertical", "levels": pair([[-1, -1]; 2]) },
     ] });
     let load = |options| load(worlds.clone(), &options);
-    let map = load(Options::new().world("Map")).unwrap();
+    let map = load(all().world("Map")).unwrap();
     assert_eq!((extent(map.bounds()), map.terrain().edge_count()), ([100.0, 0.0, 140.0, 20.0], 4));
-    let tower = load(Options::new().world("Tower")).unwrap();
+    let tower = load(all().world("Tower")).unwrap();
     assert_eq!(extent(Some(tower.rooms()[1].bounds())), [0.0, 20.0, 20.0, 40.0]);
-    let alone = load(Options::new().world("Map").level("Two")).unwrap();
+    let alone = load(all().world("Map").level("Two")).unwrap();
     assert_eq!(extent(alone.terrain().bounds()), [0.0, 0.0, 20.0, 20.0]);
 
     assert_refused(load(Options::new().level("Two")), ErrorKind::Options, &[r#""Map", "Tower""#]);
@@ -158,8 +162,46 @@ fn entities_come_with_their_fields() {
 
 #[test]
 fn faults_are_named() {
-    let load = |layer| load_layers(json!([layer]), &Options::new());
+    let load = |layer| load_layers(json!([layer]), &all());
     let short = with(ground([0; 4]), json!({ "intGridCsv": [1] }));
     assert_refused(load(short), ErrorKind::Malformed, &["a.ldtk", "One", "Ground", "2 × 2"]);
     assert_refused(load(ground([1, 1, 1, 9])), ErrorKind::Malformed, &["value 9"]);
+}
+
+#[test]
+fn several_values_must_be_picked_and_stay_apart_as_materials() {
+    let load = |options| load_layers(json!([ground([2, 2, 1, 1])]), &options);
+    assert_refused(load(Options::new()), ErrorKind::Options, &["values", r#""rock", "ice", "7""#]);
+    let level = load(all()).unwrap();
+    assert_eq!(level.terrain().materials(), [(Tag(1), 200.0), (Tag(2), 200.0)]);
+}
+
+#[test]
+fn a_hidden_layer_and_tiles_alone_are_not_taken_in_silence() {
+    let hidden = with(ground([1; 4]), json!({ "visible": false }));
+    let decor = layer("Decor", "Tiles", json!({ "gridTiles": [{ "px": [0, 0], "t": 0 }] }));
+    for layer in [&hidden, &decor] {
+        let loaded = load_layers(json!([layer]), &Options::new());
+        assert_refused(loaded, ErrorKind::Options, &["layers", "Ground", "Decor"]);
+    }
+    assert_eq!(area(&load_layers(json!([hidden]), &all()).unwrap()), 400.0);
+}
+
+#[test]
+fn levels_of_different_depths_are_not_merged() {
+    let hall = level("Hall", [0, 0], json!([ground([1, 0, 0, 0])]));
+    let attic =
+        with(level("Attic", [0, 0], json!([ground([0, 1, 1, 0])])), json!({ "worldDepth": 1 }));
+    let load = |options| load(json!({ "levels": [hall, attic] }), &options);
+    assert_refused(load(all()), ErrorKind::Options, &["depth", r#""0", "1""#]);
+    assert_eq!([0, 1].map(|depth| area(&load(all().depth(depth)).unwrap())), [100.0, 200.0]);
+    assert_refused(load(all().depth(2)), ErrorKind::Options, &["depth"]);
+}
+
+#[test]
+fn a_tile_has_the_size_of_its_tileset() {
+    let tiles = json!({ "__tilesetDefUid": 2, "gridTiles": [{ "px": [10, 0], "t": 0 }] });
+    let layers = json!([layer("Decor", "Tiles", tiles)]);
+    let level = load_layers(layers, &Options::new().layers(["Decor"])).unwrap();
+    assert_eq!(extent(level.terrain().bounds()), [10.0, 0.0, 30.0, 20.0]);
 }

@@ -3,6 +3,8 @@
 use crate::common::*;
 use crate::tiled::packed;
 use carve2d_levels::{ErrorKind, Options, Unsupported};
+use flate2::{Compression, read::GzEncoder};
+use std::io::Read;
 
 #[track_caller]
 fn assert_svg_past_limit(body: &str, words: &str) {
@@ -24,9 +26,24 @@ fn a_layer_is_held_to_its_size() {
 }
 
 #[test]
-fn a_tileset_is_held_to_a_number_of_tiles() {
-    let tileset = r#"<tileset firstgid="9" tilewidth="1" tileheight="1" tilecount="4000000000"/>"#;
-    assert_refused(load_map(tileset, &Options::new()), ErrorKind::PastLimit, &["tiles"]);
+fn json_and_compressed_files_are_held_to_the_limits() {
+    let load = |layer: &str| {
+        let text = format!(r#"{{"tilewidth": 8, "tileheight": 8, "layers": [{layer}]}}"#);
+        load_files(&[("a.tmj", text)], &Options::new())
+    };
+    let huge = r#"{"type": "tilelayer", "width": 100000, "height": 100000, "data": [1]}"#;
+    assert_refused(load(huge), ErrorKind::PastLimit, &["cells"]);
+    let groups = r#"{"type": "group", "layers": ["#.repeat(1000) + &"]}".repeat(1000);
+    assert_refused(load(&groups), ErrorKind::PastLimit, &["nesting"]);
+
+    let mut bomb = Vec::new();
+    let spaces = std::io::repeat(b' ').take((1 << 28) + 1);
+    GzEncoder::new(spaces, Compression::fast()).read_to_end(&mut bomb).unwrap();
+    assert_refused(
+        load_files(&[("a.svgz", bomb)], &Options::new()),
+        ErrorKind::PastLimit,
+        &["bytes"],
+    );
 }
 
 #[test]

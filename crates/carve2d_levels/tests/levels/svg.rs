@@ -1,6 +1,6 @@
 use crate::common::*;
 use carve2d::{Geometry, Ray, Tag};
-use carve2d_levels::{ErrorKind, Level, Options, Paint, Unsupported, Value};
+use carve2d_levels::{ErrorKind, Level, Options, Paint, Part, Unsupported, Value};
 use std::f64::consts::PI;
 
 const SQUARE: &str = r#"width="10" height="10""#;
@@ -117,6 +117,17 @@ fn styles_cascade() {
     assert!(is_solid(".st0{fill:#FFF;}", r#"class="a st0" fill="none""#));
     assert!(!is_solid("#a{fill:none} g rect{fill:red}", r#"id="a""#));
     assert!(is_solid("rect{fill:red!important}", r#"style="fill:none""#));
+    assert!(!is_solid("", r#"fill="none" style="fill:null""#));
+    assert!(is_solid("", r#"style="fill:gray; /* stroke:red; fill:none; */""#));
+    assert!(is_solid(
+        "/* a{fill:none} */ b, rect{--a:1; font:9px/1 'a;}'; fill: /**/ red /*;*/}",
+        ""
+    ));
+    assert!(is_solid("@media screen{rect{fill:red}} @media print{rect{fill:none}}", ""));
+    assert!(!is_solid(
+        "@keyframes k{to{fill:red}} @media (prefers-color-scheme: dark){rect{fill:red}}",
+        ""
+    ));
     assert!(is_solid("", r#"style="--a:1;font:9px/2 serif;fill:color(display-p3 1 0 0)""#));
 }
 
@@ -176,12 +187,11 @@ fn shapes_become_objects_when_asked() {
 fn what_cannot_be_read_is_refused_or_listed() {
     let cases = [
         ("<text>Exit</text>", ErrorKind::Unsupported, "line 3, <text>"),
-        (r#"<image href="a.png"/>"#, ErrorKind::Unsupported, "<image>"),
         (r##"<g mask="url(#m)"/>"##, ErrorKind::Unsupported, "mask"),
-        (r##"<path d="M0 0h1" marker-end="url(#m)"/>"##, ErrorKind::Unsupported, "marker"),
         (r##"<use href="b.svg#a"/>"##, ErrorKind::Unsupported, "b.svg"),
-        ("<style>@media print{rect{fill:none}}</style>", ErrorKind::Unsupported, "fill: none"),
-        (r##"<use href="#gone"/>"##, ErrorKind::Malformed, "gone"),
+        ("<style>@media (width: 9px){rect{fill:none}}</style>", ErrorKind::Unsupported, "@media"),
+        ("<style>rect:not(.a){fill:none}</style>", ErrorKind::Unsupported, "rect:not"),
+        (r#"<g transform="rotateX(9deg)"/>"#, ErrorKind::Malformed, "`transform`"),
         (r##"<g id="a"><use href="#a"/></g>"##, ErrorKind::Malformed, "cycle"),
         (r#"<path d="M0 0L5"/>"#, ErrorKind::Malformed, "`d`"),
         (r#"<polygon points="0,0 5,0 5"/>"#, ErrorKind::Malformed, "`points`"),
@@ -193,4 +203,86 @@ fn what_cannot_be_read_is_refused_or_listed() {
         let level = load_svg(&body, &Options::new().unsupported(Unsupported::Skip)).unwrap();
         assert_eq!((area(&level), level.skipped().count()), (100.0, 1), "{element}");
     }
+}
+
+#[test]
+fn decoration_and_dangling_references_have_no_effect() {
+    let level = filled(
+        r##"<image href="a.png" width="99" height="99"/><use href="#gone"/>
+        <path d="M0 0h10v10H0" marker-end="url(#m)" clip-path="url(#gone)"/>"##,
+    );
+    assert_eq!(area(&level), 100.0);
+}
+
+#[test]
+fn paint_that_draws_nothing_counts_only_when_named() {
+    let clear = [
+        "fill:transparent",
+        "fill:#0000",
+        "fill-opacity:0",
+        "opacity:0",
+        "fill:url(#gone)",
+        "fill:url(#gone) none",
+    ];
+    for style in clear {
+        let body = format!(r#"<g id="all"><rect id="ghost" {SQUARE} style="{style}"/></g>"#);
+        let named = |name| area(&load_svg(&body, &Options::new().layers([name])).unwrap());
+        assert_eq!(
+            [area(&filled(&body)), named("all"), named("ghost")],
+            [0.0, 0.0, 100.0],
+            "{style}"
+        );
+    }
+    let shaded = format!(r##"<linearGradient id="Sky"/><rect {SQUARE} fill="url(#Sky)"/>"##);
+    assert_eq!(area(&filled(&shaded)), 100.0);
+}
+
+#[test]
+fn colours_pick_and_tag() {
+    let body =
+        format!(r##"<rect width="99" height="99" fill="#cde"/><rect {SQUARE} fill="#555"/>"##);
+    let load = |color| load_svg(&body, &Options::new().colors([color]).tag("#555555", Tag(4)));
+    assert_eq!(load("rgb(85, 85, 85)").unwrap().terrain().materials(), [(Tag(4), 100.0)]);
+    assert_refused(load("red"), ErrorKind::Options, &["#ff0000", "#555555", "#ccddee"]);
+}
+
+#[test]
+fn a_named_shape_with_no_size_is_a_point() {
+    for shape in [r#"circle cx="20" cy="50""#, r#"rect x="20" y="50""#, r#"path d="M20 50""#] {
+        for options in [Options::new(), Options::new().objects(["spawn"])] {
+            let level = load_svg(&format!(r#"<{shape} id="spawn"/>"#), &options).unwrap();
+            assert_eq!(level.object("spawn").unwrap().pose().position(), [20.0, 50.0].into());
+        }
+    }
+}
+
+#[test]
+fn inner_viewports_clip_and_groups_in_a_clip_path_do_not_count() {
+    let inner = |more| {
+        extent_of(&format!(r#"<svg x="1" width="4" height="3" {more}><rect {SQUARE}/></svg>"#))
+    };
+    assert_eq!(inner(""), [1.0, 0.0, 5.0, 3.0]);
+    assert_eq!(inner(r#"overflow="visible""#), [1.0, 0.0, 11.0, 10.0]);
+    let clipped = format!(
+        r##"<clipPath id="c"><rect width="2" height="10"/><g><rect {SQUARE}/></g></clipPath>
+        <rect {SQUARE} clip-path="url(#c)"/>"##
+    );
+    assert_eq!(area(&filled(&clipped)), 20.0);
+}
+
+#[test]
+fn css_transforms_have_units() {
+    let style = "transform: translate(5px, -10%) rotate(0.25turn) scaleX(2)";
+    assert_eq!(
+        extent_of(&format!(r#"<rect {SQUARE} style="{style}"/>"#)),
+        [-5.0, -10.0, 5.0, 10.0]
+    );
+}
+
+#[test]
+fn the_scene_has_the_walls() {
+    let level = filled(&format!(r#"<rect {SQUARE}/><line y1="20" x2="9" y2="20" stroke="red"/>"#));
+    let scene = level.scene();
+    let part = |y| scene[scene.cast(Ray::new([4.0, y], [0.0, 1.0])).unwrap().body];
+    assert_eq!([part(-1.0), part(15.0)], [Part::Terrain, Part::Walls]);
 }
