@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         times.sort();
         let (least, median) = (times[0], times[RUNS / 2]);
-        println!("{name:<24} {edges:>8} edges   median {median:>6.0?}   least {least:>6.0?}");
+        println!("{name:<24} {edges:>8} edges   median {median:>9.2?}   least {least:>9.2?}");
         slowest = slowest.max(median);
     }
     if slowest < MOST_TIME { Ok(()) } else { Err(format!("a map took {slowest:.2?}").into()) }

@@ -35,7 +35,7 @@ impl<T: Scalar> Level<T> {
     ///
     /// Where files come asynchronously, answer [`NotFound`](io::ErrorKind::NotFound), fetch the
     /// [missing file](Error::missing_file), and try again. Files are asked for before any geometry
-    /// is made, so the failed tries are cheap.
+    /// is made, so a failed try costs only the parsing.
     ///
     /// ```
     /// use carve2d_levels::{Level, Options};

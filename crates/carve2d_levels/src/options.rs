@@ -81,7 +81,7 @@ impl Options {
         Self { values: Some(strings(names)), ..self }
     }
 
-    /// Tiled: takes only the tiles that have one of these. Each is a class, the name of a property that is
+    /// Tiled: takes only the tiles of tile layers that have any of these. Each is a class, the name of a property that is
     /// true, such as `"collides"`, or a property and its value, such as `"kind=wall"`.
     pub fn tiles_with(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { tiles_with: Some(strings(names)), ..self }

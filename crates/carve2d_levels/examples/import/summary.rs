@@ -29,7 +29,8 @@ pub fn write(level: &Level<f64>, out: &mut impl Write) -> Result<(), Box<dyn Err
         let (name, class, layer) = (object.name(), object.class(), object.layer());
         let at = object.pose().position();
         let kind = match (object.area(), object.walls()) {
-            (Some(_), _) => "solid",
+            (Some(_), _) if object.is_solid() => "solid",
+            (Some(_), _) => "region",
             (None, Some(_)) => "line",
             (None, None) => "point",
         };

@@ -1,5 +1,6 @@
 //! Makes pieces of an element, following its references.
 
+use super::css;
 use super::declared::{Declared, invalid};
 use super::elements::{self, Kind};
 use super::paint::{Style, color_name};
@@ -41,8 +42,17 @@ impl<'a, 'b> Drawer<'a, 'b> {
         Self { sheet, by_id: by_id.collect(), bytes, elements, points, colors: BTreeSet::new() }
     }
 
-    pub fn has_id(&self, id: &str) -> bool {
-        self.by_id.contains_key(id)
+    /// Whether an id is that of a gradient or a pattern that draws something.
+    pub fn shows(&self, id: &str) -> bool {
+        let is_clear = |stop: Node| {
+            let styles = css::declarations(stop.attribute("style").unwrap_or(""))
+                .map(|it| (it.name, it.value));
+            Declared::new(elements::own_attributes(stop).chain(styles), DVec2::ZERO)
+                .is_zero("stop-opacity")
+        };
+        self.by_id
+            .get(id)
+            .is_some_and(|&it| elements::href(it).is_some() || !xml::elements(it).all(is_clear))
     }
 
     pub fn declared(&mut self, node: Node<'a, 'a>, outer: &Scope) -> Result<Declared<'a>, Cause> {
@@ -62,10 +72,10 @@ impl<'a, 'b> Drawer<'a, 'b> {
         outer: &Scope<'a>,
         draft: &mut Draft,
     ) -> Result<Scope<'a>, Cause> {
-        if declared.unless_none("mask").is_some() {
-            return Err(Cause::unsupported("masks are not supported"));
-        }
         let mut scope = outer.child(node, declared)?;
+        let mask = declared.unless_none("mask").map(FuncIRI::from_str);
+        scope.is_masked |=
+            mask.is_some_and(|iri| iri.map_or(true, |iri| self.by_id.contains_key(iri.0)));
         if let Some(reference) = declared.unless_none("clip-path") {
             let clip = self.clip(reference, &scope, draft)?;
             scope.clips.extend(clip);
@@ -88,6 +98,9 @@ impl<'a, 'b> Drawer<'a, 'b> {
         let name = node.tag_name().name();
         let contents = match elements::kind(node) {
             Kind::Shape | Kind::Unsupported if !scope.style.is_visible() => return Ok(()),
+            Kind::Shape if scope.is_masked => {
+                return Err(Cause::unsupported("masks are not supported"));
+            }
             Kind::Shape => return self.shape(name, declared, scope, draft, drawn),
             Kind::Unsupported => {
                 return Err(Cause::unsupported(format_args!("<{name}> is not supported")));
@@ -176,13 +189,17 @@ impl<'a, 'b> Drawer<'a, 'b> {
             return Ok(());
         }
         let is_clip = scope.purpose == Purpose::ClipPath;
-        let figures = if is_clip {
+        let mut figures = if is_clip {
             vec![scope.style.inside(&shape, "clip-rule", String::new())]
         } else {
             scope
                 .style
-                .figures(element, &shape, declared, draft.options.paint, &|id| self.has_id(id))?
+                .figures(element, &shape, declared, draft.options.paint, &|id| self.shows(id))?
         };
+        // A region that is never drawn needs no paint.
+        if figures.is_empty() && !scope.is_terrain {
+            figures.push(scope.style.inside(&shape, "fill-rule", String::new()));
+        }
         let first = drawn.pieces.len();
         for (figure, corner, color) in figures {
             if scope.is_terrain {

@@ -16,8 +16,8 @@ const INHERITED: &str = "color visibility fill fill-opacity fill-rule clip-rule 
 const FILL: [&str; 3] = ["fill", "fill-opacity", "black"];
 const STROKE: [&str; 3] = ["stroke", "stroke-opacity", "none"];
 
-/// Tells whether the file has an id.
-pub type HasId<'a> = &'a dyn Fn(&str) -> bool;
+/// Tells whether an id is that of a gradient or a pattern that draws something.
+pub type Shows<'a> = &'a dyn Fn(&str) -> bool;
 
 /// A figure, where it is, and its colour as `#rrggbb`. That is empty for a gradient or a pattern.
 pub type Painted = (Figure, DVec2, String);
@@ -46,25 +46,28 @@ impl<'a> Style<'a> {
         !self.0.is("visibility", "hidden") && !self.0.is("visibility", "collapse")
     }
 
-    /// Makes each paint show, unless it is `none`.
-    pub fn reveal(&mut self, has_id: HasId) {
+    /// Makes it visible. If no paint shows, each that is not `none` then does.
+    pub fn reveal(&mut self, shows: Shows) {
         self.0.set("visibility", "visible");
+        if self.color(FILL, shows).is_some() || self.color(STROKE, shows).is_some() {
+            return;
+        }
         for paint @ [name, opacity, _] in [FILL, STROKE] {
             self.0.set(opacity, "1");
-            if self.0.unless_none(name).is_some() && self.color(paint, has_id).is_none() {
+            if self.0.unless_none(name).is_some() && self.color(paint, shows).is_none() {
                 self.0.set(name, "black");
             }
         }
     }
 
     /// `None` if the paint draws nothing.
-    fn color(&self, [name, opacity, default]: [&str; 3], has_id: HasId) -> Option<String> {
+    fn color(&self, [name, opacity, default]: [&str; 3], shows: Shows) -> Option<String> {
         use svgtypes::Paint as P;
         if self.0.is_zero(opacity) || self.0.is(name, "none") {
             return None;
         }
         let color = match P::from_str(self.0.get(name).unwrap_or(default)) {
-            Ok(P::FuncIRI(id, _)) if has_id(id) => return Some(String::new()),
+            Ok(P::FuncIRI(id, _)) if shows(id) => return Some(String::new()),
             Ok(P::Color(color) | P::FuncIRI(_, Some(PaintFallback::Color(color)))) => color,
             Ok(P::CurrentColor | P::FuncIRI(_, Some(PaintFallback::CurrentColor))) => {
                 self.0.parsed("color").ok().flatten().unwrap_or(Color::black())
@@ -90,12 +93,11 @@ impl<'a> Style<'a> {
         shape: &Shape,
         declared: &Declared,
         paint: Paint,
-        has_id: HasId,
+        shows: Shows,
     ) -> Result<Vec<Painted>, Cause> {
-        let fill = self.color(FILL, has_id).filter(|_| element != "line");
+        let fill = self.color(FILL, shows).filter(|_| element != "line");
         let mut figures = Vec::from_iter(fill.map(|color| self.inside(shape, "fill-rule", color)));
-        if let Some(color) = self.color(STROKE, has_id).filter(|_| !self.0.is_zero("stroke-width"))
-        {
+        if let Some(color) = self.color(STROKE, shows).filter(|_| !self.0.is_zero("stroke-width")) {
             let outline = shape.outline.clone();
             if paint == Paint::FillAndStroke {
                 figures.push((Figure::Stroke(outline, self.stroke(declared)?), DVec2::ZERO, color));

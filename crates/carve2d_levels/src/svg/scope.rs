@@ -26,6 +26,7 @@ pub struct Scope<'a> {
     pub style: Style<'a>,
     /// Whether it is to be terrain, which is picked by colour.
     pub is_terrain: bool,
+    pub is_masked: bool,
     pub viewport: DVec2,
     pub transform: DAffine2,
     pub clips: Vec<Rc<[Piece]>>,

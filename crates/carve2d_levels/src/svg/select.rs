@@ -24,6 +24,10 @@ struct Walk<'a, 'b> {
     toward_named: HashSet<NodeId>,
     /// Every element gets a label, and `roxmltree` would count the lines anew for each.
     line_ends: Vec<usize>,
+    /// How many pieces have gone into the terrain.
+    pieces: usize,
+    /// Whether this is a second pass, over a named group of which nothing shows.
+    is_revealing: bool,
 }
 
 pub fn add_all<'a>(
@@ -38,6 +42,8 @@ pub fn add_all<'a>(
     let named = all.iter().filter(|&&it| named_role(it, draft) != Role::Unpicked);
     let mut walk = Walk {
         drawer,
+        pieces: 0,
+        is_revealing: false,
         toward_named: named.flat_map(Node::ancestors).map(|it| it.id()).collect(),
         line_ends: root.document().input_text().match_indices('\n').map(|it| it.0).collect(),
     };
@@ -71,7 +77,9 @@ impl<'a> Walk<'a, '_> {
         draft: &mut Draft,
     ) -> Result<(), Cause> {
         let (declared, named) = (self.drawer.declared(node, outer)?, named_role(node, draft));
-        let role = if outer.hides(&declared) { named } else { named.max(outer_role) };
+        let is_hidden =
+            if self.is_revealing { declared.is("display", "none") } else { outer.hides(&declared) };
+        let role = if is_hidden { named } else { named.max(outer_role) };
         if role == Role::Unpicked && !self.toward_named.contains(&node.id()) {
             return Ok(());
         }
@@ -82,11 +90,18 @@ impl<'a> Walk<'a, '_> {
             Err(cause) => return draft.skip(cause.at(label)),
         };
         scope.is_terrain = role == Role::Terrain;
-        if named != Role::Unpicked {
-            scope.style.reveal(&|id| self.drawer.has_id(id));
+        if named != Role::Unpicked || self.is_revealing {
+            scope.style.reveal(&|id| self.drawer.shows(id));
         }
         if elements::kind(node) == Kind::Group {
-            return elements::children(node).try_for_each(|it| self.add(it, &scope, role, draft));
+            let before = self.pieces;
+            elements::children(node).try_for_each(|it| self.add(it, &scope, role, draft))?;
+            if named == Role::Terrain && self.pieces == before && !self.is_revealing {
+                self.is_revealing = true;
+                elements::children(node).try_for_each(|it| self.add(it, &scope, role, draft))?;
+                self.is_revealing = false;
+            }
+            return Ok(());
         }
         let mut drawn = Drawn::default();
         if let Err(cause) = self.drawer.draw(node, &declared, scope, draft, &mut drawn) {
@@ -95,8 +110,9 @@ impl<'a> Walk<'a, '_> {
         let is_point =
             drawn.pieces.is_empty() && drawn.nodes.windows(2).all(|pair| pair[0] == pair[1]);
         if role == Role::Object || (is_point && !elements::names(node).is_empty()) {
-            return add_object(node, outer, drawn, draft);
+            return if self.is_revealing { Ok(()) } else { add_object(node, outer, drawn, draft) };
         }
+        self.pieces += drawn.pieces.len();
         draft.add_stamp(Stamp {
             label,
             pieces: drawn.pieces,

@@ -47,27 +47,24 @@ impl<'a> Sheet<'a> {
             let refusal = || {
                 Cause::unsupported(format_args!("the CSS rule `{prelude:.60}` is not supported"))
             };
-            let has = |words: &[&str]| words.iter().any(|word| prelude.contains(word));
-            if ["@media screen", "@media all"].contains(&prelude) || prelude.starts_with("@layer") {
+            let mut media = css::items(prelude.strip_prefix("@media").unwrap_or(""), b",");
+            // Like an editor, this passes over animation, and styles for print or under any other condition.
+            if media.any(|it| it == "screen" || it == "all") || prelude.starts_with("@layer") {
                 self.add(block, depth + 1, draft)?;
+            } else if prelude.starts_with("@import") {
+                draft.skip(refusal())?;
             } else if !prelude.starts_with('@') {
                 let declarations: Rc<[Declaration]> = css::declarations(block).collect();
                 let matters = declarations
                     .iter()
                     .any(|it| OF_GEOMETRY.iter().any(|name| it.name.starts_with(name)));
-                for selector in css::items(prelude, b",").map(Selector::parse) {
-                    match selector {
+                for selector in css::items(prelude, b",").filter(|it| !it.contains("::")) {
+                    match Selector::parse(selector) {
                         Some(selector) => self.rules.push((selector, declarations.clone())),
                         None if matters => draft.skip(refusal())?,
                         None => {}
                     }
                 }
-            } else if has(&["@import"])
-                // An editor shows no animation, print or dark mode. Other conditions cannot be judged here.
-                || !has(&["@font-face", "keyframes", "print", "prefers-"])
-                    && OF_GEOMETRY.iter().any(|it| block.contains(it))
-            {
-                draft.skip(refusal())?;
             }
         }
         Ok(())

@@ -19,7 +19,9 @@ pub struct Layers<'a, 'b, 'c> {
     pub library: Library<'a, 'b>,
     pub draft: &'a mut Draft<'c>,
     pub cells: Budget,
-    /// Whether any tile layer has tiles or is left out, and whether any that is taken has collision shapes.
+    /// Whether any map has had tiles and no collision shapes.
+    pub is_undecided: bool,
+    /// Whether any tile layer of this map has tiles or is left out, and whether any that is taken has collision shapes.
     pub has_tiles: bool,
     pub has_shapes: bool,
     /// The classes and properties of the tiles of those that are taken.
@@ -161,6 +163,10 @@ impl Layers<'_, '_, '_> {
             }
             chosen => chosen == Tiles::Whole,
         };
+        self.library
+            .files
+            .bytes
+            .spend(objects.iter().flat_map(|(_, cell)| cell).map(|it| it.tile.weight).sum())?;
         for (object, cell) in objects {
             let object = self.draft_of(object, cell, is_whole, role, context);
             self.draft.add_object(object, role)?;

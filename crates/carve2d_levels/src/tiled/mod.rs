@@ -19,6 +19,7 @@ use layers::{Context, Layers};
 use library::Library;
 use node::{Document, Node};
 use projection::{Orientation, Projection};
+use std::mem::take;
 use std::path::Path;
 
 pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Result<(), Cause> {
@@ -28,6 +29,7 @@ pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Re
         library: Library::new(files),
         draft,
         cells: Budget::new(limits::CELLS),
+        is_undecided: false,
         has_tiles: false,
         has_shapes: false,
         tile_names: Vec::new(),
@@ -42,18 +44,17 @@ pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Re
     check_choice(layers)
 }
 
-fn check_choice(
-    Layers { draft, has_tiles, has_shapes, tile_names, .. }: Layers,
-) -> Result<(), Cause> {
+fn check_choice(Layers { draft, is_undecided, tile_names, .. }: Layers) -> Result<(), Cause> {
     let options = draft.options;
     draft.layers = names::distinct(&draft.layers);
     draft.check_layers("layer")?;
     names::check("layer", Some(&options.terrain_objects), &draft.layers)?;
     match options.tiles_with.as_deref() {
-        Some(wanted @ [first, ..]) if has_tiles && !names::is_picked(Some(wanted), &tile_names) => {
-            Err(names::unknown("class or property of a tile", first, &names::distinct(tile_names)))
+        Some(wanted) if !tile_names.is_empty() && !names::is_picked(Some(wanted), &tile_names) => {
+            let what = format!("that any tile of these layers has {wanted:?}");
+            Err(names::undecided(&what, "tiles_with", &names::distinct(tile_names)))
         }
-        None if has_tiles && !has_shapes && options.follows_file() => {
+        None if is_undecided && options.follows_file() => {
             Err(names::undecided("which layers are solid", "layers", &draft.layers))
         }
         _ => Ok(()),
@@ -84,6 +85,7 @@ fn add_map(
         is_hidden: false,
     };
     layers.add_children(map, &top)?;
+    layers.is_undecided |= take(&mut layers.has_tiles) & !take(&mut layers.has_shapes);
     Ok((projection.size(), properties::read(map)?))
 }
 

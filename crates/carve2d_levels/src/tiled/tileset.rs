@@ -33,6 +33,8 @@ pub struct Tile {
     pub class: String,
     pub properties: Properties,
     pub shapes: Vec<Object>,
+    /// About the bytes of its properties, which each object of it copies.
+    pub weight: u64,
     size: DVec2,
 }
 
@@ -53,9 +55,11 @@ impl Tileset {
             let group = tile.child("objectgroup")?;
             let shapes = group.map_or(Ok(Vec::new()), |it| it.list("objects", &["object"]))?;
             let shapes = shapes.iter().map(|it| library.object(it, &Scope::new(path)));
+            let properties = properties::read(&tile)?;
             let tile = Tile {
+                weight: format!("{properties:?}").len() as u64,
                 class: tile.class().unwrap_or_default(),
-                properties: properties::read(&tile)?,
+                properties,
                 shapes: shapes.collect::<Result<_, _>>()?,
                 size: tile.point(SIZE, image)?,
             };
@@ -116,9 +120,10 @@ impl Cell {
             }
             tile => tile.cloned().unwrap_or_default(),
         };
-        let size = if tile.size.min_element() > 0.0 { tile.size } else { tileset.tile_size };
+        let has_own_size = tileset.is_collection || tile.size.min_element() > 0.0;
+        let size = if has_own_size { tile.size } else { tileset.tile_size };
         if size.min_element() <= 0.0 {
-            return Err(Cause::malformed(format_args!("{label} has no size")));
+            return Err(Cause::malformed(format_args!("the file gives no size for {label}")));
         }
         Ok(Self { tileset, tile, label, size, flags })
     }

@@ -99,3 +99,15 @@ fn a_shape_that_is_out_of_range_is_named() {
     let far = load_svg(r#"<circle id="sun" r="1e300"/>"#, &Options::new());
     assert_refused(far, ErrorKind::Geometry, &["a.svg", "sun"]);
 }
+
+#[test]
+fn copies_of_a_tile_s_properties_are_limited() {
+    let note = "a".repeat(1 << 16);
+    let objects = r#"<object gid="9"/>"#.repeat(5000);
+    let layers = format!(
+        r#"<tileset firstgid="9" tilewidth="1" tileheight="1">
+        <tile id="0"><properties><property name="note" value="{note}"/></properties></tile>
+        </tileset><objectgroup>{objects}</objectgroup>"#
+    );
+    assert_refused(load_map(&layers, &Options::new()), ErrorKind::PastLimit, &["bytes"]);
+}

@@ -187,9 +187,13 @@ fn shapes_become_objects_when_asked() {
 fn what_cannot_be_read_is_refused_or_listed() {
     let cases = [
         ("<text>Exit</text>", ErrorKind::Unsupported, "line 3, <text>"),
-        (r##"<g mask="url(#m)"/>"##, ErrorKind::Unsupported, "mask"),
+        (
+            r##"<mask id="m"/><g mask="url(#m)"><circle r="1"/></g>"##,
+            ErrorKind::Unsupported,
+            "mask",
+        ),
         (r##"<use href="b.svg#a"/>"##, ErrorKind::Unsupported, "b.svg"),
-        ("<style>@media (width: 9px){rect{fill:none}}</style>", ErrorKind::Unsupported, "@media"),
+        ("<style>@import 'b.css';</style>", ErrorKind::Unsupported, "@import"),
         ("<style>rect:not(.a){fill:none}</style>", ErrorKind::Unsupported, "rect:not"),
         (r#"<g transform="rotateX(9deg)"/>"#, ErrorKind::Malformed, "`transform`"),
         (r##"<g id="a"><use href="#a"/></g>"##, ErrorKind::Malformed, "cycle"),
@@ -209,6 +213,7 @@ fn what_cannot_be_read_is_refused_or_listed() {
 fn decoration_and_dangling_references_have_no_effect() {
     let level = filled(
         r##"<image href="a.png" width="99" height="99"/><use href="#gone"/>
+        <mask id="m"/><image mask="url(#m)"/><g mask="url(#m)"/><rect width="1" height="1" mask="url(#gone)"/>
         <path d="M0 0h10v10H0" marker-end="url(#m)" clip-path="url(#gone)"/>"##,
     );
     assert_eq!(area(&level), 100.0);
@@ -224,17 +229,22 @@ fn paint_that_draws_nothing_counts_only_when_named() {
         "fill:url(#gone)",
         "fill:url(#gone) none",
     ];
-    for style in clear {
-        let body = format!(r#"<g id="all"><rect id="ghost" {SQUARE} style="{style}"/></g>"#);
-        let named = |name| area(&load_svg(&body, &Options::new().layers([name])).unwrap());
-        assert_eq!(
-            [area(&filled(&body)), named("all"), named("ghost")],
-            [0.0, 0.0, 100.0],
-            "{style}"
+    for style in clear.into_iter().chain(["fill:url(#clear)"]) {
+        let body = format!(
+            r#"<linearGradient id="clear"><stop style="stop-opacity:0"/></linearGradient>
+            <g id="all"><g id="unseen"><rect id="ghost" {SQUARE} style="{style}"/></g><rect x="20" width="1" height="1"/></g>"#
         );
+        let named = |name| area(&load_svg(&body, &Options::new().layers([name])).unwrap());
+        assert_eq!([area(&filled(&body)), named("all")], [1.0; 2], "{style}");
+        assert_eq!([named("unseen"), named("ghost")], [100.0; 2], "{style}");
     }
-    let shaded = format!(r##"<linearGradient id="Sky"/><rect {SQUARE} fill="url(#Sky)"/>"##);
+    let shaded = format!(
+        r##"<linearGradient id="Sky"><stop/></linearGradient><rect {SQUARE} fill="url(#Sky)"/>"##
+    );
     assert_eq!(area(&filled(&shaded)), 100.0);
+    let trigger = format!(r#"<g id="zones"><rect {SQUARE} fill="none"/></g>"#);
+    let level = load_svg(&trigger, &Options::new().objects(["zones"])).unwrap();
+    assert_eq!(level.objects()[0].area().unwrap().boundary().unwrap().area(), 100.0);
 }
 
 #[test]

@@ -339,6 +339,9 @@ fn a_world_has_each_map_at_its_place() {
         ([-20.0, 10.0, 20.0, 20.0], 4)
     );
     assert_eq!(level.rooms()[1].name(), "east");
+    let plain = room.replace("0,0,1,1", "0,0,3,3");
+    let undecided = load_files(&[files[0], files[1], ("east.tmx", &plain)], &Options::new());
+    assert_refused(undecided, ErrorKind::Options, &["layers"]);
     let west = load_files(&files, &Options::new().level("west")).unwrap();
     assert_eq!(extent(west.bounds()), [0.0, 0.0, 20.0, 20.0]);
 }
