@@ -65,6 +65,7 @@ impl Tree {
     }
 
     /// Whether the tree is within the limits.
+    #[cfg(feature = "serde")]
     pub fn check(&self) -> Result<(), Error> {
         self.program().error.clone().map_or(Ok(()), Err)
     }

@@ -7,7 +7,7 @@ use crate::error::Cause;
 use crate::limits::Budget;
 use carve2d::{Error, Geometry, Grid, Rect, Scalar, Shape, Tag, Terrain, Tile};
 use glam::{DAffine2, DVec2};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 /// A piece that reaches into more cells is quicker to add whole.
 const MOST_PARTS: f64 = 25.0;
@@ -34,6 +34,9 @@ impl Lattice {
 
 /// A cell, and the index of something that is in it.
 type Part = (DVec2, usize);
+
+/// A terrain, its grid, and its number of parts.
+type Patch<T> = (Terrain<T>, Grid<T>, usize);
 
 pub struct TileMap<T: Scalar> {
     lattice: Lattice,
@@ -73,12 +76,13 @@ impl<T: Scalar> TileMap<T> {
         for &place in places {
             let cell = (place / size).floor();
             let offset = place - cell * size;
-            let key = offset.to_array().map(f64::to_bits);
-            if !by_offset.contains_key(&key) {
-                let piece = piece.placed(DAffine2::from_translation(offset));
-                by_offset.insert(key, self.cut(&piece, corners.map(|corner| corner + offset))?);
-            }
-            let parts = &by_offset[&key];
+            let parts = match by_offset.entry(offset.to_array().map(f64::to_bits)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let piece = piece.placed(DAffine2::from_translation(offset));
+                    new.insert(self.cut(&piece, corners.map(|corner| corner + offset))?)
+                }
+            };
             budget.spend(parts.len() as u64)?;
             self.parts.extend(parts.iter().map(|&(step, content)| (first + cell + step, content)));
         }
@@ -132,9 +136,8 @@ impl<T: Scalar> TileMap<T> {
         Ok(both)
     }
 
-    /// Traces it in patches of which none is mostly void, as an infinite map with far islands would be. Each
-    /// comes with its grid, and its number of parts.
-    pub fn patches(mut self) -> Result<Vec<(Terrain<T>, Grid<T>, usize)>, Error> {
+    /// Traces it in patches of which none is mostly void, as an infinite map with far islands would be.
+    pub fn patches(mut self) -> Result<Vec<Patch<T>>, Error> {
         let mut patches = Vec::new();
         let mut pending = vec![std::mem::take(&mut self.parts)];
         while let Some(parts) = pending.pop().filter(|parts| !parts.is_empty()) {
