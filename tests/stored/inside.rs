@@ -27,7 +27,7 @@ enum Tagged {
 enum Untagged {
     Number(u32),
     Shape(Shape<f64>),
-    Terrain(Terrain),
+    Terrain(Box<Terrain>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,7 +50,7 @@ fn assert_copies(copy: impl Fn(&All) -> All) {
     let fields = Box::new(Fields { shape: shape(), terrain: terrain(), scene, walker });
     let all = (
         vec![Tagged::Fields(fields), Tagged::Shape(shape())],
-        vec![Untagged::Number(1), Untagged::Shape(shape()), Untagged::Terrain(terrain())],
+        vec![Untagged::Number(1), Untagged::Shape(shape()), Untagged::Terrain(terrain().into())],
         Flattened { field: Field { shape: shape() } },
         terrain(),
     );

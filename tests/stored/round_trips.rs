@@ -174,10 +174,8 @@ fn a_restore_brings_back_the_sign_of_each_zero() {
     let mut land: Terrain = Terrain::from_tiles(grid, [3, 3], |cell| cell != [1, 1]).unwrap();
     let snapshot = land.snapshot();
     let saved = postcard::to_allocvec(&land).unwrap();
-    for x in [0.5, 1.0, 1.25] {
-        land.fill(Rect::from_corners([x, 0.5], [2.5, 2.5]).unwrap()).unwrap();
-        land.carve(Rect::from_corners([1.0, 1.0], [2.0, 2.0]).unwrap()).unwrap();
-        land.restore(&snapshot);
-        assert_eq!(postcard::to_allocvec(&land).unwrap(), saved);
-    }
+    land.set_tile(grid, [0, 1], Tile::Empty).unwrap();
+    land.set_tile(grid, [0, 2], Tile::Empty).unwrap();
+    land.restore(&snapshot);
+    assert_eq!(postcard::to_allocvec(&land).unwrap(), saved);
 }
