@@ -41,6 +41,10 @@ impl Axis {
         Self { along: best.1 }
     }
 
+    pub fn others(self) -> impl Iterator<Item = Self> {
+        CHOICES.into_iter().filter(move |&along| along != self.along).map(|along| Self { along })
+    }
+
     /// When the sweep reaches a point.
     #[inline(always)]
     pub fn key(self, point: Xy) -> f64 {

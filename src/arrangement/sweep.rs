@@ -20,6 +20,9 @@ const FEW: usize = 8;
 /// More meetings than this for each edge, with the sweep line standing still, are going round in a cycle.
 const STALLED_MEETINGS: usize = 64;
 
+/// A sweep that bends an edge by more snap distances than this is made again, in another direction.
+const GOOD_BEND: f64 = 1.5 * MARGIN;
+
 /// What an edge carries while the sweep line cuts it.
 #[derive(Clone, Copy)]
 struct Active {
@@ -42,6 +45,8 @@ struct Sweep<'a> {
     /// The most snap distances that an edge may be bent by. A circle is within one of its tangent for
     /// about this many, so that is how far an order can be in doubt where it turns back.
     max_bend: f64,
+    /// The most that one has been.
+    bend: f64,
     lowest_winding: i32,
     active: Vec<Active>,
     status: Status,
@@ -55,7 +60,28 @@ pub(super) fn sweep<E>(
     input: Input<'_>,
     check: impl Fn(usize, Xy) -> Result<(), E>,
 ) -> Result<Arrangement<'_>, E> {
-    let Graph { axis, edges, vertices, endless } = Graph::new(&input);
+    let first = Axis::for_curves(&input);
+    let (mut best, mut least) = sweep_along(first, input, &check)?;
+    // An order is in doubt only where a circle turns back, and that is elsewhere for each direction.
+    for axis in first.others() {
+        if least <= GOOD_BEND {
+            break;
+        }
+        let (arrangement, bend) = sweep_along(axis, input, &check)?;
+        if bend < least {
+            (best, least) = (arrangement, bend);
+        }
+    }
+    Ok(best)
+}
+
+/// It comes with the most snap distances that an edge was bent by.
+fn sweep_along<'a, E>(
+    axis: Axis,
+    input: Input<'a>,
+    check: &impl Fn(usize, Xy) -> Result<(), E>,
+) -> Result<(Arrangement<'a>, f64), E> {
+    let Graph { edges, vertices, endless, .. } = Graph::new(&input, axis);
     let (active, room) =
         (vec![Active { node: NONE, event: NONE, below: [0; 2] }; edges.len()], 2 * edges.len());
     let (pieces, windings) = (Vec::with_capacity(room), Windings::with_capacity(room));
@@ -69,6 +95,7 @@ pub(super) fn sweep<E>(
         passed: 0,
         axis,
         max_bend: 1.0 / sqrt(input.rel_tol),
+        bend: 0.0,
         lowest_winding: axis.lowest_winding(&input),
         active,
         status: Status::new(),
@@ -98,7 +125,7 @@ pub(super) fn sweep<E>(
             sweep.pass_vertex(vertex);
         } else {
             sweep.go_to_infinity();
-            return Ok(sweep.made);
+            return Ok((sweep.made, sweep.bend));
         }
     }
 }
@@ -215,9 +242,10 @@ impl Sweep<'_> {
         self.bundle.clear();
         while lowest != around[ABOVE] {
             let edge = self.status.nodes[lowest as usize].edge;
-            if self.edge(edge).end != vertex
-                && self.edge(edge).height(at).abs() > self.max_bend * snap
-            {
+            if self.edge(edge).end != vertex {
+                self.bend = max(self.bend, self.edge(edge).height(at).abs() / snap);
+            }
+            if self.bend > self.max_bend {
                 self.made.flaw.get_or_insert(at);
             }
             self.bundle.push(edge);
