@@ -14,3 +14,4 @@ mod inside;
 mod kept;
 mod round_trips;
 mod samples;
+mod turning_points;
