@@ -120,8 +120,8 @@ impl Cell {
             }
             tile => tile.cloned().unwrap_or_default(),
         };
-        let has_own_size = tileset.is_collection || tile.size.min_element() > 0.0;
-        let size = if has_own_size { tile.size } else { tileset.tile_size };
+        // Tiled exports no size for a tile whose image it cannot find.
+        let size = if tile.size.min_element() > 0.0 { tile.size } else { tileset.tile_size };
         if size.min_element() <= 0.0 {
             return Err(Cause::malformed(format_args!("the file gives no size for {label}")));
         }
