@@ -63,7 +63,7 @@ pub use nalgebra;
 pub use optics::{Medium, Sides, Sight, Visibility};
 pub use path::Path;
 pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
-pub use query::{Beam, Contact, Geometry, Pairs, Shoved, Touches};
+pub use query::{Beam, Contact, Geometry, Pairs, Shoved, TimedTouch, Touches, Waypoint};
 pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 pub use scene::{Body, Scene, SceneSnapshot, View};
 pub use shaping::{Cap, FillRule, Join};

@@ -11,7 +11,7 @@ pub use beam::Beam;
 pub use contact::Contact;
 pub use pairs::Pairs;
 pub use pushes::Shoved;
-pub use touches::Touches;
+pub use touches::{TimedTouch, Touches, Waypoint};
 
 use crate::Error;
 use crate::collide::{Mover, Sweep, Swept};

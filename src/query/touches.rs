@@ -4,8 +4,34 @@ use super::Geometry;
 use crate::error::{Error, OrPanic};
 use crate::math::{Scalar, check, wide_xy};
 use crate::ray::BodyId;
-use crate::world::{Touch, TouchTracker};
+use crate::world::{Touch, Touch64, TouchTracker, Waypoint64};
+use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
+use nalgebra::Point2;
+
+/// Where a body was at one time of a frame. See [`Touches::update_timed`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waypoint<T: Scalar = f32> {
+    /// The body.
+    pub body: BodyId,
+    /// The share of the frame that had passed, from 0 to 1.
+    pub time: T,
+    /// The position of the body.
+    pub position: Point2<T>,
+}
+
+/// A [`Touch`], with when and where it happened.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TimedTouch<T: Scalar = f32> {
+    /// What happened. The lower id comes first.
+    pub touch: Touch,
+    /// The share of the frame that had passed, from 0 to 1.
+    pub time: T,
+    /// Where the two met or parted. Of two that appeared one in the other, it is a point of both or the
+    /// nearest to that. `None` if one has been removed.
+    pub position: Option<Point2<T>>,
+}
 
 /// Reports the pairs of bodies that began and ceased to touch since its last update.
 ///
@@ -102,6 +128,51 @@ impl<T: Scalar> Touches<T> {
     pub fn update(&mut self, scene: &impl Geometry<T, Body = BodyId>) -> &[Touch] {
         self.tracker.update(&scene.world());
         &self.tracker.events
+    }
+
+    /// What has happened in this frame, in the order of its times. Call it after the moves and before
+    /// [`Scene::step`](crate::Scene::step), in place of [`update`](Self::update).
+    ///
+    /// A body goes steadily from each of its waypoints to the next, and then to its pose. One that has none
+    /// goes straight there from where the frame began. Two bodies are followed together, so two that cross
+    /// touch, if either has waypoints. Turns do not count on the way, and neither does a parting of two
+    /// that touch at both ends of the frame, unless one was teleported.
+    ///
+    /// ```
+    /// use carve2d::{Touch, Touches, Waypoint, prelude::*};
+    ///
+    /// let mut scene: Scene = Scene::new();
+    /// let [far, near] = [75.0, 25.0].map(|x| scene.insert(Circle::new([x, 0.0], 4.0).unwrap(), ()));
+    /// let bullet = scene.insert(Body::new(Circle::from_radius(1.0)?).with_position([100.0, 0.0])?, ());
+    /// let muzzle = Waypoint { body: bullet, time: 0.0, position: [0.0, 0.0].into() };
+    ///
+    /// let events = Touches::new().update_timed(&scene, &[muzzle])?;
+    /// assert_eq!((events[0].touch, events[0].time), (Touch::Began(near, bullet), 0.2));
+    /// assert_eq!(events[0].position, Some([21.0, 0.0].into()));
+    /// assert_eq!((events[3].touch, events[3].time), (Touch::Ended(far, bullet), 0.8));
+    /// # Ok::<(), carve2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a time is not from 0 to 1, or a position is not finite or is past the [limit](crate#limits).
+    /// Nothing has then been updated.
+    pub fn update_timed(
+        &mut self,
+        scene: &impl Geometry<T, Body = BodyId>,
+        waypoints: &[Waypoint<T>],
+    ) -> Result<Vec<TimedTouch<T>>, Error> {
+        let checked = |waypoint: &Waypoint<T>| {
+            let time = check::at_most("time", check::size("time", waypoint.time.widen())?, 1.0)?;
+            let position = check::point("waypoint", wide_xy(waypoint.position))?;
+            Ok(Waypoint64 { body: waypoint.body, time, position })
+        };
+        let waypoints = waypoints.iter().map(checked).collect::<Result<_, Error>>()?;
+        let narrowed = |event: Touch64| TimedTouch {
+            touch: event.touch,
+            time: T::narrow(event.time),
+            position: event.position.map(T::narrow_point),
+        };
+        Ok(self.tracker.update_timed(&scene.world(), waypoints).into_iter().map(narrowed).collect())
     }
 
     /// The pairs that touched at the last update, in order.

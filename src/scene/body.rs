@@ -44,7 +44,7 @@ impl<T: Scalar> AnyTerrain for Terrain<T> {
     }
 
     fn land_mut(&mut self) -> &mut TerrainData {
-        &mut self.land
+        Terrain::land_mut(self)
     }
 
     fn boxed_clone(&self) -> Box<dyn AnyTerrain> {

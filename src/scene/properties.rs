@@ -92,6 +92,14 @@ impl<D, T: Scalar> Scene<D, T> {
         self.bodies.edit_properties(id, &|properties| properties.group = group)
     }
 
+    /// Marks a body as [that of a walker](Body::of_walker), or as not.
+    ///
+    /// # Errors
+    /// If there is no such body.
+    pub fn set_of_walker(&mut self, id: BodyId, is_walker: bool) -> Result<(), Error> {
+        self.bodies.edit_properties(id, &|properties| properties.is_walker = is_walker)
+    }
+
     /// The side of a [one-way](Body::one_way) body that stops movers.
     pub fn one_way_of(&self, id: BodyId) -> Option<nalgebra::Vector2<T>> {
         self.bodies.slot(id).ok()?;

@@ -44,8 +44,8 @@ impl Selector for Selection {
 
 /// A scene with some of its bodies or surfaces left out. It answers every query that a scene does.
 ///
-/// It is made by [`Scene::layers`], [`Scene::except`], [`Scene::without_tags`] or [`Scene::filter`], and narrowed further
-/// by its own methods of the same names. [`Scene::met_by`] makes one too. The index skips the bodies
+/// It is made by [`Scene::layers`], [`Scene::except`], [`Scene::met_by`], [`Scene::without_tags`] or
+/// [`Scene::filter`], and narrowed further by its own methods of the same names. The index skips the bodies
 /// that layers and masks leave out, but a closure must be asked.
 #[must_use]
 pub struct View<'a, D = (), T: Scalar = f32, F = fn(&D, &Hit<BodyId, T>) -> bool> {
@@ -72,8 +72,7 @@ impl<D, T: Scalar> Scene<D, T> {
     /// # Errors
     /// If there is no such body.
     pub fn met_by(&self, id: BodyId) -> Result<View<'_, D, T>, Error> {
-        self.bodies.slot(id)?;
-        Ok(View { selection: Selection::default().met_by(&self.bodies, id.slot), ..self.view() })
+        self.view().met_by(id)
     }
 
     /// Only the surfaces for which a closure returns true, given the body's data and the hit. A
@@ -119,6 +118,15 @@ impl<'a, D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'a, D, T, F> {
     /// Only the bodies on a layer that is in this mask and in every earlier one.
     pub fn layers(self, mask: u32) -> Self {
         Self { selection: self.selection.on_layers(mask), ..self }
+    }
+
+    /// Only the other bodies that one meets, in place of any earlier such body. See [`Scene::met_by`].
+    ///
+    /// # Errors
+    /// If there is no such body.
+    pub fn met_by(self, id: BodyId) -> Result<Self, Error> {
+        self.scene.bodies.slot(id)?;
+        Ok(Self { selection: self.selection.met_by(&self.scene.bodies, id.slot), ..self })
     }
 
     /// Without one more body.

@@ -106,7 +106,7 @@ impl<T: Scalar> Terrain<T> {
         shape: impl Into<Shape<T>>,
         is_dug: impl Fn(Tag) -> bool,
     ) -> Result<Dug<T>, Error> {
-        let (changed, areas) = self.land.dig(shape.into().form.solid(), &is_dug)?;
+        let (changed, areas) = self.land_mut().dig(shape.into().form.solid(), &is_dug)?;
         Ok(Dug { change: Change::new(changed, &self.land), areas: narrowed(areas) })
     }
 

@@ -98,7 +98,7 @@ impl<T: Scalar> Terrain<T> {
         let picture = Picture { size, material: &|at| pixels[at], outside: None };
         let changed = match pixels.is_empty() {
             true => Aabb::EMPTY,
-            false => self.land.replace(bounds, traced(&picture, FAITHFUL_ERROR, &point))?,
+            false => self.land_mut().replace(bounds, traced(&picture, FAITHFUL_ERROR, &point))?,
         };
         Ok(Change::new(changed, &self.land))
     }

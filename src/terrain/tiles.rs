@@ -105,7 +105,7 @@ impl<T: Scalar> Terrain<T> {
                 place_in_cell(form.solid(), cell, [T::REL_TOL, tol], &mut labeled)?
             }
         }
-        let changed = self.land.replace(cell, labeled)?;
+        let changed = self.land_mut().replace(cell, labeled)?;
         Ok(Change::new(changed, &self.land))
     }
 }

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 
 /// A pair begins within the tolerances at which any mover rests, and ends only well beyond them.
 const BEGIN: f64 = MARGIN;
-const END: f64 = 4.0 * BEGIN;
+pub(super) const END: f64 = 4.0 * BEGIN;
 
 /// What has happened to a pair of bodies. They are in the order of [`Pairs`](crate::Pairs).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -26,6 +26,28 @@ impl<'a> Files<'a> {
         self.decode(&bytes).map(Cow::into_owned).map_err(|cause| cause.in_file(path))
     }
 
+    /// The same for many files. All are asked for before one that is missing is reported, so a caller who
+    /// fetches them tries again only once.
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    pub fn read_all(
+        &mut self,
+        paths: impl Iterator<Item = PathBuf>,
+        named_by: &Path,
+    ) -> Result<Vec<(PathBuf, String)>, Cause> {
+        let mut texts = Vec::new();
+        let mut first_missing = None;
+        for path in paths {
+            match self.read(&path, named_by) {
+                Ok(text) => texts.push((path, text)),
+                Err(cause) if cause.kind == ErrorKind::MissingFile => {
+                    first_missing.get_or_insert(cause);
+                }
+                Err(cause) => return Err(cause),
+            }
+        }
+        first_missing.map_or(Ok(texts), Err)
+    }
+
     pub fn decode<'b>(&mut self, bytes: &'b [u8]) -> Result<Cow<'b, str>, Cause> {
         self.bytes.spend(bytes.len() as u64)?;
         decode(bytes)

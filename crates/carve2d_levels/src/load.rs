@@ -35,7 +35,7 @@ impl<T: Scalar> Level<T> {
     ///
     /// Where files come asynchronously, answer [`NotFound`](io::ErrorKind::NotFound), fetch the
     /// [missing file](Error::missing_file), and try again. Files are asked for before any geometry
-    /// is made, so a failed try costs only the parsing.
+    /// is made, so a failed try costs only the parsing. All the levels of a world are asked for in one try.
     ///
     /// ```
     /// use carve2d_levels::{Level, Options};

@@ -9,7 +9,7 @@ use crate::world::overlap::{overlap, tolerance_between};
 use core::hint::select_unpredictable;
 
 /// Whether a body can be the first of a pair, and whether the second.
-pub(super) type Roles = [bool; 2];
+pub type Roles = [bool; 2];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PairRule {
@@ -29,7 +29,7 @@ impl PairRule {
     }
 
     #[inline(always)]
-    pub(super) fn roles(&self, filter: CollisionFilter) -> Roles {
+    pub fn roles(&self, filter: CollisionFilter) -> Roles {
         self.masks.map_or([true; 2], |masks| masks.map(|mask| mask & filter.layers != 0))
     }
 
@@ -53,7 +53,7 @@ impl PairRule {
         bodies.is_some_and(|(first, second)| self.are_near(&first, &second))
     }
 
-    fn are_near(&self, first: &Placed<'_>, second: &Placed<'_>) -> bool {
+    pub fn are_near(&self, first: &Placed<'_>, second: &Placed<'_>) -> bool {
         let tol = tolerance_between(first, second);
         match self.margin + self.tolerances * tol {
             0.0 => overlap(first, second, tol),

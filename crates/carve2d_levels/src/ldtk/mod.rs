@@ -32,13 +32,11 @@ pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Re
     let levels = worlds::pick_levels(&project, draft.options)?;
     let mut layers = Layers::new(definitions::Definitions::new(&project.defs, draft)?);
 
-    // All are fetched before any is parsed, so a caller who retries for each file wastes little.
-    let mut externals = Vec::new();
-    for (level, _) in &levels {
-        let file = level.external_rel_path.as_ref().map(|it| files::beside(path, it));
-        externals.push(file.map(|it| files.read(&it, path).map(|text| (it, text))).transpose()?);
-    }
-    for ((level, origin), external) in levels.into_iter().zip(externals) {
+    let file_of = |level: &Level| Some(files::beside(path, level.external_rel_path.as_ref()?));
+    let externals = levels.iter().filter_map(|(level, _)| file_of(level));
+    let mut externals = files.read_all(externals, path)?.into_iter();
+    for (level, origin) in levels {
+        let external = level.external_rel_path.as_ref().and_then(|_| externals.next());
         let mut add = |level: &Level| {
             add_room(level, Cells { origin, size: project.default_grid_size.into() }, draft)
                 .and_then(|()| layers.add_all(level, origin, draft))

@@ -94,7 +94,6 @@ fn add_world(world: &Node, path: &Path, layers: &mut Layers) -> Result<(), Cause
         layers.draft.skip(Cause::unsupported("`patterns` are not supported; list the maps"))?;
     }
     let wanted = layers.draft.options.level.as_ref().map(std::slice::from_ref);
-    // All are fetched before any is parsed, so a caller who retries for each file wastes little.
     let mut maps = Vec::new();
     let mut present = Vec::new();
     for entry in world.list("maps", &[])? {
@@ -107,11 +106,12 @@ fn add_world(world: &Node, path: &Path, layers: &mut Layers) -> Result<(), Cause
             } else {
                 entry.point(["x", "y"], DVec2::ZERO)?
             };
-            maps.push((layers.library.files.read(&file, path)?, file, name, origin));
+            maps.push((file, name, origin));
         }
     }
     names::check("map", wanted, &present)?;
-    for (text, file, name, origin) in maps {
+    let texts = layers.library.files.read_all(maps.iter().map(|map| map.0.clone()), path)?;
+    for ((file, text), (_, name, origin)) in texts.into_iter().zip(maps) {
         let (size, properties) = Document::parse(&text, "map", &mut layers.library.files.bytes)
             .and_then(|document| add_map(&document.root()?, &file, origin, layers))
             .map_err(|cause| cause.in_file(&file))?;
