@@ -1,6 +1,6 @@
 //! Outlines of colliders, for debugging.
 
-use crate::space::{Space, role};
+use crate::state::{Carve2dState, Space, role};
 use crate::warning::Fault;
 use bevy_app::prelude::*;
 use bevy_color::Color;
@@ -60,22 +60,30 @@ impl Plugin for ColliderGizmosPlugin {
     }
 }
 
-fn draw(space: Res<Space>, mut gizmos: Gizmos<ColliderGizmos>, mut commands: Commands) {
+fn draw(state: Res<Carve2dState>, mut gizmos: Gizmos<ColliderGizmos>, mut commands: Commands) {
     if !gizmos.config.enabled {
         return;
     }
     let ColliderGizmos { layers, sensor, mover, one_way, solid } = *gizmos.config_ext;
-    let colors = [(role::SENSOR, sensor), (role::MOVER, mover), (role::ONE_WAY, one_way)];
-    for (&entity, record) in &space.records {
-        if space.scene[record.id].layers.memberships & layers == 0 {
+    let space = &state.space;
+    for (id, record) in space.scene.iter() {
+        if record.is_retired || record.traits.layers.memberships & layers == 0 {
             continue;
         }
-        let color =
-            colors.iter().find(|it| space.has_role(record.id, it.0)).map_or(solid, |it| it.1);
-        let boundary = match boundary_of(&space, record.id) {
+        let color = if !record.has_role(role::SOLID) {
+            sensor
+        } else if record.is_mover() {
+            mover
+        } else if record.traits.is_one_way {
+            one_way
+        } else {
+            solid
+        };
+        let boundary = match boundary_of(space, id) {
             Ok(boundary) => boundary,
             Err(error) => {
-                commands.queue(Fault::Outline.warning(entity, &error));
+                let entity = record.entity;
+                commands.queue(move |world: &mut World| Fault::Outline.warn(world, entity, &error));
                 continue;
             }
         };

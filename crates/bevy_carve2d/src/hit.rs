@@ -1,7 +1,6 @@
 //! Where something met a collider.
 
-use crate::space::Space;
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity::MapEntities, prelude::*};
 use bevy_math::Vec2;
 use carve2d::{BodyId, Hit, Ray, Tag, To};
 
@@ -10,6 +9,8 @@ use carve2d::{BodyId, Hit, Ray, Tag, To};
 pub struct ColliderHit {
     /// The entity whose collider was met.
     pub entity: Entity,
+    /// The [owner](crate#bodies) of that collider.
+    pub owner: Entity,
     /// How far the ray or the shape went. From [`nearest`](crate::SpatialQuery::nearest) it is the
     /// distance to the surface, and negative inside.
     pub distance: f32,
@@ -41,11 +42,11 @@ impl ColliderHit {
     }
 }
 
-impl Space {
-    /// A hit that a query has just given.
-    pub(crate) fn hit(&self, exact: Hit<BodyId>) -> ColliderHit {
-        ColliderHit {
-            entity: self.entity(exact.body),
+impl ColliderHit {
+    pub(crate) fn new(exact: Hit<BodyId>, entity: Entity, owner: Entity) -> Self {
+        Self {
+            entity,
+            owner,
             distance: exact.distance,
             position: exact.position.to(),
             normal: exact.normal.to(),
@@ -53,5 +54,12 @@ impl Space {
             tag: exact.tag,
             exact,
         }
+    }
+}
+
+impl MapEntities for ColliderHit {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.entity.map_entities(mapper);
+        self.owner.map_entities(mapper);
     }
 }

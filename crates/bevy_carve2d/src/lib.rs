@@ -11,16 +11,21 @@ mod interpolation;
 
 #[cfg(feature = "mesh")]
 mod mesh;
-mod space;
 
 mod hit;
+
+mod components;
+
+mod state;
+
+mod events;
 mod terrain;
-mod touch;
 
 mod motion;
 
 mod query;
 
+mod casters;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 #[cfg(feature = "levels")]
@@ -31,9 +36,14 @@ mod plugin;
 pub use carve2d;
 #[cfg(feature = "levels")]
 pub use carve2d_levels;
+pub use casters::{RayCaster, ShapeCaster};
 pub use collider::{
-    Collider, CollisionLayers, ContinuousTouches, OneWay, Sensor, SurfaceVelocity, Teleport,
-    TouchEvents,
+    Collider, ColliderDisabled, CollisionLayers, ContinuousTouches, LayerMask, OneWay, Sensor,
+    SurfaceVelocity, Teleport, TouchEvents,
+};
+pub use components::{
+    AngularVelocity, Character, CharacterSettings, CrowdMember, Impact, Projectile, Pushable,
+    Struck, TouchBegan, TouchEnded, Touching, Velocity,
 };
 #[cfg(feature = "gizmos")]
 pub use gizmos::{ColliderGizmos, ColliderGizmosPlugin};
@@ -42,31 +52,33 @@ pub use interpolation::Interpolated;
 #[cfg(feature = "levels")]
 pub use level::{
     Carve2dLevelPlugin, LevelAsset, LevelObject, LevelRoot, LevelSpawned, LevelTerrain, LevelWalls,
+    LoadLevel,
 };
 #[cfg(feature = "mesh")]
 pub use mesh::ColliderMesh;
-pub use motion::{Character, Impact, Projectile};
 pub use plugin::{Carve2dPlugin, Carve2dSystems};
 pub use query::{ColliderContact, ColliderMove, ColliderSpan, SpatialFilter, SpatialQuery};
-pub use terrain::{TerrainChanged, TerrainCommands};
-pub use touch::{TouchBegan, TouchEnded};
+pub use state::{Carve2dState, SyncColliders};
+pub use terrain::{TerrainChanged, TerrainCommands, TerrainDug};
 
-/// What most games name. None of it clashes with `bevy::prelude::*`.
+/// What most games name. None of it clashes with `bevy::prelude::*`. [`Velocity`] is left out, since many
+/// games have their own.
 pub mod prelude {
     #[cfg(feature = "mesh")]
     pub use crate::ColliderMesh;
     #[cfg(feature = "levels")]
     pub use crate::{
         Carve2dLevelPlugin, LevelAsset, LevelObject, LevelRoot, LevelSpawned, LevelTerrain,
-        LevelWalls,
+        LevelWalls, LoadLevel,
     };
     pub use crate::{
-        Carve2dPlugin, Carve2dSystems, Character, Collider, ColliderHit, CollisionLayers,
-        ContinuousTouches, Impact, Interpolated, OneWay, Projectile, Sensor, SpatialFilter,
-        SpatialQuery, SurfaceVelocity, Teleport, TerrainChanged, TerrainCommands, TouchBegan,
-        TouchEnded, TouchEvents,
+        Carve2dPlugin, Carve2dState, Carve2dSystems, Character, Collider, ColliderDisabled,
+        ColliderHit, CollisionLayers, ContinuousTouches, CrowdMember, Impact, Interpolated, OneWay,
+        Projectile, Pushable, RayCaster, Sensor, ShapeCaster, SpatialFilter, SpatialQuery, Struck,
+        SurfaceVelocity, SyncColliders, Teleport, TerrainChanged, TerrainCommands, TerrainDug,
+        TouchBegan, TouchEnded, TouchEvents, Touching, collision_layers,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{ColliderGizmos, ColliderGizmosPlugin};
-    pub use carve2d::Ray;
+    pub use carve2d::{Geometry as _, Ray, To as _};
 }

@@ -1,6 +1,7 @@
 //! A Bevy transform as a pose, and the uneven scale and shear that a pose cannot hold.
 
 use bevy_math::{Affine2, Affine3A, Mat2, Vec2, Vec3Swizzles, ops, vec2};
+use bevy_transform::prelude::*;
 use carve2d::{Error, Pose, Shape};
 
 /// Matrices that differ by this share of their size are the same but for a quaternion's rounding.
@@ -18,7 +19,14 @@ pub(crate) fn flattened(transform: &Affine3A) -> Affine2 {
     Affine2::from_cols(transform.x_axis.xy(), transform.y_axis.xy(), transform.translation.xy())
 }
 
+/// The transform in the world of an entity whose ancestors do this to it.
+pub(crate) fn in_the_world(parent: &Affine3A, local: &Transform) -> Affine2 {
+    flattened(&(*parent * local.compute_affine()))
+}
+
 impl Placement {
+    pub const IDENTITY: Self = Self { stretch: None, pose: Pose::IDENTITY };
+
     pub fn new(transform: Affine2) -> Result<Self, Error> {
         let (x_axis, y_axis) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
         let is_mirrored = x_axis.perp_dot(y_axis) < 0.0;

@@ -1,17 +1,18 @@
 //! Commands that dig and fill a collider's terrain.
 
 use crate::collider::Collider;
-use crate::placement::{Placement, flattened};
-use crate::space::{Space, transform_in_the_world};
+use crate::events::send;
+use crate::placement::{Placement, in_the_world};
+use crate::state::{Ancestry, Carve2dState, Space};
 use crate::warning::Fault;
 use bevy_ecs::prelude::*;
 use bevy_math::{Affine2, Isometry2d};
-use carve2d::{Change, Error, Shape, Terrain};
+use carve2d::{Change, Dug, Error, Shape, Tag, Terrain};
 
 /// Edits an entity whose [`Collider`] is a [`Terrain`], at a cost that follows what is near the edit.
 ///
 /// Queries see the result as soon as the command is applied, and [`TerrainChanged`] is triggered. An
-/// edit that fails logs one warning. One for an entity that is gone does nothing.
+/// edit that fails logs a warning. One for an entity that is gone does nothing.
 ///
 /// Under uneven scale, each edit stretches the whole terrain again, for the next step.
 ///
@@ -33,12 +34,25 @@ pub trait TerrainCommands: Sealed {
     /// Adds the area of a shape, which is at a position or an `Isometry2d` in the world.
     fn fill(&mut self, shape: impl Into<Collider>, at: impl Into<Isometry2d>) -> &mut Self;
 
+    /// Removes only some [materials](carve2d#materials) under a shape, and sends [`TerrainDug`].
+    fn carve_only(
+        &mut self,
+        shape: impl Into<Collider>,
+        at: impl Into<Isometry2d>,
+        tags: impl IntoIterator<Item = impl Into<Tag>>,
+    ) -> &mut Self;
+
+    /// Adds a shape's area only where there is nothing.
+    fn fill_empty(&mut self, shape: impl Into<Collider>, at: impl Into<Isometry2d>) -> &mut Self;
+
+    /// Turns the ground under a shape into the material of its [tag](Collider::tagged).
+    fn paint(&mut self, shape: impl Into<Collider>, at: impl Into<Isometry2d>) -> &mut Self;
+
     /// Makes any one edit in the terrain's own space, such as [`Terrain::set_tile`] or
-    /// [`Terrain::remove_island`]. The closure is also run on the copy that queries use, and must do
-    /// the same each time.
+    /// [`Terrain::remove_island`].
     fn edit_terrain(
         &mut self,
-        edit: impl Fn(&mut Terrain) -> Result<Change, Error> + Send + 'static,
+        edit: impl FnOnce(&mut Terrain) -> Result<Change, Error> + Send + 'static,
     ) -> &mut Self;
 }
 
@@ -52,24 +66,64 @@ pub struct TerrainChanged {
     pub change: Change,
 }
 
+/// [`carve_only`](TerrainCommands::carve_only) has taken something. It is sent after [`TerrainChanged`].
+#[derive(EntityEvent, Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct TerrainDug {
+    /// The entity whose collider is the terrain.
+    pub entity: Entity,
+    /// How much of each material went, in the terrain's own space.
+    pub dug: Dug,
+}
+
 trait Sealed {}
 
 impl Sealed for EntityCommands<'_> {}
 
 impl TerrainCommands for EntityCommands<'_> {
     fn carve(&mut self, shape: impl Into<Collider>, at: impl Into<Isometry2d>) -> &mut Self {
-        queue_brush(self, shape.into().shape_at(at.into()), |terrain, brush| terrain.carve(brush));
+        queue_brush(self, shape.into().shape_at(at.into()), Terrain::carve);
         self
     }
 
     fn fill(&mut self, shape: impl Into<Collider>, at: impl Into<Isometry2d>) -> &mut Self {
-        queue_brush(self, shape.into().shape_at(at.into()), |terrain, brush| terrain.fill(brush));
+        queue_brush(self, shape.into().shape_at(at.into()), Terrain::fill);
+        self
+    }
+
+    fn carve_only(
+        &mut self,
+        shape: impl Into<Collider>,
+        at: impl Into<Isometry2d>,
+        tags: impl IntoIterator<Item = impl Into<Tag>>,
+    ) -> &mut Self {
+        let brush = shape.into().shape_at(at.into());
+        let tags: Vec<Tag> = tags.into_iter().map(Into::into).collect();
+        queue(self, move |world, entity| {
+            let brush = in_own_space(world, entity, brush?)?;
+            let mut dug = None;
+            apply(world, entity, |terrain| Ok(**dug.insert(terrain.carve_only(brush, tags)?)))?;
+            if let Some(dug) = dug.filter(|dug| !dug.is_empty()) {
+                send(world, TerrainDug { entity, dug });
+            }
+            Ok(())
+        });
+        self
+    }
+
+    fn fill_empty(&mut self, shape: impl Into<Collider>, at: impl Into<Isometry2d>) -> &mut Self {
+        queue_brush(self, shape.into().shape_at(at.into()), Terrain::fill_empty);
+        self
+    }
+
+    fn paint(&mut self, shape: impl Into<Collider>, at: impl Into<Isometry2d>) -> &mut Self {
+        queue_brush(self, shape.into().shape_at(at.into()), Terrain::paint);
         self
     }
 
     fn edit_terrain(
         &mut self,
-        edit: impl Fn(&mut Terrain) -> Result<Change, Error> + Send + 'static,
+        edit: impl FnOnce(&mut Terrain) -> Result<Change, Error> + Send + 'static,
     ) -> &mut Self {
         queue(self, move |world, entity| apply(world, entity, edit));
         self
@@ -82,54 +136,59 @@ fn queue(
 ) {
     let entity = commands.id();
     commands.commands().queue(move |world: &mut World| {
-        if let Err(error) = edit(world, entity) {
-            Fault::TerrainEdit.warning(entity, &error)(world);
-        }
+        let outcome = edit(world, entity);
+        Fault::TerrainEdit.report(world, entity, outcome);
     });
 }
 
 fn queue_brush(
     commands: &mut EntityCommands,
     brush: Result<Shape, Error>,
-    edit: fn(&mut Terrain, &Shape) -> Result<Change, Error>,
+    edit: fn(&mut Terrain, Shape) -> Result<Change, Error>,
 ) {
     queue(commands, move |world, entity| {
-        let brush = Placement::new(transform_of(world, entity).inverse())?.placed(brush?)?;
-        apply(world, entity, |terrain| edit(terrain, &brush))
+        let brush = in_own_space(world, entity, brush?)?;
+        apply(world, entity, |terrain| edit(terrain, brush))
     });
 }
 
-/// Where queries see the entity, if they do, since that is where a hit on it came from.
-fn transform_of(world: &World, entity: Entity) -> Affine2 {
-    match world.get_resource::<Space>().and_then(|space| space.records.get(&entity)) {
+/// It goes by where queries see the entity, if they do, since that is where a hit on it came from.
+fn in_own_space(world: &World, entity: Entity, brush: Shape) -> Result<Shape, Error> {
+    let transform = match world.resource::<Carve2dState>().space.record(entity) {
         Some(record) => record.transform,
-        None => transform_in_the_world(world, entity).map_or(Affine2::NAN, |it| flattened(&it)),
-    }
+        None => Ancestry::of(world, entity)
+            .map_or(Affine2::NAN, |it| in_the_world(&it.parent, &it.local)),
+    };
+    Placement::new(transform.inverse())?.placed(brush)
 }
 
 fn apply(
     world: &mut World,
     entity: Entity,
-    edit: impl Fn(&mut Terrain) -> Result<Change, Error>,
+    edit: impl FnOnce(&mut Terrain) -> Result<Change, Error>,
 ) -> Result<(), Error> {
-    let mut collider = world.get_mut::<Collider>(entity).ok_or(Error::NotTerrain)?;
-    let before = collider.version();
-    let change = collider.edit_terrain(&edit)?;
-    let after = collider.version();
-
-    // A body that cannot follow keeps its old version, and so is made anew by the next step.
-    if let Some(Space { scene, records, .. }) = world.get_resource_mut().map(Mut::into_inner)
-        && let Some(record) = records.get_mut(&entity).filter(|record| record.version == before)
-        && scene.edit_terrain(record.id, &edit) == Ok(Ok(change))
-    {
-        record.version = after;
-    }
-    #[cfg(feature = "mesh")]
-    crate::mesh::note_edit(world, entity, &change, [before, after]);
+    let change = Space::scope(world, |world, space| {
+        let mut collider = world.get_mut::<Collider>(entity).ok_or(Error::NotTerrain)?;
+        let shares_it = |&id: &_| {
+            space.scene[id].version == Some(collider.revision().version)
+                && space.scene.terrain(id).is_some()
+        };
+        // Any other body keeps its old version, and so is made anew by the next step.
+        let Some(id) = space.id(entity).filter(shares_it) else {
+            return collider.edit_terrain(edit);
+        };
+        let outcome = space.scene.edit_terrain(id, |shared| {
+            // The body lets go meanwhile, or the edit would copy all the edges.
+            *shared = Terrain::default();
+            let outcome = collider.edit_terrain(edit);
+            *shared = collider.terrain().cloned().unwrap_or_default();
+            outcome
+        })?;
+        space.scene[id].version = Some(collider.revision().version);
+        outcome
+    })?;
     if !change.is_empty() {
-        let event = TerrainChanged { entity, change };
-        world.write_message(event);
-        world.trigger(event);
+        send(world, TerrainChanged { entity, change });
     }
     Ok(())
 }

@@ -1,19 +1,24 @@
 //! The component that gives an entity a solid.
 
-mod convex;
+mod layers;
 mod options;
 mod primitives;
+mod revision;
+#[cfg(feature = "serialize")]
+mod serialize;
 
-pub(crate) use convex::Convex;
+pub use layers::{CollisionLayers, LayerMask};
 pub use options::{
-    CollisionLayers, ContinuousTouches, OneWay, Sensor, SurfaceVelocity, Teleport, TouchEvents,
+    ColliderDisabled, ContinuousTouches, OneWay, Sensor, SurfaceVelocity, Teleport, TouchEvents,
 };
+pub(crate) use revision::{Revision, Version};
 
+use crate::placement::Placement;
 use bevy_ecs::prelude::*;
-use bevy_math::Isometry2d;
+use bevy_math::{Isometry2d, Vec2};
+use bevy_reflect::prelude::*;
 use bevy_transform::prelude::*;
-use carve2d::{Change, Error, Mover, Pose, Shape, Tag, Terrain};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use carve2d::{Change, Error, Geometry, Mover, Pose, Shape, Tag, Terrain, To};
 use std::sync::{Arc, OnceLock};
 
 /// A solid that follows its entity's `Transform`, through parents, rotation, uneven scale and mirroring.
@@ -23,7 +28,7 @@ use std::sync::{Arc, OnceLock};
 /// as it is removed or its entity is despawned or disabled.
 ///
 /// While its shape or its transform is bad, as with a negative radius, NaN or a scale of zero, it
-/// collides with nothing. One warning is logged.
+/// collides with nothing. A warning is logged.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -35,29 +40,21 @@ use std::sync::{Arc, OnceLock};
 /// assert!(diggable.terrain().is_some() && crate_box.terrain().is_none());
 /// # Ok::<(), carve2d::Error>(())
 /// ```
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(opaque, Component, Default, Clone, Debug)]
+#[cfg_attr(feature = "serialize", reflect(Serialize, Deserialize))]
 #[require(Transform)]
 pub struct Collider {
     solid: Result<Solid, Error>,
-    version: Version,
-    hull: Arc<OnceLock<Result<Convex, Error>>>,
+    revision: Revision,
+    hull: Arc<OnceLock<Result<Mover, Error>>>,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serialize", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Solid {
     Shape(Shape),
-    Terrain(Arc<Terrain>),
-}
-
-/// Colliders of the same version have the same solid, so what was made from one serves the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Version(u64);
-
-impl Version {
-    fn new() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Relaxed))
-    }
+    Terrain(Terrain),
 }
 
 impl Collider {
@@ -74,7 +71,7 @@ impl Collider {
     pub fn shape(&self) -> Result<Shape, Error> {
         Ok(match self.solid()? {
             Solid::Shape(shape) => shape.clone(),
-            Solid::Terrain(terrain) => Shape::from(&**terrain),
+            Solid::Terrain(terrain) => Shape::from(terrain),
         })
     }
 
@@ -91,12 +88,27 @@ impl Collider {
         self.solid.as_ref().map_err(Error::clone)
     }
 
-    pub(crate) fn version(&self) -> Version {
-        self.version
+    pub(crate) fn revision(&self) -> &Revision {
+        &self.revision
     }
 
-    pub(crate) fn hull(&self) -> Result<&Convex, Error> {
-        self.hull.get_or_init(|| Convex::around(&self.shape()?)).as_ref().map_err(Error::clone)
+    /// Tells most solids apart, in the same way in every game.
+    pub(crate) fn sort_key(&self) -> Option<[u32; 2]> {
+        let bounds = match self.solid.as_ref().ok()? {
+            Solid::Shape(shape) => shape.bounds(),
+            Solid::Terrain(terrain) => terrain.bounds(),
+        };
+        Some(bounds?.size().to::<[f32; 2]>().map(f32::to_bits))
+    }
+
+    /// The hull as it is in the world, but about its own origin.
+    pub(crate) fn mover(&self, placement: &Placement) -> Result<Mover, Error> {
+        let pose = placement.pose.with_position(Vec2::ZERO)?;
+        if placement.stretch.is_some() {
+            return Mover::hull_of(placement.stretched(self.shape()?)?)?.posed(pose);
+        }
+        let hull = self.hull.get_or_init(|| Mover::hull_of(self.shape()?));
+        hull.as_ref().map_err(Error::clone)?.posed(pose)
     }
 
     pub(crate) fn shape_at(&self, place: Isometry2d) -> Result<Shape, Error> {
@@ -105,7 +117,8 @@ impl Collider {
 
     /// The hull, turned as in a place but still about its own origin.
     pub(crate) fn mover_at(&self, place: Isometry2d) -> Result<Mover, Error> {
-        self.hull()?.mover(Pose::IDENTITY.with_angle(place.rotation.as_radians())?)
+        let pose = Pose::IDENTITY.with_angle(place.rotation.as_radians())?;
+        self.mover(&Placement { stretch: None, pose })
     }
 
     pub(crate) fn edit_terrain(
@@ -113,13 +126,18 @@ impl Collider {
         edit: impl FnOnce(&mut Terrain) -> Result<Change, Error>,
     ) -> Result<Change, Error> {
         let Ok(Solid::Terrain(terrain)) = &mut self.solid else { return Err(Error::NotTerrain) };
-        // Even an edit that fails may have changed something first.
-        (self.version, self.hull) = (Version::new(), Arc::default());
-        edit(Arc::make_mut(terrain))
+        let outcome = edit(terrain);
+        match outcome {
+            Ok(change) => self.revision.advance(change),
+            // A closure may have changed anything before it failed.
+            Err(_) => self.revision = Revision::new(),
+        }
+        self.hull = Arc::default();
+        outcome
     }
 
     fn of(solid: Result<Solid, Error>) -> Self {
-        Self { solid, version: Version::new(), hull: Arc::default() }
+        Self { solid, revision: Revision::new(), hull: Arc::default() }
     }
 
     fn of_shape(shape: Result<impl Into<Shape>, Error>) -> Self {
@@ -127,9 +145,16 @@ impl Collider {
     }
 }
 
+/// A circle whose diameter is 1.
+impl Default for Collider {
+    fn default() -> Self {
+        Self::circle(0.5)
+    }
+}
+
 impl From<Terrain> for Collider {
     fn from(terrain: Terrain) -> Self {
-        Self::of(Ok(Solid::Terrain(Arc::new(terrain))))
+        Self::of(Ok(Solid::Terrain(terrain)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Colliders from carve2d's shapes and from Bevy's primitives.
 
 use super::Collider;
-use bevy_math::{Vec2, primitives as bevy, vec2};
+use bevy_math::{Isometry2d, Vec2, primitives as bevy, vec2};
 use carve2d::{Capsule, Circle, FillRule, HalfPlane, Path, Polygon, Rect, Segment, Shape};
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
@@ -20,6 +20,27 @@ impl Collider {
     /// An upright capsule about the origin. The length is that between the centres of its ends.
     pub fn capsule(radius: f32, length: f32) -> Self {
         bevy::Capsule2d::new(radius, length).into()
+    }
+
+    /// A triangle, with its corners in any order.
+    pub fn triangle(a: Vec2, b: Vec2, c: Vec2) -> Self {
+        bevy::Triangle2d::new(a, b, c).into()
+    }
+
+    /// A regular polygon about the origin, with a corner on +y.
+    pub fn regular_polygon(circumradius: f32, sides: u32) -> Self {
+        bevy::RegularPolygon { circumcircle: bevy::Circle::new(circumradius), sides }.into()
+    }
+
+    /// A wall without thickness.
+    pub fn segment(a: Vec2, b: Vec2) -> Self {
+        Self::of_shape(Segment::new(a, b))
+    }
+
+    /// The union of some colliders, each at a position or an `Isometry2d`. It has no seams.
+    pub fn compound(parts: impl IntoIterator<Item = (impl Into<Isometry2d>, Self)>) -> Self {
+        let shapes = parts.into_iter().map(|(place, part)| part.shape_at(place.into()));
+        Self::of_shape(shapes.collect::<Result<Vec<Shape>, _>>().map(Shape::union))
     }
 }
 

@@ -1,19 +1,18 @@
 //! The character controller.
 
-use super::{Moving, MovingItem, Projectile, Start, Step};
 use crate::hit::ColliderHit;
 use crate::interpolation::Interpolated;
-use crate::space::{Families, Space, role};
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity::MapEntities, prelude::*};
 use bevy_math::Vec2;
-use carve2d::{BodyId, Geometry, Moved, Mover, Tag, To, Walked, Walker};
+use bevy_reflect::prelude::*;
+use carve2d::{Error, Mover, Tag, To, Walker};
 
 /// Moves its entity by a velocity on each fixed step, up slopes and steps and along walls, and lets it
 /// ride whatever it stands on. The settings are those of [`Walker`].
 ///
-/// It moves as the convex hull of the entity's [`Collider`](crate::Collider), and passes through the
-/// colliders of its descendants. Setting its `Transform` teleports it. To crouch, replace its
-/// collider: its feet stay where they were. Do not make it a child of the platform that it rides.
+/// It moves as the convex hull of the entity's [`Collider`](crate::Collider), or if it has none, of its solid
+/// descendants. It passes through the colliders of its descendants. Setting its `Transform` teleports it. To
+/// crouch, replace its collider: its feet stay where they were.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -32,40 +31,88 @@ use carve2d::{BodyId, Geometry, Moved, Mover, Tag, To, Walked, Walker};
 /// # App::new().add_systems(Startup, spawn).add_systems(FixedUpdate, hop);
 /// ```
 #[doc(alias("CharacterController", "KinematicCharacterController"))]
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Default, Clone)]
+#[component(map_entities)]
 #[require(Interpolated)]
 pub struct Character {
     /// The velocity in the world, not counting that of the ground. Each step adds gravity, and takes
     /// away what the ground, a wall or a ceiling stops.
     pub velocity: Vec2,
-    gravity: Vec2,
-    is_top_down: bool,
-    pub(crate) walker: Walker,
-    last: Outcome,
+    /// Its settings, which may change between any two steps. With a bad one it cannot move.
+    pub settings: CharacterSettings,
+    /// The entities that it passes through, with their descendants.
+    pub ignored: Vec<Entity>,
+    pub(crate) is_top_down: bool,
+    #[reflect(ignore)]
+    controller: Controller,
+    #[reflect(ignore)]
+    pub(crate) last: Outcome,
 }
 
-#[derive(Clone, Debug, Default)]
-struct Outcome {
-    ground: Option<ColliderHit>,
-    wall: Option<ColliderHit>,
-    ceiling: Option<ColliderHit>,
-    contacts: Vec<ColliderHit>,
-    ground_velocity: Vec2,
-    is_crushed: bool,
+/// The settings of a [`Character`]. Each is explained at its method of the same name.
+#[derive(Reflect, Clone, Debug, PartialEq)]
+#[reflect(Default, Clone)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the character's methods have them")]
+pub struct CharacterSettings {
+    pub gravity: Vec2,
+    /// `None` for against gravity.
+    pub up: Option<Vec2>,
+    pub max_slope: f32,
+    pub step: f32,
+    pub snap: f32,
+    pub one_way_tags: Vec<u32>,
+    /// See [`Character::without_tags`].
+    pub ignored_tags: Vec<u32>,
+    pub corner_correction: f32,
+    pub catch_ledges: f32,
+    pub detect_walls: Option<f32>,
+    pub crush_distance: Option<f32>,
 }
 
-/// A platformer's character with no gravity, for whom +y is up, who climbs 50°, and who neither steps
-/// nor snaps.
-impl Default for Character {
+/// Those of a platformer's character with no gravity, who climbs 50° and keeps to the ground over a crest,
+/// but neither steps up nor snaps down.
+impl Default for CharacterSettings {
     fn default() -> Self {
         Self {
-            velocity: Vec2::ZERO,
             gravity: Vec2::ZERO,
-            is_top_down: false,
-            walker: Walker::new(Mover::point()).one_way(role::ONE_WAY),
-            last: Outcome::default(),
+            up: None,
+            max_slope: 50_f32.to_radians(),
+            step: 0.0,
+            snap: f32::MIN_POSITIVE,
+            one_way_tags: Vec::new(),
+            ignored_tags: Vec::new(),
+            corner_correction: 0.0,
+            catch_ledges: 0.0,
+            detect_walls: None,
+            crush_distance: None,
         }
     }
+}
+
+#[derive(Clone, Debug)]
+struct Controller {
+    walker: Walker,
+    /// The settings that the walker was last given.
+    applied: Option<CharacterSettings>,
+}
+
+impl Default for Controller {
+    fn default() -> Self {
+        Self { walker: Walker::new(Mover::point()), applied: None }
+    }
+}
+
+/// How the last step went.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    pub ground: Option<ColliderHit>,
+    pub wall: Option<ColliderHit>,
+    pub ceiling: Option<ColliderHit>,
+    pub contacts: Vec<ColliderHit>,
+    pub ground_velocity: Vec2,
+    pub is_crushed: bool,
 }
 
 macro_rules! settings {
@@ -73,23 +120,27 @@ macro_rules! settings {
         $(#[$doc])*
         #[doc = concat!("See [`Walker::", stringify!($name), "`].")]
         #[must_use]
-        pub fn $name(self, $value: $type) -> Self {
-            Self { walker: self.walker.$name($value), ..self }
+        #[track_caller]
+        pub fn $name(mut self, $value: $type) -> Self {
+            self.settings.$name = $value.into();
+            self.check_settings();
+            self
         }
     )*};
 }
 
 impl Character {
     /// A character that is seen from above. It slides along whatever it meets, has no ground, wall or
-    /// ceiling, and takes no notice of the settings for them or of [`OneWay`](crate::OneWay).
+    /// ceiling, and takes no notice of the settings for them.
     pub fn top_down() -> Self {
         Self { is_top_down: true, ..Self::default() }
     }
 
-    /// Sets the acceleration. It does not change which way is [up](Self::up).
+    /// Sets the acceleration. Unless [`up`](Self::up) is set, that is against it, or as it was while there is none.
     #[must_use]
-    pub fn gravity(self, gravity: Vec2) -> Self {
-        Self { gravity, ..self }
+    pub fn gravity(mut self, gravity: Vec2) -> Self {
+        self.set_gravity(gravity);
+        self
     }
 
     settings! {
@@ -98,11 +149,10 @@ impl Character {
         /// Sets the steepest slope that is ground, in radians.
         max_slope(angle: f32);
         /// Sets the highest ledge that it steps onto.
+        #[doc(alias = "step_height")]
         step(height: f32);
-        /// Sets the longest drop over which it keeps to the ground.
+        /// Sets the longest drop over which it keeps to the ground. With 0, it takes off from a crest.
         snap(distance: f32);
-        /// Makes the surfaces with these tags one-way platforms.
-        one_way_tags(tags: impl IntoIterator<Item = impl Into<Tag>>);
         /// Lets a jump slip past a ceiling's corner that it clips by up to this width.
         corner_correction(width: f32);
         /// Lets it step onto a ledge that it falls short of by up to this height.
@@ -113,19 +163,40 @@ impl Character {
         crush_distance(distance: f32);
     }
 
+    /// Makes these materials one-way platforms. See [`Walker::one_way_tags`].
+    #[must_use]
+    pub fn one_way_tags(mut self, tags: impl IntoIterator<Item = impl Into<Tag>>) -> Self {
+        self.settings.one_way_tags = tags.into_iter().map(|tag| tag.into().0).collect();
+        self
+    }
+
+    /// Lets it pass through some materials, such as water or ladders.
+    #[must_use]
+    pub fn without_tags(mut self, tags: impl IntoIterator<Item = impl Into<Tag>>) -> Self {
+        self.settings.ignored_tags.extend(tags.into_iter().map(|tag| tag.into().0));
+        self
+    }
+
+    /// Lets it pass through one more entity and its descendants.
+    #[must_use]
+    pub fn ignoring(mut self, entity: Entity) -> Self {
+        self.ignored.push(entity);
+        self
+    }
+
     /// Changes the acceleration, as for a jump that is cut short.
     pub fn set_gravity(&mut self, gravity: Vec2) {
-        self.gravity = gravity;
+        self.settings.gravity = gravity;
     }
 
     /// Changes the direction that is up, as on a planet.
     pub fn set_up(&mut self, up: Vec2) {
-        self.walker.set_up(up);
+        self.settings.up = Some(up);
     }
 
     /// Lets go of the one-way platform underfoot, if any.
     pub fn drop_through(&mut self) {
-        self.walker.drop_through();
+        self.controller.walker.drop_through();
     }
 
     /// The ground that it stood on after the last step.
@@ -158,54 +229,60 @@ impl Character {
         self.last.is_crushed
     }
 
-    /// Forgets the last step, so that a character that cannot move has no ground.
-    fn begin(&mut self, step: &mut Step, it: &MovingItem) -> Option<Start> {
-        let mut contacts = std::mem::take(&mut self.last.contacts);
-        contacts.clear();
-        self.last = Outcome { contacts, ..Outcome::default() };
-        step.begin(it, self.velocity, self.gravity)
+    /// The walker, with the settings as they are now.
+    pub(crate) fn walker_mut(&mut self) -> Result<&mut Walker, Error> {
+        let Controller { walker, applied } = &mut self.controller;
+        if applied.as_ref() != Some(&self.settings) {
+            self.settings.apply_to(walker)?;
+            *applied = Some(self.settings.clone());
+        }
+        Ok(walker)
     }
 
-    fn slide(&mut self, space: &Space, start: Start, own: &[Entity], time: f32) -> Moved<BodyId> {
-        let obstacles = space.obstacles(start.id, own);
-        let moved = obstacles.slide(&start.mover, start.position, start.velocity, time);
-        self.velocity = moved.velocity.to();
-        self.last.is_crushed = moved.ending() == carve2d::Ending::Stuck;
-        self.last.contacts.extend(moved.contacts().iter().map(|&hit| space.hit(hit)));
-        moved
+    /// The walker, as of the last step.
+    pub(crate) fn walker(&self) -> &Walker {
+        &self.controller.walker
     }
 
-    fn walk(&mut self, space: &Space, start: Start, own: &[Entity], time: f32) -> Walked<BodyId> {
-        let obstacles = space.obstacles(start.id, own);
-        self.walker.set_mover(start.mover);
-        let walked = self.walker.walk(&obstacles, start.position, start.velocity, time);
-        let last = &mut self.last;
-        self.velocity = walked.velocity.to();
-        [last.ground, last.wall, last.ceiling] =
-            [walked.ground(), walked.wall(), walked.ceiling()].map(|hit| Some(space.hit(hit?)));
-        last.ground_velocity = walked.carried().to::<Vec2>() / time;
-        last.is_crushed = walked.is_crushed();
-        last.contacts.extend(walked.contacts().iter().map(|&hit| space.hit(hit)));
-        walked
+    #[track_caller]
+    fn check_settings(&self) {
+        if let Err(error) = self.settings.apply_to(&mut Walker::new(Mover::point())) {
+            panic!("{error}");
+        }
     }
 }
 
-type Characters<'w, 's> = Query<'w, 's, (&'static mut Character, Moving), Without<Projectile>>;
-
-pub(super) fn slide(mut characters: Characters, mut families: Families, mut step: Step) {
-    let time = step.time.delta_secs();
-    for (mut character, mut it) in characters.iter_mut().filter(|it| it.0.is_top_down) {
-        let Some(start) = character.begin(&mut step, &it) else { continue };
-        let moved = character.slide(&step.space, start, families.of([it.entity]), time);
-        step.finish(&mut it, moved.position.to(), moved.waypoints());
+impl CharacterSettings {
+    fn apply_to(&self, walker: &mut Walker) -> Result<(), Error> {
+        let mut settings = walker.settings();
+        let up = self.up.or((-self.gravity).try_normalize()).unwrap_or(settings.up.to());
+        settings.up = up.to_array().into();
+        settings.max_slope = self.max_slope;
+        settings.step = self.step;
+        settings.snap = self.snap;
+        settings.one_way_tags = self.one_way_tags.iter().copied().map(Tag).collect();
+        settings.corner_correction = self.corner_correction;
+        settings.catch_ledges = self.catch_ledges;
+        settings.detect_walls = self.detect_walls;
+        settings.crush_distance = self.crush_distance;
+        walker.set_settings(settings)
     }
 }
 
-pub(super) fn walk(mut characters: Characters, mut families: Families, mut step: Step) {
-    let time = step.time.delta_secs();
-    for (mut character, mut it) in characters.iter_mut().filter(|it| !it.0.is_top_down) {
-        let Some(start) = character.begin(&mut step, &it) else { continue };
-        let walked = character.walk(&step.space, start, families.of([it.entity]), time);
-        step.finish(&mut it, walked.position.to(), walked.waypoints());
+impl Outcome {
+    /// Keeps the buffer of contacts.
+    pub fn clear(&mut self) {
+        self.contacts.clear();
+        *self = Self { contacts: std::mem::take(&mut self.contacts), ..Self::default() };
+    }
+}
+
+impl MapEntities for Character {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        let Outcome { ground, wall, ceiling, contacts, .. } = &mut self.last;
+        for hit in [ground, wall, ceiling].into_iter().flatten().chain(contacts) {
+            hit.map_entities(mapper);
+        }
+        self.ignored.map_entities(mapper);
     }
 }

@@ -1,9 +1,11 @@
 //! Levels as assets, and the entities that are made from them.
 
 mod asset;
+mod selection;
 mod spawn;
 
 pub use asset::LevelAsset;
+pub use selection::LoadLevel;
 pub use spawn::{LevelObject, LevelRoot, LevelSpawned, LevelTerrain, LevelWalls};
 
 use bevy_app::prelude::*;
@@ -21,7 +23,10 @@ impl Plugin for Carve2dLevelPlugin {
     fn build(&self, app: &mut App) {
         app.init_asset::<LevelAsset>()
             .register_asset_loader(asset::LevelLoader)
+            .add_plugins(selection::plugin)
             .add_message::<LevelSpawned>()
+            .register_type::<LevelRoot>()
+            .add_observer(spawn::claim)
             .add_observer(spawn::despawn_level)
             .add_systems(PreUpdate, spawn::spawn_levels.after(AssetTrackingSystems));
     }

@@ -1,10 +1,14 @@
 //! The entities of a level.
 
 use super::LevelAsset;
-use crate::collider::Collider;
+use crate::collider::{Collider, ColliderDisabled, CollisionLayers, OneWay, Sensor, TouchEvents};
+use crate::components::{Character, CrowdMember, Projectile, Pushable, Velocity};
+use crate::events::send;
+use crate::state::SyncColliders;
 use bevy_asset::{Assets, Handle};
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
 use bevy_math::Quat;
+use bevy_reflect::prelude::*;
 use bevy_transform::prelude::*;
 use carve2d_levels::{Level, Object};
 use std::ops::Deref;
@@ -13,7 +17,8 @@ use std::ops::Deref;
 /// as children, once the asset has loaded.
 ///
 /// They are despawned and made anew when the asset changes, or when this is inserted again, as for a
-/// restart. Other children stay. Observe the adding of each part to say what it is in your game.
+/// restart. The old ones stay until the new level has loaded. Other children stay, and so does a part that you
+/// have taken from the root, such as a hero. Observe the adding of each part to say what it is in your game.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -30,7 +35,8 @@ use std::ops::Deref;
 /// }
 /// # App::new().add_systems(Startup, load).add_observer(furnish);
 /// ```
-#[derive(Component, Clone, Debug)]
+#[derive(Component, FromTemplate, Reflect, Clone, Debug)]
+#[reflect(Component, Clone)]
 #[require(Transform, Spawned)]
 #[cfg_attr(feature = "mesh", require(bevy_camera::visibility::Visibility))]
 pub struct LevelRoot(pub Handle<LevelAsset>);
@@ -47,7 +53,11 @@ pub struct LevelTerrain;
 pub struct LevelWalls;
 
 /// The [`Object`] that a child of a [`LevelRoot`] was made from. The entity also has a `Name`, the
-/// object's pose as its `Transform`, and a solid [`Collider`] if the object has a shape.
+/// object's pose as its `Transform`, and a [`Collider`] if the object has a shape.
+///
+/// That collider is solid only if [the file or the options](Object::is_solid) say so. Any other is
+/// [disabled](ColliderDisabled), until the game removes that, or gives the entity a collider of its own, a
+/// [`Sensor`], [`OneWay`], [`CollisionLayers`] or anything that moves it.
 #[derive(Component, Clone, Debug)]
 pub struct LevelObject(Object);
 
@@ -59,8 +69,8 @@ impl Deref for LevelObject {
     }
 }
 
-/// All the parts of a level have been spawned, for the first time or anew. It is sent to observers and
-/// as a message.
+/// All the parts of a level have been spawned, for the first time or anew, and queries see them. It is sent
+/// to observers and as a message.
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LevelSpawned {
@@ -68,69 +78,105 @@ pub struct LevelSpawned {
     pub entity: Entity,
 }
 
+/// The level that a root's parts were made from.
 #[derive(Component, Default)]
-pub(super) struct Spawned {
-    from: Option<LevelAsset>,
-    parts: Vec<Entity>,
+pub(super) struct Spawned(Option<LevelAsset>);
+
+/// Marks the children that a root has made.
+#[derive(Component, Clone)]
+pub(super) struct LevelPart;
+
+/// Marks an object whose collider is disabled only because nobody has said what it is.
+#[derive(Component, Clone)]
+pub(super) struct Unclaimed;
+
+/// The components by which a game says that an object collides.
+type Claims = (
+    Collider,
+    CollisionLayers,
+    OneWay,
+    Sensor,
+    TouchEvents,
+    Character,
+    Projectile,
+    Pushable,
+    CrowdMember,
+    Velocity,
+);
+
+pub(super) fn claim(
+    inserted: On<Insert, Claims>,
+    unclaimed: Query<(), (With<Unclaimed>, Allow<Disabled>)>,
+    mut commands: Commands,
+) {
+    if unclaimed.contains(inserted.entity) {
+        commands.entity(inserted.entity).try_remove::<(Unclaimed, ColliderDisabled)>();
+    }
 }
 
-impl Spawned {
-    fn clear(&mut self, commands: &mut Commands) {
-        for part in std::mem::take(self).parts {
-            commands.entity(part).try_despawn();
+#[derive(SystemParam)]
+pub(super) struct Parts<'w, 's> {
+    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
+    marked: Query<'w, 's, (), (With<LevelPart>, Allow<Disabled>)>,
+}
+
+impl Parts<'_, '_> {
+    fn despawn(&self, root: Entity, commands: &mut Commands) {
+        for &child in self.children.get(root).into_iter().flatten() {
+            if self.marked.contains(child) {
+                commands.entity(child).try_despawn();
+            }
         }
     }
 }
 
-pub(super) fn despawn_level(
-    removed: On<Remove, LevelRoot>,
-    mut roots: Query<&mut Spawned>,
-    mut commands: Commands,
-) {
-    if let Ok(mut spawned) = roots.get_mut(removed.entity) {
-        spawned.clear(&mut commands);
-    }
+pub(super) fn despawn_level(removed: On<Remove, LevelRoot>, parts: Parts, mut commands: Commands) {
+    parts.despawn(removed.entity, &mut commands);
 }
 
 /// It compares assets, since their events come a frame late and would spawn a level twice.
 pub(super) fn spawn_levels(
     mut roots: Query<(Entity, Ref<LevelRoot>, &mut Spawned)>,
+    parts: Parts,
     levels: Res<Assets<LevelAsset>>,
-    mut messages: MessageWriter<LevelSpawned>,
     mut commands: Commands,
 ) {
     for (entity, root, mut spawned) in &mut roots {
-        let level = levels.get(&root.0);
-        let is_current = spawned.from.as_ref().zip(level).is_some_and(|(a, b)| a.is_same_load(b));
-        if is_current && !root.is_changed() {
+        if root.is_changed() {
+            spawned.0 = None;
+        }
+        let Some(level) = levels.get(&root.0) else { continue };
+        if spawned.0.as_ref().is_some_and(|old| old.is_same_load(level)) {
             continue;
         }
-        spawned.clear(&mut commands);
-        if let Some(level) = level {
-            let parts = spawn_parts(level, entity, &mut commands);
-            *spawned = Spawned { from: Some(level.clone()), parts };
-            messages.write(LevelSpawned { entity });
-            commands.trigger(LevelSpawned { entity });
-        }
+        spawned.0 = Some(level.clone());
+        parts.despawn(entity, &mut commands);
+        spawn_parts(level, entity, &mut commands);
+        commands.sync_colliders();
+        commands.queue(move |world: &mut World| send(world, LevelSpawned { entity }));
     }
 }
 
-/// Each part gets its marker last, so that an observer of that finds the rest and may replace it.
-fn spawn_parts(level: &Level, root: Entity, commands: &mut Commands) -> Vec<Entity> {
-    let terrain = (ChildOf(root), Name::new("terrain"), Collider::from(level.terrain().clone()));
-    let mut parts = vec![commands.spawn(terrain).insert(LevelTerrain).id()];
+/// Each part gets its public marker last, so that an observer of that finds the rest and may replace it.
+fn spawn_parts(level: &Level, root: Entity, commands: &mut Commands) {
+    let part = |name: Name| (LevelPart, ChildOf(root), name);
+    let terrain = Collider::from(level.terrain().clone());
+    commands.spawn((part(Name::new("terrain")), terrain)).insert(LevelTerrain);
     if let Some(walls) = level.walls() {
-        let walls = (ChildOf(root), Name::new("walls"), Collider::from(walls.clone()));
-        parts.push(commands.spawn(walls).insert(LevelWalls).id());
+        commands
+            .spawn((part(Name::new("walls")), Collider::from(walls.clone())))
+            .insert(LevelWalls);
     }
     for object in level.objects() {
-        let mut part = commands.spawn((ChildOf(root), name_of(object), transform_of(object)));
+        let mut entity = commands.spawn((part(name_of(object)), transform_of(object)));
         if let Some(shape) = object.shape() {
-            part.insert(Collider::from(shape));
+            entity.insert(Collider::from(shape));
+            if !object.is_solid() {
+                entity.insert((Unclaimed, ColliderDisabled));
+            }
         }
-        parts.push(part.insert(LevelObject(object.clone())).id());
+        entity.insert(LevelObject(object.clone()));
     }
-    parts
 }
 
 fn name_of(object: &Object) -> Name {

@@ -1,130 +1,161 @@
-//! Bullets, balls and grenades.
+//! The move of a projectile, and which of its contacts are impacts.
 
-use super::{Moving, Step};
-use crate::hit::ColliderHit;
-use crate::interpolation::Interpolated;
-use crate::space::{Families, Space, role};
-use bevy_ecs::prelude::*;
+use super::{Family, Refusal, Start, Step, pierce, trajectory, with_descendants};
+use crate::components::{Anchor, Character, Impact, Projectile};
+use crate::state::Space;
+use crate::warning::Fault;
 use bevy_math::Vec2;
-use carve2d::{BodyId, Geometry, Hit, Response, To};
+use carve2d::{BodyId, Ending, Geometry, Hit, Moved, Response, To};
 
-/// A contact goes on from the last step if its normal has turned by less than the angle with this cosine.
-const SAME_CONTACT: f32 = 0.9;
+/// Two contacts are on one surface if their normals differ by less than the angle with this cosine.
+const SAME_SURFACE: f32 = 0.9;
 
-/// Moves its entity by a velocity on each fixed step, and never through a wall, however fast.
-///
-/// It moves as the convex hull of the entity's [`Collider`](crate::Collider), and sends an [`Impact`]
-/// for each collider that it strikes. Those that the game moves bat it and carry it. It is no obstacle
-/// to characters or to other projectiles. Setting its `Transform` teleports it. On an entity with both, a
-/// [`Character`](crate::Character) waits until this is removed, as for a knockback.
-///
-/// ```
-/// use bevy::prelude::*;
-/// use bevy_carve2d::{carve2d::Response, prelude::*};
-///
-/// fn throw(thrower: Single<(Entity, &Transform), With<Character>>, mut commands: Commands) {
-///     let (thrower, &from) = *thrower;
-///     let grenade = Projectile::new(Vec2::new(200.0, 150.0))
-///         .gravity(Vec2::NEG_Y * 900.0)
-///         .response(Response::bounce(0.4).friction(0.3).rest_below(20.0))
-///         .ignoring(thrower);
-///     commands.spawn((grenade, Collider::from(Circle::new(4.0)), from));
-/// }
-/// # App::new().add_systems(Update, throw);
-/// ```
-#[derive(Component, Clone, Debug)]
-#[require(Interpolated)]
-pub struct Projectile {
-    /// The velocity in the world. Each step adds gravity, and each impact changes it.
-    pub velocity: Vec2,
-    gravity: Vec2,
-    response: Response,
-    ignored: Vec<Entity>,
-    /// What it met in the last step, and the normal there.
-    contacts: Vec<(Entity, Vec2)>,
-}
+/// A projectile has not left a surface if it has gone less than this share of its coordinates.
+const ROUNDING: f32 = 32.0 * f32::EPSILON;
 
-/// A [`Projectile`] has struck a collider. It is sent to observers and as a message, and is not
-/// repeated while the projectile rests or slides on the same surface.
-#[derive(EntityEvent, Message, Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Impact {
-    /// The projectile.
-    pub entity: Entity,
-    /// What it struck, and where.
-    pub hit: ColliderHit,
-    /// Its velocity just before.
-    pub velocity: Vec2,
-}
-
-impl Projectile {
-    /// A projectile with no gravity, which stops at whatever it strikes.
-    pub fn new(velocity: Vec2) -> Self {
-        let (ignored, contacts) = Default::default();
-        Self { velocity, gravity: Vec2::ZERO, response: Response::Stop, ignored, contacts }
-    }
-
-    /// Sets the acceleration. It lands on [`OneWay`](crate::OneWay) platforms from the side that this
-    /// pulls it from, or from +y if there is none.
-    #[must_use]
-    pub fn gravity(self, gravity: Vec2) -> Self {
-        Self { gravity, ..self }
-    }
-
-    /// Sets what it does at each impact: stop, bounce, slide or pass through.
-    #[must_use]
-    pub fn response(self, response: Response) -> Self {
-        Self { response, ..self }
-    }
-
-    /// Lets it pass through one more entity and its descendants, such as whoever fired it.
-    #[must_use]
-    pub fn ignoring(mut self, entity: Entity) -> Self {
-        self.ignored.push(entity);
-        self
-    }
-
-    /// Whether a hit is on a one-way platform, from a side that lets it through.
-    fn slips_through(&self, space: &Space, hit: &Hit<BodyId>) -> bool {
-        let up = (-self.gravity).normalize_or(Vec2::Y);
-        space.has_role(hit.body, role::ONE_WAY) && (hit.inside || up.dot(hit.normal.to()) <= 0.0)
-    }
-}
-
-pub(super) fn fly(
-    mut projectiles: Query<(&mut Projectile, Moving)>,
-    mut families: Families,
-    mut impacts: MessageWriter<Impact>,
-    mut step: Step,
-) {
-    let time = step.time.delta_secs();
-    for (mut projectile, mut it) in &mut projectiles {
-        let Some(start) = step.begin(&it, projectile.velocity, projectile.gravity) else {
-            continue;
-        };
-        let (space, entity) = (&*step.space, it.entity);
-        let ignored = families.of(projectile.ignored.iter().copied().chain([entity]));
-        let respond = |hit: &Hit<BodyId>| {
-            if projectile.slips_through(space, hit) { Response::Pass } else { projectile.response }
-        };
-        let obstacles = space.obstacles(start.id, ignored);
-        let moved = obstacles.advance(&start.mover, start.position, start.velocity, time, respond);
-        drop(obstacles);
-
-        let mut contacts: Vec<(Entity, Vec2)> = Vec::new();
-        for &exact in moved.contacts().iter().filter(|hit| !projectile.slips_through(space, hit)) {
-            let hit = space.hit(exact);
-            let goes_on = |&(other, normal): &(Entity, Vec2)| {
-                other == hit.entity && (hit.inside || normal.dot(hit.normal) > SAME_CONTACT)
-            };
-            if !projectile.contacts.iter().chain(&contacts).any(goes_on) {
-                let impact = Impact { entity, hit, velocity: exact.velocity().to() };
-                impacts.write(impact);
-                step.commands.trigger(impact);
-            }
-            contacts.push((hit.entity, hit.normal));
+impl Step<'_> {
+    pub(super) fn move_projectile(&mut self, family: &Family) {
+        if let Some(mut character) = self.world.get_mut::<Character>(family.entity) {
+            character.last.clear();
         }
-        (projectile.velocity, projectile.contacts) = (moved.velocity.to(), contacts);
-        step.finish(&mut it, moved.position.to(), moved.waypoints());
+        let outcome = self.try_move_projectile(family);
+        Fault::Motion.report(self.world, family.entity, outcome);
     }
+
+    fn try_move_projectile(&mut self, family: &Family) -> Result<(), Refusal> {
+        let time = self.time;
+        let projectile = self.world.get::<Projectile>(family.entity).expect("it is of the query");
+        let velocity = projectile.velocity + projectile.gravity * time;
+        let start =
+            self.begin(family, velocity, with_descendants(self.world, &projectile.ignored))?;
+
+        let space = &mut *self.space;
+        let projectile =
+            self.world.get_mut::<Projectile>(family.entity).expect("it is of the query");
+        let projectile = projectile.into_inner();
+        if space.scene[family.id].has_arrived_in(space.step) {
+            projectile.contacts.clear();
+            projectile.anchor = None;
+        }
+        let moved = match ride(space, family.id, projectile, &start, time) {
+            Some(moved) => moved,
+            None => fly(space, family, projectile, &start, time),
+        };
+        self.finish(family, &trajectory::of_move(&moved, time), moved.position.to());
+        Ok(())
+    }
+}
+
+/// The move of a projectile that stays on what stopped it. `None` once that no longer holds it.
+fn ride(
+    space: &Space,
+    id: BodyId,
+    projectile: &mut Projectile,
+    start: &Start,
+    time: f32,
+) -> Option<Moved<BodyId>> {
+    let anchor = projectile.anchor.take().filter(|_| projectile.velocity == Vec2::ZERO)?;
+    let goal: Vec2 = space.scene.pose(anchor.body)?.transform_point(anchor.position).to();
+    let obstacles = space.obstacles(id, &start.ignored, &projectile.ignored_tags);
+    let holder = obstacles.clone().filter(|_, hit| hit.body == anchor.body);
+    // A projectile that does not turn with its holder may come a little away from it.
+    let margin = 0.25 * start.mover.bounds().size().max() + ROUNDING * goal.abs().max_element();
+    holder.contact_with(&start.mover.shape_at(goal).ok()?, margin)?;
+
+    let velocity = (goal - start.position) / time;
+    let mut moved =
+        obstacles.except(anchor.body).slide(&start.mover, start.position, velocity, time);
+    if !moved.contacts().is_empty() {
+        return None;
+    }
+    moved.position = goal.to_array().into();
+    projectile.anchor = Some(anchor);
+    Some(moved)
+}
+
+fn fly(
+    space: &mut Space,
+    family: &Family,
+    projectile: &mut Projectile,
+    start: &Start,
+    time: f32,
+) -> Moved<BodyId> {
+    let response = Response::from(projectile.response);
+    let drift = start.carried / time;
+    let obstacles = space.obstacles(family.id, &start.ignored, &projectile.ignored_tags);
+    let moved =
+        obstacles.advance(&start.mover, start.position, start.velocity + drift, time, |_| response);
+
+    let mut impacts = new_contacts(projectile, start, moved.contacts(), time);
+    if response == Response::Pass {
+        let way = [start.position, moved.position.to()];
+        for first in moved.contacts() {
+            let body = obstacles.clone().filter(|_, hit| hit.body == first.body);
+            let entries = pierce::later_entries(&body, &start.mover, way, first.distance);
+            impacts.extend(
+                entries
+                    .into_iter()
+                    .map(|hit| (hit, start.velocity, hit.distance / way[0].distance(way[1]))),
+            );
+        }
+    }
+    drop(obstacles);
+    for (hit, velocity, time) in impacts {
+        let impact = Impact {
+            entity: family.entity,
+            hit: space.hit(hit),
+            velocity,
+            time: time.clamp(0.0, 1.0),
+        };
+        space.impacts.push((family.id, impact));
+    }
+
+    projectile.velocity = moved.velocity.to::<Vec2>() - drift;
+    if moved.ending() == Ending::Stopped {
+        projectile.velocity = Vec2::ZERO;
+        projectile.anchor =
+            moved.contacts().last().and_then(|hit| anchor_at(space, hit, &moved, time));
+    }
+    moved
+}
+
+/// The move ended at the time of the hit, and the body has gone on since.
+fn anchor_at(space: &Space, hit: &Hit<BodyId>, moved: &Moved<BodyId>, time: f32) -> Option<Anchor> {
+    let belt: Vec2 = space.scene.surface_velocity(hit.body)?.to();
+    let velocity =
+        space.scene.velocity_at(hit.body, moved.position, time).ok()?.to::<Vec2>() - belt;
+    let position = moved.position.to::<Vec2>() + velocity * moved.time_left();
+    let position = space.scene.pose(hit.body)?.inverse_transform_point(position).to();
+    Some(Anchor { body: hit.body, position })
+}
+
+/// The contacts that are no resting or sliding, each with the velocity before it and its share of the step.
+/// All are remembered for the next.
+fn new_contacts(
+    projectile: &mut Projectile,
+    start: &Start,
+    contacts: &[Hit<BodyId>],
+    time: f32,
+) -> Vec<(Hit<BodyId>, Vec2, f32)> {
+    let earlier = projectile.contacts.len();
+    // Gravity alone brings it back to a surface no faster than this.
+    let settling_speed = 2.0 * projectile.gravity.length() * time;
+    let mut impacts = Vec::new();
+    let mut gone = 0.0;
+    for hit in contacts {
+        let normal: Vec2 = hit.normal.to();
+        let velocity: Vec2 = hit.velocity().to();
+        let is_known = projectile.contacts.iter().any(|&(body, known)| {
+            body == hit.body && (hit.inside || known.dot(normal) > SAME_SURFACE)
+        });
+        let has_left = hit.distance - gone > ROUNDING * start.position.abs().max_element()
+            && -velocity.dot(normal) > settling_speed;
+        if !is_known || has_left {
+            impacts.push((*hit, velocity, hit.time() / time));
+        }
+        projectile.contacts.push((hit.body, normal));
+        gone = hit.distance;
+    }
+    projectile.contacts.drain(..earlier);
+    impacts
 }

@@ -10,14 +10,13 @@ pub use moves::ColliderMove;
 pub use overlaps::ColliderContact;
 pub use rays::ColliderSpan;
 
-use crate::space::Space;
-use crate::touch::TouchTracker;
+use crate::state::{Carve2dState, Space};
 use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
 use carve2d::{BodyId, Geometry};
 
 /// Every query of carve2d's [`Geometry`], in the world, answering in `Entity` and `Vec2`.
 ///
-/// It sees the colliders as of the last fixed step, or before the first, as of the end of startup. It
+/// It sees the colliders as of the last fixed step, or of the last [sync](crate::SyncColliders) if that is later. It
 /// reads no `Transform` or `Collider`, so the same system may change those. A shape is given as a
 /// `Collider` at a position or an `Isometry2d`. Given NaN or a bad shape, a query meets nothing.
 /// Lists of entities are in no particular order.
@@ -38,8 +37,7 @@ use carve2d::{BodyId, Geometry};
 /// ```
 #[derive(SystemParam)]
 pub struct SpatialQuery<'w, 's> {
-    space: Res<'w, Space>,
-    touches: Res<'w, TouchTracker>,
+    state: Res<'w, Carve2dState>,
     children: Query<'w, 's, &'static Children, Allow<Disabled>>,
 }
 
@@ -47,15 +45,19 @@ impl SpatialQuery<'_, '_> {
     /// The colliders as carve2d sees them, for [`Geometry::bounce_balls`], a [`Walker`](carve2d::Walker)
     /// of your own, or the queries that fill a buffer.
     pub fn geometry<'a>(&'a self, filter: &'a SpatialFilter) -> impl Geometry<Body = BodyId> {
-        filter.view(&self.space)
+        filter.view(self.space())
     }
 
     /// The entity of a body that [`geometry`](Self::geometry) has named.
     pub fn entity(&self, body: BodyId) -> Option<Entity> {
-        self.space.scene.get(body).map(|member| member.entity)
+        self.space().scene.get(body).map(|record| record.entity)
+    }
+
+    fn space(&self) -> &Space {
+        &self.state.space
     }
 
     fn entities(&self, bodies: Vec<BodyId>) -> Vec<Entity> {
-        bodies.into_iter().map(|id| self.space.entity(id)).collect()
+        bodies.into_iter().map(|id| self.space().entity(id)).collect()
     }
 }

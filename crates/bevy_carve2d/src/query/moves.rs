@@ -2,10 +2,9 @@
 
 use super::{SpatialFilter, SpatialQuery};
 use crate::collider::Collider;
+use crate::components::Character;
 use crate::hit::ColliderHit;
-use crate::motion::Character;
-use crate::space::mover_of;
-use bevy_ecs::{entity::EntityHashSet, prelude::*};
+use bevy_ecs::prelude::*;
 use bevy_math::{Isometry2d, Vec2};
 use carve2d::{Geometry, Response, To};
 
@@ -49,7 +48,7 @@ impl SpatialQuery<'_, '_> {
         let from = from.into();
         let shape = shape.shape_at(Isometry2d::from_rotation(from.rotation)).ok()?;
         let path = shape.try_path(from.translation, by).ok()?.turning(angle);
-        self.geometry(filter).sweep(path).map(|hit| self.space.hit(hit))
+        self.geometry(filter).sweep(path).map(|hit| self.space().hit(hit))
     }
 
     /// The entities that a shape's convex hull overlaps anywhere on the way through some points.
@@ -91,12 +90,12 @@ impl SpatialQuery<'_, '_> {
         let (from, colliders) = (from.into(), self.geometry(filter));
         let mover = shape.mover_at(from).ok()?;
         let moved = colliders.advance(&mover, from.translation, velocity, time, |&hit| {
-            respond(&self.space.hit(hit))
+            respond(&self.space().hit(hit))
         });
         Some(ColliderMove {
             position: moved.position.to(),
             velocity: moved.velocity.to(),
-            contacts: moved.contacts().iter().map(|&hit| self.space.hit(hit)).collect(),
+            contacts: moved.contacts().iter().map(|&hit| self.space().hit(hit)).collect(),
             is_stuck: moved.is_stuck(),
         })
     }
@@ -104,14 +103,15 @@ impl SpatialQuery<'_, '_> {
     /// Whether an entity's character has room to change to another collider, as when it stands up from
     /// a crouch.
     pub fn fits(&self, entity: Entity, character: &Character, collider: &Collider) -> bool {
-        let Some(record) = self.space.records.get(&entity) else { return false };
-        // A repeat can only come of a cycle of parents.
-        let mut seen = EntityHashSet::new();
-        let descendants = self.children.iter_descendants(entity).take_while(|&it| seen.insert(it));
-        let descendants: Vec<_> = descendants.collect();
-        let obstacles = self.space.obstacles(record.id, &descendants);
-        mover_of(collider, &record.placement).is_ok_and(|mover| {
-            character.walker.fits(&obstacles, &mover, record.transform.translation)
-        })
+        let Some(id) = self.space().id(entity) else { return false };
+        let mut ignored = character.ignored.clone();
+        for &root in character.ignored.iter().chain([&entity]) {
+            // A repeat can only come of a cycle of parents.
+            ignored.extend(self.children.iter_descendants(root).take_while(|&found| found != root));
+        }
+        let obstacles = self.space().obstacles(id, &ignored, &character.settings.ignored_tags);
+        let record = &self.space().scene[id];
+        let mover = collider.mover(&record.placement);
+        mover.is_ok_and(|mover| character.walker().fits(&obstacles, &mover, record.position()))
     }
 }

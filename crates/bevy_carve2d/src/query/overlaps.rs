@@ -5,7 +5,7 @@ use crate::collider::Collider;
 use crate::hit::ColliderHit;
 use bevy_ecs::prelude::*;
 use bevy_math::{Isometry2d, Rect, Vec2};
-use carve2d::{BodyId, Bounds, Contact, Geometry, Shape, Tag, To};
+use carve2d::{BodyId, Bounds, Contact, Geometry, Ray, Shape, Tag, To};
 
 /// How far a collider is from another solid, or how to part them, and where.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,8 @@ use carve2d::{BodyId, Bounds, Contact, Geometry, Shape, Tag, To};
 pub struct ColliderContact {
     /// The entity whose collider it is.
     pub entity: Entity,
+    /// The [owner](crate#bodies) of that collider.
+    pub owner: Entity,
     /// The gap, or minus the depth. Moving the other by `-distance * normal` leaves them touching.
     pub distance: f32,
     /// The unit direction from the collider toward the other.
@@ -37,7 +39,7 @@ impl SpatialQuery<'_, '_> {
     /// The nearest point of the collider whose distance is least. The distance is negative inside.
     #[doc(alias = "project_point")]
     pub fn nearest(&self, point: Vec2, filter: &SpatialFilter) -> Option<ColliderHit> {
-        self.geometry(filter).nearest(point).map(|hit| self.space.hit(hit))
+        self.geometry(filter).nearest(point).map(|hit| self.space().hit(hit))
     }
 
     /// The entities whose colliders contain a point.
@@ -94,36 +96,68 @@ impl SpatialQuery<'_, '_> {
         other: Entity,
         margin: f32,
     ) -> Option<ColliderContact> {
-        let (own, other) = self.space.id(entity).zip(self.space.id(other))?;
-        self.space.scene.contact_between(own, other, margin).map(|it| self.contact(&it))
+        let (own, other) = self.space().id(entity).zip(self.space().id(other))?;
+        self.space().scene.contact_between(own, other, margin).map(|it| self.contact(&it))
     }
 
     /// Every pair of colliders that overlap by more than a touch, whatever layers they meet. It looks
     /// at them all, so prefer [`TouchBegan`](crate::TouchBegan) for asking on every step.
     pub fn pairs(&self, filter: &SpatialFilter) -> Vec<(Entity, Entity)> {
-        let pairs = filter.view(&self.space).pairs().into_iter();
-        pairs.map(|(a, b)| (self.space.entity(a), self.space.entity(b))).collect()
+        let colliders = self.geometry(filter);
+        let mut pairs = Vec::new();
+        for (id, record) in self.space().scene.iter() {
+            let Some(solid) = self.solid(id).filter(|_| filter.admits(record)) else {
+                continue;
+            };
+            let later = colliders.bodies_overlapping(solid).into_iter().filter(|&other| other > id);
+            pairs.extend(later.map(|other| (record.entity, self.space().entity(other))));
+        }
+        pairs
     }
 
     /// The entities that touch one, of the pairs in which either gets [`TouchBegan`](crate::TouchBegan).
-    #[doc(alias = "CollidingEntities")]
     pub fn touching(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let is_there = |entity: Entity| self.space.id(entity).is_some();
-        self.touches.touching(entity).filter(move |&other| is_there(entity) && is_there(other))
+        self.space().touching(entity)
+    }
+
+    /// The true position of an entity's collider, which its eased `Transform` lags behind.
+    pub fn position(&self, entity: Entity) -> Option<Vec2> {
+        self.space().record(entity).map(|record| record.position())
+    }
+
+    /// The material of an entity's collider at a point, if that is in the solid.
+    pub fn tag_at(&self, entity: Entity, point: Vec2) -> Option<Tag> {
+        let (scene, id) = (&self.space().scene, self.space().id(entity)?);
+        let point = scene.pose(id)?.inverse_transform_point(point);
+        match scene.terrain(id) {
+            Some(terrain) => terrain.tag_at(point),
+            None => {
+                let inside =
+                    scene.shape(id)?.spans_by_material(Ray::new(point, Vec2::X).within(0.0));
+                inside.first().map(|(tag, _)| *tag)
+            }
+        }
     }
 
     /// A box round an entity's collider, which may be loose. `None` if there is no solid.
     #[doc(alias("ColliderAabb", "aabb"))]
     pub fn bounds(&self, entity: Entity) -> Option<Rect> {
-        let (scene, id) = (&self.space.scene, self.space.id(entity)?);
-        let shape = scene.shape(id).or_else(|| scene.terrain(id).map(Shape::from))?;
-        let bounds = shape.placed(scene.pose(id)?).bounds()?;
+        let bounds = self.solid(self.space().id(entity)?)?.bounds()?;
         Some(Rect { min: bounds.min().to(), max: bounds.max().to() })
+    }
+
+    /// A body's solid in the world, unless its collider is disabled.
+    fn solid(&self, id: BodyId) -> Option<Shape> {
+        let scene = &self.space().scene;
+        scene.layers_of(id).filter(|&layers| layers != 0)?;
+        let shape = scene.shape(id).or_else(|| scene.terrain(id).map(Shape::from))?;
+        Some(shape.placed(scene.pose(id)?))
     }
 
     fn contact(&self, contact: &Contact<BodyId>) -> ColliderContact {
         ColliderContact {
-            entity: self.space.entity(contact.body),
+            entity: self.space().entity(contact.body),
+            owner: self.space().scene[contact.body].traits.owner,
             distance: contact.distance,
             normal: contact.normal.to(),
             position: contact.position.to(),

@@ -25,7 +25,7 @@ impl SpatialQuery<'_, '_> {
     /// The first surface that a ray meets. From inside a solid that is the exit; see [`Ray::stop_inside`].
     #[doc(alias("cast_ray", "raycast"))]
     pub fn cast(&self, ray: Ray, filter: &SpatialFilter) -> Option<ColliderHit> {
-        self.geometry(filter).cast(ray).map(|hit| self.space.hit(hit))
+        filter.cast(self.space(), ray)
     }
 
     /// What [`cast`](Self::cast) gives for each of many rays, in order.
@@ -34,23 +34,32 @@ impl SpatialQuery<'_, '_> {
         rays: impl IntoIterator<Item = Ray>,
         filter: &SpatialFilter,
     ) -> Vec<Option<ColliderHit>> {
+        let rays = Vec::from_iter(rays);
         let mut hits = Vec::new();
-        self.geometry(filter).cast_batch(rays, &mut hits);
-        hits.into_iter().map(|hit| Some(self.space.hit(hit?))).collect()
+        filter.coarse_view(self.space()).cast_batch(rays.iter().copied(), &mut hits);
+        rays.into_iter()
+            .zip(hits)
+            .map(|(ray, hit)| filter.refine(self.space(), ray, hit?))
+            .collect()
     }
 
     /// Every surface that a ray meets, entries and exits, in order.
     #[doc(alias = "ray_hits")]
     pub fn cast_all(&self, ray: Ray, filter: &SpatialFilter) -> Vec<ColliderHit> {
-        self.geometry(filter).cast_all(ray).into_iter().map(|hit| self.space.hit(hit)).collect()
+        filter
+            .ray_view(self.space())
+            .cast_all(ray)
+            .into_iter()
+            .map(|hit| self.space().hit(hit))
+            .collect()
     }
 
     /// Every stretch of a ray that is inside a collider, in order.
     pub fn spans(&self, ray: Ray, filter: &SpatialFilter) -> Vec<ColliderSpan> {
         let spans = self.geometry(filter).spans(ray).map(|span| {
-            let [entry, exit] = [span.min, span.max].map(|end| Some(self.space.hit(end?)));
+            let [entry, exit] = [span.min, span.max].map(|end| Some(self.space().hit(end?)));
             ColliderSpan {
-                entity: self.space.entity(span.body),
+                entity: self.space().entity(span.body),
                 entry,
                 exit,
                 length: span.length(),
@@ -62,13 +71,19 @@ impl SpatialQuery<'_, '_> {
     /// Whether no collider lies on the way from one point to another.
     #[doc(alias = "line_of_sight")]
     pub fn is_clear(&self, from: Vec2, to: Vec2, filter: &SpatialFilter) -> bool {
-        self.geometry(filter).is_clear(from, to)
+        filter.coarse_view(self.space()).is_clear(from, to)
+            || filter.ray_view(self.space()).is_clear(from, to)
     }
 
     /// The hits of a ray that every surface reflects, until it meets nothing, has gone its length or has
     /// made the most hits that are wanted.
     pub fn beam(&self, ray: Ray, max_hits: usize, filter: &SpatialFilter) -> Vec<ColliderHit> {
-        self.geometry(filter).beam(ray).take(max_hits).map(|hit| self.space.hit(hit)).collect()
+        filter
+            .ray_view(self.space())
+            .beam(ray)
+            .take(max_hits)
+            .map(|hit| self.space().hit(hit))
+            .collect()
     }
 
     /// The entities whose solids are just before and just after a hit, for choosing refractive indices.
@@ -79,6 +94,6 @@ impl SpatialQuery<'_, '_> {
 
     /// The exact region that an eye sees.
     pub fn visibility(&self, sight: Sight, filter: &SpatialFilter) -> Visibility {
-        self.geometry(filter).visibility(sight)
+        filter.ray_view(self.space()).visibility(sight)
     }
 }

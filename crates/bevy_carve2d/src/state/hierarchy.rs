@@ -1,63 +1,118 @@
-//! Transforms through parents. `GlobalTransform` will not do, being a frame old in the fixed schedule.
+//! What an entity has from its ancestors. `GlobalTransform` will not do, being a frame old in the fixed schedule.
 
-use bevy_ecs::{
-    entity::EntityHashSet, entity_disabling::Disabled, prelude::*, system::SystemParam,
-};
+use super::record::Drive;
+use crate::collider::{Collider, Teleport};
+use crate::components::{Character, CrowdMember, Projectile, Pushable, Velocity};
+use crate::interpolation::Interpolated;
+use bevy_ecs::{entity::EntityHashSet, prelude::*};
 use bevy_math::Affine3A;
 use bevy_transform::prelude::*;
 
 /// More ancestors than this can only be a cycle, which Bevy lets a game make.
 const MAX_DEPTH: usize = 4096;
 
-#[derive(SystemParam)]
-pub(crate) struct Ancestry<'w, 's> {
-    nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
+/// The entity and then its ancestors, as far as they have transforms.
+fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = (EntityRef<'_>, Transform)> {
+    let first = world.get_entity(entity).ok();
+    let parent = |child: &EntityRef| world.get_entity(child.get::<ChildOf>()?.parent()).ok();
+    std::iter::successors(first, parent).map_while(|node| Some((node, true_transform(node)?)))
 }
 
-impl Ancestry<'_, '_> {
-    /// What an entity's ancestors do to it. `None` if they form a cycle.
-    pub fn of(&self, child_of: Option<&ChildOf>) -> Option<Affine3A> {
-        compose(child_of.map(ChildOf::parent), |entity| self.nodes.get(entity).ok())
-    }
+fn true_transform(entity: EntityRef) -> Option<Transform> {
+    let transform = entity.get::<Transform>()?;
+    Some(entity.get::<Interpolated>().map_or(*transform, |eased| eased.true_transform(transform)))
 }
 
-/// An entity's own transform and those of its ancestors. `None` if they form a cycle.
-pub(crate) fn transform_in_the_world(world: &World, entity: Entity) -> Option<Affine3A> {
-    compose(Some(entity), |entity| Some((world.get(entity)?, world.get(entity))))
+/// Where an entity stands in its hierarchy.
+pub(crate) struct Ancestry {
+    pub local: Transform,
+    /// What its ancestors do to it.
+    pub parent: Affine3A,
+    pub depth: usize,
+    pub owner: Entity,
+    /// That of the owner, or else of one in between.
+    pub drive: Option<Drive>,
+    /// Whether it or an ancestor has [`Teleport`].
+    pub is_teleported: bool,
 }
 
-fn compose<'a>(
-    mut next: Option<Entity>,
-    node: impl Fn(Entity) -> Option<(&'a Transform, Option<&'a ChildOf>)>,
-) -> Option<Affine3A> {
-    let mut product = Affine3A::IDENTITY;
-    for _ in 0..MAX_DEPTH {
-        let Some((transform, child_of)) = next.and_then(&node) else { return Some(product) };
-        (product, next) = (transform.compute_affine() * product, child_of.map(ChildOf::parent));
-    }
-    None
-}
-
-#[derive(SystemParam)]
-pub(crate) struct Families<'w, 's> {
-    children: Query<'w, 's, &'static Children, Allow<Disabled>>,
-    seen: Local<'s, EntityHashSet>,
-    members: Local<'s, Vec<Entity>>,
-}
-
-impl Families<'_, '_> {
-    /// Some entities and all their descendants, each once.
-    pub fn of(&mut self, roots: impl IntoIterator<Item = Entity>) -> &[Entity] {
-        let Self { children, seen, members } = self;
-        // Clearing the set would cost its capacity, which the largest family ever has set.
-        members.drain(..).for_each(|member| _ = seen.remove(&member));
-        members.extend(roots.into_iter().filter(|&root| seen.insert(root)));
-        let mut next = 0;
-        while let Some(&parent) = members.get(next) {
-            let below = children.get(parent).into_iter().flatten();
-            members.extend(below.filter(|&&child| seen.insert(child)));
-            next += 1;
+impl Ancestry {
+    /// `None` if the entity has no transform, or its ancestors form a cycle.
+    pub fn of(world: &World, entity: Entity) -> Option<Self> {
+        let mut found = Self {
+            local: lineage(world, entity).next()?.1,
+            parent: Affine3A::IDENTITY,
+            depth: 0,
+            owner: entity,
+            drive: None,
+            is_teleported: false,
+        };
+        for (depth, (node, transform)) in lineage(world, entity).enumerate() {
+            if depth == MAX_DEPTH {
+                return None;
+            }
+            if depth > 0 {
+                found.parent = transform.compute_affine() * found.parent;
+            }
+            found.depth = depth;
+            found.is_teleported |= node.contains::<Teleport>();
+            // A character or a projectile owns itself, though another may carry it.
+            if !found.drive.is_some_and(Drive::is_mover) {
+                let drive = drive_of(node);
+                if drive.is_some() || node.contains::<Collider>() {
+                    found.owner = node.id();
+                    found.drive = drive.or(found.drive);
+                }
+            }
         }
-        members
+        Some(found)
     }
+}
+
+fn drive_of(entity: EntityRef) -> Option<Drive> {
+    if entity.contains::<Projectile>() {
+        return Some(Drive::Projectile);
+    }
+    if let Some(character) = entity.get::<Character>() {
+        return Some(if character.is_top_down { Drive::TopDown } else { Drive::Walker });
+    }
+    let is_kinematic = entity.contains::<Velocity>()
+        || entity.contains::<Pushable>()
+        || entity.contains::<CrowdMember>();
+    is_kinematic.then_some(Drive::Kinematic)
+}
+
+/// The transform of a descendant in the space of an ancestor.
+pub(crate) fn transform_within(world: &World, entity: Entity, ancestor: Entity) -> Affine3A {
+    let below =
+        lineage(world, entity).take(MAX_DEPTH).take_while(|(node, _)| node.id() != ancestor);
+    below.fold(Affine3A::IDENTITY, |inner, (_, transform)| transform.compute_affine() * inner)
+}
+
+/// The descendants of an entity, each after its parent.
+pub(crate) fn descendants(world: &World, entity: Entity) -> Vec<Entity> {
+    let mut found = Vec::new();
+    let mut parent = Some(entity);
+    let mut next = 0;
+    while let Some(current) = parent {
+        // An entity has one parent, so only a cycle through the first can repeat.
+        let children = world.get::<Children>(current).into_iter().flatten();
+        found.extend(children.filter(|&&child| child != entity));
+        parent = found.get(next).copied();
+        next += 1;
+    }
+    found
+}
+
+/// Some entities and all their descendants, each once, as a list and as a set.
+pub(crate) fn families(world: &World, mut members: Vec<Entity>) -> (Vec<Entity>, EntityHashSet) {
+    let mut seen = EntityHashSet::new();
+    members.retain(|&root| seen.insert(root));
+    let mut next = 0;
+    while let Some(&parent) = members.get(next) {
+        let children = world.get::<Children>(parent).into_iter().flatten();
+        members.extend(children.filter(|&&child| seen.insert(child)));
+        next += 1;
+    }
+    (members, seen)
 }

@@ -1,140 +1,102 @@
 //! The scene that mirrors the world's colliders.
 
+mod bodies;
+mod describe;
 mod hierarchy;
+mod record;
+mod relocate;
 pub(crate) mod sync;
 
-pub(crate) use hierarchy::{Ancestry, Families, transform_in_the_world};
+pub(crate) use hierarchy::{Ancestry, descendants, transform_within};
+pub(crate) use record::{Drive, Record, StepCount, TouchState, role, scene_layers};
+pub(crate) use relocate::Cause;
+pub use sync::SyncColliders;
 
-use crate::collider::{Collider, CollisionLayers, Convex, Solid, Version};
-use crate::placement::{Placement, flattened};
-use bevy_ecs::{entity::EntityHashMap, prelude::*};
-use bevy_math::{Affine2, Affine3A, Vec2};
-use bevy_transform::prelude::*;
-use carve2d::{Body, BodyId, Error, Geometry, Mover, Scene, Shape};
+use crate::components::Impact;
+use crate::hit::ColliderHit;
+use bevy_ecs::entity::{EntityHashMap, MapEntities};
+use bevy_ecs::prelude::*;
+use bevy_math::Affine2;
+use carve2d::{BodyId, Crowd, Hit, Scene, Touches, Waypoint};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::{Hash, Hasher};
 
-/// The scene's own layers say what part a body plays. That leaves all 32 of `CollisionLayers` to the game.
-pub(crate) mod role {
-    /// Not a sensor.
-    pub const SOLID: u32 = 1;
-    pub const SENSOR: u32 = 1 << 1;
-    /// Stops characters and projectiles.
-    pub const OBSTACLE: u32 = 1 << 2;
-    pub const ONE_WAY: u32 = 1 << 3;
-    /// Gets touch events.
-    pub const LISTENER: u32 = 1 << 4;
-    pub const CONTINUOUS: u32 = 1 << 5;
-    /// A character or a projectile.
-    pub const MOVER: u32 = 1 << 6;
-}
-
+/// All that the plugin keeps from one step to the next, other than components. See [rollback](crate#rollback).
+///
+/// Clone it to save it, and put a clone back to restore it. A clone costs about 600 bytes for each
+/// collider, and shares the terrains. Its `Hash` is the [checksum](Self::checksum).
 #[derive(Resource, Default)]
+pub struct Carve2dState {
+    pub(crate) space: Space,
+    /// The components may have changed in any way since this was cloned.
+    is_restored: bool,
+}
+
+/// The contents of the state.
+#[derive(Clone)]
 pub(crate) struct Space {
-    pub scene: Scene<Member>,
-    pub records: EntityHashMap<Record>,
-    /// The entities whose colliders, and those of their descendants, may be out of date.
-    pub stale: Vec<Entity>,
-    /// The entities whose bodies have gone or have other layers, since touches were last reported.
-    pub regrouped: Vec<Entity>,
+    pub scene: Scene<Record>,
+    pub step: StepCount,
+    ids: EntityHashMap<BodyId>,
+    groups: bodies::Groups,
+    retired: Vec<BodyId>,
+    /// The entities whose bodies, and those of their descendants, may be out of date.
+    stale: Vec<Entity>,
+    /// The bodies whose new positions the scene has yet to be given.
+    shifted: Vec<BodyId>,
+
+    pub crowd: Crowd,
+    pub touches: Touches,
+    /// The touches that began between two still bodies, each with the place of the first as the second saw it.
+    pub dormant: BTreeMap<(BodyId, BodyId), Affine2>,
+
+    // What the present step has to report.
+    pub waypoints: Vec<Waypoint>,
+    pub impacts: Vec<(BodyId, Impact)>,
+    /// The bodies whose traits have changed.
+    pub regrouped: Vec<BodyId>,
+    /// The entities whose [`Touching`](crate::Touching) may be out of date.
+    pub relisted: Vec<Entity>,
 }
 
-/// A body's data, which is what a filter needs.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Member {
-    pub entity: Entity,
-    pub layers: CollisionLayers,
-}
-
-/// What a body was made from.
-pub(crate) struct Record {
-    pub id: BodyId,
-    pub version: Version,
-    pub parent: Affine3A,
-    pub transform: Affine2,
-    pub placement: Placement,
-    /// Worked out for the first move since the body was reshaped or turned.
-    mover: Option<Result<Mover, Error>>,
-}
-
-/// All that a body should be.
-pub(crate) struct Wanted<'a> {
-    pub member: Member,
-    pub collider: &'a Collider,
-    pub parent: Affine3A,
-    pub local: &'a Transform,
-    pub roles: u32,
-    pub surface_velocity: Vec2,
-    pub is_teleported: bool,
+impl Default for Space {
+    fn default() -> Self {
+        Self {
+            scene: Scene::new(),
+            step: 1,
+            ids: EntityHashMap::new(),
+            groups: bodies::Groups::default(),
+            retired: Vec::new(),
+            stale: Vec::new(),
+            shifted: Vec::new(),
+            crowd: Crowd::new(role::CROWD).walls(role::WALL | role::CRATE),
+            touches: Touches::between(role::LISTENER, u32::MAX),
+            dormant: BTreeMap::new(),
+            waypoints: Vec::new(),
+            impacts: Vec::new(),
+            regrouped: Vec::new(),
+            relisted: Vec::new(),
+        }
+    }
 }
 
 impl Space {
-    /// Brings an entity's body up to date. After an error, the caller must remove it.
-    pub fn update(&mut self, wanted: &Wanted) -> Result<(), Error> {
-        let Wanted { member, collider, parent, roles, .. } = *wanted;
-        let transform = flattened(&(parent * wanted.local.compute_affine()));
-        let mut placement = Placement::new(transform)?;
-        let (version, old) = (collider.version(), self.records.get(&member.entity));
-        let kept =
-            old.filter(|it| it.version == version && it.placement.stretches_like(&placement));
-        let old_transform = old.map(|it| it.transform);
-        let (id, is_turned) = match kept {
-            Some(kept) => {
-                // Small changes of the stretch must add up.
-                placement.stretch = kept.placement.stretch;
-                (kept.id, kept.transform.matrix2 != transform.matrix2)
-            }
-            None => (self.reshape(member, collider, &placement)?, true),
-        };
-        let mover = self.records.remove(&member.entity).and_then(|it| it.mover);
-        let mover = mover.filter(|_| !is_turned);
-        let record = Record { id, version, parent, transform, placement, mover };
-        let is_new = self.scene.layers_of(id) == Some(0);
-        self.records.insert(member.entity, record);
-
-        let is_shifted = old_transform.is_some_and(|it| it.translation != transform.translation);
-        if is_new || wanted.is_teleported || is_shifted && roles & role::MOVER != 0 {
-            self.scene.teleport(id, placement.pose)?;
-        } else if self.scene.pose(id) != Some(placement.pose) {
-            self.scene.set_pose(id, placement.pose)?;
-        }
-        if (self.scene[id], self.scene.layers_of(id)) != (member, Some(roles)) {
-            self.regrouped.extend((!is_new).then_some(member.entity));
-            self.scene[id] = member;
-            self.scene.set_layers(id, roles)?;
-        }
-        self.scene.set_surface_velocity(id, wanted.surface_velocity)
+    /// Lends the space and the rest of the world together. No observer may run meanwhile.
+    pub fn scope<R>(world: &mut World, work: impl FnOnce(&mut World, &mut Self) -> R) -> R {
+        world.resource_scope(|world, mut state: Mut<Carve2dState>| work(world, &mut state.space))
     }
 
-    /// Gives an entity's body another solid. A body that had to be made anew has no roles yet.
-    fn reshape(
-        &mut self,
-        member: Member,
-        collider: &Collider,
-        placement: &Placement,
-    ) -> Result<BodyId, Error> {
-        let body = match (collider.solid()?, placement.stretch) {
-            (Solid::Terrain(terrain), None) => Body::new((**terrain).clone()),
-            _ => {
-                let shape = placement.stretched(collider.shape()?)?;
-                // With the same id, it keeps its riders.
-                if let Some(id) = self.id(member.entity) {
-                    return self.scene.set_shape(id, shape).map(|()| id);
-                }
-                Body::new(shape)
-            }
-        };
-        self.remove(member.entity);
-        self.scene.try_insert(body.with_layers(0), member)
-    }
-
-    pub fn remove(&mut self, entity: Entity) {
-        if let Some(record) = self.records.remove(&entity) {
-            self.scene.remove(record.id);
-            self.regrouped.push(entity);
-        }
+    pub fn of(world: &mut World) -> &mut Self {
+        &mut world.resource_mut::<Carve2dState>().into_inner().space
     }
 
     pub fn id(&self, entity: Entity) -> Option<BodyId> {
-        self.records.get(&entity).map(|record| record.id)
+        self.ids.get(&entity).copied()
+    }
+
+    pub fn record(&self, entity: Entity) -> Option<&Record> {
+        self.id(entity).map(|id| &self.scene[id])
     }
 
     /// The entity of a body that a query has just given.
@@ -142,37 +104,81 @@ impl Space {
         self.scene[id].entity
     }
 
-    pub fn has_role(&self, id: BodyId, role: u32) -> bool {
-        self.scene.layers_of(id).is_some_and(|roles| roles & role != 0)
+    /// A hit that a query has just given.
+    pub fn hit(&self, exact: Hit<BodyId>) -> ColliderHit {
+        let record = &self.scene[exact.body];
+        ColliderHit::new(exact, record.entity, record.traits.owner)
     }
 
-    /// What stops a body: the obstacles on its layers, other than itself and those that it ignores.
+    /// The entities that touch one, in the order of their bodies.
+    pub fn touching(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let touches = self.record(entity).into_iter().flat_map(|record| &record.touches);
+        let others = touches.filter(|(_, touch)| touch.counts).map(|(&id, _)| &self.scene[id]);
+        others.filter(|other| !other.is_retired).map(|other| other.entity)
+    }
+
+    /// What stops a mover, less some entities and some materials.
     pub fn obstacles<'a>(
         &'a self,
         id: BodyId,
-        ignored: &[Entity],
-    ) -> impl Geometry<Body = BodyId> + use<'a> {
-        let layers = self.scene[id].layers;
-        let others = self.scene.layers(role::OBSTACLE).except(id);
-        let others =
-            ignored.iter().filter_map(|&it| self.id(it)).fold(others, |v, it| v.except(it));
-        others.filter(move |other, _| layers.interacts_with(other.layers))
+        ignored: &'a [Entity],
+        ignored_tags: &[u32],
+    ) -> carve2d::View<'a, Record, f32, impl Fn(&Record, &Hit<BodyId>) -> bool + Clone + use<'a>>
+    {
+        let own = &self.scene[id];
+        let roles =
+            if own.has_role(role::CROWD) { role::WALL | role::CRATE } else { role::OBSTACLE };
+        let is_sensor = !own.has_role(role::SOLID);
+        let stops = move |other: &Record, _: &Hit<BodyId>| {
+            own.traits.layers.interacts_with(other.traits.layers)
+                && !(is_sensor && other.traits.drive.is_some_and(Drive::is_character))
+                && !ignored.contains(&other.entity)
+        };
+        let view =
+            self.scene.filter(stops).met_by(id).expect("the record is of a body").layers(roles);
+        if ignored_tags.is_empty() { view } else { view.without_tags(ignored_tags.iter().copied()) }
     }
 }
 
-impl Record {
-    /// The mover of the collider that the body was made from.
-    pub fn mover(&mut self, collider: &Collider) -> Result<Mover, Error> {
-        let placement = &self.placement;
-        self.mover.get_or_insert_with(|| mover_of(collider, placement)).clone()
+impl Carve2dState {
+    /// A number that is equal for two games whose colliders have the same solids, places, layers and touches.
+    /// It does not depend on the ids of entities.
+    pub fn checksum(&self) -> u64 {
+        let Space { scene, touches, dormant, .. } = &self.space;
+        let counts = [touches.pairs().len(), dormant.len()];
+        counts.iter().fold(scene.checksum(), |sum, &count| sum.rotate_left(21) ^ count as u64)
     }
 }
 
-/// The hull of a collider as it is in the world, about its own origin.
-pub(crate) fn mover_of(collider: &Collider, placement: &Placement) -> Result<Mover, Error> {
-    if placement.stretch.is_none() {
-        return collider.hull()?.mover(placement.pose);
+impl Clone for Carve2dState {
+    fn clone(&self) -> Self {
+        Self { space: self.space.clone(), is_restored: true }
     }
-    let stretched: Shape = placement.stretched(collider.shape()?)?;
-    Convex::around(&stretched)?.mover(placement.pose)
+}
+
+impl Hash for Carve2dState {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.checksum());
+    }
+}
+
+impl MapEntities for Carve2dState {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        let Space { scene, ids, groups, stale, .. } = &mut self.space;
+        for (_, record) in scene.iter_mut() {
+            record.entity.map_entities(mapper);
+            record.traits.owner.map_entities(mapper);
+        }
+        *ids = ids.drain().map(|(entity, id)| (mapper.get_mapped(entity), id)).collect();
+        groups.map_entities(mapper);
+        stale.map_entities(mapper);
+    }
+}
+
+impl fmt::Debug for Carve2dState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Carve2dState")
+            .field("colliders", &self.space.ids.len())
+            .finish_non_exhaustive()
+    }
 }

@@ -1,140 +1,221 @@
 //! Finding the colliders that have changed, and bringing their bodies up to date.
 
-use super::{Ancestry, Families, Member, Space, Wanted, role};
+use super::describe::{Components, Description, HasBody};
+use super::hierarchy::{Ancestry, families};
+use super::relocate::Cause;
+use super::{Carve2dState, Space};
 use crate::collider::{
-    Collider, CollisionLayers, ContinuousTouches, OneWay, Sensor, SurfaceVelocity, Teleport,
-    TouchEvents,
+    Collider, ColliderDisabled, CollisionLayers, ContinuousTouches, OneWay, Sensor,
+    SurfaceVelocity, Teleport, TouchEvents,
 };
+use crate::components::{Character, CrowdMember, Projectile, Pushable, Touching, Velocity};
 use crate::interpolation::Interpolated;
 use crate::warning::Fault;
-use bevy_ecs::{entity::EntityHashSet, entity_disabling::Disabled, prelude::*, query::QueryData};
+use bevy_app::prelude::*;
+use bevy_ecs::{component::ComponentId, entity_disabling::DefaultQueryFilters, prelude::*};
+use bevy_ecs::{
+    entity::EntityHashSet, system::SystemParam, system::SystemState, world::DeferredWorld,
+};
 use bevy_transform::prelude::*;
 
-/// Marks a character or a projectile, which this module comes before.
-#[derive(Component, Clone, Copy, PartialEq)]
-pub(crate) enum MoverKind {
-    Character,
-    Projectile,
+/// Lets queries see the colliders as they are now, without waiting for a step.
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait SyncColliders: Sealed {
+    /// Takes in the colliders and transforms that have changed, when the command is applied.
+    #[doc(alias = "update_pipeline")]
+    fn sync_colliders(&mut self);
+}
+
+trait Sealed {}
+
+impl Sealed for Commands<'_, '_> {}
+
+impl SyncColliders for Commands<'_, '_> {
+    fn sync_colliders(&mut self) {
+        self.queue(sync);
+    }
 }
 
 /// The components whose coming or going changes a body.
-type Options = (
-    ChildOf,
-    Disabled,
-    CollisionLayers,
-    ContinuousTouches,
-    MoverKind,
-    OneWay,
-    Sensor,
-    SurfaceVelocity,
-    Teleport,
-    TouchEvents,
+type Watched = (
+    (ChildOf, Collider, ColliderDisabled, CollisionLayers, ContinuousTouches, OneWay, Sensor),
+    (SurfaceVelocity, Teleport, TouchEvents, Touching),
+    (Character, CrowdMember, Projectile, Pushable, Velocity),
 );
 
-#[derive(QueryData)]
-pub(crate) struct Description {
-    collider: &'static Collider,
-    transform: &'static Transform,
-    child_of: Option<&'static ChildOf>,
-    layers: Option<&'static CollisionLayers>,
-    surface_velocity: Option<&'static SurfaceVelocity>,
-    mover: Option<&'static MoverKind>,
-    is_sensor: Has<Sensor>,
-    is_one_way: Has<OneWay>,
-    is_continuous: Has<ContinuousTouches>,
-    wants_touches: Has<TouchEvents>,
+/// Reading these change ticks is all that a still collider costs. Separate queries are quicker than one with `Or`.
+#[derive(SystemParam)]
+struct Queries<'w, 's> {
+    bodies: Query<'w, 's, Components, HasBody>,
+    all: Query<'w, 's, Entity, HasBody>,
+    reshaped: Query<'w, 's, Entity, Changed<Collider>>,
+    regrouped: Query<'w, 's, Entity, Changed<CollisionLayers>>,
+    conveyors: Query<'w, 's, Entity, Changed<SurfaceVelocity>>,
+    weighed: Query<'w, 's, Entity, Changed<CrowdMember>>,
+    teleported: Query<'w, 's, Entity, With<Teleport>>,
+    moved_parents: Query<'w, 's, Moved, (Changed<Transform>, With<Children>)>,
+    moved_leaves: Query<'w, 's, Moved, (Changed<Transform>, HasBody, Without<Children>)>,
 }
 
-impl DescriptionItem<'_, '_> {
-    fn roles(&self) -> u32 {
-        let is_projectile = self.mover == Some(&MoverKind::Projectile);
-        let roles = [
-            (role::SOLID, !self.is_sensor),
-            (role::SENSOR, self.is_sensor),
-            (role::OBSTACLE, !self.is_sensor && !is_projectile),
-            (role::ONE_WAY, self.is_one_way),
-            (role::LISTENER, self.is_sensor || self.wants_touches),
-            (role::CONTINUOUS, self.is_continuous),
-            (role::MOVER, self.mover.is_some()),
-        ];
-        roles.into_iter().filter(|(_, has)| *has).map(|(role, _)| role).sum()
-    }
-}
+type Moved = (Entity, &'static Transform, Option<&'static Interpolated>);
+
+/// Every sync shares it, so that each sees only what has changed since the last.
+#[derive(Resource)]
+struct SharedQueries(SystemState<Queries<'static, 'static>>);
 
 /// Observers, since `RemovedComponents` forgets what happened in frames that had no fixed step.
-pub(crate) fn observe(app: &mut bevy_app::App) {
-    app.add_observer(note_option::<Insert>).add_observer(note_option::<Remove>);
-    app.add_observer(|it: On<Remove, (Collider, Transform)>, mut space: ResMut<Space>| {
-        space.remove(it.entity)
+pub(crate) fn plugin(app: &mut App) {
+    app.add_observer(outdate::<Insert, Watched>)
+        .add_observer(outdate::<Remove, Watched>)
+        .add_observer(retire::<Remove, (Collider, Transform)>)
+        .add_observer(retire::<Add, ColliderDisabled>);
+}
+
+/// Makes the queries and observers that depend on which components disable an entity. A game may register
+/// those until it starts.
+fn prepare(world: &mut World) {
+    let disabling: Vec<ComponentId> =
+        world.resource::<DefaultQueryFilters>().disabling_ids().collect();
+    world.spawn(Observer::new(retire::<Add, ()>).with_components(disabling.clone()));
+    world.spawn(Observer::new(outdate::<Remove, ()>).with_components(disabling));
+    let queries = SharedQueries(SystemState::new(world));
+    world.insert_resource(queries);
+}
+
+fn outdate<E: EntityEvent, B: Bundle>(event: On<E, B>, mut world: DeferredWorld) {
+    let Ok(entity) = world.get_entity(event.event_target()) else { return };
+    let is_concerned = entity.contains::<Collider>()
+        || entity.contains::<Children>()
+        || entity.contains::<Character>()
+        || entity.contains::<Projectile>();
+    if is_concerned {
+        world.resource_mut::<Carve2dState>().space.stale.push(event.event_target());
+    }
+}
+
+fn retire<E: EntityEvent, B: Bundle>(event: On<E, B>, mut state: ResMut<Carve2dState>) {
+    state.space.retire(event.event_target());
+}
+
+pub(crate) fn sync(world: &mut World) {
+    if !world.contains_resource::<SharedQueries>() {
+        prepare(world);
+    }
+    let mut teleported = Vec::new();
+    world.resource_scope(|world, mut shared: Mut<SharedQueries>| {
+        world.resource_scope(|world, state: Mut<Carve2dState>| {
+            let Carve2dState { space, is_restored } = state.into_inner();
+            let queries = shared.0.get(world).expect("queries are always valid");
+            if std::mem::take(is_restored) {
+                space.stale.extend(space.ids.keys().copied().chain(&queries.all));
+            }
+            teleported.extend(&queries.teleported);
+            for entity in
+                space.update(world, &queries).into_iter().chain(teleported.iter().copied())
+            {
+                restart_easing(world, entity);
+            }
+        });
     });
-    app.add_observer(|it: On<Add, Disabled>, mut space: ResMut<Space>| space.remove(it.entity));
-}
-
-fn note_option<E: EntityEvent>(
-    event: On<E, Options>,
-    concerned: Query<(), (Or<(With<Collider>, With<Children>)>, Allow<Disabled>)>,
-    mut space: ResMut<Space>,
-) {
-    if concerned.contains(event.event_target()) {
-        space.stale.push(event.event_target());
-    }
-}
-
-/// This scan is all that a still collider costs. Separate queries are quicker than one with `Or`.
-pub(crate) fn find_changes(
-    reshaped: Query<Entity, Changed<Collider>>,
-    regrouped: Query<Entity, Changed<CollisionLayers>>,
-    conveyors: Query<Entity, Changed<SurfaceVelocity>>,
-    moved: Query<Entity, (Changed<Transform>, With<Collider>)>,
-    moved_parents: Query<Entity, (Changed<Transform>, With<Children>, Without<Collider>)>,
-    mut space: ResMut<Space>,
-) {
-    let changed =
-        reshaped.iter().chain(regrouped).chain(conveyors).chain(moved).chain(moved_parents);
-    // Bevy runs `for_each` a table at a time, which `extend` would not use.
-    changed.for_each(|entity| space.stale.push(entity));
-}
-
-pub(crate) fn update_bodies(
-    colliders: Query<Description>,
-    teleports: Query<Entity, With<Teleport>>,
-    ancestry: Ancestry,
-    mut families: Families,
-    mut space: ResMut<Space>,
-    mut commands: Commands,
-) {
-    let teleported: EntityHashSet = families.of(teleports).iter().copied().collect();
-    for &entity in families.of(space.stale.drain(..)) {
-        let Ok(it) = colliders.get(entity) else { continue };
-        let Some(parent) = ancestry.of(it.child_of) else {
-            space.remove(entity);
-            commands.queue(Fault::Collider.warning(entity, &"its ancestors form a cycle"));
-            continue;
-        };
-        let wanted = Wanted {
-            member: Member { entity, layers: it.layers.copied().unwrap_or_default() },
-            collider: it.collider,
-            parent,
-            local: it.transform,
-            roles: it.roles(),
-            surface_velocity: it.surface_velocity.copied().unwrap_or_default().0,
-            is_teleported: teleported.contains(&entity),
-        };
-        if let Err(error) = space.update(&wanted) {
-            space.remove(entity);
-            commands.queue(Fault::Collider.warning(entity, &error));
+    for entity in teleported {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            entity.remove::<Teleport>();
         }
     }
 }
 
-pub(crate) fn finish_teleports(
-    mut teleports: Query<(Entity, Option<&mut Interpolated>), With<Teleport>>,
-    mut commands: Commands,
-) {
-    for (entity, interpolated) in &mut teleports {
-        if let Some(mut interpolated) = interpolated {
-            interpolated.jump();
-        }
-        commands.entity(entity).try_remove::<Teleport>();
+fn restart_easing(world: &mut World, entity: Entity) {
+    let Some(&drawn) = world.get::<Transform>(entity) else { return };
+    if let Some(mut interpolated) = world.get_mut::<Interpolated>(entity) {
+        let truth = interpolated.true_transform(&drawn);
+        interpolated.start_at(&truth);
     }
+}
+
+impl Space {
+    /// Returns the entities that have jumped.
+    fn update(&mut self, world: &World, queries: &Queries) -> Vec<Entity> {
+        let mut stale = std::mem::take(&mut self.stale);
+        let changed = (queries.reshaped.iter())
+            .chain(queries.regrouped)
+            .chain(queries.conveyors)
+            .chain(queries.weighed)
+            .chain(queries.teleported);
+        // Bevy runs `for_each` a table at a time, which `extend` would not use.
+        changed.for_each(|entity| stale.push(entity));
+        queries.moved_parents.iter().for_each(|(entity, transform, interpolated)| {
+            let local = true_transform(transform, interpolated);
+            if self.record(entity).is_none_or(|record| record.local != local) {
+                stale.push(entity);
+            }
+        });
+        let (mut stale, seen) = families(world, stale);
+        let mut jumped = self.move_leaves(world, queries, &seen, &mut stale);
+
+        for description in self.describe(world, queries, &stale) {
+            let entity = description.entity();
+            if Fault::Collider.report(world, entity, self.apply(world, &description)).is_none() {
+                self.retire(entity);
+            } else if self.record(entity).is_some_and(|record| record.has_arrived_in(self.step)) {
+                jumped.push(entity);
+            }
+        }
+        self.flush();
+        jumped
+    }
+
+    /// Moves the bodies that have no descendants and no other change. Returns the entities that have jumped.
+    fn move_leaves(
+        &mut self,
+        world: &World,
+        queries: &Queries,
+        seen: &EntityHashSet,
+        stale: &mut Vec<Entity>,
+    ) -> Vec<Entity> {
+        let mut jumped = Vec::new();
+        queries.moved_leaves.iter().for_each(|(entity, transform, interpolated)| {
+            if seen.contains(&entity) {
+                return;
+            }
+            let Some(id) = self.id(entity) else { return stale.push(entity) };
+            let local = true_transform(transform, interpolated);
+            if self.scene[id].local != local {
+                self.relocate(world, id, local, Cause::Game);
+                if self.scene[id].teleported_at == self.step {
+                    jumped.push(entity);
+                }
+            }
+        });
+        jumped
+    }
+
+    /// Retires the entities that can have no body, and describes the rest: ancestors first, and otherwise in
+    /// an order that does not depend on entities or archetypes.
+    fn describe<'q>(
+        &mut self,
+        world: &World,
+        queries: &'q Queries,
+        entities: &[Entity],
+    ) -> Vec<Description<'q, 'q>> {
+        let mut descriptions = Vec::new();
+        for &entity in entities {
+            let Ok(components) = queries.bodies.get(entity) else {
+                self.retire(entity);
+                continue;
+            };
+            match Ancestry::of(world, entity) {
+                Some(ancestry) => descriptions.push(Description { components, ancestry }),
+                None => self.refuse(world, entity, &"its ancestors form a cycle"),
+            }
+        }
+        descriptions.sort_by_cached_key(|description| {
+            let id = self.id(description.entity());
+            (description.ancestry.depth, id, id.is_none().then(|| description.sort_key(world)))
+        });
+        descriptions
+    }
+}
+
+fn true_transform(transform: &Transform, interpolated: Option<&Interpolated>) -> Transform {
+    interpolated.map_or(*transform, |eased| eased.true_transform(transform))
 }

@@ -39,6 +39,9 @@ fn game(name: &str) -> (Game, PathBuf) {
     let assets = AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() };
     let mut game = Game::with(|app| _ = app.add_plugins((assets, Carve2dLevelPlugin::default())));
     game.record::<LevelSpawned>();
+    game.0.add_observer(|added: On<Add, LevelObject>, mut commands: Commands| {
+        commands.entity(added.entity).insert(CollisionLayers::default());
+    });
     (game, folder)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use bevy::prelude::*;
-use bevy_carve2d::prelude::*;
+use bevy_carve2d::{Velocity, prelude::*};
 
 type Pairs = Vec<(Entity, Entity)>;
 
@@ -46,7 +46,7 @@ fn a_touch_ends_however_it_is_broken() {
     ];
     for part in ways {
         let (mut game, zone) = game();
-        let ball = game.spawn((Collider::circle(5.0), at(100.0, 0.0)));
+        let ball = game.spawn((Collider::circle(5.0), at(100.0, 0.0), Teleport));
         assert_eq!(run(&mut game, 3), (vec![(zone, ball)], vec![]));
         part(&mut game, zone, ball);
         assert_eq!(run(&mut game, 3), (vec![], vec![(zone, ball)]));
@@ -57,6 +57,7 @@ fn a_touch_ends_however_it_is_broken() {
 fn a_touch_begins_when_layers_or_a_component_allow_it() {
     let (mut game, zone) = game();
     let ball = game.spawn((Collider::circle(5.0), at(100.0, 0.0), CollisionLayers::new(2, 2)));
+    game.insert(ball, Velocity::default());
     assert_eq!(run(&mut game, 3), (vec![], vec![]));
     game.remove::<CollisionLayers>(ball);
     assert_eq!(run(&mut game, 3), (vec![(zone, ball)], vec![]));
@@ -67,7 +68,7 @@ fn a_touch_begins_when_layers_or_a_component_allow_it() {
 #[test]
 fn a_touch_outlasts_a_change_of_shape() {
     let (mut game, zone) = game();
-    let ground = game.spawn(slab());
+    let ground = game.spawn((slab(), Teleport));
     assert_eq!(run(&mut game, 3), (vec![(zone, ground)], vec![]));
     for collider in [slab(), Collider::circle(100.0)] {
         game.insert(ground, collider);
