@@ -211,3 +211,70 @@ fn a_thin_fast_wall_sweeps_either_kind_of_character_along() {
         assert_near(game.position(hero), vec2(111.0, 0.0));
     }
 }
+
+#[test]
+fn a_rider_stays_put_when_its_mount_turns_round_by_its_scale() {
+    let mut game = Game::new();
+    let turtle = game.spawn((Collider::rectangle(120.0, 20.0), at(0.0, -10.0)));
+    let hero = game.spawn_hero(45.0, 8.0);
+    game.run(5);
+    game.get_mut::<Transform>(turtle).scale.x = -1.0;
+    game.run(2);
+    assert_eq!(game.true_position(hero), vec2(45.0, 8.0));
+}
+
+#[test]
+fn a_character_in_a_knockback_has_no_ground() {
+    let mut game = Game::new();
+    game.spawn_floor();
+    let hero = game.spawn_hero(0.0, 8.0);
+    game.run(5);
+    game.entity(hero).insert(Projectile::new(vec2(0.0, 300.0)));
+    game.run(20);
+    let height = game.true_position(hero).y;
+    assert!(game.get::<Character>(hero).ground().is_none(), "it is grounded at y = {height}");
+}
+
+#[test]
+fn a_hero_keeps_to_the_ground_over_a_crest_by_default() {
+    let mut game = Game::new();
+    game.spawn(Collider::triangle(vec2(-300.0, -97.0), vec2(300.0, -97.0), Vec2::ZERO));
+    let hero = game.spawn_hero(-100.0, 0.0);
+    game.run(30);
+    for _ in 0..60 {
+        walk(&mut game, hero, 250.0, 1);
+        assert!(ground(&game, hero).is_some());
+    }
+    assert!(game.position(hero).x > 100.0);
+}
+
+#[test]
+fn up_is_against_gravity() {
+    let mut game = Game::new();
+    let ceiling = game.spawn_floor();
+    let hero = game.spawn_hero(0.0, -60.0);
+    game.character(hero).set_gravity(-GRAVITY);
+    game.run(64);
+    assert_eq!(ground(&game, hero), Some(ceiling));
+}
+
+#[test]
+fn a_one_way_collider_that_is_turned_is_a_door_for_characters_and_rays() {
+    for character in [Character::top_down(), Character::default().gravity(GRAVITY)] {
+        let mut game = Game::new();
+        game.spawn_floor();
+        let facing_right =
+            at(50.0, 0.0).with_rotation(Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2));
+        let door = game.spawn((Collider::rectangle(200.0, 4.0), OneWay, facing_right));
+        let hero = game.spawn((character, Collider::rectangle(10.0, 20.0), at(0.0, 10.0)));
+        walk(&mut game, hero, 100.0, 64);
+        walk(&mut game, hero, -100.0, 64);
+        assert_near(game.position(hero), vec2(57.0, 10.0));
+        assert_eq!(game.cast(vec2(0.0, 50.0), Vec2::X), None);
+        assert_eq!(game.cast(vec2(90.0, 50.0), Vec2::NEG_X).unwrap().entity, door);
+        let is_clear = |from, to| {
+            move |query: &SpatialQuery| query.is_clear(vec2(from, 50.0), vec2(to, 50.0), &default())
+        };
+        assert_eq!([game.ask(is_clear(0.0, 90.0)), game.ask(is_clear(90.0, 0.0))], [true, false]);
+    }
+}

@@ -133,3 +133,47 @@ fn only_what_has_changed_is_looked_at() {
     game.run(8);
     assert_eq!([game.height_at(0.0), game.height_at(50.0)], [Some(5.0), Some(15.0)]);
 }
+
+#[test]
+fn a_disabling_component_of_the_games_own_takes_a_collider_out() {
+    #[derive(Component, Clone)]
+    struct Dormant;
+    let mut game = Game::with(|app| app.world_mut().register_disabling_component::<Dormant>());
+    let [early, late] = [0.0, 50.0].map(|x| game.spawn((Collider::circle(4.0), at(x, 0.0))));
+    game.entity(early).insert(Dormant);
+    game.run(2);
+    game.entity(early).remove::<Dormant>();
+    game.entity(late).insert(Dormant);
+    game.run(2);
+    let solid = game.ask(move |query| [early, late].map(|it| query.bounds(it).is_some()));
+    assert_eq!(solid, [true, false], "[woken, put to sleep]");
+}
+
+#[test]
+fn a_disabled_collider_meets_nothing_while_its_entity_goes_on() {
+    let mut game = Game::new();
+    let floor = game.spawn_floor();
+    let hero = game.spawn_hero(0.0, 8.0);
+    game.run(2);
+    game.insert(hero, ColliderDisabled);
+    assert_eq!(game.height_at(0.0), Some(0.0));
+    game.run(40);
+    assert!(game.position(hero).y < -100.0);
+    game.remove::<ColliderDisabled>(hero);
+    game.insert(hero, at(0.0, 20.0));
+    game.run(5);
+    assert_eq!(game.get::<Character>(hero).ground().unwrap().entity, floor);
+}
+
+#[test]
+fn queries_see_a_new_collider_after_a_sync_or_while_paused() {
+    let mut game = Game::new();
+    let first = game.spawn(Collider::circle(5.0));
+    game.world().commands().sync_colliders();
+    game.world().flush();
+    assert_eq!(game.entities_at(Vec2::ZERO), [first]);
+    game.world().resource_mut::<Time<Virtual>>().pause();
+    let second = game.spawn((Collider::circle(5.0), at(50.0, 0.0)));
+    game.run(1);
+    assert_eq!(game.entities_at(vec2(50.0, 0.0)), [second]);
+}

@@ -137,3 +137,14 @@ fn a_cycle_of_parents_does_not_hang() {
 fn a_bad_setting_is_named_where_it_is_set() {
     let _ = Character::default().step(-4.0);
 }
+
+#[test]
+fn a_fault_that_comes_back_is_warned_of_again() {
+    let mut game = game();
+    let ball = game.spawn((Collider::circle(1.0), Name::new("relapsing")));
+    for radius in [-1.0, -2.0, 1.0, -3.0] {
+        game.insert(ball, Collider::circle(radius));
+        game.run(2);
+    }
+    assert_eq!(WARNINGS.lock().unwrap().iter().filter(|it| it.contains("relapsing")).count(), 2);
+}

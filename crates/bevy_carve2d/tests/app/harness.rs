@@ -1,6 +1,6 @@
 //! An app whose clock the test turns.
 
-use bevy::ecs::system::RunSystemOnce;
+use bevy::ecs::{component::Mutable, system::RunSystemOnce};
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_carve2d::carve2d::{self, Terrain};
 use bevy_carve2d::prelude::*;
@@ -18,6 +18,13 @@ pub struct Game(pub App);
 #[derive(Resource)]
 struct Inbox<M>(Vec<M>);
 
+/// The touches and impacts that observers have seen, in order.
+#[derive(Resource, Default)]
+pub struct Seen {
+    pub began: Vec<(Entity, Entity)>,
+    pub impacts: Vec<(Entity, Entity)>,
+}
+
 impl Game {
     /// A game that makes one fixed step in each frame.
     pub fn new() -> Self {
@@ -27,6 +34,13 @@ impl Game {
     pub fn with(set_up: impl FnOnce(&mut App)) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin, Carve2dPlugin::default()));
+        app.init_resource::<Seen>();
+        app.add_observer(|touch: On<TouchBegan>, mut seen: ResMut<Seen>| {
+            seen.began.push((touch.entity, touch.other))
+        });
+        app.add_observer(|impact: On<Impact>, mut seen: ResMut<Seen>| {
+            seen.impacts.push((impact.entity, impact.hit.entity))
+        });
         set_up(&mut app);
         app.finish();
         let mut game = Self(app);
@@ -34,6 +48,43 @@ impl Game {
         // No time passes in the first frame.
         game.run(1);
         game
+    }
+
+    pub fn at_hz(rate: f32) -> Self {
+        let mut game = Self::new();
+        game.set_frame_time(1.0 / rate);
+        game
+    }
+
+    pub fn seen(&self) -> &Seen {
+        self.0.world().resource()
+    }
+
+    /// One step with no frame round it, as a rollback library makes it.
+    pub fn step_by_hand(&mut self) {
+        self.world().resource_mut::<Time>().advance_by(Duration::from_secs_f32(STEP));
+        self.world().run_schedule(FixedPostUpdate);
+    }
+
+    /// A square that is 16 wide, and falls.
+    pub fn spawn_hero(&mut self, x: f32, y: f32) -> Entity {
+        self.spawn((
+            Character::default().gravity(GRAVITY),
+            Collider::rectangle(16.0, 16.0),
+            at(x, y),
+        ))
+    }
+
+    pub fn entity(&mut self, entity: Entity) -> EntityWorldMut<'_> {
+        self.world().entity_mut(entity)
+    }
+
+    pub fn get_mut<C: Component<Mutability = Mutable>>(&mut self, entity: Entity) -> Mut<'_, C> {
+        self.world().get_mut(entity).unwrap()
+    }
+
+    pub fn true_position(&mut self, entity: Entity) -> Vec2 {
+        self.ask(move |query| query.position(entity).unwrap())
     }
 
     pub fn set_frame_time(&mut self, seconds: f32) {
@@ -140,6 +191,10 @@ pub fn at(x: f32, y: f32) -> Transform {
 pub fn slab() -> Collider {
     let rect = carve2d::Rect::from_corners([-200.0, -100.0], [200.0, 0.0]).unwrap();
     Terrain::new(rect).unwrap().with_chunk_size(50.0).unwrap().into()
+}
+
+pub fn block(min: [f32; 2], max: [f32; 2]) -> carve2d::Shape {
+    carve2d::Rect::from_corners(min, max).unwrap().into()
 }
 
 #[track_caller]

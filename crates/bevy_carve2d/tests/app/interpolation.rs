@@ -67,3 +67,35 @@ fn a_position_that_is_set_between_steps_is_jumped_to() {
     }
     assert!(game.position(ball).x > 501.0);
 }
+
+#[test]
+fn a_hero_that_an_observer_respawns_is_not_drawn_on_the_way() {
+    let mut game = Game::at_hz(144.0);
+    let hero = game.spawn_hero(1000.0, 30.0);
+    let lava = game.spawn((Sensor, Collider::rectangle(100.0, 20.0), at(1000.0, 0.0)));
+    game.entity(lava).observe(|touch: On<TouchBegan>, mut commands: Commands| {
+        commands.entity(touch.other).insert((at(0.0, 0.0), Teleport));
+    });
+    let mut between = Vec::new();
+    for _ in 0..60 {
+        game.run(1);
+        let x = game.get::<GlobalTransform>(hero).translation().x;
+        between.extend((x > 1.0 && x < 999.0).then_some(x));
+    }
+    assert_eq!(between, [0.0; 0], "it was drawn at these x");
+}
+
+#[test]
+fn a_nudge_along_x_in_update_does_not_slow_a_fall() {
+    let fall = |hz: f32, wind: f32| {
+        let mut game = Game::at_hz(hz);
+        let hero = game.spawn_hero(0.0, 0.0);
+        game.0.add_systems(Update, move |mut it: Single<&mut Transform>, time: Res<Time>| {
+            it.translation.x += wind * time.delta_secs();
+        });
+        game.run(hz as usize);
+        -game.true_position(hero).y
+    };
+    let falls = [60.0, 144.0, 240.0].map(|hz| [fall(hz, 0.0), fall(hz, 10.0)]);
+    assert!(falls.iter().all(|[a, b]| (a - b).abs() < 20.0), "[still, windy] by rate: {falls:?}");
+}

@@ -39,9 +39,13 @@ fn game(name: &str) -> (Game, PathBuf) {
     let assets = AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() };
     let mut game = Game::with(|app| _ = app.add_plugins((assets, Carve2dLevelPlugin::default())));
     game.record::<LevelSpawned>();
-    game.0.add_observer(|added: On<Add, LevelObject>, mut commands: Commands| {
-        commands.entity(added.entity).insert(CollisionLayers::default());
-    });
+    game.0.add_observer(
+        |added: On<Add, LevelObject>, all: Query<&LevelObject>, mut commands: Commands| {
+            if all.get(added.entity).unwrap().class() == "Coin" {
+                commands.entity(added.entity).insert(CollisionLayers::default());
+            }
+        },
+    );
     (game, folder)
 }
 
@@ -195,4 +199,81 @@ fn an_ldtk_project_finds_its_external_level() {
     let level = assets(&game).load("world.ldtk");
     spawn_level(&mut game, level);
     assert_eq!(game.height_at(4.0), Some(-8.0));
+}
+
+#[test]
+fn an_object_is_solid_only_if_the_options_or_the_game_say_so() {
+    let (mut game, folder) = game("labelled");
+    fs::write(folder.join("label.tmx"), map("rock.tsx", 20.0).replace("Coin", "Label")).unwrap();
+    let level = assets(&game).load("label.tmx");
+    let root = spawn_level(&mut game, level);
+    assert_eq!(game.height_at(22.0), Some(-16.0));
+    let label = game.get::<Children>(root)[1];
+    game.insert(label, OneWay);
+    game.run(1);
+    assert_eq!(game.height_at(22.0), Some(0.0));
+    game.despawn(root);
+    let level = assets(&game).load_level("label.tmx", Options::new().layers(["Ground", "Things"]));
+    spawn_level(&mut game, level);
+    assert_eq!(game.height_at(22.0), Some(0.0));
+}
+
+#[test]
+fn two_parts_of_one_file_load_apart_and_both_follow_it() {
+    let (mut game, folder) = game("parts");
+    let roots = [1.0, 2.0].map(|scale| {
+        let level = assets(&game)
+            .load_level("maps/cave.tmx", Options::new().layers(["Ground"]).scale(scale));
+        spawn_level(&mut game, level)
+    });
+    assert_eq!([game.height_at(2.0), game.height_at(44.0)], [Some(-16.0), Some(-32.0)]);
+    fs::write(folder.join("rock.tsx"), tileset(8.0)).unwrap();
+    run_until(&mut game, |game| {
+        [game.height_at(2.0), game.height_at(44.0)] == [Some(-24.0), Some(-48.0)]
+    });
+    assert_eq!(roots.map(|root| part_names(&game, root)), [["terrain"]; 2]);
+}
+
+#[test]
+fn there_is_ground_in_every_step_of_a_change_of_level() {
+    #[derive(Resource, Default)]
+    struct Heights(Vec<Option<f32>>);
+    fn measure(query: SpatialQuery, mut heights: ResMut<Heights>) {
+        heights.0.push(
+            query.cast(Ray::new(vec2(2.0, 0.0), Vec2::NEG_Y), &default()).map(|hit| hit.position.y),
+        );
+    }
+    let (mut game, _) = game("unbroken");
+    game.0.init_resource::<Heights>();
+    game.0.add_observer(|_: On<LevelSpawned>, query: SpatialQuery, heights: ResMut<Heights>| {
+        measure(query, heights)
+    });
+    let root = spawn_cave(&mut game);
+    game.0.add_systems(FixedUpdate, measure);
+    game.get_mut::<LevelRoot>(root).set_changed();
+    game.run(3);
+    let missing = assets(&game).load_level("maps/cave.tmx", Options::new().layers(["Sky"]));
+    game.insert(root, LevelRoot(missing.clone()));
+    run_until(&mut game, |game| assets(game).load_state(&missing).is_failed());
+    game.insert(
+        root,
+        LevelRoot(assets(&game).load_level("maps/cave.tmx", Options::new().scale(2.0))),
+    );
+    run_until(&mut game, |game| game.height_at(2.0) == Some(-32.0));
+    let heights = &mut game.world().resource_mut::<Heights>().0;
+    heights.dedup();
+    assert_eq!(*heights, [Some(-16.0), Some(-32.0)]);
+}
+
+#[test]
+fn a_clone_has_its_own_parts_and_a_part_that_is_taken_stays() {
+    let (mut game, _) = game("cloned");
+    let root = spawn_cave(&mut game);
+    let clone = game.entity(root).clone_and_spawn_with_opt_out(|how| _ = how.linked_cloning(true));
+    game.run(2);
+    assert_eq!(part_names(&game, clone), part_names(&game, root));
+    let hero = game.get::<Children>(root)[2];
+    game.remove::<ChildOf>(hero);
+    game.remove::<LevelRoot>(root);
+    assert_eq!(game.get::<Name>(hero).as_str(), "start");
 }

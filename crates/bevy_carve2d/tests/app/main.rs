@@ -2,8 +2,11 @@
 
 mod harness;
 
+mod bodies;
+mod casters;
 mod characters;
 mod colliders;
+mod events;
 mod faults;
 #[cfg(feature = "gizmos")]
 mod gizmos;
@@ -13,6 +16,9 @@ mod levels;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod projectiles;
+mod pushing;
 mod queries;
+mod reflection;
+mod rollback;
 mod terrain;
 mod touches;

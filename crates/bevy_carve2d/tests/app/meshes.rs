@@ -1,8 +1,8 @@
 //! Meshes follow their colliders.
 
 use crate::harness::*;
-use bevy::prelude::*;
-use bevy_carve2d::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy_carve2d::{carve2d::Terrain, prelude::*};
 use bevy_mesh::{Mesh, Mesh2d};
 use std::f32::consts::PI;
 
@@ -63,4 +63,70 @@ fn a_new_collider_replaces_the_meshes_and_no_collider_has_none() {
     game.remove::<Collider>(entity);
     game.run(3);
     assert!(areas(&mut game).is_empty() && game.world().resource::<Assets<Mesh>>().is_empty());
+}
+
+#[test]
+fn a_crate_is_one_mesh_until_it_has_many_edges() {
+    let (mut game, entity) =
+        game_with(Terrain::new(block([0.0, 0.0], [16.0, 16.0])).unwrap().into());
+    assert_eq!(areas(&mut game), [256.0]);
+    for hole in 0..100 {
+        let place = vec2((hole % 10) as f32, (hole / 10) as f32) * 1.5 + 1.0;
+        game.command(entity, |it| _ = it.carve(Rectangle::new(0.5, 0.5), place));
+        game.run(1);
+        assert_close(areas(&mut game).iter().sum(), 255.75 - 0.25 * hole as f32);
+    }
+    assert_eq!(areas(&mut game).len(), 256);
+}
+
+#[test]
+fn each_material_has_its_own_meshes() {
+    #[derive(Component, Clone)]
+    struct Gold;
+    for collider in [slab(), Terrain::new(block([-200.0, -100.0], [200.0, 0.0])).unwrap().into()] {
+        let (mut game, ground) = game_with(collider);
+        game.insert(ground, ColliderMesh::new(Gold).material(1, Paint));
+        game.run(1);
+        game.command(ground, |it| {
+            _ = it.paint(Collider::rectangle(20.0, 30.0).tagged(1), vec2(0.0, -50.0))
+        });
+        game.run(1);
+        assert_eq!(areas(&mut game).iter().sum::<f32>(), 600.0);
+        assert!(game.world().query::<&Gold>().iter(game.0.world()).count() > 0);
+    }
+}
+
+#[test]
+fn what_happens_while_it_is_disabled_is_drawn_afterward() {
+    let (mut game, ground) = game_with(slab());
+    game.insert(ground, Disabled);
+    let pooled = game.spawn((Collider::rectangle(2.0, 3.0), ColliderMesh::new(Paint), Disabled));
+    game.command(ground, |it| _ = it.carve(Circle::new(500.0), Vec2::ZERO));
+    game.run(3);
+    game.remove::<Disabled>(ground);
+    game.remove::<Disabled>(pooled);
+    game.run(1);
+    assert_eq!(areas(&mut game), [6.0]);
+}
+
+#[test]
+fn a_deep_clone_has_as_many_meshes_as_its_source() {
+    let (mut game, ground) = game_with(slab());
+    game.entity(ground).clone_and_spawn_with_opt_out(|how| _ = how.linked_cloning(true));
+    game.run(2);
+    assert_eq!(areas(&mut game), [2500.0; 32]);
+}
+
+#[test]
+fn a_rollback_redraws_only_what_it_undoes() {
+    let (mut game, ground) = game_with(slab());
+    let saved = game.get::<Collider>(ground).clone();
+    game.command(ground, |it| _ = it.carve(Circle::new(10.0), vec2(25.0, -25.0)));
+    game.run(3);
+    game.take::<AssetEvent<Mesh>>();
+    game.insert(ground, saved);
+    game.command(ground, |it| _ = it.carve(Rectangle::new(10.0, 10.0), vec2(125.0, -25.0)));
+    game.run(3);
+    assert_eq!(areas(&mut game).iter().sum::<f32>(), 39_900.0);
+    assert_eq!(game.take::<AssetEvent<Mesh>>().len(), 2);
 }

@@ -106,3 +106,35 @@ fn an_observer_of_an_impact_can_respawn_a_running_character() {
     game.run(20);
     assert_close(game.position(hero).y, 300.0);
 }
+
+#[test]
+fn an_arrow_stays_in_a_wall_that_moves_until_that_is_dug_away() {
+    let mut game = game();
+    let wall = game.spawn((slab(), at(300.0, 50.0)));
+    let arrow =
+        spawn_ball(&mut game, Projectile::new(vec2(640.0, 0.0)).gravity(GRAVITY), at(0.0, 0.0));
+    game.run(20);
+    let stuck = game.true_position(arrow);
+    assert_close(stuck.x, 98.0);
+    game.animate(wall, |wall| wall.translation += vec3(1.0, 0.5, 0.0));
+    game.run(64);
+    let carried = stuck + vec2(64.0, 32.0);
+    assert_near(game.true_position(arrow), carried);
+    assert_eq!(game.take::<Impact>().len(), 1);
+    game.command(wall, |it| _ = it.carve(Circle::new(200.0), carried));
+    game.run(20);
+    assert!(game.true_position(arrow).y < carried.y - 40.0);
+}
+
+#[test]
+fn a_hero_collects_a_dropped_coin_without_kicking_it() {
+    let mut game = game();
+    game.spawn_floor();
+    let dropped = Projectile::new(Vec2::ZERO).gravity(GRAVITY).response(Response::Slide);
+    let coin = game.spawn((dropped, Sensor, Collider::circle(1.0), at(30.0, 1.0)));
+    let hero = game.spawn_hero(0.0, 8.0);
+    game.character(hero).velocity.x = 100.0;
+    game.run(64);
+    assert_near(game.position(coin), vec2(30.0, 1.0));
+    assert!(game.seen().began.contains(&(coin, hero)));
+}

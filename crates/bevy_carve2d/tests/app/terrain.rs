@@ -59,3 +59,25 @@ fn shells_dig_a_shaft_that_a_hero_falls_down() {
     }
     assert_near(game.position(hero), vec2(0.0, -56.0));
 }
+
+#[test]
+fn materials_are_painted_dug_counted_and_passed_through() {
+    const GOLD: u32 = 1;
+    const WATER: u32 = 2;
+    let mut game = Game::new();
+    game.record::<TerrainDug>();
+    let ground = game.spawn((slab(), at(1000.0, 0.0)));
+    let patch = |tag| Collider::rectangle(20.0, 20.0).tagged(tag);
+    game.command(ground, |it| {
+        _ = it.paint(patch(GOLD), vec2(1000.0, 0.0)).fill_empty(patch(WATER), vec2(1100.0, 0.0))
+    });
+    let swimmer = Character::default().gravity(GRAVITY).without_tags([WATER]);
+    let swimmer = game.spawn((swimmer, Collider::circle(2.0), at(1100.0, 30.0)));
+    game.run(40);
+    assert_near(game.position(swimmer), vec2(1100.0, 2.0));
+    assert_eq!(game.ask(move |query| query.tag_at(ground, vec2(1100.0, 2.0))), Some(WATER.into()));
+    game.command(ground, |it| _ = it.carve_only(Circle::new(50.0), vec2(1000.0, 0.0), [GOLD]));
+    game.run(1);
+    assert_eq!(game.take::<TerrainDug>()[0].dug.area_of(GOLD), 200.0);
+    assert_eq!([game.height_at(1000.0), game.height_at(1020.0)], [Some(-10.0), Some(0.0)]);
+}
