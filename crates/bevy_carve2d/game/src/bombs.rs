@@ -1,6 +1,7 @@
 //! Bombs bounce, and then dig.
 
 use crate::GRAVITY;
+use crate::layers::Layer;
 use crate::paint::{CREAM, FLAME, GOLD, INK, Paint, rgb};
 use crate::sparks::Burst;
 use bevy::prelude::*;
@@ -27,11 +28,12 @@ pub fn plugin(app: &mut App) {
     app.add_observer(strike_wall).add_systems(FixedUpdate, explode);
 }
 
-pub fn bomb(thrower: Entity, from: Vec2, velocity: Vec2, paint: &mut Paint) -> impl Bundle + use<> {
+pub fn bomb(from: Vec2, velocity: Vec2, paint: &mut Paint) -> impl Bundle + use<> {
     let thud = Response::bounce(0.3).friction(0.8).rest_below(60.0);
     (
-        Projectile::new(velocity).gravity(GRAVITY).response(thud).ignoring(thrower),
+        Projectile::new(velocity).gravity(GRAVITY).response(thud),
         Collider::circle(RADIUS),
+        Layer::Bomb.rules(),
         Fuse(Timer::from_seconds(FUSE_SECONDS, TimerMode::Once)),
         paint.shape(Circle::new(RADIUS), INK, from.extend(3.0)),
         children![
@@ -43,6 +45,7 @@ pub fn bomb(thrower: Entity, from: Vec2, velocity: Vec2, paint: &mut Paint) -> i
 }
 
 /// A bomb that goes off where it strikes a wall digs a tunnel, and not a pit at the wall's foot.
+/// The side of an enemy counts as a wall.
 fn strike_wall(impact: On<Impact>, mut fuses: Query<&mut Fuse>) {
     if let Ok(mut fuse) = fuses.get_mut(impact.entity)
         && impact.hit.normal.y < 0.5

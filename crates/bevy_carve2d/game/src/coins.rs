@@ -1,12 +1,14 @@
 //! Coins, and the tally of them.
 
-use crate::MEETS_HERO;
-use crate::paint::{CREAM, GOLD, INK, Paint, rgb};
+use crate::layers::Layer;
+use crate::paint::{CREAM, FLAME, GOLD, INK, Paint, noise, rgb};
 use crate::sparks::Burst;
-use bevy::prelude::*;
+use bevy::{prelude::*, time::common_conditions::on_timer};
 use bevy_carve2d::prelude::*;
+use std::time::Duration;
 
 const RADIUS: f32 = 9.0;
+const FIREWORK_INTERVAL: Duration = Duration::from_millis(200);
 
 /// A dot of the row at the top of the view.
 #[derive(Component)]
@@ -21,7 +23,8 @@ struct Coin;
 struct Face;
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(collect).add_systems(Update, (spin, draw_tally));
+    app.add_observer(collect)
+        .add_systems(Update, (spin, draw_tally, celebrate.run_if(on_timer(FIREWORK_INTERVAL))));
 }
 
 pub fn coin(paint: &mut Paint) -> impl Bundle + use<> {
@@ -34,7 +37,7 @@ pub fn coin(paint: &mut Paint) -> impl Bundle + use<> {
         ],
     );
     let glow = paint.shape(Circle::new(RADIUS + 6.0), GOLD.with_alpha(0.1), vec3(0.0, 0.0, 0.5));
-    (Coin, Collider::circle(RADIUS), Sensor, MEETS_HERO, children![face, glow])
+    (Coin, Collider::circle(RADIUS), Sensor, Layer::Coin.rules(), children![face, glow])
 }
 
 fn collect(touch: On<TouchBegan>, coins: Query<&Transform, With<Coin>>, mut commands: Commands) {
@@ -54,6 +57,24 @@ fn spin(mut faces: Query<(&mut Transform, &GlobalTransform), With<Face>>, time: 
         let phase = 3.0 * time.elapsed_secs() + place.translation().x / 60.0;
         face.scale.x = 0.3 + 0.7 * phase.cos().abs();
         face.translation.y = 2.0 * phase.sin();
+    }
+}
+
+/// Lets off a firework, once every coin is taken.
+fn celebrate(
+    coins: Query<Has<Collider>, With<Coin>>,
+    camera: Single<&Transform, With<Camera>>,
+    time: Res<Time>,
+    mut commands: Commands,
+) {
+    if coins.is_empty() || coins.iter().any(|is_there| is_there) {
+        return;
+    }
+    let seed = time.elapsed_secs();
+    let offset = vec2(800.0 * (noise(seed, 0) - 0.5), 80.0 + 160.0 * noise(seed, 1));
+    let at = camera.translation.xy() + offset;
+    for (color, radius, speed) in [(GOLD, 6.0, 260.0), (FLAME, 5.0, 180.0), (CREAM, 3.0, 320.0)] {
+        commands.trigger(Burst { at, color, radius, speed });
     }
 }
 

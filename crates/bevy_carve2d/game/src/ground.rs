@@ -1,7 +1,7 @@
 //! The look of the ground: coats of soil, pebbles and turf. Each is a terrain that bombs dig too.
 
-use crate::SCENERY;
 use crate::bombs::Diggable;
+use crate::layers::Layer;
 use crate::paint::{INK, Paint, noise, rgb};
 use bevy::prelude::*;
 use bevy_carve2d::carve2d::{self, Boundary, Error, Shape, Terrain, To};
@@ -33,7 +33,7 @@ fn dress(
 
     let back_wall = Collider::from(filled.offset(-OUTLINE)?);
     let behind = Transform::from_xyz(0.0, 0.0, -2.0);
-    ground.with_child((back_wall, SCENERY, paint.collider(rgb(0x3f2740)), behind));
+    ground.with_child((back_wall, Layer::Scenery.rules(), paint.collider(rgb(0x3f2740)), behind));
 
     let coats = [
         (soil.clone(), 0xb06f4f, OUTLINE),
@@ -46,7 +46,8 @@ fn dress(
         (turf(&boundary, 0.5, 3.5)?, 0xb4e36e, 0.0),
     ];
     for (index, (shape, color, margin)) in coats.into_iter().enumerate() {
-        let coat = (Collider::from(Terrain::new(shape)?), SCENERY, Diggable { margin });
+        let coat =
+            (Collider::from(Terrain::new(shape)?), Layer::Scenery.rules(), Diggable { margin });
         let depth = Transform::from_xyz(0.0, 0.0, 0.1 * (index + 1) as f32);
         ground.with_child((coat, paint.collider(rgb(color)).accuracy(0.15), depth));
     }

@@ -1,7 +1,9 @@
 //! The hero, and the keys that move it.
 
+use crate::layers::Layer;
 use crate::paint::{CREAM, INK, Paint, rgb};
-use crate::{GRAVITY, HERO_LAYER, bombs};
+use crate::sparks::Burst;
+use crate::{GRAVITY, bombs, shots};
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
 use bevy_carve2d::prelude::*;
 
@@ -32,6 +34,7 @@ pub fn plugin(app: &mut App) {
         Update,
         (
             ask_to_jump.run_if(input_just_pressed(KeyCode::Space)),
+            shoot.run_if(input_just_pressed(KeyCode::KeyZ)),
             throw.run_if(input_just_pressed(KeyCode::KeyX)),
             pose,
         ),
@@ -57,7 +60,7 @@ pub fn hero(start: Vec2, paint: &mut Paint) -> impl Bundle + use<> {
         Hero { start, facing: 1.0, since_ground: f32::INFINITY, since_jump_key: f32::INFINITY },
         Character::default().step(8.0).snap(8.0).corner_correction(6.0),
         Collider::capsule(12.0, 12.0),
-        CollisionLayers::new(HERO_LAYER, u32::MAX),
+        Layer::Hero.rules(),
         children![(Figure, Transform::from_xyz(0.0, 0.0, 2.0), Visibility::default(), parts)],
     )
 }
@@ -105,27 +108,35 @@ fn jump(
     character.set_gravity(if is_cut_short { 2.5 * GRAVITY } else { GRAVITY });
 }
 
+fn shoot(hero: Single<(&Hero, &Transform)>, mut paint: Paint, mut commands: Commands) {
+    let (hero, transform) = *hero;
+    commands.spawn(shots::shot(transform.translation.xy(), hero.facing, &mut paint));
+}
+
 fn throw(
-    hero: Single<(Entity, &Hero, &Transform)>,
+    hero: Single<(&Hero, &Transform)>,
     keys: Res<ButtonInput<KeyCode>>,
     mut paint: Paint,
     mut commands: Commands,
 ) {
-    let (entity, hero, transform) = *hero;
+    let (hero, transform) = *hero;
     let is_dropped = keys.pressed(KeyCode::ArrowDown);
     let velocity = if is_dropped { Vec2::ZERO } else { vec2(240.0 * hero.facing, 340.0) };
-    commands.spawn(bombs::bomb(entity, transform.translation.xy(), velocity, &mut paint));
+    commands.spawn(bombs::bomb(transform.translation.xy(), velocity, &mut paint));
 }
 
 fn respawn(
     touch: On<TouchBegan>,
     deadly: Query<(), With<Deadly>>,
     mut heroes: Query<(&Hero, &mut Character, &mut Transform)>,
+    mut commands: Commands,
 ) {
     if deadly.contains(touch.entity)
         && let Ok((hero, mut character, mut transform)) = heroes.get_mut(touch.other)
     {
-        (character.velocity, transform.translation) = (Vec2::ZERO, hero.start.extend(0.0));
+        commands.trigger(Burst { at: touch.position, color: CREAM, radius: 7.0, speed: 190.0 });
+        character.velocity = Vec2::ZERO;
+        transform.translation = hero.start.extend(0.0);
     }
 }
 

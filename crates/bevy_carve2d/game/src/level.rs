@@ -1,7 +1,8 @@
 //! Says what each class of the level's objects is.
 
+use crate::layers::Layer;
 use crate::paint::{INK, Paint, rgb};
-use crate::{MEETS_HERO, SCENERY, coins, hero, lifts, plants};
+use crate::{coins, enemies, hero, lifts, plants};
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
 use bevy_carve2d::carve2d::{Error, Shape, To};
 use bevy_carve2d::prelude::*;
@@ -31,23 +32,35 @@ fn furnish(
     let area = object.area().cloned().unwrap_or_else(Shape::empty);
     let mut entity = commands.entity(added.entity);
     entity.insert(Visibility::default());
+    // An object's own shape collides only once it is given layers, `OneWay` or the like. So a lift's
+    // track stops nothing.
     match object.class() {
         "Hero" => entity.insert(hero::hero(position, paint)),
         "Coin" => entity.insert(coins::coin(paint)),
-        "Lift" => entity.remove::<Collider>().insert(lifts::track(object, paint)),
+        "Enemy" => entity.insert(enemies::enemy(paint)),
+        "Lift" => entity.insert(lifts::track(object, paint)),
         "Tree" => entity.insert(plants::tree(position.x, paint)),
         "Flower" => entity.insert(plants::flower(position.x, paint)),
         "Plank" => entity.insert((OneWay, bevelled(&area, [0xc98a55, 0xf5c587], paint)?)),
-        "Stone" => entity.insert(bevelled(&area, [0x6c6485, 0x9a90ad], paint)?),
-        "Water" => entity.insert((Sensor, MEETS_HERO, hero::Deadly, water(&area, paint)?)),
-        // Any other shape is solid and unseen, as are the fences at the level's ends.
+        "Stone" => {
+            entity.insert((Layer::Ground.rules(), bevelled(&area, [0x6c6485, 0x9a90ad], paint)?))
+        }
+        "Water" => {
+            entity.insert((Sensor, Layer::Water.rules(), hero::Deadly, water(&area, paint)?))
+        }
+        "Fence" => entity.insert(Layer::Ground.rules()),
         _ => &mut entity,
     };
     Ok(())
 }
 
 fn coat(area: Shape, color: Color, depth: f32, paint: &mut Paint) -> impl Bundle + use<> {
-    (Collider::from(area), SCENERY, paint.collider(color), Transform::from_xyz(0.0, 0.0, depth))
+    (
+        Collider::from(area),
+        Layer::Scenery.rules(),
+        paint.collider(color),
+        Transform::from_xyz(0.0, 0.0, depth),
+    )
 }
 
 /// An outline, a face, and a top that catches the light.

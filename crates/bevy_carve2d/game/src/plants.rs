@@ -1,13 +1,13 @@
 //! Trees and flowers. Each goes when a blast reaches its root.
 
-use crate::SCENERY;
 use crate::bombs::Fragile;
+use crate::layers::Layer;
 use crate::paint::{CREAM, GOLD, Paint, noise, rgb};
 use bevy::prelude::*;
 use bevy_carve2d::prelude::*;
 
 fn root() -> impl Bundle {
-    (Collider::circle(6.0), SCENERY, Fragile)
+    (Collider::circle(6.0), Layer::Scenery.rules(), Fragile)
 }
 
 pub fn tree(seed: f32, paint: &mut Paint) -> impl Bundle + use<> {

@@ -2,6 +2,7 @@
 
 use crate::paint::{Paint, noise};
 use bevy::prelude::*;
+use bevy_carve2d::Velocity;
 use std::f32::consts::TAU;
 
 const LIFETIME: f32 = 0.7;
@@ -16,12 +17,10 @@ pub struct Burst {
 }
 
 #[derive(Component)]
-struct Spark {
-    velocity: Vec2,
-}
+struct Spark;
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(burst).add_systems(Update, fade);
+    app.add_observer(burst).add_systems(FixedUpdate, fade);
 }
 
 fn burst(burst: On<Burst>, mut paint: Paint, mut commands: Commands) {
@@ -31,18 +30,19 @@ fn burst(burst: On<Burst>, mut paint: Paint, mut commands: Commands) {
     for index in 0..SPARKS_IN_A_BURST {
         let direction = Vec2::from_angle(TAU * noise(at.x + at.z, index));
         let velocity = direction * burst.speed * (0.3 + 0.7 * noise(at.y + at.z, index));
-        commands.spawn((speck.clone(), Spark { velocity }));
+        commands.spawn((speck.clone(), Spark, Velocity(velocity)));
     }
 }
 
 fn fade(
-    mut sparks: Query<(Entity, &Spark, &mut Transform)>,
+    mut sparks: Query<(Entity, &mut Velocity, &mut Transform), With<Spark>>,
     time: Res<Time>,
     mut commands: Commands,
 ) {
-    for (entity, spark, mut transform) in &mut sparks {
+    for (entity, mut velocity, mut transform) in &mut sparks {
         let size = transform.scale.x - time.delta_secs() / LIFETIME;
-        transform.translation += (spark.velocity * size * time.delta_secs()).extend(0.0);
+        // It slows as it shrinks.
+        velocity.0 *= size / transform.scale.x;
         transform.scale = vec3(size, size, 1.0);
         if size <= 0.0 {
             commands.entity(entity).despawn();
