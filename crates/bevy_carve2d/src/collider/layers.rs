@@ -79,9 +79,16 @@ macro_rules! collision_layers {
 
         const _: () = assert!([$($name::$layer),+].len() <= 32, "there are only 32 layers");
 
+        impl $name {
+            /// The mask of this layer alone.
+            $visibility const fn mask(self) -> u32 {
+                1 << self as u32
+            }
+        }
+
         impl $crate::LayerMask for $name {
             fn mask(self) -> u32 {
-                1 << self as u32
+                Self::mask(self)
             }
         }
     };

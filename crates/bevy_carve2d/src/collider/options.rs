@@ -28,7 +28,7 @@ pub struct TouchEvents;
 pub struct ContinuousTouches;
 
 /// Makes a collider a platform or a gate. It stops only the movers, sweeps and rays that come from outside onto
-/// a surface that faces its own +y, so turn the entity to make a door.
+/// a surface that faces its own +y, so turn the entity to make a door. Touches count from every side.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 pub struct OneWay;

@@ -55,9 +55,10 @@ pub struct LevelWalls;
 /// The [`Object`] that a child of a [`LevelRoot`] was made from. The entity also has a `Name`, the
 /// object's pose as its `Transform`, and a [`Collider`] if the object has a shape.
 ///
-/// That collider is solid only if [the file or the options](Object::is_solid) say so. Any other is
-/// [disabled](ColliderDisabled), until the game removes that, or gives the entity a collider of its own, a
-/// [`Sensor`], [`OneWay`], [`CollisionLayers`] or anything that moves it.
+/// That collider is solid only if the object is a tile with collision shapes, or is on one of the
+/// [layers](carve2d_levels::Options::layers) that were named. Any other is [disabled](ColliderDisabled). Remove that
+/// component to make it solid. It also goes when the game gives the entity a collider of its own, a [`Sensor`],
+/// [`OneWay`], [`TouchEvents`], [`CollisionLayers`] or anything that moves it.
 #[derive(Component, Clone, Debug)]
 pub struct LevelObject(Object);
 

@@ -158,11 +158,14 @@ impl Step<'_> {
         let record = &mut self.space.scene[family.id];
         let carried = std::mem::take(&mut record.carried);
         let position = record.position() - carried;
-        let mover = match self.world.get::<Collider>(family.entity) {
-            Some(collider) => {
-                record.mover.get_or_insert_with(|| collider.mover(&record.placement)).clone()?
+        let mover = match (&record.mover, self.world.get::<Collider>(family.entity)) {
+            (Some(mover), _) => Mover::clone(mover),
+            (None, Some(collider)) => {
+                let mover = collider.mover(&record.placement)?;
+                record.mover = Some(mover.clone().into());
+                mover
             }
-            None => self.hull_of_parts(family)?,
+            (None, None) => self.hull_of_parts(family)?,
         };
         ignored.extend(&family.descendants);
         Ok(Start { mover, position, velocity, carried, ignored })

@@ -30,7 +30,7 @@ impl Step<'_> {
                     (Quat::from_rotation_z(spin * self.time) * transform.rotation).normalize();
             }
             if let Some(id) = self.space.id(entity) {
-                moved.push((id, *transform));
+                moved.push((entity, id, *transform));
             }
             if is_parent {
                 parents.push(entity);
@@ -40,29 +40,34 @@ impl Step<'_> {
             Fault::Motion.warn(self.world, entity, &refusal);
         }
 
-        // A body may go with its parent as well as by itself, so all are placed before any is judged.
+        // A body may go with its parent as well as by itself, and is placed once.
         let mut carried =
             Vec::from_iter(parents.iter().flat_map(|&parent| descendants(self.world, parent)));
         carried.sort_unstable();
         carried.dedup();
-        moved.retain(|&(id, _)| carried.binary_search(&self.space.entity(id)).is_err());
-        let carried_ids = carried.iter().filter_map(|&entity| self.space.id(entity));
-        let starts: Vec<(BodyId, Vec2)> = (moved.iter().map(|&(id, _)| id).chain(carried_ids))
-            .map(|id| (id, self.space.scene[id].position()))
-            .collect();
-        for (id, local) in moved {
-            self.space.relocate(self.world, id, local, Cause::Motion);
-        }
-        self.space.bring_along(self.world, &carried);
-        self.space.flush();
-
-        for (id, start) in starts {
-            let record = &self.space.scene[id];
-            let half_width = 0.5 * record.size.min_element() * record.placement.pose.scale();
-            let is_fast = start.distance_squared(record.position()) > half_width * half_width;
-            if is_fast && !record.is_mover() && !record.traits.is_continuous {
-                self.space.add_waypoint(id, 0.0, start);
+        for (entity, id, local) in moved {
+            if carried.binary_search(&entity).is_err() {
+                let start = self.space.scene[id].position();
+                self.space.relocate(self.world, id, local, Cause::Motion);
+                self.follow_if_fast(id, start);
             }
+        }
+        for entity in carried {
+            let Some(id) = self.space.id(entity) else { continue };
+            let start = self.space.scene[id].position();
+            self.space.bring_along(self.world, &[entity]);
+            self.follow_if_fast(id, start);
+        }
+        self.space.flush();
+    }
+
+    /// A body that goes no further than half its width can cross nothing whole.
+    fn follow_if_fast(&mut self, id: BodyId, start: Vec2) {
+        let record = &self.space.scene[id];
+        let half_width = 0.5 * record.size.min_element() * record.placement.pose.scale();
+        let is_fast = start.distance_squared(record.position()) > half_width * half_width;
+        if is_fast && !record.is_mover() && !record.traits.is_continuous {
+            self.space.add_waypoint(id, 0.0, start);
         }
     }
 }

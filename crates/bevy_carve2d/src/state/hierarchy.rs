@@ -1,7 +1,7 @@
 //! What an entity has from its ancestors. `GlobalTransform` will not do, being a frame old in the fixed schedule.
 
 use super::record::Drive;
-use crate::collider::{Collider, Teleport};
+use crate::collider::{Collider, ColliderDisabled, Teleport};
 use crate::components::{Character, CrowdMember, Projectile, Pushable, Velocity};
 use crate::interpolation::Interpolated;
 use bevy_ecs::{entity::EntityHashSet, prelude::*};
@@ -59,7 +59,9 @@ impl Ancestry {
             // A character or a projectile owns itself, though another may carry it.
             if !found.drive.is_some_and(Drive::is_mover) {
                 let drive = drive_of(node);
-                if drive.is_some() || node.contains::<Collider>() {
+                let has_collider =
+                    node.contains::<Collider>() && !node.contains::<ColliderDisabled>();
+                if drive.is_some() || has_collider {
                     found.owner = node.id();
                     found.drive = drive.or(found.drive);
                 }

@@ -16,7 +16,7 @@ use crate::components::Impact;
 use crate::hit::ColliderHit;
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
-use bevy_math::Affine2;
+use bevy_math::{Affine2, Vec2};
 use carve2d::{BodyId, Crowd, Hit, Scene, Touches, Waypoint};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -24,8 +24,8 @@ use std::hash::{Hash, Hasher};
 
 /// All that the plugin keeps from one step to the next, other than components. See [rollback](crate#rollback).
 ///
-/// Clone it to save it, and put a clone back to restore it. A clone costs about 600 bytes for each
-/// collider, and shares the terrains. Its `Hash` is the [checksum](Self::checksum).
+/// Clone it to save it, and put a clone back to restore it. A clone costs some hundreds of bytes for
+/// each collider, and shares the terrains. Its `Hash` is the [checksum](Self::checksum).
 #[derive(Resource, Default)]
 pub struct Carve2dState {
     pub(crate) space: Space,
@@ -44,7 +44,7 @@ pub(crate) struct Space {
     /// The entities whose bodies, and those of their descendants, may be out of date.
     stale: Vec<Entity>,
     /// The bodies whose new positions the scene has yet to be given.
-    shifted: Vec<BodyId>,
+    shifted: Vec<(BodyId, Vec2)>,
 
     pub crowd: Crowd,
     pub touches: Touches,

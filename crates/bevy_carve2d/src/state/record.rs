@@ -5,8 +5,8 @@ use crate::placement::Placement;
 use bevy_ecs::prelude::*;
 use bevy_math::{Affine2, Affine3A, Vec2};
 use bevy_transform::prelude::*;
-use carve2d::{BodyId, Error, Mover};
-use std::collections::BTreeMap;
+use carve2d::{BodyId, Mover};
+use std::{collections::BTreeMap, sync::Arc};
 
 /// The scene's top five layers say what part a body plays. No mask has them, so they do not decide who meets.
 pub(crate) mod role {
@@ -65,22 +65,22 @@ pub(crate) struct Traits {
     pub is_continuous: bool,
 }
 
+/// The fields that a hit reads come first, and then those that a move does, so each takes few cache lines.
 #[derive(Clone)]
+#[repr(C, align(64))]
 pub(crate) struct Record {
     pub entity: Entity,
     pub traits: Traits,
+    /// The width and the height of its solid, before its pose.
+    pub size: Vec2,
+    pub moved_at: StepCount,
+    /// The length of its latest move.
+    pub last_move: f32,
     /// Its entity or its collider has gone. It meets nothing, and stays only until its touches have ended.
     pub is_retired: bool,
 
-    /// That of the collider which the body was made from. A mover whose parts have the colliders has none.
-    pub version: Option<Version>,
-    /// The width and the height of its solid, before its pose.
-    pub size: Vec2,
-    /// Worked out for the first move since the body was reshaped or turned.
-    pub mover: Option<Result<Mover, Error>>,
-
-    pub parent: Affine3A,
     pub local: Transform,
+    pub parent: Affine3A,
     pub transform: Affine2,
     pub placement: Placement,
     /// How far its ancestors have taken a mover since its last move.
@@ -89,10 +89,10 @@ pub(crate) struct Record {
     pub appeared_at: StepCount,
     pub reshaped_at: StepCount,
     pub teleported_at: StepCount,
-    pub moved_at: StepCount,
-    /// The length of its latest move.
-    pub last_move: f32,
-
+    /// That of the collider which the body was made from. A mover whose parts have the colliders has none.
+    pub version: Option<Version>,
+    /// Worked out for the first move since the body was reshaped or turned.
+    pub mover: Option<Arc<Mover>>,
     /// The bodies that it touches, as far as geometry tells.
     pub touches: BTreeMap<BodyId, TouchState>,
 }

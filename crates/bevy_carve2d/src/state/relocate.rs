@@ -7,7 +7,7 @@ use crate::collider::Collider;
 use crate::placement::{Placement, in_the_world};
 use crate::warning::Fault;
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, Vec2};
+use bevy_math::{Affine2, Affine3A, Vec2, Vec3Swizzles};
 use bevy_transform::prelude::*;
 use carve2d::{BodyId, Error, Waypoint};
 
@@ -52,7 +52,12 @@ impl Space {
         let step = self.step;
         let record = &mut self.scene[id];
         let old = record.transform;
-        let transform = in_the_world(&parent, &local);
+        let is_shift = local.rotation == record.local.rotation
+            && local.scale == record.local.scale
+            && parent.matrix3 == record.parent.matrix3;
+        let translation = parent.transform_point3(local.translation).xy();
+        let matrix2 = if is_shift { old.matrix2 } else { in_the_world(&parent, &local).matrix2 };
+        let transform = Affine2 { matrix2, translation };
         let is_own = local.translation != record.local.translation;
         record.parent = parent;
         record.local = local;
@@ -96,13 +101,15 @@ impl Space {
             self.reshape(id, world.get::<Collider>(entity))?;
         }
         if is_jump {
-            self.scene.teleport(id, placement.pose)
+            self.scene.teleport(id, placement.pose)?;
         } else if is_turned {
-            self.scene.set_pose(id, placement.pose)
-        } else {
-            self.shifted.push(id);
-            Ok(())
+            self.scene.set_pose(id, placement.pose)?;
         }
+        // An earlier shift may still be waiting, and the last counts.
+        if !(is_jump || is_turned) || moved_at == step {
+            self.shifted.push((id, translation));
+        }
+        Ok(())
     }
 
     /// Gives a body another transform of its own. If that is bad, the body is retired with a warning.
@@ -136,14 +143,10 @@ impl Space {
 
     /// Gives the scene the plain shifts, which is quicker for many at once.
     pub(crate) fn flush(&mut self) {
-        let position = |id: BodyId| self.scene[id].placement.pose.position();
         let outcome = match self.shifted[..] {
             [] => return,
-            [id] => self.scene.set_position(id, position(id)),
-            _ => {
-                let moves = Vec::from_iter(self.shifted.iter().map(|&id| (id, position(id))));
-                self.scene.set_positions(moves)
-            }
+            [(id, position)] => self.scene.set_position(id, position),
+            _ => self.scene.set_positions(self.shifted.iter().copied()),
         };
         outcome.expect("each position is that of a pose");
         self.shifted.clear();
