@@ -63,7 +63,10 @@ pub use nalgebra;
 pub use optics::{Medium, Sides, Sight, Visibility};
 pub use path::Path;
 pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
-pub use query::{Beam, Contact, Geometry, Pairs, Shoved, TimedTouch, Touches, Waypoint};
+pub use query::{
+    Beam, ChangedEdges, Contact, EdgeWatch, Geometry, Pairs, PlacedEdge, Shoved, TimedTouch,
+    Touches, Waypoint,
+};
 pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 pub use scene::{Body, Scene, SceneSnapshot, View};
 pub use shaping::{Cap, FillRule, Join};

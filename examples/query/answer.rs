@@ -1,8 +1,10 @@
 //! Each query, as a call to the crate.
 
+use crate::routes::Routers;
+use crate::subject::Subject;
 use crate::{Fallible, Number};
+use carve2d::Error;
 use carve2d::prelude::*;
-use carve2d::{Boundary, Error};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -20,6 +22,9 @@ pub enum Query<T: Number> {
     Sweep { mover: Shape<T>, motion: [T; 2], turn: Option<T>, pivot: Option<[T; 2]> },
     PushOut { mover: WrittenMover<T> },
     Bounce { mover: WrittenMover<T>, velocity: [T; 2], time: T, restitution: Option<T> },
+    Route { from: [T; 2], to: [T; 2], radius: T },
+    Carve(Shape<T>),
+    Place { body: usize, center: [T; 2], angle: T },
 }
 
 /// A mover, given where it starts. So its position is zero, and where it ends is its offset.
@@ -46,24 +51,33 @@ impl<T: Number> WrittenMover<T> {
     }
 }
 
-pub fn answer_all<T: Number>(
-    geometry: &impl Geometry<T>,
-    queries: &[Query<T>],
-    boundary: impl Fn() -> Result<Boundary<T>, Error>,
-    pairs: impl Fn(T) -> Result<Vec<[usize; 2]>, Error>,
+pub fn answer<T: Number>(
+    subject: &mut Subject<T>,
+    routers: &mut Routers<T>,
+    query: &Query<T>,
 ) -> Fallible<Value> {
-    Ok(queries
-        .iter()
-        .map(|query| answer(geometry, query, &boundary, &pairs))
-        .collect::<Result<_, _>>()?)
+    match (query, &*subject) {
+        (Query::Outline {}, _) => {
+            let boundary = subject.boundary()?;
+            Ok(json!({"area": boundary.area(), "perimeter": boundary.perimeter()}))
+        }
+        (Query::Pairs { margin }, _) => Ok(json!(subject.pairs(margin.unwrap_or_default())?)),
+        (Query::Carve(shape), _) => subject.carve(shape).map(|()| Value::Null),
+        (&Query::Place { body, center, angle }, _) => {
+            subject.place(body, Pose::new(center, angle)?).map(|()| Value::Null)
+        }
+        (_, Subject::Shape(shape)) => ask(shape, routers, query),
+        (_, Subject::Terrain(terrain)) => ask(terrain, routers, query),
+        (_, Subject::Scene { scene, .. }) => ask(scene, routers, query),
+    }
 }
 
-fn answer<T: Number>(
+/// The queries that any geometry answers in the same way.
+fn ask<T: Number>(
     geometry: &impl Geometry<T>,
+    routers: &mut Routers<T>,
     query: &Query<T>,
-    boundary: impl Fn() -> Result<Boundary<T>, Error>,
-    pairs: impl Fn(T) -> Result<Vec<[usize; 2]>, Error>,
-) -> Result<Value, Error> {
+) -> Fallible<Value> {
     let (start, endless) = ([T::default(); 2], carve2d::nalgebra::convert(f64::INFINITY));
     Ok(match *query {
         Query::Contains(point) => json!(geometry.contains(point)),
@@ -71,9 +85,6 @@ fn answer<T: Number>(
         Query::Spans { origin, direction } => {
             let spans = geometry.spans(Ray::new(origin, direction));
             spans.map(|span| json!({"min": hit(span.min), "max": hit(span.max)})).collect()
-        }
-        Query::Outline {} => {
-            boundary().map(|it| json!({"area": it.area(), "perimeter": it.perimeter()}))?
         }
         Query::Nearest(point) => hit(geometry.nearest(point)),
         Query::Overlaps(ref shape) => json!(geometry.overlaps(shape)),
@@ -83,14 +94,15 @@ fn answer<T: Number>(
             "position": pair(it.position),
             "other_position": pair(it.other_position),
         }))),
-        Query::Pairs { margin } => json!(pairs(margin.unwrap_or_default())?),
         Query::Sweep { ref mover, motion, turn, pivot } => {
             let path = mover
                 .try_path(start, motion)?
                 .turning_about(pivot.unwrap_or(start), turn.unwrap_or_default());
             let first = geometry.sweep(path);
             let mut answer = hit(first);
-            first.inspect(|it| answer["fraction"] = json!(it.time()));
+            if let Some(first) = first {
+                answer["fraction"] = json!(first.time());
+            }
             answer
         }
         Query::PushOut { ref mover } => {
@@ -114,6 +126,10 @@ fn answer<T: Number>(
                 );
             }
             json!({"offset": pair(moved.position), "velocity": pair(moved.velocity), "time_left": moved.time_left()})
+        }
+        Query::Route { from, to, radius } => routers.answer(geometry, from, to, radius)?,
+        Query::Outline {} | Query::Pairs { .. } | Query::Carve(_) | Query::Place { .. } => {
+            unreachable!("the subject answers it")
         }
     })
 }

@@ -8,6 +8,8 @@
 
 mod answer;
 mod request;
+mod routes;
+mod subject;
 
 use carve2d::Scalar;
 use clap::Parser;

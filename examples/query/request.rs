@@ -1,8 +1,10 @@
 //! From a request line to the geometry that it asks about.
 
-use crate::answer::{Query, answer_all};
+use crate::answer::{Query, answer};
+use crate::routes::Routers;
+use crate::subject::Subject;
 use crate::{Fallible, Number};
-use carve2d::{Pairs, Scene, Shape, Terrain};
+use carve2d::{Shape, Terrain};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -17,25 +19,19 @@ struct Request<T: Number> {
 pub fn reply<T: Number>(line: &[u8], as_terrain: bool) -> Fallible<Value> {
     let Request::<T> { shape, scene, queries } = serde_json::from_slice(line)?;
     // Only once it has been read as a shape, since a `Value` keeps the last of two equal keys.
-    let request: Value = if as_terrain { serde_json::from_slice(line)? } else { Value::Null };
-    match (shape, scene) {
+    let has_places = queries.iter().any(|query| matches!(query, Query::Place { .. }));
+    let request: Value =
+        if as_terrain || has_places { serde_json::from_slice(line)? } else { Value::Null };
+    let mut subject = match (shape, scene) {
         (Some(_), None) if as_terrain && !has_segment(&request["shape"]) => {
-            let terrain = terrain(&request["shape"])?;
-            answer_all(&terrain, &queries, || Ok(terrain.boundary()), |_| Ok(Vec::new()))
+            Subject::Terrain(terrain(&request["shape"])?)
         }
-        (Some(shape), None) => {
-            answer_all(&shape, &queries, || shape.boundary(), |_| Ok(Vec::new()))
-        }
-        (None, Some(shapes)) => {
-            let scene: Scene<usize, T> = shapes.iter().zip(0..).collect();
-            let pairs = |margin: T| {
-                let mut pairs = Pairs::new().within(margin)?;
-                Ok(pairs.update(&scene).iter().map(|&(a, b)| [scene[a], scene[b]]).collect())
-            };
-            answer_all(&scene, &queries, || Shape::union(&shapes).boundary(), pairs)
-        }
-        _ => Err("a request needs either `shape` or `scene`".into()),
-    }
+        (Some(shape), None) => Subject::Shape(shape),
+        (None, Some(shapes)) => Subject::scene(shapes, &request["scene"]),
+        _ => return Err("a request needs either `shape` or `scene`".into()),
+    };
+    let mut routers = Routers::default();
+    queries.iter().map(|query| answer(&mut subject, &mut routers, query)).collect()
 }
 
 fn has_segment(written: &Value) -> bool {

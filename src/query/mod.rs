@@ -3,12 +3,14 @@
 mod batch;
 mod beam;
 mod contact;
+mod edge_watch;
 mod pairs;
 mod pushes;
 mod touches;
 
 pub use beam::Beam;
 pub use contact::Contact;
+pub use edge_watch::{ChangedEdges, EdgeWatch, PlacedEdge};
 pub use pairs::Pairs;
 pub use pushes::Shoved;
 pub use touches::{TimedTouch, Touches, Waypoint};

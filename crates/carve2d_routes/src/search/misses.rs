@@ -1,0 +1,54 @@
+//! The latest goals that had no route, since a game asks for those again and again.
+
+use super::Footing;
+use crate::graph::{End, Graph};
+use crate::math::{Aabb, Vec2};
+use alloc::collections::VecDeque;
+
+const MAX_MISSES: usize = 256;
+
+#[derive(Clone)]
+struct Miss {
+    start: Footing,
+    goal: Vec2,
+    nearest: Vec2,
+    /// No change outside this box matters to it.
+    area: Aabb,
+    revision: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Misses(VecDeque<Miss>);
+
+impl Misses {
+    /// The nearest place to a goal, if it was found from a start that this one sees.
+    pub fn recall(&mut self, graph: &Graph, start: Footing, goal: Vec2) -> Option<Vec2> {
+        self.0.retain(|miss| miss.goal != goal || !graph.has_changed(miss.area, miss.revision));
+        let is_alike = |miss: &&mut Miss| {
+            miss.goal == goal
+                && graph.obstacles.is_clear(
+                    miss.start.point,
+                    start.point,
+                    start.depth.max(miss.start.depth),
+                )
+        };
+        let miss = self
+            .0
+            .iter_mut()
+            .find(is_alike)
+            .filter(|miss| miss.nearest.distance(goal) < start.point.distance(goal))?;
+        miss.area = miss.area.union(Aabb::between(miss.start.point, start.point));
+        miss.start = start;
+        miss.revision = graph.revision;
+        Some(miss.nearest)
+    }
+
+    pub fn note(&mut self, graph: &Graph, start: &End, goal: Vec2, nearest: Vec2, area: Aabb) {
+        if nearest != start.point {
+            let area = area.union(start.area).union(start.region(graph).unwrap_or(Aabb::EMPTY));
+            let start = Footing { point: start.point, depth: start.depth };
+            self.0.push_front(Miss { start, goal, nearest, area, revision: graph.revision });
+            self.0.truncate(MAX_MISSES);
+        }
+    }
+}
