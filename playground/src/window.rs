@@ -6,8 +6,15 @@ use macroquad::prelude::*;
 use std::error::Error;
 use std::io::{self, Write};
 
-const MODE_KEYS: [KeyCode; Mode::ALL.len()] =
-    [KeyCode::Key1, KeyCode::Key2, KeyCode::Key3, KeyCode::Key4, KeyCode::Key5, KeyCode::Key6];
+const MODE_KEYS: [KeyCode; Mode::ALL.len()] = [
+    KeyCode::Key1,
+    KeyCode::Key2,
+    KeyCode::Key3,
+    KeyCode::Key4,
+    KeyCode::Key5,
+    KeyCode::Key6,
+    KeyCode::Key7,
+];
 /// Radians a second.
 const TURN_SPEED: f32 = 1.2;
 const ZOOM_STEP: f32 = 1.15;

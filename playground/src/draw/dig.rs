@@ -5,7 +5,7 @@ use super::panel::{Keys, Panel, point};
 use super::theme::{self, faded};
 use crate::model::dig::{Dig, Patches};
 use carve2d::Pose;
-use macroquad::prelude::*;
+use macroquad::math::vec2;
 
 const KEYS: Keys = &[
     ("left, right", "mouse buttons: carve, fill"),
@@ -43,8 +43,7 @@ pub fn draw(painter: &Painter, dig: &Dig, panel: &mut Panel) -> Keys {
     if brush.is_square {
         painter.frame([brush.position - brush.radius, brush.position + brush.radius], ink);
     } else {
-        let center = painter.camera.to_screen(brush.position);
-        draw_poly_lines(center.x, center.y, 64, brush.radius * scale, 0.0, 1.0, ink);
+        painter.ring(brush.position, brush.radius, ink);
     }
     report(dig, panel);
     KEYS

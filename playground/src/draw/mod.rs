@@ -8,6 +8,7 @@ mod outlines;
 mod painter;
 mod panel;
 mod pinball;
+mod routes;
 mod theme;
 
 pub use painter::Painter;
@@ -31,6 +32,7 @@ pub fn everything(painter: &Painter, playground: &Playground, notice: &str, scro
         Mode::Pinball => pinball::draw(painter, &playground.pinball, &mut panel),
         Mode::Crowd => crowd::draw(painter, &playground.crowd, &mut panel),
         Mode::Outlines => outlines::draw(painter, &playground.outlines, &mut panel),
+        Mode::Routes => routes::draw(painter, &playground.routes, &mut panel),
     };
     panel.draw(playground.mode, keys, scroll);
     painter::text(notice, vec2(20.0, 30.0), theme::ACCENT);

@@ -42,6 +42,12 @@ impl Painter {
         draw_poly(center.x, center.y, 32, radius * self.camera.scale, 0.0, color);
     }
 
+    /// The outline of a circle whose radius is in the world.
+    pub fn ring(&self, center: Vec2, radius: f32, color: Color) {
+        let center = self.camera.to_screen(center);
+        draw_poly_lines(center.x, center.y, 64, radius * self.camera.scale, 0.0, 1.0, color);
+    }
+
     pub fn block(&self, center: Vec2, size: Vec2, color: Color) {
         let size = size * self.camera.scale;
         let corner = self.camera.to_screen(center) - size / 2.0;

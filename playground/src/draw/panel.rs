@@ -9,7 +9,7 @@ pub const WIDTH: f32 = 380.0;
 const MARGIN: f32 = 16.0;
 const LINE: f32 = 17.0;
 const TOP: f32 = 88.0;
-const TABS_IN_ROW: usize = 3;
+const TABS_IN_ROW: usize = 4;
 
 /// Each key, and what it does.
 pub type Keys = &'static [(&'static str, &'static str)];
@@ -18,7 +18,7 @@ const COMMON_KEYS: Keys = &[
     ("wheel", "zoom"),
     ("middle, Shift", "hold and move to pan"),
     ("P", "print a line for `query --f32`"),
-    ("1-6, R, Esc", "mode, reset, quit"),
+    ("1-7, R, Esc", "mode, reset, quit"),
 ];
 
 #[derive(Default)]

@@ -11,6 +11,7 @@ pub mod light;
 pub mod outlines;
 pub mod pinball;
 mod request;
+pub mod routes;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ use light::Light;
 use macroquad::math::Vec2;
 use outlines::Outlines;
 use pinball::Pinball;
+use routes::Routes;
 
 /// What the user did in one frame, in world units.
 #[derive(Clone, Copy, Default)]
@@ -53,7 +55,7 @@ pub struct Input {
     pub jump: bool,
     /// Whether the left and the right flipper are held up.
     pub flippers: [bool; 2],
-    /// Go on to the next operator, brush, material or join.
+    /// Go on to the next operator, brush, material, join or field.
     pub cycle: bool,
     /// Switch the cone of sight, the grid of chunks, or the fill rule.
     pub toggle: bool,
@@ -67,11 +69,19 @@ pub enum Mode {
     Pinball,
     Crowd,
     Outlines,
+    Routes,
 }
 
 impl Mode {
-    pub const ALL: [Self; 6] =
-        [Self::Inspect, Self::Dig, Self::Light, Self::Pinball, Self::Crowd, Self::Outlines];
+    pub const ALL: [Self; 7] = [
+        Self::Inspect,
+        Self::Dig,
+        Self::Light,
+        Self::Pinball,
+        Self::Crowd,
+        Self::Outlines,
+        Self::Routes,
+    ];
 }
 
 /// All the modes. Each keeps its state while another is shown.
@@ -83,11 +93,12 @@ pub struct Playground {
     pub pinball: Pinball,
     pub crowd: Crowd,
     pub outlines: Outlines,
+    pub routes: Routes,
     stage: Option<Stage>,
 }
 
 impl Playground {
-    /// Without a stage, each mode has a scene of its own. Pinball, Crowd and Outlines always do.
+    /// Without a stage, each mode has a scene of its own. Those from Pinball on always do.
     pub fn new(stage: Option<Stage>) -> Result<Self, Error> {
         Ok(Self {
             mode: Mode::Inspect,
@@ -97,13 +108,16 @@ impl Playground {
             pinball: Pinball::new()?,
             crowd: Crowd::new()?,
             outlines: Outlines::new(),
+            routes: Routes::new()?,
             stage,
         })
     }
 
     pub fn frame(&self) -> Frame {
         match (self.mode, &self.stage) {
-            (Mode::Pinball | Mode::Crowd | Mode::Outlines, _) | (_, None) => Frame::BUILT_IN,
+            (Mode::Pinball | Mode::Crowd | Mode::Outlines | Mode::Routes, _) | (_, None) => {
+                Frame::BUILT_IN
+            }
             (_, Some(stage)) => stage.frame,
         }
     }
@@ -118,6 +132,7 @@ impl Playground {
             Mode::Pinball => self.pinball = Pinball::new()?,
             Mode::Crowd => self.crowd = Crowd::new()?,
             Mode::Outlines => self.outlines = Outlines::new(),
+            Mode::Routes => self.routes = Routes::new()?,
         }
         Ok(())
     }
@@ -133,6 +148,7 @@ impl Playground {
                 self.outlines.update(input);
                 Ok(())
             }
+            Mode::Routes => self.routes.update(input),
         }
     }
 
@@ -145,6 +161,7 @@ impl Playground {
             Mode::Pinball => self.pinball.request(),
             Mode::Crowd => self.crowd.request(),
             Mode::Outlines => self.outlines.request(),
+            Mode::Routes => self.routes.request(),
         })
     }
 }
