@@ -27,22 +27,21 @@ enum Wall {
     Segment { a: [f32; 2], b: [f32; 2] },
 }
 
+/// The text of a file in the folder that `CARVE2D_SHARED` names, or else in `shared` beside the checkout. If that
+/// folder is not there, says so and returns `None`.
+pub fn shared_file(checkout: &Path, name: &str) -> Result<Option<String>, String> {
+    let shared = env::var_os("CARVE2D_SHARED").map_or(checkout.join("../shared"), PathBuf::from);
+    if !shared.exists() {
+        eprintln!("skipped {name}: no {} (set CARVE2D_SHARED)", shared.display());
+        return Ok(None);
+    }
+    let path = shared.join(name);
+    fs::read_to_string(&path).map(Some).map_err(|error| format!("{}: {error}", path.display()))
+}
+
 impl Level {
-    /// Reads `levels/map12.json` from the folder that `CARVE2D_SHARED` names, or else from `shared`
-    /// beside the checkout. If that folder is not there, says so and returns `None`.
     pub fn map12(checkout: &Path) -> Result<Option<Self>, String> {
-        let shared =
-            env::var_os("CARVE2D_SHARED").map_or(checkout.join("../shared"), PathBuf::from);
-        let path = shared.join("levels/map12.json");
-        match fs::read_to_string(&path) {
-            Err(_) if !shared.exists() => {
-                eprintln!("skipped map12: no {} (set CARVE2D_SHARED)", shared.display());
-                Ok(None)
-            }
-            text => (text.map_err(|error| error.to_string()).and_then(|text| Self::parse(&text)))
-                .map(Some)
-                .map_err(|cause| format!("{}: {cause}", path.display())),
-        }
+        shared_file(checkout, "levels/map12.json")?.map(|text| Self::parse(&text)).transpose()
     }
 
     fn parse(text: &str) -> Result<Self, String> {

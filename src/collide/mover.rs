@@ -5,6 +5,7 @@ use crate::Error;
 use crate::boundary::Outline;
 use crate::csg::{Form, Shape};
 use crate::index::Proxy;
+use crate::math::float::max;
 use crate::math::{Bounds, Pose, Scalar, Xy, check, wide_xy};
 use crate::primitive::{Capsule, Circle, Convex, Polygon, Rect, Segment};
 use crate::scene::Placed;
@@ -126,6 +127,12 @@ impl<T: Scalar> Mover<T> {
 
     fn core(&self) -> Vec<Point2<T>> {
         self.shape.vertices.iter().map(|corner| T::narrow_point(corner.at)).collect()
+    }
+
+    /// How far its furthest point is from its own origin.
+    pub fn reach(&self) -> T {
+        let corners = self.shape.vertices.iter().map(|corner| corner.at.length());
+        T::narrow(corners.fold(0.0, max) + self.shape.radius)
     }
 
     /// The box round the mover, about its own origin.

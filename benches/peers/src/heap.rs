@@ -32,6 +32,13 @@ unsafe impl GlobalAlloc for Counted {
     }
 }
 
+/// The bytes that some work leaves on the heap, with what it returns.
+pub fn bytes_kept<T>(work: impl FnOnce() -> T) -> (usize, T) {
+    let before = IN_USE.load(Relaxed);
+    let value = work();
+    ((IN_USE.load(Relaxed) - before) as usize, value)
+}
+
 /// The heap of a clone, which has no spare capacity. What it shares with the original counts too.
 pub fn bytes_of<T: Clone>(value: T) -> usize {
     let clone = std::hint::black_box(value.clone());

@@ -25,6 +25,11 @@ pub enum Row {
         limit: f64,
         note: &'static str,
     },
+    /// A figure that has no target.
+    Note {
+        figure: String,
+        note: &'static str,
+    },
     Memory {
         bytes: f64,
         each: String,
@@ -41,7 +46,7 @@ fn line([workload, ours, rival, theirs, ratio, target, note]: [&str; 7]) -> Stri
     format!("{measured}  {ratio:<17}{target:<16}{note}").trim_end().into()
 }
 
-fn duration(nanoseconds: f64) -> String {
+pub fn duration(nanoseconds: f64) -> String {
     match nanoseconds {
         ..2e3 => format!("{nanoseconds:.1} ns"),
         _ => format!("{:.2} µs", nanoseconds / 1e3),
@@ -81,6 +86,7 @@ impl Row {
                 let target = verdict(format!("< {} µs ", limit / 1e3), ours < limit);
                 line([workload, &duration(*ours), "", "", "", &target, note])
             }
+            Self::Note { figure, note } => line([workload, figure, "", "", "", "", note]),
             Self::Memory { bytes, each, limit } => {
                 let target = verdict(format!("≤ {limit} B"), bytes <= limit);
                 line([workload, &format!("{bytes:.1} B"), "", "", "", &target, each])

@@ -1,7 +1,7 @@
 //! Working out a step's touches, and sending them with its impacts in the order of their times.
 
 use crate::components::{Impact, Struck, TouchBegan, TouchEnded, Touching};
-use crate::state::{Carve2dState, Record, Space, TouchState, role};
+use crate::state::{Carve2dState, Record, Space, StepCount, TouchState, role};
 use bevy_ecs::{event::Event, prelude::*};
 use bevy_math::{Affine2, Vec2};
 use carve2d::{BodyId, To, Touch};
@@ -73,7 +73,7 @@ impl Space {
             let position = event.position.map_or(Vec2::ZERO, To::to);
             let happening = match event.touch {
                 Touch::Began(a, b) => {
-                    if [a, b].iter().all(|&id| self.scene[id].is_still_in(self.step)) {
+                    if are_still(&self.scene[a], &self.scene[b], self.step) {
                         self.dormant.insert((a, b), relative(&self.scene[a], &self.scene[b]));
                     }
                     Happening::Met(a, b, position)
@@ -117,6 +117,12 @@ impl Space {
         };
         dormant.extract_if(.., wakes).map(|(pair, _)| pair).collect()
     }
+}
+
+fn are_still(first: &Record, second: &Record, step: StepCount) -> bool {
+    first.is_still_in(step) && second.is_still_in(step)
+        || first.is_still_beside(second, step)
+        || second.is_still_beside(first, step)
 }
 
 /// The place of one body as another sees it.

@@ -30,12 +30,16 @@ mod casters;
 mod gizmos;
 #[cfg(feature = "levels")]
 mod level;
+#[cfg(feature = "routes")]
+mod navigator;
 
 mod plugin;
 
 pub use carve2d;
 #[cfg(feature = "levels")]
 pub use carve2d_levels;
+#[cfg(feature = "routes")]
+pub use carve2d_routes;
 pub use casters::{RayCaster, ShapeCaster};
 pub use collider::{
     Collider, ColliderDisabled, CollisionLayers, ContinuousTouches, LayerMask, OneWay, Sensor,
@@ -56,6 +60,8 @@ pub use level::{
 };
 #[cfg(feature = "mesh")]
 pub use mesh::ColliderMesh;
+#[cfg(feature = "routes")]
+pub use navigator::Navigator;
 pub use plugin::{Carve2dPlugin, Carve2dSystems};
 pub use query::{ColliderContact, ColliderMove, ColliderSpan, SpatialFilter, SpatialQuery};
 pub use state::{Carve2dState, SyncColliders};
@@ -66,6 +72,8 @@ pub use terrain::{TerrainChanged, TerrainCommands, TerrainDug};
 pub mod prelude {
     #[cfg(feature = "mesh")]
     pub use crate::ColliderMesh;
+    #[cfg(feature = "routes")]
+    pub use crate::Navigator;
     #[cfg(feature = "levels")]
     pub use crate::{
         Carve2dLevelPlugin, LevelAsset, LevelObject, LevelRoot, LevelSpawned, LevelTerrain,

@@ -6,8 +6,8 @@ use crate::placement::{Placement, in_the_world};
 use crate::state::{Ancestry, Carve2dState, Space};
 use crate::warning::Fault;
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine2, Isometry2d};
-use carve2d::{Change, Dug, Error, Shape, Tag, Terrain};
+use bevy_math::{Affine2, Isometry2d, Vec2};
+use carve2d::{Change, Dug, Error, Geometry, Shape, Tag, Terrain, To};
 
 /// Edits an entity whose [`Collider`] is a [`Terrain`], at a cost that follows what is near the edit.
 ///
@@ -184,7 +184,9 @@ fn apply(
             *shared = collider.terrain().cloned().unwrap_or_default();
             outcome
         })?;
-        space.scene[id].version = Some(collider.revision().version);
+        let record = &mut space.scene[id];
+        record.version = Some(collider.revision().version);
+        record.size = collider.terrain().and_then(Terrain::bounds).map_or(Vec2::ZERO, |bounds| bounds.size().to());
         outcome
     })?;
     if !change.is_empty() {

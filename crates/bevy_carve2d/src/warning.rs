@@ -10,7 +10,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(crate) enum Fault {
     Collider,
     Motion,
+    Push,
     TerrainEdit,
+    #[cfg(feature = "routes")]
+    Route,
     #[cfg(feature = "mesh")]
     Mesh,
     #[cfg(feature = "gizmos")]
@@ -66,7 +69,10 @@ impl Fault {
         match self {
             Self::Collider => "collides with nothing",
             Self::Motion => "cannot move",
+            Self::Push => "cannot be pushed",
             Self::TerrainEdit => "was not edited",
+            #[cfg(feature = "routes")]
+            Self::Route => "has no route",
             #[cfg(feature = "mesh")]
             Self::Mesh => "has no mesh",
             #[cfg(feature = "gizmos")]

@@ -151,27 +151,47 @@ impl Curve {
 
     /// An arc in halves. A segment is cut a step from its point that is nearest to another, on its longer side.
     pub fn split(&self, point: Vec2, step: f64) -> [Self; 2] {
-        let (middle, forms) = match self.form {
+        match self.form {
             Form::Straight { line, range: [low, high] } => {
                 let foot = line.local(point).x.clamp(low, high);
-                let cut = if high - foot >= foot - low {
-                    foot + step.min(0.5 * (high - foot))
+                if high - foot >= foot - low {
+                    self.cut_at(foot + step.min(0.5 * (high - foot)))
                 } else {
-                    foot - step.min(0.5 * (foot - low))
-                };
-                (
-                    line.at(cut),
-                    [[low, cut], [cut, high]].map(|range| Form::Straight { line, range }),
-                )
+                    self.cut_at(foot - step.min(0.5 * (foot - low)))
+                }
             }
+            Form::Round { extent, .. } => self.cut_at(0.5 * extent),
+        }
+    }
+
+    /// All but about a share of it, which is taken from the end that is nearer to a point.
+    pub fn trimmed(&self, point: Vec2, share: f64) -> Self {
+        let [low, high] = match self.form {
+            Form::Straight { range, .. } => range,
+            Form::Round { extent, .. } => [0.0, extent],
+        };
+        if self.ends[0].distance_squared(point) <= self.ends[1].distance_squared(point) {
+            self.cut_at(low + share * (high - low))[1]
+        } else {
+            self.cut_at(high - share * (high - low))[0]
+        }
+    }
+
+    /// The parts before and after a distance along its line, or a pseudo-angle round its circle.
+    fn cut_at(&self, cut: f64) -> [Self; 2] {
+        let (middle, forms) = match self.form {
+            Form::Straight { line, range: [low, high] } => (
+                line.at(cut),
+                [[low, cut], [cut, high]].map(|range| Form::Straight { line, range }),
+            ),
             Form::Round { circle, first, extent } => {
-                let spoke = from_quarter_turns(0.5 * extent).rotate(first);
+                let spoke = from_quarter_turns(cut).rotate(first);
                 let rest = quarter_turns(seen_from(spoke, self.ends[1] - circle.center));
-                let rest = if rest > 3.0 { 0.0 } else { rest };
-                let halves = [(first, 0.5 * extent), (spoke, rest)];
+                let rest = if rest > extent - cut + 1.0 { 0.0 } else { rest };
+                let parts = [(first, cut), (spoke, rest)];
                 (
                     circle.at(spoke),
-                    halves.map(|(first, extent)| Form::Round { circle, first, extent }),
+                    parts.map(|(first, extent)| Form::Round { circle, first, extent }),
                 )
             }
         };

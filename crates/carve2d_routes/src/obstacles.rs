@@ -1,6 +1,6 @@
 //! The edges of the geometry, each grown by the disc's radius, and whether a point or a way is clear of them.
 
-use crate::curve::{Curve, Way};
+use crate::curve::{Curve, Form, Way};
 use crate::math::{Aabb, Vec2};
 use crate::tree::{NodeId, Tree};
 use alloc::vec::Vec;
@@ -35,6 +35,9 @@ pub struct Obstacle {
     pub slop: f64,
     /// How deep in it the end of a route may be.
     pub give: f64,
+    /// How far inside its circle an end of a convex arc is. The pivot of that corner is so much larger, so that a
+    /// route can get from it onto the arc.
+    pub sunk: f64,
     /// The box by which carve2d knows it.
     pub bounds: Aabb,
 }
@@ -57,14 +60,18 @@ impl Obstacle {
         let slop =
             of_body.max(tolerance_at(nearest)).max(carve2d::predicates::tolerance(body_magnitude));
         let most_slop = slop.max(most_at_edge);
-        Self {
-            curve: Curve::of(&placed.edge),
-            is_convex: placed.edge.arc().is_some_and(|arc| arc.angle > 0.0),
-            reach: disc.radius.max(THINNEST * most_slop),
-            slop,
-            give: DEEPEST_END * most_slop,
-            bounds,
-        }
+        let curve = Curve::of(&placed.edge);
+        let is_convex = placed.edge.arc().is_some_and(|arc| arc.angle > 0.0);
+        let sunk = match curve.form {
+            Form::Round { circle, .. } if is_convex => curve
+                .ends
+                .iter()
+                .map(|&end| circle.radius - circle.center.distance(end))
+                .fold(0.0, f64::max),
+            _ => 0.0,
+        };
+        let reach = disc.radius.max(THINNEST * most_slop);
+        Self { curve, is_convex, reach, slop, give: DEEPEST_END * most_slop, sunk, bounds }
     }
 
     /// How near a way may come whose end is at a depth in some obstacle. It must be free to run along that.
@@ -81,15 +88,15 @@ impl Obstacle {
 
     /// Holds every point that it blocks, and every pivot that it has.
     pub fn grown_bounds(&self) -> Aabb {
-        self.bounds.grown(self.reach + self.give)
+        self.bounds.grown(self.reach + self.sunk)
     }
 
     /// Equal for equal obstacles.
     pub fn key(&self) -> [u64; 10] {
         let [first, second] = self.curve.ends;
         let (point, radius) = match self.curve.form {
-            crate::curve::Form::Straight { line, .. } => (line.origin, 0.0),
-            crate::curve::Form::Round { circle, .. } => {
+            Form::Straight { line, .. } => (line.origin, 0.0),
+            Form::Round { circle, .. } => {
                 (circle.center, if self.is_convex { circle.radius } else { -circle.radius })
             }
         };

@@ -11,7 +11,7 @@ use core::f64::consts::{FRAC_PI_2, PI, TAU};
 use smallvec::SmallVec;
 
 /// A pivot goes on for this angle past each of its ends, so that rounding cannot lose a way along a wall.
-pub const OVERHANG: f64 = 1e-3;
+const OVERHANG: f64 = 1e-3;
 
 /// A corner that turns by less is straight but for rounding.
 const STRAIGHT: f64 = 1e-15;
@@ -20,7 +20,7 @@ const STRAIGHT: f64 = 1e-15;
 pub const MAX_DETOUR: f64 = 0.25;
 
 /// An arc of a circle. A place on it is an angle from its first normal, toward the left.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pivot {
     pub circle: Circle,
     pub first: Vec2,
@@ -70,15 +70,7 @@ impl Pivot {
         });
         let largest = |measure: fn(&Obstacle) -> f64| edges.iter().map(measure).fold(0.0, f64::max);
         let sizes @ [reach, _] = [largest(|edge| edge.reach), largest(|edge| edge.give)];
-        // An end may be a little inside its arc's circle, and a route must get from one to the other.
-        let sunk = |edge: &Obstacle| match edge.curve.form {
-            Form::Round { circle, .. } if edge.is_convex => {
-                circle.radius - circle.center.distance(point)
-            }
-            _ => 0.0,
-        };
-        let circle =
-            Circle { center: point, radius: reach + edges.iter().map(sunk).fold(0.0, f64::max) };
+        let circle = Circle { center: point, radius: reach + largest(|edge| edge.sunk) };
 
         let mut directions: SmallVec<[f64; 4]> = SmallVec::new();
         for edge in &edges {
@@ -125,15 +117,28 @@ impl Pivot {
         if length * OVERHANG > 2.0 * self.give {
             return false;
         }
-        let tilt = f64::min(2.0 * self.give / length, 2.0 * sqrt(self.give / self.circle.radius));
         let angle = wrapped(angle_between(self.first, normal));
-        f64::min(angle - self.span, TAU - angle) <= tilt
+        f64::min(angle - self.span, TAU - angle) <= self.tilt(length)
+    }
+
+    /// The most that a tangent of a length is turned by, if its far end is sunk in an edge.
+    pub fn tilt(&self, length: f64) -> f64 {
+        f64::min(2.0 * self.give / length, 2.0 * sqrt(self.give / self.circle.radius))
     }
 
     /// The place that has a normal, or else the nearer end.
     pub fn place_of(&self, normal: Vec2) -> f64 {
         let angle = wrapped(angle_between(self.first, normal));
         if angle - self.span > TAU - angle { 0.0 } else { angle.min(self.span) }
+    }
+
+    /// The angle from a normal on to its true end, without the overhang.
+    pub fn room(&self, turn: Turn, normal: Vec2) -> f64 {
+        match turn {
+            _ if self.is_whole() => f64::INFINITY,
+            Turn::Left => self.span - OVERHANG - self.place_of(normal),
+            Turn::Right => self.place_of(normal) - OVERHANG,
+        }
     }
 
     pub fn normal_at(&self, place: f64) -> Vec2 {

@@ -2,7 +2,7 @@
 
 use crate::graph::Graph;
 use crate::math::{Aabb, Vec2, angle_between, narrow_point, order, turned, widen_pair};
-use crate::pivot::{OVERHANG, Pivot};
+use crate::pivot::Pivot;
 use crate::route::{Bend, Route};
 use crate::tangent::{Circle, Tangent, Turn};
 use alloc::vec::Vec;
@@ -10,6 +10,9 @@ use carve2d::nalgebra::Point2;
 use carve2d::{Error, Pose, Scalar};
 use core::f64::consts::PI;
 use core::marker::PhantomData;
+
+/// A pivot with less angle than this ahead of the rope is at its end but for rounding.
+const LEAST_ROOM: f64 = 1e-9;
 
 /// A line from an anchor to an end, pulled tight round whatever the end has gone past. It is as thick as the
 /// disc of the router that [swings](crate::Router::swing) it.
@@ -61,6 +64,16 @@ impl<T: Scalar> Rope<T> {
         narrow_point(self.free_part(self.end).map_or(self.anchor, |tangent| tangent.start))
     }
 
+    /// Where the end is.
+    pub fn end(&self) -> Point2<T> {
+        narrow_point(self.end)
+    }
+
+    /// The length of the whole rope.
+    pub fn length(&self) -> T {
+        self.route().length()
+    }
+
     /// The whole rope, from the anchor to the end.
     pub fn route(&self) -> Route<T> {
         let mut route = Route::new(self.anchor);
@@ -72,6 +85,7 @@ impl<T: Scalar> Rope<T> {
                 angle: turn.sign() * angle,
                 pinches: Vec::new(),
                 reach: pivot.reach,
+                give: pivot.give,
             });
         }
         route.go_to(self.end);
@@ -105,18 +119,21 @@ impl<T: Scalar> Rope<T> {
 
     /// Moves the end straight to a point. The free part turns one way all the while, from event to event.
     fn draw_to(&mut self, graph: &mut Graph, to: Vec2) {
-        while let Some(free) = self.free_part(self.end) {
-            let sideways = free.heading.perp_dot(to - self.end);
-            if sideways == 0.0 {
-                break;
-            }
-            let swing = if sideways > 0.0 { Turn::Left } else { Turn::Right };
+        let sideways =
+            self.free_part(self.end).map_or(0.0, |free| free.heading.perp_dot(to - self.end));
+        let swing = if sideways > 0.0 { Turn::Left } else { Turn::Right };
+        // It turns by less than half a turn, and so meets no pivot twice.
+        let mut met = Vec::new();
+        while let Some(free) = self.free_part(self.end).filter(|_| sideways != 0.0) {
             let release = self.release(swing, to);
-            let caught = self.first_caught(graph, &free, swing, to);
-            match (caught, release) {
+            let caught = self.first_caught(graph, &free, swing, to, &met);
+            let rolled = self.roll_on(graph, swing, to);
+            let next = caught.into_iter().chain(rolled).min_by(|p, q| p.0.total_cmp(&q.0));
+            match (next, release) {
                 (Some((share, wrap)), _) if release.is_none_or(|other| share < other) => {
                     self.move_end(self.end.lerp(to, share));
-                    self.wraps.push(wrap);
+                    self.wrap(wrap);
+                    met.push(wrap.pivot);
                 }
                 (_, Some(share)) => {
                     self.wraps.pop();
@@ -130,13 +147,48 @@ impl<T: Scalar> Rope<T> {
 
     /// Moves the end by a way that has no event.
     fn move_end(&mut self, to: Vec2) {
-        let free = self.free_part(to);
-        if let Some((wrap, free)) = self.wraps.last_mut().zip(free) {
-            let before = turned(wrap.heading, wrap.turn.sign() * wrap.angle);
-            wrap.angle =
-                (wrap.angle + wrap.turn.sign() * angle_between(before, free.heading)).max(0.0);
+        if let Some(free) = self.free_part(to) {
+            self.leave_with(free.heading);
         }
         self.end = to;
+    }
+
+    fn wrap(&mut self, wrap: Wrap) {
+        self.leave_with(wrap.heading);
+        self.wraps.push(wrap);
+    }
+
+    /// Turns the rope on its last pivot, by less than half a turn, until it leaves that with a heading.
+    fn leave_with(&mut self, heading: Vec2) {
+        if let Some(wrap) = self.wraps.last_mut() {
+            let before = turned(wrap.heading, wrap.turn.sign() * wrap.angle);
+            wrap.angle = (wrap.angle + wrap.turn.sign() * angle_between(before, heading)).max(0.0);
+        }
+    }
+
+    /// The pivot that goes on smoothly where the last ends, and the share of the move at which the rope gets there.
+    fn roll_on(&self, graph: &mut Graph, swing: Turn, to: Vec2) -> Option<(f64, Wrap)> {
+        let last = self.wraps.last().filter(|wrap| wrap.turn == swing)?;
+        let room = last.pivot.room(swing, swing.normal(last.heading));
+        let heading = turned(last.heading, swing.sign() * room);
+        let normal = swing.normal(heading);
+        let joint = last.pivot.circle.at(normal);
+        let share = self.crossing(joint, heading, swing, to).filter(|_| room - last.angle < PI)?;
+        let goes_on = |pivot: &Pivot| {
+            let gap = pivot.circle.center.distance(joint) - pivot.circle.radius;
+            *pivot != last.pivot
+                && gap.abs() <= pivot.give
+                && pivot.has(normal)
+                && pivot.room(swing, normal) > LEAST_ROOM
+        };
+        let pivots =
+            graph.pivots_near(Aabb::around(joint, last.pivot.give)).into_iter().filter(goes_on);
+        let pivot = pivots.max_by(|p, q| {
+            p.room(swing, normal)
+                .total_cmp(&q.room(swing, normal))
+                .then(order(p.circle.center, q.circle.center))
+        })?;
+        Some((share, Wrap { pivot, turn: swing, heading, angle: 0.0 }))
     }
 
     /// The share of the move at which the end crosses a ray, toward the side that it swings to.
@@ -159,38 +211,45 @@ impl<T: Scalar> Rope<T> {
         free: &Tangent,
         swing: Turn,
         to: Vec2,
+        met: &[Pivot],
     ) -> Option<(f64, Wrap)> {
         let (circle, turn) = self.support();
         let swept = Aabb::between(self.end, to).union(Aabb::around(circle.center, circle.radius));
         let catch = |pivot: Pivot| {
-            let tangent = circle.tangent(
-                turn,
-                &pivot.circle,
-                swing,
-                pivot.give + pivot.reach * f64::from(self.wraps.is_empty()),
-            )?;
+            // An anchor may be on a surface. Pivots that only touch and turn the same way are a smooth joint.
+            let margin = match self.wraps.last() {
+                None => pivot.reach + pivot.give,
+                Some(_) if turn == swing => -pivot.give,
+                Some(_) => pivot.give,
+            };
+            let tangent = circle.tangent(turn, &pivot.circle, swing, margin)?;
             let normal = swing.normal(tangent.heading);
             // The rope may lie on it already, but it cannot have gone through.
-            let is_ahead =
-                swing.sign() * free.heading.perp_dot(tangent.end - free.start) >= -pivot.give;
+            let behind = -swing.sign() * angle_between(free.heading, tangent.heading);
+            let is_ahead = behind <= pivot.tilt(0.5 * tangent.length);
             let share = self.crossing(tangent.start, tangent.heading, swing, to)?;
             let is_within_reach =
                 tangent.heading.dot(self.end.lerp(to, share) - tangent.end) >= -pivot.give;
-            let place = pivot.place_of(normal);
-            let room = if swing == Turn::Left { pivot.span - place } else { place };
-            let has_room =
-                pivot.is_whole() || room > 2.0 * OVERHANG || tangent.length > 4.0 * pivot.reach;
+            let is_on_pivot = if self.wraps.is_empty() {
+                pivot.nearly_has(normal, 0.5 * tangent.length)
+            } else {
+                pivot.has(normal)
+            };
             let is_caught = is_ahead
                 && is_within_reach
-                && has_room
-                && pivot.nearly_has(normal, 0.5 * tangent.length);
+                && is_on_pivot
+                && pivot.room(swing, normal) > LEAST_ROOM;
             is_caught.then_some((
                 share,
                 tangent.length,
                 Wrap { pivot, turn: swing, heading: tangent.heading, angle: 0.0 },
             ))
         };
-        let caught = graph.pivots_near(swept).into_iter().filter_map(catch);
+        let caught = graph
+            .pivots_near(swept)
+            .into_iter()
+            .filter(|pivot| !met.contains(pivot))
+            .filter_map(catch);
         let first = caught.min_by(|p, q| {
             p.0.total_cmp(&q.0)
                 .then(p.1.total_cmp(&q.1))
@@ -203,9 +262,7 @@ impl<T: Scalar> Rope<T> {
 impl Wrap {
     /// Whether its corner or arc is still there.
     fn is_held(&self, graph: &mut Graph) -> bool {
-        let Pivot { circle, first, span, .. } = self.pivot;
-        let is_same =
-            |pivot: &Pivot| (pivot.circle, pivot.first, pivot.span) == (circle, first, span);
-        graph.pivots_near(Aabb::around(circle.at(first), 0.0)).iter().any(is_same)
+        let Pivot { circle, first, .. } = self.pivot;
+        graph.pivots_near(Aabb::around(circle.at(first), 0.0)).contains(&self.pivot)
     }
 }

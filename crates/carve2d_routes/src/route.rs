@@ -16,6 +16,8 @@ const LEAST_STEP: f64 = core::f64::consts::TAU / 4096.0;
 pub struct Route<T: Scalar = f32> {
     start: Vec2,
     pieces: Vec<Piece>,
+    /// The length of the step by which a start that is sunk in a corner comes onto its arc.
+    lead_in: f64,
     scalar: PhantomData<T>,
 }
 
@@ -38,6 +40,8 @@ pub(crate) struct Bend {
     pub pinches: Vec<f64>,
     /// The radius of the disc here.
     pub reach: f64,
+    /// How deep in it the start may be.
+    pub give: f64,
 }
 
 /// One piece of a [`Route`].
@@ -112,7 +116,7 @@ impl<T: Scalar> Route<T> {
 
     /// The unit direction at a distance along it, or zero if it has no length.
     pub fn heading_at(&self, distance: T) -> Vector2<T> {
-        narrow_vector(self.at(widen(distance)).1)
+        narrow_vector(self.at(widen(distance).clamp(self.lead_in, f64::INFINITY)).1)
     }
 
     /// Points from the start to the end, the straight ways between which stay within an accuracy of the route.
@@ -136,7 +140,7 @@ impl<T: Scalar> Route<T> {
     }
 
     pub(crate) fn new(start: Vec2) -> Self {
-        Self { start, pieces: Vec::new(), scalar: PhantomData }
+        Self { start, pieces: Vec::new(), lead_in: 0.0, scalar: PhantomData }
     }
 
     pub(crate) fn go_to(&mut self, end: Vec2) {
@@ -146,6 +150,9 @@ impl<T: Scalar> Route<T> {
     /// Goes straight to the start of a bend, and round it.
     pub(crate) fn go_round(&mut self, bend: Bend) {
         self.go_to(bend.circle.at(bend.first));
+        if self.wide_length() <= 2.0 * bend.give {
+            self.lead_in = self.wide_length();
+        }
         let end = bend.circle.at(turned(bend.first, bend.angle));
         self.add(end, bend.circle.radius * bend.angle.abs(), Some(bend));
     }

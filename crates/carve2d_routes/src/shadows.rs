@@ -3,7 +3,7 @@
 //! Headings are pseudo-angles. A range of them runs to the left from its first number, and may pass 0 or 4.
 
 use crate::curve::{Curve, Form};
-use crate::math::{Aabb, Vec2, quarter_turns, sqrt};
+use crate::math::{Aabb, Vec2, from_quarter_turns, quarter_turns, sqrt};
 use crate::obstacles::ObstacleId;
 use crate::tangent::{Circle, Turn};
 use alloc::vec::Vec;
@@ -26,7 +26,7 @@ pub struct Rays {
 pub struct Wedge {
     pub headings: Headings,
     pub depth_squared: f64,
-    /// What stops them, unless they go on for ever.
+    /// What stops them, if any obstacle does.
     pub obstacle: Option<ObstacleId>,
 }
 
@@ -127,11 +127,19 @@ pub fn overlap(range: Headings, other: Headings) -> bool {
     (range[0] <= other[1]) & (other[0] <= range[1])
 }
 
-/// The headings that are still open, as ranges in order from 0 to 4.
-#[derive(Clone, Default)]
-pub struct OpenHeadings(Vec<Headings>);
+/// Some rays that span no more than a quarter turn.
+#[derive(Clone, Copy)]
+struct Fan {
+    headings: Headings,
+    /// The unit directions of the first and the last.
+    sides: [Vec2; 2],
+}
 
-impl OpenHeadings {
+/// The rays of one family that are still open, in order from 0 to 4.
+#[derive(Clone, Default)]
+pub struct OpenRays(Vec<Fan>);
+
+impl OpenRays {
     pub fn reset(&mut self, [low, high]: Headings) {
         let [upper, lower] = if high - low >= 4.0 {
             [[0.0, 4.0], [0.0, -1.0]]
@@ -139,45 +147,72 @@ impl OpenHeadings {
             unwrapped([low - NOISE, high + NOISE])
         };
         self.0.clear();
-        self.0.extend([lower, upper].into_iter().filter(|range| range[0] < range[1]));
+        for [low, high] in [lower, upper] {
+            let quadrants =
+                [0.0, 1.0, 2.0, 3.0].map(|first: f64| [low.max(first), high.min(first + 1.0)]);
+            let fans = quadrants.into_iter().filter(|[low, high]| low < high);
+            self.0.extend(
+                fans.map(|headings| Fan { headings, sides: headings.map(from_quarter_turns) }),
+            );
+        }
     }
 
     pub fn clear(&mut self) {
         self.0.clear();
     }
 
-    pub fn ranges(&self) -> &[Headings] {
-        &self.0
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
+    pub fn headings(&self) -> impl Iterator<Item = Headings> {
+        self.0.iter().map(|fan| fan.headings)
+    }
+
+    /// Whether any may meet a box.
     #[inline]
-    pub fn meets(&self, headings: Headings) -> bool {
-        let [upper, lower] = unwrapped(headings);
-        self.0.iter().any(|&range| overlap(range, upper) | overlap(range, lower))
+    pub fn may_meet(&self, rays: Rays, bounds: &Aabb) -> bool {
+        let center = bounds.center() - rays.center;
+        let half = 0.5 * bounds.size()
+            + NOISE * (center.abs() + bounds.size() + rays.aside.abs()).element_sum();
+        self.0.iter().any(|&Fan { sides: [first, last], .. }| {
+            // Each ray starts on the circle, which curves away from the others.
+            let bulge = rays.aside.abs() * (1.0 - first.dot(last));
+            let reach = |axis: Vec2| half.dot(axis.abs());
+            let middle = first + last;
+            (first.perp_dot(center) + rays.aside + reach(first.perp()) >= -bulge)
+                & (last.perp_dot(center) + rays.aside - reach(last.perp()) <= bulge)
+                & (middle.dot(center) + reach(middle) >= -2.0 * rays.aside.abs())
+        })
     }
 
     #[inline]
     pub fn has(&self, heading: Vec2) -> bool {
         let turns = quarter_turns(heading);
-        self.meets([turns - NOISE, turns + NOISE])
+        let [upper, lower] = unwrapped([turns - NOISE, turns + NOISE]);
+        self.headings().any(|range| overlap(range, upper) | overlap(range, lower))
     }
 
     /// Closes some headings, and visits those of them that were open.
     #[inline]
     pub fn close(&mut self, headings: Headings, mut visit: impl FnMut(Headings)) {
-        for [low, high] in unwrapped(headings) {
-            let mut index = self.0.partition_point(|range| range[1] <= low);
-            while let Some(&[start, end]) =
-                self.0.get(index).filter(|range| range[0] < high && low < high)
+        for [low, high] in unwrapped(headings).into_iter().filter(|[low, high]| low < high) {
+            let mut index = self.0.partition_point(|fan| fan.headings[1] <= low);
+            while let Some(&Fan { headings: [start, end], sides }) =
+                self.0.get(index).filter(|fan| fan.headings[0] < high)
             {
                 visit([start.max(low), end.min(high)]);
+                let before =
+                    || Fan { headings: [start, low], sides: [sides[0], from_quarter_turns(low)] };
+                let after =
+                    || Fan { headings: [high, end], sides: [from_quarter_turns(high), sides[1]] };
                 match (start < low, high < end) {
                     (true, true) => {
-                        self.0[index][1] = low;
-                        self.0.insert(index + 1, [high, end]);
+                        self.0[index] = before();
+                        self.0.insert(index + 1, after());
                     }
-                    (true, false) => self.0[index][1] = low,
-                    (false, true) => self.0[index][0] = high,
+                    (true, false) => self.0[index] = before(),
+                    (false, true) => self.0[index] = after(),
                     (false, false) => {
                         self.0.remove(index);
                         continue;

@@ -23,10 +23,6 @@ impl Turn {
         if self == Self::Left { 1.0 } else { -1.0 }
     }
 
-    pub fn reversed(self) -> Self {
-        if self == Self::Left { Self::Right } else { Self::Left }
-    }
-
     /// The outward normal of a circle where a route round it has a heading.
     #[inline]
     pub fn normal(self, heading: Vec2) -> Vec2 {

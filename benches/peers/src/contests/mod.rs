@@ -10,6 +10,8 @@ mod materials;
 mod moving;
 mod outlines;
 mod pairs;
+mod route_levels;
+mod routes;
 mod scenes;
 mod solids;
 mod terrain;
@@ -52,6 +54,10 @@ pub const AGAINST_PEERS: &[Workload] = &[
     ("fill-map12", || on_map12(outlines::fill)),
     ("union-circles-10000", || outlines::union(10_000)),
     ("offset-map12", || on_map12(outlines::offset)),
+    ("route-map12", || route_levels::on_map12(|level| routes::warm(level, 3.0))),
+    ("route-craters", || route_levels::on_craters(|level| routes::warm(level, 5.0))),
+    ("route-after-carve", || route_levels::on_craters(routes::after_carve)),
+    ("route-cold", || route_levels::on_map12(routes::cold)),
 ];
 
 pub const AGAINST_ITSELF: &[Workload] = &[
@@ -69,6 +75,9 @@ pub const AGAINST_ITSELF: &[Workload] = &[
     ("pairs-bullets", budgets::bullets),
     ("separate-idle", budgets::idle_crowd),
     ("separate-pile", budgets::pile),
+    ("route-tails-map12", || route_levels::on_map12(routes::tails)),
+    ("route-tails-craters", || route_levels::on_craters(routes::tails)),
+    ("route-growth", routes::growth),
     ("memory", itself::memory),
 ];
 

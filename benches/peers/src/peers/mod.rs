@@ -3,6 +3,7 @@
 pub mod box2d;
 pub mod cavalier;
 pub mod crowd;
+pub mod navmesh;
 pub mod overlay;
 pub mod pairs;
 pub mod parry;

@@ -22,11 +22,11 @@ pub type Contour = Vec<[f64; 2]>;
 /// Islands, each an outline and then its holes.
 pub type Islands = Vec<Vec<Contour>>;
 
-fn contour(points: &[Vector]) -> Contour {
+pub fn contour(points: &[Vector]) -> Contour {
     points.iter().map(|point| point.cast().into()).collect()
 }
 
-fn block(corner: Vector, size: Vector) -> Islands {
+pub fn block(corner: Vector, size: Vector) -> Islands {
     let offsets = [Vector::zeros(), Vector::new(size.x, 0.0), size, Vector::new(0.0, size.y)];
     vec![vec![contour(&offsets.map(|offset| corner + offset))]]
 }
@@ -35,7 +35,7 @@ pub fn cutter(crater: &Crater) -> Contour {
     contour(&regular_polygon(SIDES, crater.center, crater.radius, 0.0))
 }
 
-fn cut(islands: &Islands, cutters: &[Contour]) -> Islands {
+pub fn cut(islands: &Islands, cutters: &[Contour]) -> Islands {
     islands.overlay(&cutters, OverlayRule::Difference, FillRule::NonZero)
 }
 

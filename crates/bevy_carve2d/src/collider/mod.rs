@@ -25,7 +25,7 @@ use std::sync::{Arc, OnceLock};
 ///
 /// Make one `from` a Bevy primitive, or from a carve2d primitive, [`Shape`] or [`Terrain`]. Clones are
 /// cheap. Queries see a new or changed collider from the next fixed step, and cease to see it as soon
-/// as it is removed or its entity is despawned or disabled.
+/// as it is removed or its entity is despawned, or that or an ancestor is disabled.
 ///
 /// While its shape or its transform is bad, as with a negative radius, NaN or a scale of zero, it
 /// collides with nothing. A warning is logged.

@@ -43,14 +43,15 @@ pub struct SurfaceVelocity(pub Vec2);
 /// removes it.
 ///
 /// Characters and projectiles never need it. Nor does a jump of over twice a collider's diagonal, if that is
-/// also over four times its move in the step before, as when an obstacle is recycled.
+/// also over four times its move in the step before, as when an obstacle is recycled; nor what is dragged
+/// in a pause.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 #[component(storage = "SparseSet")]
 pub struct Teleport;
 
 /// Makes a collider meet nothing, and hides it from queries. The rest of the entity goes on: a character
-/// still moves, and a mesh is still drawn.
+/// still moves, a mesh is still drawn, and the colliders of its children stay.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 pub struct ColliderDisabled;

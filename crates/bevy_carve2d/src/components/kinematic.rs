@@ -22,7 +22,7 @@ pub struct Velocity(pub Vec2);
 #[require(Velocity)]
 pub struct AngularVelocity(pub f32);
 
-/// Makes a convex collider a crate, which characters push. A row of crates moves as one, until a wall stops it.
+/// Makes the entity's own convex collider a crate, which characters push. A row of crates moves as one, until a wall stops it.
 ///
 /// For it to fall, also make it a [`Character`](crate::Character) with gravity.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
@@ -30,8 +30,9 @@ pub struct AngularVelocity(pub f32);
 #[require(Interpolated)]
 pub struct Pushable;
 
-/// Makes a collider one of a crowd. Members do not block each other: each step pushes them apart, and
-/// never through a wall. Steer one as a [top-down character](crate::Character::top_down).
+/// Makes the entity's own collider one of a crowd. Members do not block each other: each step pushes them apart, and
+/// never through a wall. Steer one as a [top-down character](crate::Character::top_down). The solid
+/// colliders of its children are walls to the others, so make those sensors.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(Interpolated)]

@@ -20,6 +20,12 @@ pub(crate) enum ReflectedResponse {
     Redirect(Vec2),
 }
 
+impl ReflectedResponse {
+    pub fn restitution(self) -> f32 {
+        if let Self::Bounce { restitution, .. } = self { restitution } else { 0.0 }
+    }
+}
+
 impl From<Response> for ReflectedResponse {
     fn from(response: Response) -> Self {
         match response {

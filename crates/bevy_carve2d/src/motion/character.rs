@@ -54,7 +54,7 @@ impl Step<'_> {
             start.position,
             velocity * self.time,
             role::CRATE,
-            role::WALL,
+            role::FIRM,
         )?;
         drop(obstacles);
         for (id, position) in shoved.moves {

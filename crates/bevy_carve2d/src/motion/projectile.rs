@@ -13,6 +13,12 @@ const SAME_SURFACE: f32 = 0.9;
 /// A projectile has not left a surface if it has gone less than this share of its coordinates.
 const ROUNDING: f32 = 32.0 * f32::EPSILON;
 
+/// A livelier ball is taken to settle as one with this restitution does.
+const MAX_SETTLING_RESTITUTION: f32 = 0.8;
+
+/// The most contacts that a projectile at rest remembers.
+const MAX_REMEMBERED: usize = 16;
+
 impl Step<'_> {
     pub(super) fn move_projectile(&mut self, family: &Family) {
         if let Some(mut character) = self.world.get_mut::<Character>(family.entity) {
@@ -55,6 +61,7 @@ fn ride(
     time: f32,
 ) -> Option<Moved<BodyId>> {
     let anchor = projectile.anchor.take().filter(|_| projectile.velocity == Vec2::ZERO)?;
+    space.scene.get(anchor.body).filter(|holder| !holder.has_arrived_in(space.step))?;
     let goal: Vec2 = space.scene.pose(anchor.body)?.transform_point(anchor.position).to();
     let obstacles = space.obstacles(id, &start.ignored, &projectile.ignored_tags);
     let holder = obstacles.clone().filter(|_, hit| hit.body == anchor.body);
@@ -86,7 +93,7 @@ fn fly(
     let moved =
         obstacles.advance(&start.mover, start.position, start.velocity + drift, time, |_| response);
 
-    let mut impacts = new_contacts(projectile, start, moved.contacts(), time);
+    let mut impacts = new_contacts(space, projectile, start, moved.contacts(), time);
     if response == Response::Pass {
         let way = [start.position, moved.position.to()];
         for first in moved.contacts() {
@@ -132,30 +139,38 @@ fn anchor_at(space: &Space, hit: &Hit<BodyId>, moved: &Moved<BodyId>, time: f32)
 /// The contacts that are no resting or sliding, each with the velocity before it and its share of the step.
 /// All are remembered for the next.
 fn new_contacts(
+    space: &Space,
     projectile: &mut Projectile,
     start: &Start,
     contacts: &[Hit<BodyId>],
     time: f32,
 ) -> Vec<(Hit<BodyId>, Vec2, f32)> {
     let earlier = projectile.contacts.len();
-    // Gravity alone brings it back to a surface no faster than this.
-    let settling_speed = 2.0 * projectile.gravity.length() * time;
+    // Each step adds gravity to what is left of the last bounce, and the sum tends to this.
+    let kept = projectile.response.restitution().min(MAX_SETTLING_RESTITUTION);
+    let settling_speed = (1.0 + 1.0 / (1.0 - kept)) * projectile.gravity.length() * time;
     let mut impacts = Vec::new();
     let mut gone = 0.0;
+    let mut has_bounced = false;
     for hit in contacts {
         let normal: Vec2 = hit.normal.to();
         let velocity: Vec2 = hit.velocity().to();
         let is_known = projectile.contacts.iter().any(|&(body, known)| {
             body == hit.body && (hit.inside || known.dot(normal) > SAME_SURFACE)
         });
+        let surface_velocity = space.scene.velocity_at(hit.body, hit.position, time).map_or(Vec2::ZERO, To::to);
         let has_left = hit.distance - gone > ROUNDING * start.position.abs().max_element()
-            && -velocity.dot(normal) > settling_speed;
+            && (surface_velocity - velocity).dot(normal) > settling_speed;
         if !is_known || has_left {
             impacts.push((*hit, velocity, hit.time() / time));
         }
         projectile.contacts.push((hit.body, normal));
+        has_bounced |= has_left;
         gone = hit.distance;
     }
-    projectile.contacts.drain(..earlier);
+    // One that has settled in a V may touch each side only on some steps.
+    let is_settled = !has_bounced && (!contacts.is_empty() || start.velocity.length() < settling_speed);
+    let forgotten = if is_settled { projectile.contacts.len().saturating_sub(MAX_REMEMBERED) } else { earlier };
+    projectile.contacts.drain(..forgotten);
     impacts
 }

@@ -111,6 +111,7 @@ impl Space {
     pub(crate) fn retire(&mut self, entity: Entity) {
         let Some(id) = self.ids.remove(&entity) else { return };
         self.scene[id].is_retired = true;
+        self.relisted.extend(self.scene[id].touches.keys().map(|&other| self.scene[other].entity));
         self.scene.set_layers(id, 0).and(self.scene.set_mask(id, 0)).expect("the id is of a body");
         self.retired.push(id);
     }

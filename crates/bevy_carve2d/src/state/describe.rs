@@ -10,7 +10,8 @@ use crate::collider::{
 };
 use crate::components::{Character, CrowdMember, Projectile, Pushable, Touching, Velocity};
 use crate::placement::in_the_world;
-use bevy_ecs::{prelude::*, query::QueryData};
+use crate::warning::Fault;
+use bevy_ecs::{entity::EntityHashMap, prelude::*, query::QueryData};
 use bevy_math::Vec2;
 use bevy_transform::prelude::*;
 use carve2d::{BodyId, Error};
@@ -55,6 +56,8 @@ impl Description<'_, '_> {
             role::CROWD
         } else if components.is_pushable {
             role::CRATE
+        } else if ancestry.drive.is_some_and(Drive::is_character) {
+            role::CHARACTER
         } else {
             role::WALL
         };
@@ -66,6 +69,7 @@ impl Description<'_, '_> {
             drive: ancestry.drive,
             is_one_way: components.is_one_way,
             is_continuous: components.is_continuous,
+            is_disabled: components.is_disabled,
         };
         if components.is_disabled {
             Traits { layers: CollisionLayers::new(0, 0), roles: 0, ..traits }
@@ -114,6 +118,9 @@ impl Space {
             self.reshape(id, components.collider)?;
         }
 
+        if components.collider.is_none() && (components.is_pushable || components.crowd_member.is_some()) {
+            Fault::Push.warn(world, components.entity, &"it has no `Collider` of its own");
+        }
         if components.lists_touches {
             self.relisted.push(components.entity);
         }
@@ -122,6 +129,33 @@ impl Space {
         }
         self.scene
             .set_surface_velocity(id, components.surface_velocity.copied().unwrap_or_default().0)
+    }
+
+    /// What one ancestor has shifted moves together or jumps together, whatever the size of each part.
+    pub(super) fn spread_jumps(&self, descriptions: &mut [Description]) {
+        let carried_shift = |description: &Description| {
+            let Ancestry { parent, local, .. } = &description.ancestry;
+            let record = self.record(description.entity()).filter(|record| record.local == *local)?;
+            let shift = in_the_world(parent, local).translation - record.position();
+            (shift != Vec2::ZERO).then_some((record, shift))
+        };
+        let mut jumps = EntityHashMap::new();
+        for description in descriptions.iter() {
+            if let Some((record, shift)) = carried_shift(description)
+                && self.record(record.traits.owner).is_none_or(|owner| owner.entity == record.entity)
+                && record.is_jump(shift, false, self.step)
+            {
+                let least = jumps.entry(description.ancestry.root).or_insert(f32::INFINITY);
+                *least = shift.length().min(*least);
+            }
+        }
+        for description in descriptions {
+            if let Some(least) = jumps.get(&description.ancestry.root)
+                && carried_shift(description).is_some_and(|(_, shift)| shift.length() > 0.5 * least)
+            {
+                description.ancestry.is_teleported = true;
+            }
+        }
     }
 
     fn cause(&self, id: BodyId, ancestry: &Ancestry) -> Cause {

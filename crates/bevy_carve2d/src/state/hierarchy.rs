@@ -4,7 +4,7 @@ use super::record::Drive;
 use crate::collider::{Collider, ColliderDisabled, Teleport};
 use crate::components::{Character, CrowdMember, Projectile, Pushable, Velocity};
 use crate::interpolation::Interpolated;
-use bevy_ecs::{entity::EntityHashSet, prelude::*};
+use bevy_ecs::{entity::EntityHashSet, entity_disabling::DefaultQueryFilters, prelude::*};
 use bevy_math::Affine3A;
 use bevy_transform::prelude::*;
 
@@ -34,6 +34,10 @@ pub(crate) struct Ancestry {
     pub drive: Option<Drive>,
     /// Whether it or an ancestor has [`Teleport`].
     pub is_teleported: bool,
+    /// Its highest ancestor, or itself.
+    pub root: Entity,
+    /// Whether Bevy has disabled it or an ancestor.
+    pub is_disabled: bool,
 }
 
 impl Ancestry {
@@ -46,7 +50,10 @@ impl Ancestry {
             owner: entity,
             drive: None,
             is_teleported: false,
+            root: entity,
+            is_disabled: false,
         };
+        let filters = world.resource::<DefaultQueryFilters>();
         for (depth, (node, transform)) in lineage(world, entity).enumerate() {
             if depth == MAX_DEPTH {
                 return None;
@@ -55,6 +62,8 @@ impl Ancestry {
                 found.parent = transform.compute_affine() * found.parent;
             }
             found.depth = depth;
+            found.root = node.id();
+            found.is_disabled |= filters.disabling_ids().any(|id| node.contains_id(id));
             found.is_teleported |= node.contains::<Teleport>();
             // A character or a projectile owns itself, though another may carry it.
             if !found.drive.is_some_and(Drive::is_mover) {

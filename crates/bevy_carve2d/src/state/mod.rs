@@ -70,7 +70,7 @@ impl Default for Space {
             retired: Vec::new(),
             stale: Vec::new(),
             shifted: Vec::new(),
-            crowd: Crowd::new(role::CROWD).walls(role::WALL | role::CRATE),
+            crowd: Crowd::new(role::CROWD).walls(role::FIRM | role::CRATE),
             touches: Touches::between(role::LISTENER, u32::MAX),
             dormant: BTreeMap::new(),
             waypoints: Vec::new(),
@@ -127,7 +127,7 @@ impl Space {
     {
         let own = &self.scene[id];
         let roles =
-            if own.has_role(role::CROWD) { role::WALL | role::CRATE } else { role::OBSTACLE };
+            if own.has_role(role::CROWD) { role::FIRM | role::CRATE } else { role::OBSTACLE };
         let is_sensor = !own.has_role(role::SOLID);
         let stops = move |other: &Record, _: &Hit<BodyId>| {
             own.traits.layers.interacts_with(other.traits.layers)

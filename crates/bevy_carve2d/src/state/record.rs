@@ -8,21 +8,24 @@ use bevy_transform::prelude::*;
 use carve2d::{BodyId, Mover};
 use std::{collections::BTreeMap, sync::Arc};
 
-/// The scene's top five layers say what part a body plays. No mask has them, so they do not decide who meets.
+/// The scene's top six layers say what part a body plays. No mask has them, so they do not decide who meets.
 pub(crate) mod role {
-    /// Solid, and none of the next three.
-    pub const WALL: u32 = 1 << 27;
+    /// Solid, and none of the next four.
+    pub const WALL: u32 = 1 << 26;
+    pub const CHARACTER: u32 = 1 << 27;
     pub const CRATE: u32 = 1 << 28;
     pub const CROWD: u32 = 1 << 29;
     pub const PROJECTILE: u32 = 1 << 30;
     /// Asks for touch events.
     pub const LISTENER: u32 = 1 << 31;
 
-    pub const OBSTACLE: u32 = WALL | CRATE | CROWD;
+    /// What stops crates and crowds.
+    pub const FIRM: u32 = WALL | CHARACTER;
+    pub const OBSTACLE: u32 = FIRM | CRATE | CROWD;
     pub const SOLID: u32 = OBSTACLE | PROJECTILE;
 }
 
-/// The scene's mask for some of the game's layers. The last six share a bit, so the index cannot tell those
+/// The scene's mask for some of the game's layers. The last seven share a bit, so the index cannot tell those
 /// apart, and what it finds is tested against the record.
 pub(crate) fn scene_layers(mask: u32) -> u32 {
     const SHARED: u32 = role::WALL >> 1;
@@ -63,6 +66,7 @@ pub(crate) struct Traits {
     pub drive: Option<Drive>,
     pub is_one_way: bool,
     pub is_continuous: bool,
+    pub is_disabled: bool,
 }
 
 /// The fields that a hit reads come first, and then those that a move does, so each takes few cache lines.
@@ -78,6 +82,8 @@ pub(crate) struct Record {
     pub last_move: f32,
     /// Its entity or its collider has gone. It meets nothing, and stays only until its touches have ended.
     pub is_retired: bool,
+    /// Whether its latest move was that of an ancestor alone.
+    pub was_carried: bool,
 
     pub local: Transform,
     pub parent: Affine3A,
@@ -117,8 +123,10 @@ impl Record {
                 drive: None,
                 is_one_way: false,
                 is_continuous: false,
+                is_disabled: false,
             },
             is_retired: false,
+            was_carried: false,
             version: None,
             size: Vec2::ZERO,
             mover: None,
@@ -152,6 +160,13 @@ impl Record {
     /// Whether it has come to its place in a step without crossing anything.
     pub fn has_arrived_in(&self, step: StepCount) -> bool {
         self.appeared_at == step || self.teleported_at == step
+    }
+
+    /// Whether it has only gone along with its parent in a step, which has just been given another collider.
+    pub fn is_still_beside(&self, newcomer: &Self, step: StepCount) -> bool {
+        let is_sibling = self.parent == newcomer.parent && newcomer.appeared_at == step;
+        let is_carried = self.was_carried && self.moved_at == step && self.teleported_at != step;
+        is_sibling && is_carried && self.traits.drive.is_none() && newcomer.is_still_in(step)
     }
 
     /// Whether nothing drives it, and nothing has moved or reshaped it in a step.

@@ -28,9 +28,13 @@ pub(crate) enum Cause {
 
 impl Record {
     /// Whether a shift that the game has made is a jump.
-    fn is_jump(&self, shift: Vec2, is_own: bool, step: StepCount) -> bool {
+    pub(super) fn is_jump(&self, shift: Vec2, is_own: bool, step: StepCount) -> bool {
         if self.is_mover() && is_own {
             return shift != Vec2::ZERO;
+        }
+        // No time has passed since its last move, as when it is dragged in a pause.
+        if self.moved_at == step {
+            return true;
         }
         let diagonal = self.size.length() * self.placement.pose.scale();
         let last_move = if self.moved_at + 1 >= step { self.last_move } else { 0.0 };
@@ -52,9 +56,8 @@ impl Space {
         let step = self.step;
         let record = &mut self.scene[id];
         let old = record.transform;
-        let is_shift = local.rotation == record.local.rotation
-            && local.scale == record.local.scale
-            && parent.matrix3 == record.parent.matrix3;
+        let is_turned_itself = local.rotation != record.local.rotation || local.scale != record.local.scale;
+        let is_shift = !is_turned_itself && parent.matrix3 == record.parent.matrix3;
         let translation = parent.transform_point3(local.translation).xy();
         let matrix2 = if is_shift { old.matrix2 } else { in_the_world(&parent, &local).matrix2 };
         let transform = Affine2 { matrix2, translation };
@@ -90,11 +93,12 @@ impl Space {
             record.carried += shift;
         }
         record.moved_at = step;
+        record.was_carried = !is_own && !is_turned_itself;
         record.last_move = shift.length();
 
-        if traits.is_continuous && is_jump {
+        if traits.is_continuous && is_jump && moved_at == step {
             self.waypoints.retain(|waypoint| waypoint.body != id);
-        } else if traits.is_continuous && moved_at != step {
+        } else if traits.is_continuous && !is_jump && moved_at != step {
             self.add_waypoint(id, 0.0, old.translation);
         }
         if is_stretched {

@@ -1,7 +1,7 @@
 //! Finding the colliders that have changed, and bringing their bodies up to date.
 
 use super::describe::{Components, Description, HasBody};
-use super::hierarchy::{Ancestry, families};
+use super::hierarchy::{Ancestry, descendants, families};
 use super::relocate::Cause;
 use super::{Carve2dState, Space};
 use crate::collider::{
@@ -67,8 +67,8 @@ struct SharedQueries(SystemState<Queries<'static, 'static>>);
 pub(crate) fn plugin(app: &mut App) {
     app.add_observer(outdate::<Insert, Watched>)
         .add_observer(outdate::<Remove, Watched>)
-        .add_observer(retire::<Remove, (Collider, Transform)>)
-        .add_observer(retire::<Add, ColliderDisabled>);
+        .add_observer(retire)
+        .add_observer(disable);
 }
 
 /// Makes the queries and observers that depend on which components disable an entity. A game may register
@@ -76,7 +76,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn prepare(world: &mut World) {
     let disabling: Vec<ComponentId> =
         world.resource::<DefaultQueryFilters>().disabling_ids().collect();
-    world.spawn(Observer::new(retire::<Add, ()>).with_components(disabling.clone()));
+    world.spawn(Observer::new(retire_family).with_components(disabling.clone()));
     world.spawn(Observer::new(outdate::<Remove, ()>).with_components(disabling));
     let queries = SharedQueries(SystemState::new(world));
     world.insert_resource(queries);
@@ -93,8 +93,21 @@ fn outdate<E: EntityEvent, B: Bundle>(event: On<E, B>, mut world: DeferredWorld)
     }
 }
 
-fn retire<E: EntityEvent, B: Bundle>(event: On<E, B>, mut state: ResMut<Carve2dState>) {
-    state.space.retire(event.event_target());
+fn retire(event: On<Remove, (Collider, Transform)>, mut state: ResMut<Carve2dState>) {
+    state.space.retire(event.entity);
+}
+
+/// A rollback puts the component back on an entity whose body is disabled already, and must change nothing.
+fn disable(event: On<Add, ColliderDisabled>, mut state: ResMut<Carve2dState>) {
+    if state.space.record(event.entity).is_some_and(|record| !record.traits.is_disabled) {
+        state.space.retire(event.entity);
+    }
+}
+
+fn retire_family(event: On<Add>, mut world: DeferredWorld) {
+    let family = descendants(&world, event.entity).into_iter().chain([event.entity]);
+    let mut state = world.resource_mut::<Carve2dState>();
+    family.for_each(|member| state.space.retire(member));
 }
 
 pub(crate) fn sync(world: &mut World) {
@@ -152,7 +165,9 @@ impl Space {
         let (mut stale, seen) = families(world, stale);
         let mut jumped = self.move_leaves(world, queries, &seen, &mut stale);
 
-        for description in self.describe(world, queries, &stale) {
+        let mut descriptions = self.describe(world, queries, &stale);
+        self.spread_jumps(&mut descriptions);
+        for description in descriptions {
             let entity = description.entity();
             if Fault::Collider.report(world, entity, self.apply(world, &description)).is_none() {
                 self.retire(entity);
@@ -204,6 +219,7 @@ impl Space {
                 continue;
             };
             match Ancestry::of(world, entity) {
+                Some(ancestry) if ancestry.is_disabled => self.retire(entity),
                 Some(ancestry) => descriptions.push(Description { components, ancestry }),
                 None => self.refuse(world, entity, &"its ancestors form a cycle"),
             }

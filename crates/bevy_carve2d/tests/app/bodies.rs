@@ -173,3 +173,50 @@ fn a_velocity_turns_and_carries_a_whole_body() {
     assert_eq!(game.get::<Character>(hero).ground().unwrap().entity, lift);
     assert_close(game.true_position(hero).y, 228.0);
 }
+
+#[test]
+fn a_level_whose_root_is_shifted_by_any_distance_stays_whole() {
+    for shift in [10.0, 30.0, 50.0, 64.0, 70.0, 100.0] {
+        let mut game = Game::new();
+        let root = game.spawn(at(0.0, 0.0));
+        game.spawn((Collider::rectangle(16.0, 16.0), at(0.0, -8.0), ChildOf(root)));
+        let hero = game.spawn((Character::default().gravity(GRAVITY), Collider::rectangle(16.0, 32.0), at(0.0, 16.0), ChildOf(root)));
+        game.run(5);
+        game.get_mut::<Transform>(root).translation.x += shift;
+        game.run(10);
+        assert_near(game.true_position(hero), vec2(shift, 16.0));
+    }
+}
+
+#[test]
+fn a_block_that_is_dragged_in_a_pause_throws_nobody() {
+    let mut game = Game::new();
+    game.spawn_floor();
+    let hero = game.spawn_hero(0.0, 8.0);
+    let block = game.spawn((Collider::rectangle(16.0, 16.0), at(-100.0, 8.0)));
+    game.run(3);
+    game.world().resource_mut::<Time<Virtual>>().pause();
+    for _ in 0..100 {
+        game.get_mut::<Transform>(block).translation.x += 3.0;
+        game.run(1);
+    }
+    game.world().resource_mut::<Time<Virtual>>().unpause();
+    game.run(2);
+    assert_near(game.true_position(hero), vec2(0.0, 8.0));
+}
+
+#[test]
+fn the_parts_of_a_disabled_entity_go_and_come_with_it() {
+    use bevy::ecs::entity_disabling::Disabled;
+    let mut game = Game::new();
+    let parent = game.spawn(at(0.0, 0.0));
+    let part = game.spawn((Collider::circle(4.0), ChildOf(parent)));
+    game.run(2);
+    game.insert(parent, (Disabled, at(100.0, 0.0)));
+    assert_eq!(game.entities_at(Vec2::ZERO), []);
+    game.run(2);
+    assert_eq!(game.entities_at(vec2(100.0, 0.0)), []);
+    game.remove::<Disabled>(parent);
+    game.run(1);
+    assert_eq!(game.entities_at(vec2(100.0, 0.0)), [part]);
+}

@@ -242,3 +242,28 @@ fn all_layers_are_told_apart() {
         assert_eq!(game.ask(move |query| query.cast(ray, &filter)).is_some(), own == other);
     }
 }
+
+#[test]
+fn a_moving_floor_does_not_collect_a_coin_that_is_put_in_its_level() {
+    let mut game = Game::new();
+    let root = game.spawn(at(0.0, 0.0));
+    game.spawn((Collider::rectangle(400.0, 20.0), at(0.0, -10.0), ChildOf(root)));
+    game.animate(root, |root| root.translation.x += 1.0);
+    game.run(5);
+    game.spawn((Collider::circle(6.0), Sensor, at(0.0, 5.0), ChildOf(root)));
+    game.run(5);
+    assert_eq!(game.seen().began, []);
+}
+
+#[test]
+fn a_list_of_touches_never_has_what_an_observer_has_despawned() {
+    let mut game = Game::new();
+    let zone = game.spawn((Collider::circle(50.0), Sensor, Touching::default()));
+    let shot = game.spawn((Projectile::new(vec2(64.0, 0.0)), Collider::circle(1.0)));
+    game.spawn((Collider::rectangle(2.0, 20.0), at(10.0, 0.0)));
+    game.0.add_observer(|impact: On<Impact>, mut commands: Commands| commands.entity(impact.entity).despawn());
+    for _ in 0..20 {
+        game.run(1);
+        assert_eq!(game.get::<Touching>(zone).contains(&shot), game.0.world().get_entity(shot).is_ok());
+    }
+}

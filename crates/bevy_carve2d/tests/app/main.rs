@@ -15,6 +15,8 @@ mod interpolation;
 mod levels;
 #[cfg(feature = "mesh")]
 mod meshes;
+#[cfg(feature = "routes")]
+mod navigators;
 mod projectiles;
 mod pushing;
 mod queries;

@@ -138,3 +138,34 @@ fn a_hero_collects_a_dropped_coin_without_kicking_it() {
     assert_near(game.position(coin), vec2(30.0, 1.0));
     assert!(game.seen().began.contains(&(coin, hero)));
 }
+
+#[test]
+fn a_ball_that_has_settled_on_a_lift_or_in_a_v_sends_no_more_impacts() {
+    for is_lift in [true, false] {
+        let mut game = game();
+        let plank = Collider::rectangle(400.0, 20.0);
+        if is_lift {
+            game.spawn((plank, bevy_carve2d::Velocity(vec2(0.0, -100.0)), at(0.0, -10.0)));
+        } else {
+            for angle in [-0.6, 0.6] {
+                game.spawn((plank.clone(), at(0.0, -20.0).with_rotation(Quat::from_rotation_z(angle))));
+            }
+        }
+        spawn_ball(&mut game, Projectile::new(Vec2::ZERO).gravity(GRAVITY).response(Response::Bounce(0.5)), at(3.0, 12.0));
+        game.run(192);
+        assert!(!game.take::<Impact>().is_empty());
+        game.run(64);
+        assert_eq!(game.take::<Impact>().len(), 0);
+    }
+}
+
+#[test]
+fn an_arrow_is_left_behind_by_a_target_that_is_teleported() {
+    let mut game = game();
+    let target = game.spawn((Collider::rectangle(10.0, 40.0), at(30.0, 0.0)));
+    let arrow = spawn_ball(&mut game, Projectile::new(vec2(600.0, 0.0)), at(0.0, 0.0));
+    game.run(10);
+    game.insert(target, (at(1000.0, 0.0), Teleport));
+    game.run(3);
+    assert_near(game.position(arrow), vec2(23.0, 0.0));
+}

@@ -323,3 +323,25 @@ fn a_step_that_is_rolled_back_bats_a_ball_in_the_same_way() {
     };
     assert_eq!(play(), play(), "(speed, x), first and when played again");
 }
+
+#[test]
+fn putting_back_what_disables_a_collider_changes_nothing() {
+    fn check(disabling: impl Component + Clone) {
+        let mut game = Game::new();
+        let door = game.spawn((Collider::circle(5.0), disabling.clone()));
+        game.spawn((Collider::circle(5.0), at(50.0, 0.0)));
+        game.run(3);
+        let saved = game.world().resource::<Carve2dState>().clone();
+        let checksums = [(); 2].map(|()| {
+            game.world().insert_resource(saved.clone());
+            game.insert(door, disabling.clone());
+            game.step_by_hand();
+            game.remove::<(ColliderDisabled, bevy::ecs::entity_disabling::Disabled)>(door);
+            game.step_by_hand();
+            game.world().resource::<Carve2dState>().checksum()
+        });
+        assert_eq!(checksums[0], checksums[1]);
+    }
+    check(ColliderDisabled);
+    check(bevy::ecs::entity_disabling::Disabled);
+}

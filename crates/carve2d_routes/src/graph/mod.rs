@@ -8,16 +8,20 @@ mod sight;
 pub use pivots::PivotId;
 pub use sight::{Sighting, View};
 
-use crate::math::{Aabb, Vec2, order};
+use crate::math::{Aabb, Vec2, order, wrapped};
 use crate::obstacles::{Disc, Obstacles};
 use crate::pivot::{Pivot, Survey};
 use crate::shadows::Wedge;
 use crate::tangent::Turn;
 use crate::tree::{NodeId, Tree};
 use alloc::{boxed::Box, collections::BTreeMap, collections::VecDeque, sync::Arc, vec::Vec};
+use core::f64::consts::TAU;
 use pivots::Pivots;
 use sight::{Eye, Sight};
 use smallvec::SmallVec;
+
+/// A way comes onto a pivot this angle early, so that rounding cannot put one that goes straight on behind it.
+pub const LEEWAY: f64 = 2e-9;
 
 /// Where a straight way comes onto a pivot.
 #[derive(Clone, Copy, Debug)]
@@ -102,6 +106,11 @@ impl Graph {
     #[inline]
     pub fn pivot(&self, id: PivotId) -> &Pivot {
         &self.pivots.slot(id).pivot
+    }
+
+    /// Grows with each search round a pivot or an end, which is what takes time.
+    pub fn looks(&self) -> u64 {
+        self.sight.looks
     }
 
     /// The pivots that may meet a box, some perhaps twice.
@@ -191,14 +200,17 @@ impl Graph {
 
 impl Pivots {
     fn arrival(&self, seen: &Sighting) -> Arrival {
-        let place =
-            self.slot(seen.pivot).pivot.place_of(seen.pivot_turn.normal(seen.tangent.heading));
+        let Sighting { pivot: id, pivot_turn: turn, tangent, .. } = *seen;
+        let pivot = &self.slot(id).pivot;
+        let early = f64::min(LEEWAY, 0.5 * tangent.length / pivot.circle.radius);
+        let place = pivot.place_of(turn.normal(tangent.heading)) - turn.sign() * early;
+        let place = if pivot.is_whole() { wrapped(place) % TAU } else { place };
         Arrival {
-            pivot: seen.pivot,
-            turn: seen.pivot_turn,
+            pivot: id,
+            turn,
             place,
-            point: seen.tangent.end,
-            length: seen.tangent.length,
+            point: tangent.end,
+            length: tangent.length - early * pivot.circle.radius,
         }
     }
 

@@ -5,12 +5,12 @@
 //! that is left is tested exactly, so the result does not depend on the tree.
 
 use super::pivots::{PivotId, Pivots};
-use crate::curve::Curve;
+use crate::curve::{Curve, is_far};
 use crate::math::{Aabb, FAR, Vec2, from_quarter_turns, quarter_turns};
 use crate::obstacles::{Obstacle, ObstacleId, Obstacles};
 use crate::pivot::Pivot;
 use crate::queue::Queue;
-use crate::shadows::{OpenHeadings, Rays, Wedge};
+use crate::shadows::{OpenRays, Rays, Wedge};
 use crate::tangent::{Circle, Tangent, Turn};
 use crate::tree::{Content, NodeId};
 use alloc::vec::Vec;
@@ -21,6 +21,17 @@ const PIECE_DEPTH: f64 = 3.0;
 
 /// The most times that an obstacle is cut which is too near to the eye to cast a shadow whole.
 const MAX_NEAR_CUTS: u8 = 2;
+
+/// The share of such an obstacle that is first left out.
+const TRIM: f64 = 1.0 / 64.0;
+
+/// Two pivots are in line if their headings differ by no more than this, and one is this many times as far.
+/// The way from the nearer to the further then turns back by less than [`LEEWAY`](super::LEEWAY).
+const IN_LINE: f64 = 1e-11;
+const WELL_PAST: f64 = 1.02;
+
+/// The widest range of headings that counts as grazing a pivot.
+const MAX_GRAZING: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub enum Eye<'a> {
@@ -60,6 +71,8 @@ enum Event {
     Candidate(u32),
     Cut(u32),
     Shadow(u32),
+    /// The search is past the pivot of a sighting.
+    Passed(u32),
 }
 
 /// The buffers of the search.
@@ -69,9 +82,9 @@ pub struct Sight {
     events: Queue<Event>,
     pieces: Vec<Piece>,
     candidates: Vec<Sighting>,
-    open: [OpenHeadings; 2],
+    open: [OpenRays; 2],
     view: View,
-    looks: u64,
+    pub looks: u64,
 }
 
 impl Default for Sight {
@@ -149,13 +162,16 @@ impl Look<'_> {
         }
         while let Some((distance_squared, event)) = self.sight.events.pop() {
             if distance_squared > limit * limit
-                || self.sight.open.iter().all(|open| open.ranges().is_empty())
+                || self.sight.open.iter().all(|open| open.is_empty())
             {
                 break;
             }
             match event {
                 Event::Node(id) => self.visit(id, distance_squared),
                 Event::Candidate(index) => self.test(self.sight.candidates[index as usize]),
+                Event::Passed(index) => {
+                    self.pass(self.sight.view.sightings[index as usize], distance_squared)
+                }
                 Event::Cut(index) => self.cut(self.sight.pieces[index as usize]),
                 Event::Shadow(index) => {
                     self.cast_shadow(self.sight.pieces[index as usize], distance_squared)
@@ -171,11 +187,9 @@ impl Look<'_> {
 
     #[inline]
     fn may_see(&self, bounds: &Aabb) -> bool {
-        self.turns.iter().any(|&turn| {
-            let open = &self.sight.open[turn as usize];
-            !open.ranges().is_empty()
-                && self.rays(turn).meeting(bounds).is_none_or(|headings| open.meets(headings))
-        })
+        self.turns
+            .iter()
+            .any(|&turn| self.sight.open[turn as usize].may_meet(self.rays(turn), bounds))
     }
 
     /// Opens a node that the search has come to.
@@ -200,7 +214,7 @@ impl Look<'_> {
                         - self.circle.radius * self.circle.radius;
                     if squared <= reached {
                         self.visit(child, reached);
-                    } else {
+                    } else if self.may_see(bounds) {
                         self.sight.events.push(squared, Event::Node(child));
                     }
                 }
@@ -248,19 +262,57 @@ impl Look<'_> {
             return;
         }
         if self.obstacles.is_clear(start, end, self.depth) {
+            // The heading of a very short tangent is rounded too coarsely to tell what is in line.
+            let length = candidate.tangent.length;
+            let radius = self.pivots.slot(candidate.pivot).pivot.circle.radius;
+            if length * IN_LINE
+                > 16.0 * f64::EPSILON * (end.abs().max_element() + radius + self.circle.radius)
+            {
+                let beyond = WELL_PAST * length;
+                self.sight
+                    .events
+                    .push(beyond * beyond, Event::Passed(self.sight.view.sightings.len() as u32));
+            }
             self.sight.view.sightings.push(candidate);
         }
     }
 
+    /// Closes the rays that graze a pivot which has been seen. A way along one is no shorter than a way that stops at
+    /// the pivot, so each corner of a straight row is linked only to the next.
+    fn pass(&mut self, seen: Sighting, depth_squared: f64) {
+        let Tangent { heading, length, end, .. } = seen.tangent;
+        let pivot = &self.pivots.slot(seen.pivot).pivot;
+        let grazing = f64::min(2.0 * pivot.give / length, MAX_GRAZING);
+        let turns = quarter_turns(heading);
+        let headings = match seen.pivot_turn {
+            Turn::Left => [turns - IN_LINE, turns + grazing],
+            Turn::Right => [turns - grazing, turns + IN_LINE],
+        };
+        let Sight { open, view, .. } = &mut *self.sight;
+        let wedges = &mut view.wedges[seen.turn as usize];
+        open[seen.turn as usize].close(headings, |headings| {
+            wedges.push(Wedge { headings, depth_squared, obstacle: None })
+        });
+        view.area = view.area.union(Aabb::around(end, WELL_PAST * length - length + pivot.reach));
+    }
+
     /// Schedules the shadow of a piece, or else its cutting.
-    fn add_piece(&mut self, piece: Piece) {
+    fn add_piece(&mut self, mut piece: Piece) {
         let obstacle = self.obstacles.get(piece.obstacle);
-        let nearest = piece.curve.distance(self.circle.center);
         // No ray passes the obstacle's core nearer to the centre than this.
         let inner = (self.circle.radius - obstacle.core()).max(0.0);
+        let mut nearest = piece.curve.distance(self.circle.center);
+        // An edge of the eye's own corner is too near only at its very end.
+        if nearest <= inner + obstacle.slop && !piece.curve.ends.into_iter().any(is_far) {
+            let rest = piece.curve.trimmed(self.circle.center, TRIM);
+            if rest.distance(self.circle.center) > inner + obstacle.slop {
+                piece.curve = rest;
+                nearest = rest.distance(self.circle.center);
+            }
+        }
+        let is_too_near = nearest <= inner + obstacle.slop;
         let furthest_squared = piece.curve.furthest_squared(self.circle.center);
         let deepest = PIECE_DEPTH * (nearest + grain(obstacle));
-        let is_too_near = nearest <= inner + obstacle.slop;
         let index = self.sight.pieces.len() as u32;
         self.sight
             .pieces
@@ -293,7 +345,7 @@ impl Look<'_> {
         for &turn in self.turns {
             let rays = self.rays(turn);
             let Sight { open, view, .. } = &mut *self.sight;
-            if open[turn as usize].ranges().is_empty() {
+            if open[turn as usize].is_empty() {
                 continue;
             }
             open[turn as usize].close(rays.stopped_by(&piece.curve, obstacle.core()), |headings| {
@@ -316,11 +368,9 @@ impl Look<'_> {
         let Sight { open, view, .. } = self.sight;
         let near = view.area;
         for (open, wedges) in open.iter().zip(&mut view.wedges) {
-            for &headings @ [low, high] in open.ranges() {
+            for headings @ [low, high] in open.headings() {
                 wedges.push(Wedge { headings, depth_squared: f64::INFINITY, obstacle: None });
-                let axes =
-                    [0.0, 1.0, 2.0, 3.0].into_iter().filter(|axis| (low..high).contains(axis));
-                for offset in axes.chain(headings).map(|turns| from_quarter_turns(turns) * limit) {
+                for offset in [low, high].map(|turns| from_quarter_turns(turns) * limit) {
                     view.area =
                         view.area.union(Aabb { min: near.min + offset, max: near.max + offset });
                 }

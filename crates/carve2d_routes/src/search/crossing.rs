@@ -1,16 +1,21 @@
 //! The search between two ends that do not see each other.
 
+use super::Footing;
 use super::flood::Flood;
-use super::frontier::{Frontier, LabelId};
+use super::frontier::{Frontier, Label, LabelId};
 use crate::graph::{Arrival, End, Graph};
 use crate::math::Aabb;
 use crate::route::Bend;
+use crate::tangent::{Circle, Turn};
 use alloc::vec::Vec;
 
-/// A search that has taken this many steps may be in vain. It then also floods from the goal, on every so
-/// many steps, so that a goal in a small pocket does not cost the whole level.
-const STEPS_BEFORE_FLOOD: u32 = 256;
-const STEPS_PER_FLOOD: u32 = 16;
+/// A search that has done this much work may be in vain. It then also floods from the goal, on every so many
+/// steps, so that a goal in a small pocket does not cost the whole level.
+const WORK_BEFORE_FLOOD: u64 = 2048;
+const STEPS_PER_FLOOD: u64 = 8;
+
+/// Looking round from a pivot is as much work as this many steps.
+const WORK_PER_LOOK: u64 = 16;
 
 /// What the caller wants to know.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,56 +36,65 @@ pub enum Answer {
 #[derive(Clone)]
 pub struct Crossing {
     question: Question,
-    /// Its arrivals are sorted by pivot.
-    goal: End,
+    goal: Footing,
+    /// What the goal sees, once that is needed.
+    goal_end: Option<End>,
     /// The shortest way so far: its length, its last label, and the angle after that.
     best: Option<(f64, LabelId, f64)>,
-    steps: u32,
+    steps: u64,
+    work: u64,
     flood: Option<Flood>,
     has_way: Option<bool>,
     /// Whether the search is over, and the flood is now from the start.
     is_exhausted: bool,
+    /// Holds what it has depended on, apart from the search and the flood.
+    area: Aabb,
 }
 
 impl Crossing {
     pub fn new(
-        graph: &Graph,
+        graph: &mut Graph,
         frontier: &mut Frontier,
         start: &End,
-        mut goal: End,
+        goal: Footing,
         question: Question,
     ) -> Self {
         frontier.reset(Some(goal.point));
         frontier.add_start(start, 0);
-        goal.arrivals.sort_by_key(|arrival| arrival.pivot);
         let mut crossing = Self {
             question,
             goal,
+            goal_end: None,
             best: None,
             steps: 0,
+            work: 0,
             flood: None,
             has_way: None,
             is_exhausted: false,
+            area: Aabb::around(goal.point, 0.0),
         };
-        crossing.consult_components(graph, start);
+        if question == Question::IsThereAWay {
+            crossing.work = WORK_BEFORE_FLOOD;
+            crossing.consult_components(graph, start);
+        }
         crossing
     }
 
     /// Holds all that it has depended on.
     pub fn area(&self, frontier: &Frontier) -> Aabb {
         let areas = [frontier.area, self.flood.as_ref().map(|flood| flood.area)];
-        areas.into_iter().flatten().fold(self.goal.area, Aabb::union)
+        areas.into_iter().flatten().fold(self.area, Aabb::union)
     }
 
-    fn consult_components(&mut self, graph: &Graph, start: &End) {
-        // The ends of a bounded search have not looked all the way.
-        if matches!(self.question, Question::ShortestWithin(_)) {
-            return;
-        }
-        if let Some(area) = start.shared_component(&self.goal, graph) {
-            self.goal.area = self.goal.area.union(area);
+    fn consult_components(&mut self, graph: &mut Graph, start: &End) {
+        let Footing { point, depth } = self.goal;
+        let goal = self.goal_end.get_or_insert_with(|| graph.end(point, depth, f64::INFINITY).0);
+        self.area = self.area.union(goal.area);
+        if let Some(area) = start.shared_component(goal, graph) {
+            self.area = self.area.union(area);
             self.has_way = Some(true);
-        } else if start.region(graph).or_else(|| self.goal.region(graph)).is_some() {
+        } else if let Some(region) = goal.region(graph).or_else(|| start.region(graph)) {
+            self.area = self.area.union(region);
             self.has_way = Some(false);
         }
     }
@@ -94,18 +108,19 @@ impl Crossing {
         start: &End,
     ) -> Option<Answer> {
         match self.has_way {
-            Some(false) => return Some(self.no_way(graph, frontier, start)),
+            Some(false) => return Some(Answer::NoWay(self.area(frontier))),
             Some(true) if self.question == Question::IsThereAWay => {
                 return Some(Answer::Way(Vec::new()));
             }
             _ if self.is_exhausted => {
                 let is_done = !self.flood.get_or_insert_with(|| Flood::new(start)).advance(graph);
-                return is_done.then(|| self.no_way(graph, frontier, start));
+                return is_done.then(|| Answer::NoWay(self.area(frontier)));
             }
             _ => {}
         }
         let limit =
             if let Question::ShortestWithin(limit) = self.question { limit } else { f64::INFINITY };
+        let looks = graph.looks();
         let Some((label, room)) =
             frontier.advance(graph, self.best.map_or(limit, |(length, ..)| length))
         else {
@@ -114,32 +129,45 @@ impl Crossing {
         self.try_goal(graph, frontier, label, room);
 
         self.steps += 1;
+        self.work += 1 + WORK_PER_LOOK * (graph.looks() - looks);
         let may_be_in_vain =
-            self.steps > STEPS_BEFORE_FLOOD && limit == f64::INFINITY && self.has_way.is_none();
+            self.work > WORK_BEFORE_FLOOD && limit == f64::INFINITY && self.has_way.is_none();
         if may_be_in_vain && self.steps.is_multiple_of(STEPS_PER_FLOOD) {
-            let flood = self.flood.get_or_insert_with(|| Flood::new(&self.goal));
-            if !flood.advance(graph) {
+            let goes_on = self.goal_end.as_ref().is_some_and(|goal| {
+                self.flood.get_or_insert_with(|| Flood::new(goal)).advance(graph)
+            });
+            if !goes_on {
                 self.consult_components(graph, start);
             }
         }
         None
     }
 
-    /// Goes on from a label to the goal, if that sees its pivot.
+    /// Goes on from a label to the goal, if its pivot sees that.
     #[inline]
-    fn try_goal(&mut self, graph: &Graph, frontier: &Frontier, id: LabelId, room: f64) {
-        let label = &frontier.labels[id as usize];
-        let Arrival { pivot, turn, place, .. } = label.arrival;
-        let first = self.goal.arrivals.partition_point(|exit| exit.pivot < pivot);
-        let exits = self.goal.arrivals[first..].iter().take_while(|exit| exit.pivot == pivot);
-        for exit in exits.filter(|exit| exit.turn == turn.reversed()) {
-            let pivot = graph.pivot(pivot);
-            let angle = pivot.angle(turn, place, exit.place);
-            let length = label.distance + pivot.circle.radius * angle + exit.length;
-            if (0.0..=room).contains(&angle) && self.best.is_none_or(|(least, ..)| length < least) {
-                self.best = Some((length, id, angle));
-                self.has_way = Some(true);
-            }
+    fn try_goal(&mut self, graph: &mut Graph, frontier: &Frontier, id: LabelId, room: f64) {
+        let Footing { point: goal, depth } = self.goal;
+        let Label { arrival: Arrival { pivot, turn, place, .. }, distance, .. } =
+            frontier.labels[id as usize];
+        let (pivot, neighborhood) = graph.explore(pivot);
+        if !neighborhood.area.grown(pivot.give).meets(&Aabb::around(goal, 0.0)) {
+            return;
+        }
+        let Some(exit) = pivot.circle.tangent(turn, &Circle::point(goal), Turn::Left, pivot.give)
+        else {
+            return;
+        };
+        let normal = turn.normal(exit.heading);
+        let angle = pivot.angle(turn, place, pivot.place_of(normal));
+        let length = distance + pivot.circle.radius * angle + exit.length;
+        let is_shorter =
+            (0.0..=room).contains(&angle) && self.best.is_none_or(|(least, ..)| length < least);
+        if is_shorter
+            && pivot.nearly_has(normal, exit.length)
+            && graph.obstacles.is_clear(exit.start, goal, depth)
+        {
+            self.best = Some((length, id, angle));
+            self.has_way = Some(true);
         }
     }
 
@@ -156,10 +184,5 @@ impl Crossing {
                 None
             }
         }
-    }
-
-    fn no_way(&self, graph: &Graph, frontier: &Frontier, start: &End) -> Answer {
-        let regions = [start, &self.goal].into_iter().filter_map(|end| end.region(graph));
-        Answer::NoWay(regions.fold(self.area(frontier), Aabb::union))
     }
 }

@@ -3,7 +3,7 @@
 //! Each label is one way of arriving on a pivot. Equal estimates are taken in the order in which their labels
 //! were made, which follows from the geometry, so the result does not depend on what was cached.
 
-use crate::graph::{Arrival, End, Graph, PivotId};
+use crate::graph::{Arrival, End, Graph, LEEWAY, PivotId};
 use crate::math::{Aabb, Vec2};
 use crate::queue::Queue;
 use crate::route::Bend;
@@ -124,6 +124,8 @@ impl Frontier {
         while let Origin::After(id, angle) = origin {
             let label = self.labels[id as usize];
             let Arrival { turn, place, .. } = label.arrival;
+            let early = angle.min(LEEWAY);
+            let (place, angle) = (place + turn.sign() * early, angle - early);
             let (pivot, neighborhood) = graph.explore(label.arrival.pivot);
             let pinches =
                 neighborhood.survey.pinches.iter().map(|&pinch| pivot.angle(turn, place, pinch));
@@ -136,6 +138,7 @@ impl Frontier {
                 angle: turn.sign() * angle,
                 pinches,
                 reach: pivot.reach,
+                give: pivot.give,
             });
             origin = label.origin;
         }

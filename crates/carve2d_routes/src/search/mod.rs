@@ -115,8 +115,7 @@ impl<T: Scalar> Search<T> {
         let (start, _) = graph.end(start.point, start.depth, sight);
         let stage = match goal {
             Some(goal) => {
-                let (end, _) = graph.end(goal.point, goal.depth, sight);
-                Stage::Crossing(Crossing::new(graph, &mut self.frontier, &start, end, question))
+                Stage::Crossing(Crossing::new(graph, &mut self.frontier, &start, goal, question))
             }
             None => Stage::Nearest(Nearest::new(to, Aabb::around(to, 0.0))),
         };

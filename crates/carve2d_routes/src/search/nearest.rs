@@ -3,6 +3,7 @@
 //! It is on the rim of the free space: abreast of the goal on one grown obstacle, or where two of those cross.
 //! Such places are gathered in ever wider rings round the goal, and tried from the nearest on.
 
+use super::Footing;
 use super::crossing::{Answer, Crossing, Question};
 use super::frontier::Frontier;
 use crate::graph::{End, Graph};
@@ -142,7 +143,7 @@ impl Nearest {
         {
             return None;
         }
-        let (end, _) = graph.end(place, 0.0, f64::INFINITY);
+        let end = Footing { point: place, depth: 0.0 };
         self.trial =
             Some((place, Crossing::new(graph, frontier, start, end, Question::IsThereAWay)));
         None
