@@ -14,19 +14,19 @@ use crate::pivot::Pivot;
 use crate::router::Stamp;
 use crate::search::Footing;
 use crate::search::frontier::{Frontier, Label, Origin};
-use crate::shadows::{Headings, Rays, Wedge, overlap, unwrapped};
+use crate::shadows::{Headings, Horizon, Rays, overlap, unwrapped};
 use crate::tangent::{Circle, Tangent, Turn};
 use crate::tree::Tree;
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use carve2d::Scalar;
 use carve2d::nalgebra::{Point2, Vector2};
 use core::f64::consts::TAU;
-use core::{fmt, ops::Range};
+use core::fmt;
 use once_cell::race::OnceBox;
 use smallvec::SmallVec;
 
 /// The grid has about this many cells for each source.
-const CELLS_PER_SOURCE: f64 = 2.0;
+const CELLS_PER_SOURCE: f64 = 8.0;
 
 /// A source's headings are widened by this, so that no point falls between two that meet.
 const SEAM: f64 = 1e-9;
@@ -34,7 +34,7 @@ const SEAM: f64 = 1e-9;
 /// The shortest ways to some goals from everywhere, for a horde. See [`Router::field`](crate::Router::field).
 ///
 /// It borrows nothing, and threads can share it. It shows the geometry as it was, until it is
-/// [updated](crate::Router::update_field).
+/// [updated](crate::Router::update_field). The first sample near a place costs about ten of the later ones.
 #[doc(alias("FlowField", "DijkstraMap"))]
 pub struct Field<T: Scalar = f32> {
     pub(crate) goals: Vec<Point2<T>>,
@@ -44,7 +44,6 @@ pub struct Field<T: Scalar = f32> {
     pub(crate) area: Aabb,
     obstacles: Arc<Obstacles>,
     sources: Vec<Source>,
-    wedges: Vec<Wedge>,
     /// The areas of the sources.
     tree: Tree,
     grid: Grid,
@@ -75,16 +74,21 @@ struct Source {
     /// How deep a goal is in the obstacles.
     depth: f64,
     goal: u32,
-    wedges: Range<usize>,
+    horizon: Arc<Horizon>,
+    /// Those of the rays that leave it.
+    headings: Headings,
 }
 
 struct Grid {
     origin: Vec2,
     cell_size: f64,
     counts: [usize; 2],
-    /// The sources that may reach each cell, found when it is first sampled.
-    cells: Vec<OnceBox<Vec<u32>>>,
+    /// Each is worked out when it is first sampled.
+    cells: Vec<OnceBox<Candidates>>,
 }
+
+/// The numbers of the sources that may reach a box, each after the least distance that it can give there, in order.
+type Candidates = Vec<(f64, u32)>;
 
 impl<T: Scalar> Field<T> {
     /// The distance and the direction at a point. `None` if the disc overlaps something there, or has no way to
@@ -96,6 +100,11 @@ impl<T: Scalar> Field<T> {
             direction: narrow_vector(direction),
             goal: goal as usize,
         })
+    }
+
+    /// The goals, in the order given.
+    pub fn goals(&self) -> &[Point2<T>] {
+        &self.goals
     }
 
     /// The distance of a [sample](Self::sample).
@@ -116,30 +125,34 @@ impl<T: Scalar> Field<T> {
         max_distance: f64,
         stamp: Stamp,
     ) -> Self {
-        let mut builder = Builder { sources: Vec::new(), areas: Vec::new(), wedges: Vec::new() };
+        let mut sources = Vec::new();
         let mut frontier = Frontier::default();
         frontier.reset(None);
-        for (number, footing) in (0..).zip(footings) {
+        for (goal, footing) in (0..).zip(footings) {
             let Some(Footing { point, depth }) = *footing else { continue };
             let (end, view) = graph.end(point, depth, max_distance);
             let circle = Circle::point(point);
+            let turn = Turn::Left;
+            let horizon = Arc::new(Horizon::new(Rays::new(&circle, turn), &view.wedges));
+            let headings = [0.0, 4.0];
             let source = Source {
                 pivot: None,
                 circle,
-                turn: Turn::Left,
+                turn,
                 first: Vec2::X,
                 span: TAU,
                 distance: 0.0,
                 depth,
-                goal: number,
-                wedges: 0..0,
+                goal,
+                horizon,
+                headings,
             };
-            builder.add(source, &view.wedges[0], [0.0, 4.0], end.area);
-            frontier.add_start(&end, number);
+            sources.push((source, end.area));
+            frontier.add_start(&end, goal);
         }
-        builder.add_pivots(graph, &mut frontier, max_distance);
+        add_pivots(graph, &mut frontier, max_distance, &mut sources);
 
-        let Builder { sources, areas, wedges } = builder;
+        let (sources, areas): (Vec<Source>, Vec<Aabb>) = sources.into_iter().unzip();
         let at_goals = goals.iter().map(|&goal| Aabb::around(widen_pair(goal), 0.0));
         let area = at_goals.chain(frontier.area).fold(Aabb::EMPTY, Aabb::union);
         let grid = Grid::new(&sources, area);
@@ -150,7 +163,6 @@ impl<T: Scalar> Field<T> {
             area,
             obstacles: graph.obstacles.clone(),
             sources,
-            wedges,
             tree: Tree::of(areas),
             grid,
         }
@@ -167,24 +179,29 @@ impl<T: Scalar> Field<T> {
                 &outside
             }
         };
-        let mut ways: SmallVec<[(f64, u32, Tangent); 16]> = SmallVec::new();
-        for &number in candidates {
-            if let Some((distance, tangent)) =
-                self.way_from(&self.sources[number as usize], point, depth)
-            {
-                ways.push((distance, number, tangent));
-            }
-        }
+        // The best of the ways that look open is nearly always so, and only that is tested in full.
+        let mut blocked: SmallVec<[u32; 4]> = SmallVec::new();
         loop {
-            let best = (0..ways.len())
-                .min_by(|&p, &q| ways[p].0.total_cmp(&ways[q].0).then(ways[p].1.cmp(&ways[q].1)))?;
-            let (distance, number, tangent) = ways.swap_remove(best);
+            let mut best: Option<(f64, u32, Tangent)> = None;
+            for &(least, number) in candidates {
+                if least > best.map_or(self.max_distance, |(distance, ..)| distance) {
+                    break;
+                }
+                if let Some((distance, tangent)) =
+                    self.way_from(&self.sources[number as usize], point, depth)
+                    && best.is_none_or(|(least, first, _)| (distance, number) < (least, first))
+                    && !blocked.contains(&number)
+                {
+                    best = Some((distance, number, tangent));
+                }
+            }
+            let (distance, number, tangent) =
+                best.filter(|&(distance, ..)| distance <= self.max_distance)?;
             let source = &self.sources[number as usize];
-            if distance <= self.max_distance
-                && self.obstacles.is_clear(tangent.start, point, depth.max(source.depth))
-            {
+            if self.obstacles.is_clear(tangent.start, point, depth.max(source.depth)) {
                 return Some((distance, -tangent.heading, source.goal));
             }
+            blocked.push(number);
         }
     }
 
@@ -202,9 +219,9 @@ impl<T: Scalar> Field<T> {
             source.circle.tangent(source.turn, &Circle::point(point), Turn::Left, give)?;
         let normal = source.turn.normal(tangent.heading);
         let heading = quarter_turns(tangent.heading);
-        let wedge = self.wedges[source.wedges.clone()]
-            .iter()
-            .find(|wedge| overlap(wedge.headings, [heading; 2]));
+        let is_among =
+            unwrapped(source.headings).into_iter().any(|range| overlap(range, [heading; 2]));
+        let wedge = if is_among { source.horizon.within([heading; 2]).next() } else { None };
         if let Some(wedge) = wedge {
             let is_stopped = |id: u32| {
                 self.obstacles.blocks(id, &Way::new(tangent.start, point), depth.max(source.depth))
@@ -228,103 +245,78 @@ impl<T: Scalar> Field<T> {
             .then_some((source.distance + source.circle.radius * angle + tangent.length, tangent))
     }
 
-    fn sources_reaching(&self, bounds: Aabb) -> Vec<u32> {
-        let mut numbers = Vec::new();
+    fn sources_reaching(&self, bounds: Aabb) -> Candidates {
+        let mut candidates = Vec::new();
         self.tree.within(bounds, |number| {
             let source = &self.sources[number as usize];
             // A point that is sunk in a wall may be just outside the rays along that.
             let bounds = bounds.grown(source.pivot.as_ref().map_or(0.0, |pivot| 2.0 * pivot.give));
-            let ranges = Rays::new(&source.circle, source.turn)
-                .meeting(&bounds)
-                .map_or([[0.0, 4.0]; 2], unwrapped);
-            let nearest = bounds.distance_squared(source.circle.center)
-                - source.circle.radius * source.circle.radius;
-            let reaches = |wedge: &Wedge| {
-                wedge.depth_squared >= nearest
-                    && ranges.iter().any(|&range| overlap(range, wedge.headings))
-            };
-            if self.wedges[source.wedges.clone()].iter().any(reaches) {
-                numbers.push(number);
+            if source.horizon.may_reach(&bounds, source.headings) {
+                let straight = sqrt(bounds.distance_squared(source.circle.at(source.first)));
+                candidates.push(((source.distance + straight) * (1.0 - SEAM), number));
             }
         });
-        numbers
+        candidates.sort_unstable_by(|p, q| p.0.total_cmp(&q.0));
+        candidates.shrink_to_fit();
+        candidates
     }
 }
 
-struct Builder {
-    sources: Vec<Source>,
-    areas: Vec<Aabb>,
-    wedges: Vec<Wedge>,
-}
-
-impl Builder {
-    /// Adds a source, with the parts of some wedges that are within its headings.
-    fn add(&mut self, source: Source, wedges: &[Wedge], headings: Headings, area: Aabb) {
-        let first = self.wedges.len();
-        for [low, high] in unwrapped(headings) {
-            let cut = |wedge: &Wedge| Wedge {
-                headings: [wedge.headings[0].max(low), wedge.headings[1].min(high)],
-                ..*wedge
-            };
-            self.wedges.extend(
-                wedges.iter().map(cut).filter(|wedge| wedge.headings[0] <= wedge.headings[1]),
-            );
-        }
-        self.sources.push(Source { wedges: first..self.wedges.len(), ..source });
-        self.areas.push(area);
+/// Runs the search from the goals to its end, and adds the sources that it finds, each with its area.
+fn add_pivots(
+    graph: &mut Graph,
+    frontier: &mut Frontier,
+    max_distance: f64,
+    sources: &mut Vec<(Source, Aabb)>,
+) {
+    let mut settled = Vec::new();
+    while let Some((id, room)) = frontier.advance(graph, max_distance) {
+        settled.push((id as usize, room));
+    }
+    let labels = &frontier.labels;
+    let mut goals: Vec<u32> = Vec::with_capacity(labels.len());
+    for label in labels {
+        goals.push(match label.origin {
+            Origin::Start(goal) => goal,
+            Origin::After(before, _) => goals[before as usize],
+        });
     }
 
-    fn add_pivots(&mut self, graph: &mut Graph, frontier: &mut Frontier, max_distance: f64) {
-        let mut settled = Vec::new();
-        while let Some((id, room)) = frontier.advance(graph, max_distance) {
-            settled.push((id as usize, room));
-        }
-        let labels = &frontier.labels;
-        let mut goals: Vec<u32> = Vec::with_capacity(labels.len());
-        for label in labels {
-            goals.push(match label.origin {
-                Origin::Start(goal) => goal,
-                Origin::After(before, _) => goals[before as usize],
-            });
-        }
-
-        let side = |&(id, _): &(usize, f64)| (labels[id].arrival.pivot, labels[id].arrival.turn);
-        settled.sort_by_key(side);
-        let mut spans = Vec::new();
-        for rivals in settled.chunk_by(|p, q| side(p) == side(q)) {
-            let pivot = graph.pivot(side(&rivals[0]).0);
-            spans.extend(rivals.iter().filter_map(|&(id, room)| {
-                Some((id, winning_span(pivot, labels, (id, room), rivals)?))
-            }));
-        }
-        // Equal ways go to the first source, so these must not be in the order of the pivots' ids.
-        spans.sort_unstable_by_key(|&(id, _)| id);
-        for (id, span) in spans {
-            let Label { arrival, distance, .. } = labels[id];
-            let (pivot, neighborhood) = graph.explore(arrival.pivot);
-            let (turn, first) = (arrival.turn, pivot.normal_at(arrival.place));
-            let rightmost =
-                turn.heading(if turn == Turn::Left { first } else { turned(first, -span) });
-            let [low, high] =
-                [-SEAM, span + SEAM].map(|angle| quarter_turns(turned(rightmost, angle)));
-            let headings = if span + 2.0 * SEAM >= TAU {
-                [0.0, 4.0]
-            } else {
-                [low, if high < low { high + 4.0 } else { high }]
-            };
-            let source = Source {
-                pivot: Some(*pivot),
-                circle: pivot.circle,
-                turn,
-                first,
-                span,
-                distance,
-                depth: 0.0,
-                goal: goals[id],
-                wedges: 0..0,
-            };
-            self.add(source, &neighborhood.wedges[turn as usize], headings, neighborhood.area);
-        }
+    let side = |&(id, _): &(usize, f64)| (labels[id].arrival.pivot, labels[id].arrival.turn);
+    settled.sort_by_key(side);
+    let mut spans = Vec::new();
+    for rivals in settled.chunk_by(|p, q| side(p) == side(q)) {
+        let pivot = graph.pivot(side(&rivals[0]).0);
+        spans.extend(rivals.iter().filter_map(|&(id, room)| {
+            Some((id, winning_span(pivot, labels, (id, room), rivals)?))
+        }));
+    }
+    // Equal ways go to the first source, so these must not be in the order of the pivots' ids.
+    spans.sort_unstable_by_key(|&(id, _)| id);
+    for (id, span) in spans {
+        let Label { arrival, distance, .. } = labels[id];
+        let (pivot, neighborhood) = graph.explore(arrival.pivot, arrival.turn);
+        let (turn, first) = (arrival.turn, pivot.normal_at(arrival.place));
+        let rightmost = turn.heading(if turn == Turn::Left { first } else { turned(first, -span) });
+        let [low, high] = [-SEAM, span + SEAM].map(|angle| quarter_turns(turned(rightmost, angle)));
+        let headings = if span + 2.0 * SEAM >= TAU {
+            [0.0, 4.0]
+        } else {
+            [low, if high < low { high + 4.0 } else { high }]
+        };
+        let source = Source {
+            pivot: Some(*pivot),
+            circle: pivot.circle,
+            turn,
+            first,
+            span,
+            distance,
+            depth: 0.0,
+            goal: goals[id],
+            horizon: neighborhood.horizon.clone(),
+            headings,
+        };
+        sources.push((source, neighborhood.area));
     }
 }
 
@@ -374,7 +366,7 @@ impl Grid {
         }
     }
 
-    fn cell_at(&self, point: Vec2) -> Option<(&OnceBox<Vec<u32>>, Aabb)> {
+    fn cell_at(&self, point: Vec2) -> Option<(&OnceBox<Candidates>, Aabb)> {
         let place = (point - self.origin) / self.cell_size;
         let [column, row] = place.to_array().map(|number| number as usize);
         if !(place.x >= 0.0 && place.y >= 0.0 && column < self.counts[0] && row < self.counts[1]) {

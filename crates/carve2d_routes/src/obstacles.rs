@@ -46,20 +46,20 @@ impl Obstacle {
     pub fn new(placed: &PlacedEdge, disc: Disc) -> Self {
         let bounds = Aabb::from(placed.bounds);
         let tolerance_at = |magnitude: f64| disc.relative_tolerance * magnitude;
+        let [least_tolerance, most_tolerance] = bracket(placed.tolerance);
         let nearest = bounds.min.max(-bounds.max).max_element().max(disc.radius);
-        let body_magnitude = placed.tolerance / disc.relative_tolerance;
-        let furthest = bounds.min.abs().max(bounds.max.abs()).max_element().min(body_magnitude);
-        let most_at_edge = tolerance_at(furthest + 2.0 * disc.radius);
+        let furthest = bounds.min.abs().max(bounds.max.abs()).max_element();
+        let most_at_edge =
+            tolerance_at(furthest).min(most_tolerance) + tolerance_at(2.0 * disc.radius);
 
         let is_thin = disc.radius < THINNEST * most_at_edge;
-        let of_body = if is_thin {
-            placed.tolerance
-        } else {
-            placed.tolerance.min(MAX_SLOP_SHARE * disc.radius)
+        let slop_of_body = |tolerance: f64| {
+            let capped =
+                if is_thin { tolerance } else { tolerance.min(MAX_SLOP_SHARE * disc.radius) };
+            capped.max(carve2d::predicates::tolerance(tolerance / disc.relative_tolerance))
         };
-        let slop =
-            of_body.max(tolerance_at(nearest)).max(carve2d::predicates::tolerance(body_magnitude));
-        let most_slop = slop.max(most_at_edge);
+        let slop = slop_of_body(least_tolerance).max(tolerance_at(nearest));
+        let most_slop = slop_of_body(most_tolerance).max(most_at_edge);
         let curve = Curve::of(&placed.edge);
         let is_convex = placed.edge.arc().is_some_and(|arc| arc.angle > 0.0);
         let sunk = match curve.form {
@@ -106,6 +106,14 @@ impl Obstacle {
         ]
         .map(f64::to_bits)
     }
+}
+
+/// The numbers with five binary digits on either side of one. A terrain's tolerance creeps up as it is dug near
+/// its rim, and that must not change every obstacle each time.
+fn bracket(number: f64) -> [f64; 2] {
+    const LAST_DIGIT: u64 = 1 << 48;
+    let below = number.to_bits() & !(LAST_DIGIT - 1);
+    [below, below + LAST_DIGIT].map(f64::from_bits)
 }
 
 pub type ObstacleId = u32;

@@ -152,6 +152,11 @@ impl Pivot {
         if self.is_whole() { wrapped(angle) } else { angle }
     }
 
+    /// Holds all the obstacles that its [`Survey`] depends on.
+    pub fn surroundings(&self) -> Aabb {
+        self.bounds().grown(MAX_DETOUR * self.reach)
+    }
+
     pub fn bounds(&self) -> Aabb {
         let ends = [self.first, self.normal_at(self.span)].map(|normal| self.circle.at(normal));
         let form = Form::Round { circle: self.circle, first: self.first, extent: self.extent };
@@ -172,7 +177,7 @@ impl Survey {
     pub fn of(pivot: &Pivot, obstacles: &Obstacles) -> Self {
         let mut survey = Self::default();
         let detour = MAX_DETOUR * pivot.reach;
-        obstacles.near(pivot.bounds().grown(detour), |_, obstacle| {
+        obstacles.near(pivot.surroundings(), |_, obstacle| {
             survey.add_blocked(pivot, obstacle);
             let toward = obstacle.curve.nearest(pivot.circle.center) - pivot.circle.center;
             let gap = toward.length() - pivot.circle.radius;

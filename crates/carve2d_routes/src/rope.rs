@@ -12,7 +12,7 @@ use core::f64::consts::PI;
 use core::marker::PhantomData;
 
 /// A pivot with less angle than this ahead of the rope is at its end but for rounding.
-const LEAST_ROOM: f64 = 1e-9;
+const LEAST_ROOM: f64 = 1e-14;
 
 /// A line from an anchor to an end, pulled tight round whatever the end has gone past. It is as thick as the
 /// disc of the router that [swings](crate::Router::swing) it.
@@ -117,23 +117,24 @@ impl<T: Scalar> Rope<T> {
         circle.tangent(turn, &Circle::point(end), Turn::Left, f64::INFINITY)
     }
 
-    /// Moves the end straight to a point. The free part turns one way all the while, from event to event.
+    /// Moves the end straight to a point, from event to event.
     fn draw_to(&mut self, graph: &mut Graph, to: Vec2) {
-        let sideways =
-            self.free_part(self.end).map_or(0.0, |free| free.heading.perp_dot(to - self.end));
-        let swing = if sideways > 0.0 { Turn::Left } else { Turn::Right };
-        // It turns by less than half a turn, and so meets no pivot twice.
-        let mut met = Vec::new();
-        while let Some(free) = self.free_part(self.end).filter(|_| sideways != 0.0) {
+        // The free part turns by less than half a turn, and so takes no tangent twice.
+        let mut taken: Vec<(Circle, Pivot)> = Vec::new();
+        while let Some(free) = self.free_part(self.end)
+            && let Some(swing) = self.swing_toward(&free, to)
+        {
+            let (support, _) = self.support();
+            let is_new = |pivot: &Pivot| !taken.contains(&(support, *pivot));
             let release = self.release(swing, to);
-            let caught = self.first_caught(graph, &free, swing, to, &met);
-            let rolled = self.roll_on(graph, swing, to);
+            let caught = self.first_caught(graph, &free, swing, to, is_new);
+            let rolled = self.roll_on(graph, swing, to).filter(|(_, wrap)| is_new(&wrap.pivot));
             let next = caught.into_iter().chain(rolled).min_by(|p, q| p.0.total_cmp(&q.0));
             match (next, release) {
                 (Some((share, wrap)), _) if release.is_none_or(|other| share < other) => {
                     self.move_end(self.end.lerp(to, share));
                     self.wrap(wrap);
-                    met.push(wrap.pivot);
+                    taken.push((support, wrap.pivot));
                 }
                 (_, Some(share)) => {
                     self.wraps.pop();
@@ -143,6 +144,35 @@ impl<T: Scalar> Rope<T> {
             }
         }
         self.move_end(to);
+        // Rounding can leave an end that lies on a pivot short of where the rope comes onto that.
+        while self.wraps.pop_if(|wrap| wrap.angle < 0.0).is_some() {
+            self.move_end(to);
+        }
+    }
+
+    /// The way that the free part turns as the end goes straight to a point.
+    fn swing_toward(&self, free: &Tangent, to: Vec2) -> Option<Turn> {
+        if let Some(wrap) = self.wraps.last()
+            && self.retreat(wrap, free.start, free.heading, to).is_some()
+        {
+            return Some(wrap.turn.opposite());
+        }
+        let sideways = free.heading.perp_dot(to - self.end);
+        if sideways == 0.0 {
+            return None;
+        }
+        Some(if sideways > 0.0 { Turn::Left } else { Turn::Right })
+    }
+
+    /// The share of the move at which the end goes back past a point of a wrap, on its outside or grazing it.
+    fn retreat(&self, wrap: &Wrap, point: Vec2, heading: Vec2, to: Vec2) -> Option<f64> {
+        let [before, after] = [self.end, to].map(|end| heading.dot(end - point));
+        if after >= f64::min(before, -wrap.pivot.give) {
+            return None;
+        }
+        let share = (before / (before - after)).max(0.0);
+        let depth = wrap.turn.sign() * heading.perp_dot(self.end.lerp(to, share) - point);
+        (depth <= wrap.pivot.give).then_some(share)
     }
 
     /// Moves the end by a way that has no event.
@@ -155,15 +185,23 @@ impl<T: Scalar> Rope<T> {
 
     fn wrap(&mut self, wrap: Wrap) {
         self.leave_with(wrap.heading);
+        if let Some(last) = self.wraps.last_mut() {
+            last.angle = last.angle.max(0.0);
+        }
         self.wraps.push(wrap);
     }
 
     /// Turns the rope on its last pivot, by less than half a turn, until it leaves that with a heading.
     fn leave_with(&mut self, heading: Vec2) {
-        if let Some(wrap) = self.wraps.last_mut() {
-            let before = turned(wrap.heading, wrap.turn.sign() * wrap.angle);
-            wrap.angle = (wrap.angle + wrap.turn.sign() * angle_between(before, heading)).max(0.0);
-        }
+        let Some(wrap) = self.wraps.last_mut() else { return };
+        let place = |heading: Vec2| wrap.pivot.place_of(wrap.turn.normal(heading));
+        // Only a whole circle can be wound round more than once.
+        let angle = if wrap.pivot.is_whole() {
+            wrap.angle + wrap.turn.sign() * angle_between(wrap.leaving(), heading)
+        } else {
+            wrap.turn.sign() * (place(heading) - place(wrap.heading))
+        };
+        wrap.angle = angle;
     }
 
     /// The pivot that goes on smoothly where the last ends, and the share of the move at which the rope gets there.
@@ -173,7 +211,10 @@ impl<T: Scalar> Rope<T> {
         let heading = turned(last.heading, swing.sign() * room);
         let normal = swing.normal(heading);
         let joint = last.pivot.circle.at(normal);
-        let share = self.crossing(joint, heading, swing, to).filter(|_| room - last.angle < PI)?;
+        if room - last.angle >= PI {
+            return None;
+        }
+        let share = self.arrival(joint, heading, swing, last.pivot.give, to)?;
         let goes_on = |pivot: &Pivot| {
             let gap = pivot.circle.center.distance(joint) - pivot.circle.radius;
             *pivot != last.pivot
@@ -191,6 +232,19 @@ impl<T: Scalar> Rope<T> {
         Some((share, Wrap { pivot, turn: swing, heading, angle: 0.0 }))
     }
 
+    /// The share of the move at which the free part comes to lie on a point, with a heading.
+    fn arrival(&self, point: Vec2, heading: Vec2, swing: Turn, give: f64, to: Vec2) -> Option<f64> {
+        let share = self.crossing(point, heading, swing, to)?;
+        let [before, after] = [self.end, to].map(|end| heading.dot(end - point));
+        if before + share * (after - before) >= -give {
+            return Some(share);
+        }
+        // An end that is sunk in a surface is across the line already, and arrives as it grazes the point.
+        let share = before / (before - after);
+        let depth = swing.sign() * heading.perp_dot(self.end.lerp(to, share) - point);
+        (after > 0.0 && depth <= give).then_some(share)
+    }
+
     /// The share of the move at which the end crosses a ray, toward the side that it swings to.
     fn crossing(&self, origin: Vec2, heading: Vec2, swing: Turn, to: Vec2) -> Option<f64> {
         let [before, after] =
@@ -201,7 +255,10 @@ impl<T: Scalar> Rope<T> {
     /// The share of the move at which the rope comes off its last pivot.
     fn release(&self, swing: Turn, to: Vec2) -> Option<f64> {
         let wrap = self.wraps.last().filter(|wrap| wrap.turn != swing && wrap.angle < PI)?;
-        self.crossing(wrap.pivot.circle.at(wrap.turn.normal(wrap.heading)), wrap.heading, swing, to)
+        let start = wrap.pivot.circle.at(wrap.turn.normal(wrap.heading));
+        let crossing = self.crossing(start, wrap.heading, swing, to);
+        let retreat = self.retreat(wrap, start, wrap.heading, to);
+        crossing.into_iter().chain(retreat).reduce(f64::min)
     }
 
     /// The pivot that the free part meets first, and at what share of the move.
@@ -211,7 +268,7 @@ impl<T: Scalar> Rope<T> {
         free: &Tangent,
         swing: Turn,
         to: Vec2,
-        met: &[Pivot],
+        is_new: impl Fn(&Pivot) -> bool,
     ) -> Option<(f64, Wrap)> {
         let (circle, turn) = self.support();
         let swept = Aabb::between(self.end, to).union(Aabb::around(circle.center, circle.radius));
@@ -226,30 +283,21 @@ impl<T: Scalar> Rope<T> {
             let normal = swing.normal(tangent.heading);
             // The rope may lie on it already, but it cannot have gone through.
             let behind = -swing.sign() * angle_between(free.heading, tangent.heading);
-            let is_ahead = behind <= pivot.tilt(0.5 * tangent.length);
-            let share = self.crossing(tangent.start, tangent.heading, swing, to)?;
-            let is_within_reach =
-                tangent.heading.dot(self.end.lerp(to, share) - tangent.end) >= -pivot.give;
+            let is_ahead = behind <= pivot.tilt(tangent.length);
+            let share = self.arrival(tangent.end, tangent.heading, swing, pivot.give, to)?;
             let is_on_pivot = if self.wraps.is_empty() {
                 pivot.nearly_has(normal, 0.5 * tangent.length)
             } else {
                 pivot.has(normal)
             };
-            let is_caught = is_ahead
-                && is_within_reach
-                && is_on_pivot
-                && pivot.room(swing, normal) > LEAST_ROOM;
+            let is_caught = is_ahead && is_on_pivot && pivot.room(swing, normal) > LEAST_ROOM;
             is_caught.then_some((
                 share,
                 tangent.length,
                 Wrap { pivot, turn: swing, heading: tangent.heading, angle: 0.0 },
             ))
         };
-        let caught = graph
-            .pivots_near(swept)
-            .into_iter()
-            .filter(|pivot| !met.contains(pivot))
-            .filter_map(catch);
+        let caught = graph.pivots_near(swept).into_iter().filter(is_new).filter_map(catch);
         let first = caught.min_by(|p, q| {
             p.0.total_cmp(&q.0)
                 .then(p.1.total_cmp(&q.1))
@@ -260,9 +308,15 @@ impl<T: Scalar> Rope<T> {
 }
 
 impl Wrap {
+    /// The heading with which the rope leaves it.
+    fn leaving(&self) -> Vec2 {
+        turned(self.heading, self.turn.sign() * self.angle)
+    }
+
     /// Whether its corner or arc is still there.
     fn is_held(&self, graph: &mut Graph) -> bool {
-        let Pivot { circle, first, .. } = self.pivot;
-        graph.pivots_near(Aabb::around(circle.at(first), 0.0)).contains(&self.pivot)
+        let Pivot { circle, span, reach, give, .. } = self.pivot;
+        let middle = circle.at(self.pivot.normal_at(0.5 * span));
+        graph.pivots_near(Aabb::around(middle, reach + give)).contains(&self.pivot)
     }
 }

@@ -6,7 +6,7 @@ use crate::curve::{Curve, Form};
 use crate::math::{Aabb, Vec2, from_quarter_turns, quarter_turns, sqrt};
 use crate::obstacles::ObstacleId;
 use crate::tangent::{Circle, Turn};
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 pub type Headings = [f64; 2];
 
@@ -28,6 +28,39 @@ pub struct Wedge {
     pub depth_squared: f64,
     /// What stops them, if any obstacle does.
     pub obstacle: Option<ObstacleId>,
+}
+
+/// How far the rays of one family get: wedges in order, which do not overlap.
+#[derive(Clone)]
+pub struct Horizon {
+    pub rays: Rays,
+    wedges: Box<[Wedge]>,
+}
+
+impl Horizon {
+    pub fn new(rays: Rays, wedges: &[Wedge]) -> Self {
+        let mut wedges: Box<[Wedge]> = wedges.into();
+        wedges.sort_unstable_by(|p, q| p.headings[0].total_cmp(&q.headings[0]));
+        Self { rays, wedges }
+    }
+
+    /// The wedges that meet a range from 0 to 4.
+    #[inline]
+    pub fn within(&self, [low, high]: Headings) -> impl Iterator<Item = &Wedge> {
+        let first = self.wedges.partition_point(|wedge| wedge.headings[1] < low);
+        self.wedges[first..].iter().take_while(move |wedge| wedge.headings[0] <= high)
+    }
+
+    /// Whether any ray among some headings may get into a box.
+    pub fn may_reach(&self, bounds: &Aabb, among: Headings) -> bool {
+        let toward = self.rays.meeting(bounds).unwrap_or([0.0, 4.0]);
+        let nearest = bounds.distance_squared(self.rays.center) - self.rays.aside * self.rays.aside;
+        let both = unwrapped(toward).into_iter().flat_map(|[low, high]| {
+            unwrapped(among).map(|[least, most]| [low.max(least), high.min(most)])
+        });
+        both.filter(|[low, high]| low <= high)
+            .any(|range| self.within(range).any(|wedge| wedge.depth_squared >= nearest))
+    }
 }
 
 /// The difference of two headings, from −2 to 2.
@@ -155,10 +188,6 @@ impl OpenRays {
                 fans.map(|headings| Fan { headings, sides: headings.map(from_quarter_turns) }),
             );
         }
-    }
-
-    pub fn clear(&mut self) {
-        self.0.clear();
     }
 
     pub fn is_empty(&self) -> bool {

@@ -16,6 +16,13 @@ pub enum Turn {
 }
 
 impl Turn {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
     #[inline]

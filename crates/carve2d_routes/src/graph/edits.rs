@@ -1,9 +1,9 @@
 //! Taking in changed edges, and forgetting what depended on them.
 
-use super::Graph;
+use super::{Graph, Neighborhood};
 use crate::math::Aabb;
 use crate::obstacles::{Obstacle, ObstacleId, Obstacles};
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use carve2d::ChangedEdges;
 
 /// A search or a field that is behind by more changes than this starts again.
@@ -18,19 +18,23 @@ impl Graph {
                 gone.push(id);
             }
         });
-        let all = Vec::from_iter(change.edges.iter().map(|edge| Obstacle::new(edge, self.disc)));
-        let mut keys = Vec::from_iter(all.iter().map(Obstacle::key).zip(0..));
-        keys.sort_unstable();
-        keys.dedup_by_key(|(key, _)| *key);
-
-        let mut is_new = alloc::vec![true; keys.len()];
-        gone.retain(|&id| {
-            let key = self.obstacles.get(id).key();
-            let found = keys.binary_search_by(|(other, _)| other.cmp(&key));
-            found.map(|index| is_new[index] = false).is_err()
-        });
-        let new = keys.iter().zip(is_new).filter(|&(_, is_new)| is_new);
-        let come = Vec::from_iter(new.map(|(&(_, index), _): (&(_, usize), _)| all[index]));
+        let mut come =
+            Vec::from_iter(change.edges.iter().map(|edge| Obstacle::new(edge, self.disc)));
+        if !gone.is_empty() {
+            come.sort_unstable_by_key(Obstacle::key);
+            come.dedup_by_key(|obstacle| obstacle.key());
+            let mut is_new = alloc::vec![true; come.len()];
+            gone.retain(|&id| {
+                let found = come.binary_search_by_key(&self.obstacles.get(id).key(), Obstacle::key);
+                found.map(|index| is_new[index] = false).is_err()
+            });
+            come = come
+                .into_iter()
+                .zip(is_new)
+                .filter(|&(_, is_new)| is_new)
+                .map(|(obstacle, _)| obstacle)
+                .collect();
+        }
         if gone.len() + come.len() > self.obstacles.len() / 2 + 64 {
             self.start_again(gone, come);
         } else {
@@ -77,12 +81,17 @@ impl Graph {
             .near(bounds, |_, obstacle| reach = reach.max(obstacle.reach + obstacle.give));
         let bounds = bounds.grown((reach - self.disc.radius).max(0.0));
 
-        let mut outdated = Vec::new();
-        self.areas.within(bounds, |pivot| outdated.push(pivot));
-        for pivot in outdated {
-            let neighborhood =
-                self.pivots.slot_mut(pivot).neighborhood.take().expect("each area is of one");
-            self.areas.remove(neighborhood.leaf);
+        let mut near = Vec::new();
+        self.areas.within(bounds, |item| near.push(item));
+        for item in near {
+            let slot = self.pivots.slot_mut(item / 2);
+            let is_outdated = |known: &mut Box<Neighborhood>| {
+                known.horizon.may_reach(&bounds, [0.0, 4.0])
+                    || slot.pivot.surroundings().meets(&bounds)
+            };
+            if let Some(outdated) = slot.neighborhoods[item as usize % 2].take_if(is_outdated) {
+                self.areas.remove(outdated.leaf);
+            }
         }
         self.components.retain(|_, area| !area.meets(&bounds));
         self.revision += 1;

@@ -11,14 +11,13 @@ pub use sight::{Sighting, View};
 use crate::math::{Aabb, Vec2, order, wrapped};
 use crate::obstacles::{Disc, Obstacles};
 use crate::pivot::{Pivot, Survey};
-use crate::shadows::Wedge;
+use crate::shadows::{Horizon, Rays};
 use crate::tangent::Turn;
 use crate::tree::{NodeId, Tree};
 use alloc::{boxed::Box, collections::BTreeMap, collections::VecDeque, sync::Arc, vec::Vec};
 use core::f64::consts::TAU;
 use pivots::Pivots;
 use sight::{Eye, Sight};
-use smallvec::SmallVec;
 
 /// A way comes onto a pivot this angle early, so that rounding cannot put one that goes straight on behind it.
 pub const LEEWAY: f64 = 2e-9;
@@ -42,19 +41,17 @@ pub struct Link {
     pub arrival: Arrival,
 }
 
-/// All that is known of a pivot's surroundings.
+/// All that is known of the ways that leave a pivot with one turn.
 #[derive(Clone)]
 pub struct Neighborhood {
     pub survey: Survey,
-    /// For each turn, in the order in which a route passes them.
-    pub links: [Box<[Link]>; 2],
-    /// For each turn, how far the rays that leave the pivot get.
-    pub wedges: [Box<[Wedge]>; 2],
+    /// In the order in which a route passes them.
+    pub links: Box<[Link]>,
+    /// Shared with the fields that were made from it.
+    pub horizon: Arc<Horizon>,
     /// No change outside this box matters to it.
     pub area: Aabb,
     leaf: NodeId,
-    /// The stretches whose component is known, and which that is.
-    components: SmallVec<[(u32, ComponentId); 1]>,
 }
 
 /// Names a set of stretches of pivots that links join, all of which are known.
@@ -77,7 +74,7 @@ pub struct Graph {
     /// Shared with the fields that were made from it.
     pub obstacles: Arc<Obstacles>,
     pivots: Pivots,
-    /// The areas of the neighbourhoods.
+    /// The areas of the neighbourhoods, each under twice its pivot's id plus its turn.
     areas: Tree,
     /// The area of each component.
     components: BTreeMap<ComponentId, Aabb>,
@@ -121,44 +118,44 @@ impl Graph {
         ids.into_iter().map(|id| *self.pivot(id)).collect()
     }
 
-    /// A pivot and its neighbourhood, which is worked out if it is not known.
+    /// A pivot and its neighbourhood for a turn, which is worked out if it is not known.
     #[inline]
-    pub fn explore(&mut self, id: PivotId) -> (&Pivot, &Neighborhood) {
-        if self.pivots.slot(id).neighborhood.is_none() {
-            let neighborhood = self.find_neighborhood(id);
-            self.pivots.slot_mut(id).neighborhood = Some(neighborhood);
+    pub fn explore(&mut self, id: PivotId, turn: Turn) -> (&Pivot, &Neighborhood) {
+        if self.pivots.slot(id).neighborhoods[turn as usize].is_none() {
+            let neighborhood = self.find_neighborhood(id, turn);
+            self.pivots.slot_mut(id).neighborhoods[turn as usize] = Some(neighborhood);
         }
         let slot = self.pivots.slot(id);
-        (&slot.pivot, slot.neighborhood.as_deref().expect("it has just been found"))
+        (&slot.pivot, slot.neighborhoods[turn as usize].as_deref().expect("it has just been found"))
     }
 
     #[cold]
-    fn find_neighborhood(&mut self, id: PivotId) -> Box<Neighborhood> {
+    fn find_neighborhood(&mut self, id: PivotId, turn: Turn) -> Box<Neighborhood> {
         let pivot = *self.pivot(id);
-        let view =
-            self.sight.look(Eye::Pivot(&pivot), f64::INFINITY, &self.obstacles, &mut self.pivots);
-        let links = Turn::BOTH.map(|turn| {
-            let link = |seen: &Sighting| Link {
-                place: pivot.place_of(turn.normal(seen.tangent.heading)),
-                arrival: self.pivots.arrival(seen),
-            };
-            let mut links =
-                Vec::from_iter(view.sightings.iter().filter(|seen| seen.turn == turn).map(link));
-            links.sort_unstable_by(|p, q| {
-                (turn.sign() * p.place)
-                    .total_cmp(&(turn.sign() * q.place))
-                    .then_with(|| self.pivots.order(&p.arrival, &q.arrival))
-            });
-            links.into_boxed_slice()
+        let view = self.sight.look(
+            Eye::Pivot(&pivot, turn),
+            f64::INFINITY,
+            &self.obstacles,
+            &mut self.pivots,
+        );
+        let link = |seen: &Sighting| Link {
+            place: pivot.place_of(turn.normal(seen.tangent.heading)),
+            arrival: self.pivots.arrival(seen),
+        };
+        let mut links: Box<[Link]> = view.sightings.iter().map(link).collect();
+        links.sort_unstable_by(|p, q| {
+            (turn.sign() * p.place)
+                .total_cmp(&(turn.sign() * q.place))
+                .then_with(|| self.pivots.order(&p.arrival, &q.arrival))
         });
-        let area = view.area.union(pivot.bounds().grown(pivot.reach));
+        let area = view.area.union(pivot.surroundings());
+        let known = self.pivots.slot(id).survey().cloned();
         Box::new(Neighborhood {
-            survey: Survey::of(&pivot, &self.obstacles),
+            survey: known.unwrap_or_else(|| Survey::of(&pivot, &self.obstacles)),
             links,
-            wedges: view.wedges.each_ref().map(|wedges| wedges[..].into()),
+            horizon: Arc::new(Horizon::new(Rays::new(&pivot.circle, turn), &view.wedges)),
             area,
-            leaf: self.areas.insert(id, area),
-            components: SmallVec::new(),
+            leaf: self.areas.insert(2 * id + turn as u32, area),
         })
     }
 
@@ -175,10 +172,8 @@ impl Graph {
     /// The component that a way comes onto and its area, if that is known.
     pub fn component(&self, arrival: &Arrival) -> Option<(ComponentId, Aabb)> {
         let slot = self.pivots.slot(arrival.pivot);
-        let neighborhood =
-            slot.neighborhood.as_ref().filter(|known| !known.components.is_empty())?;
-        let stretch = neighborhood.survey.stretch(&slot.pivot, arrival.place);
-        let &(_, id) = neighborhood.components.iter().find(|&&(known, _)| known == stretch)?;
+        let stretch = slot.survey()?.stretch(&slot.pivot, arrival.place);
+        let &(_, id) = slot.components.iter().find(|&&(known, _)| known == stretch)?;
         Some((id, *self.components.get(&id)?))
     }
 
@@ -188,11 +183,14 @@ impl Graph {
         self.next_component += 1;
         let mut area = Aabb::EMPTY;
         for (pivot, stretch) in stretches {
-            let neighborhood =
-                self.pivots.slot_mut(pivot).neighborhood.as_mut().expect("it has been explored");
-            neighborhood.components.retain(|&mut (known, _)| known != stretch);
-            neighborhood.components.push((stretch, id));
-            area = area.union(neighborhood.area);
+            let slot = self.pivots.slot_mut(pivot);
+            slot.components.retain(|&mut (known, _)| known != stretch);
+            slot.components.push((stretch, id));
+            area = slot
+                .neighborhoods
+                .iter()
+                .flatten()
+                .fold(area, |area, known| area.union(known.area));
         }
         self.components.insert(id, area);
     }
@@ -200,7 +198,7 @@ impl Graph {
 
 impl Pivots {
     fn arrival(&self, seen: &Sighting) -> Arrival {
-        let Sighting { pivot: id, pivot_turn: turn, tangent, .. } = *seen;
+        let Sighting { pivot: id, turn, tangent } = *seen;
         let pivot = &self.slot(id).pivot;
         let early = f64::min(LEEWAY, 0.5 * tangent.length / pivot.circle.radius);
         let place = pivot.place_of(turn.normal(tangent.heading)) - turn.sign() * early;

@@ -1,10 +1,10 @@
 //! The store of pivots. Those of an obstacle are made when it is first seen.
 
-use super::Neighborhood;
+use super::{ComponentId, Neighborhood};
 use crate::curve::is_far;
-use crate::math::Vec2;
+use crate::math::{Aabb, Vec2};
 use crate::obstacles::{ObstacleId, Obstacles};
-use crate::pivot::Pivot;
+use crate::pivot::{Pivot, Survey};
 use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 use smallvec::SmallVec;
 
@@ -13,9 +13,18 @@ pub type PivotId = u32;
 #[derive(Clone)]
 pub struct Slot {
     pub pivot: Pivot,
-    pub neighborhood: Option<Box<Neighborhood>>,
+    /// For each turn.
+    pub neighborhoods: [Option<Box<Neighborhood>>; 2],
+    /// The stretches that a component was found for, and which that was.
+    pub components: SmallVec<[(u32, ComponentId); 1]>,
     /// The number of the last look that came upon it.
     pub last_look: u64,
+}
+
+impl Slot {
+    pub fn survey(&self) -> Option<&Survey> {
+        self.neighborhoods.iter().flatten().next().map(|known| &known.survey)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -81,7 +90,8 @@ impl Pivots {
     }
 
     fn add(&mut self, pivot: Pivot) -> PivotId {
-        let slot = Slot { pivot, neighborhood: None, last_look: 0 };
+        let slot =
+            Slot { pivot, neighborhoods: [None, None], components: SmallVec::new(), last_look: 0 };
         if let Some(id) = self.vacant.pop() {
             self.slots[id as usize] = slot;
             return id;
@@ -98,9 +108,9 @@ impl Pivots {
         }
         for corner in obstacles.get(id).curve.ends {
             let Some(ids) = self.by_corner.remove(&key(corner)) else { continue };
-            debug_assert!(ids.iter().all(|&id| self.slot(id).neighborhood.is_none()));
+            debug_assert!(ids.iter().all(|&id| self.slot(id).survey().is_none()));
             self.vacant.extend(ids);
-            obstacles.near(crate::math::Aabb::around(corner, 0.0), |other, _| {
+            obstacles.near(Aabb::around(corner, 0.0), |other, _| {
                 if let Some(known) = self.by_obstacle.get_mut(other as usize) {
                     known.all = None;
                 }

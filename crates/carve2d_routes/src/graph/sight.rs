@@ -35,24 +35,26 @@ const MAX_GRAZING: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub enum Eye<'a> {
-    Point { point: Vec2, depth: f64 },
-    Pivot(&'a Pivot),
+    Point {
+        point: Vec2,
+        depth: f64,
+    },
+    /// It looks along the ways that leave the pivot with a turn.
+    Pivot(&'a Pivot, Turn),
 }
 
 #[derive(Clone, Copy)]
 pub struct Sighting {
-    /// How the way leaves the eye.
-    pub turn: Turn,
     pub pivot: PivotId,
-    pub pivot_turn: Turn,
+    pub turn: Turn,
     pub tangent: Tangent,
 }
 
 #[derive(Clone)]
 pub struct View {
     pub sightings: Vec<Sighting>,
-    /// For each turn. A point has only the first.
-    pub wedges: [Vec<Wedge>; 2],
+    /// In no order.
+    pub wedges: Vec<Wedge>,
     /// Holds all that is seen.
     pub area: Aabb,
 }
@@ -82,7 +84,7 @@ pub struct Sight {
     events: Queue<Event>,
     pieces: Vec<Piece>,
     candidates: Vec<Sighting>,
-    open: [OpenRays; 2],
+    open: OpenRays,
     view: View,
     pub looks: u64,
 }
@@ -105,7 +107,8 @@ impl Default for Sight {
 struct Look<'a> {
     eye: Eye<'a>,
     circle: Circle,
-    turns: &'static [Turn],
+    turn: Turn,
+    rays: Rays,
     depth: f64,
     obstacles: &'a Obstacles,
     pivots: &'a mut Pivots,
@@ -126,30 +129,24 @@ impl Sight {
         self.pieces.clear();
         self.candidates.clear();
         self.view.sightings.clear();
-        self.view.wedges.iter_mut().for_each(Vec::clear);
-        let (circle, turns, depth): (Circle, &[Turn], f64) = match eye {
+        self.view.wedges.clear();
+        let (circle, turn, depth) = match eye {
             Eye::Point { point, depth } => {
-                self.open[0].reset([0.0, 4.0]);
-                self.open[1].clear();
+                self.open.reset([0.0, 4.0]);
                 self.view.area = Aabb::around(point, 0.0);
-                (Circle::point(point), &[Turn::Left], depth)
+                (Circle::point(point), Turn::Left, depth)
             }
-            Eye::Pivot(pivot) => {
-                for turn in Turn::BOTH {
-                    let heading_at =
-                        |place: f64| quarter_turns(turn.heading(pivot.normal_at(place)));
-                    let headings = match [0.0, pivot.span].map(heading_at) {
-                        _ if pivot.is_whole() => [0.0, 4.0],
-                        [low, high] if high < low => [low, high + 4.0],
-                        headings => headings,
-                    };
-                    self.open[turn as usize].reset(headings);
-                }
+            Eye::Pivot(pivot, turn) => {
+                let first = quarter_turns(turn.heading(pivot.first));
+                let last = quarter_turns(turn.heading(pivot.normal_at(pivot.span)));
+                let last = if last < first { last + 4.0 } else { last };
+                self.open.reset(if pivot.is_whole() { [0.0, 4.0] } else { [first, last] });
                 self.view.area = pivot.bounds();
-                (pivot.circle, &Turn::BOTH, 0.0)
+                (pivot.circle, turn, 0.0)
             }
         };
-        Look { eye, circle, turns, depth, obstacles, pivots, sight: self }
+        let rays = Rays::new(&circle, turn);
+        Look { eye, circle, turn, rays, depth, obstacles, pivots, sight: self }
             .run(limit.min(0.1 * FAR));
         &self.view
     }
@@ -161,9 +158,7 @@ impl Look<'_> {
             self.visit(root, 0.0);
         }
         while let Some((distance_squared, event)) = self.sight.events.pop() {
-            if distance_squared > limit * limit
-                || self.sight.open.iter().all(|open| open.is_empty())
-            {
+            if distance_squared > limit * limit || self.sight.open.is_empty() {
                 break;
             }
             match event {
@@ -181,15 +176,9 @@ impl Look<'_> {
         self.add_open_wedges(limit);
     }
 
-    fn rays(&self, turn: Turn) -> Rays {
-        Rays::new(&self.circle, turn)
-    }
-
     #[inline]
     fn may_see(&self, bounds: &Aabb) -> bool {
-        self.turns
-            .iter()
-            .any(|&turn| self.sight.open[turn as usize].may_meet(self.rays(turn), bounds))
+        self.sight.open.may_meet(self.rays, bounds)
     }
 
     /// Opens a node that the search has come to.
@@ -229,25 +218,25 @@ impl Look<'_> {
                 continue;
             }
             let pivot = &slot.pivot;
-            for (&turn, pivot_turn) in
-                self.turns.iter().flat_map(|turn| Turn::BOTH.map(|other| (turn, other)))
-            {
-                let margin = match self.eye {
-                    Eye::Point { .. } => pivot.give,
-                    Eye::Pivot(own) => pivot.give.max(own.give),
-                };
-                let Some(tangent) = self.circle.tangent(turn, &pivot.circle, pivot_turn, margin)
+            let margin = match self.eye {
+                Eye::Point { .. } => pivot.give,
+                Eye::Pivot(own, _) => pivot.give.max(own.give),
+            };
+            for turn in Turn::BOTH {
+                let Some(tangent) = self.circle.tangent(self.turn, &pivot.circle, turn, margin)
                 else {
                     continue;
                 };
-                let normal = pivot_turn.normal(tangent.heading);
+                let normal = turn.normal(tangent.heading);
                 let is_on_both = match self.eye {
                     Eye::Point { .. } => pivot.nearly_has(normal, tangent.length),
-                    Eye::Pivot(own) => pivot.has(normal) && own.has(turn.normal(tangent.heading)),
+                    Eye::Pivot(own, _) => {
+                        pivot.has(normal) && own.has(self.turn.normal(tangent.heading))
+                    }
                 };
-                if is_on_both {
+                if is_on_both && self.sight.open.has(tangent.heading) {
                     let index = self.sight.candidates.len() as u32;
-                    self.sight.candidates.push(Sighting { turn, pivot: id, pivot_turn, tangent });
+                    self.sight.candidates.push(Sighting { pivot: id, turn, tangent });
                     self.sight
                         .events
                         .push(tangent.length * tangent.length, Event::Candidate(index));
@@ -258,7 +247,7 @@ impl Look<'_> {
 
     fn test(&mut self, candidate: Sighting) {
         let Tangent { start, end, heading, .. } = candidate.tangent;
-        if !self.sight.open[candidate.turn as usize].has(heading) {
+        if !self.sight.open.has(heading) {
             return;
         }
         if self.obstacles.is_clear(start, end, self.depth) {
@@ -284,14 +273,13 @@ impl Look<'_> {
         let pivot = &self.pivots.slot(seen.pivot).pivot;
         let grazing = f64::min(2.0 * pivot.give / length, MAX_GRAZING);
         let turns = quarter_turns(heading);
-        let headings = match seen.pivot_turn {
+        let headings = match seen.turn {
             Turn::Left => [turns - IN_LINE, turns + grazing],
             Turn::Right => [turns - grazing, turns + IN_LINE],
         };
         let Sight { open, view, .. } = &mut *self.sight;
-        let wedges = &mut view.wedges[seen.turn as usize];
-        open[seen.turn as usize].close(headings, |headings| {
-            wedges.push(Wedge { headings, depth_squared, obstacle: None })
+        open.close(headings, |headings| {
+            view.wedges.push(Wedge { headings, depth_squared, obstacle: None })
         });
         view.area = view.area.union(Aabb::around(end, WELL_PAST * length - length + pivot.reach));
     }
@@ -341,25 +329,13 @@ impl Look<'_> {
 
     fn cast_shadow(&mut self, piece: Piece, depth_squared: f64) {
         let obstacle = self.obstacles.get(piece.obstacle);
-        let mut is_seen = false;
-        for &turn in self.turns {
-            let rays = self.rays(turn);
-            let Sight { open, view, .. } = &mut *self.sight;
-            if open[turn as usize].is_empty() {
-                continue;
-            }
-            open[turn as usize].close(rays.stopped_by(&piece.curve, obstacle.core()), |headings| {
-                view.wedges[turn as usize].push(Wedge {
-                    headings,
-                    depth_squared,
-                    obstacle: Some(piece.obstacle),
-                });
-                is_seen = true;
-            });
-        }
-        if is_seen {
-            self.sight.view.area =
-                self.sight.view.area.union(piece.curve.bounds().grown(obstacle.reach));
+        let Sight { open, view, .. } = &mut *self.sight;
+        let known = view.wedges.len();
+        open.close(self.rays.stopped_by(&piece.curve, obstacle.core()), |headings| {
+            view.wedges.push(Wedge { headings, depth_squared, obstacle: Some(piece.obstacle) });
+        });
+        if view.wedges.len() > known {
+            view.area = view.area.union(piece.curve.bounds().grown(obstacle.reach));
         }
     }
 
@@ -367,13 +343,12 @@ impl Look<'_> {
     fn add_open_wedges(&mut self, limit: f64) {
         let Sight { open, view, .. } = self.sight;
         let near = view.area;
-        for (open, wedges) in open.iter().zip(&mut view.wedges) {
-            for headings @ [low, high] in open.headings() {
-                wedges.push(Wedge { headings, depth_squared: f64::INFINITY, obstacle: None });
-                for offset in [low, high].map(|turns| from_quarter_turns(turns) * limit) {
-                    view.area =
-                        view.area.union(Aabb { min: near.min + offset, max: near.max + offset });
-                }
+        for headings in open.headings() {
+            view.wedges.push(Wedge { headings, depth_squared: f64::INFINITY, obstacle: None });
+            // A range has no axis within it, so its ends reach furthest.
+            for offset in headings.map(|turns| from_quarter_turns(turns) * limit) {
+                view.area =
+                    view.area.union(Aabb { min: near.min + offset, max: near.max + offset });
             }
         }
     }

@@ -9,10 +9,10 @@ use crate::route::Bend;
 use crate::tangent::{Circle, Turn};
 use alloc::vec::Vec;
 
-/// A search that has done this much work may be in vain. It then also floods from the goal, on every so many
-/// steps, so that a goal in a small pocket does not cost the whole level.
+/// A search that has done this much work may be in vain. It then also floods from the goal, with one part in so
+/// many of its work, so that a goal in a small pocket does not cost the whole level.
 const WORK_BEFORE_FLOOD: u64 = 2048;
-const STEPS_PER_FLOOD: u64 = 8;
+const WORK_PER_FLOOD: u64 = 8;
 
 /// Looking round from a pivot is as much work as this many steps.
 const WORK_PER_LOOK: u64 = 16;
@@ -41,8 +41,9 @@ pub struct Crossing {
     goal_end: Option<End>,
     /// The shortest way so far: its length, its last label, and the angle after that.
     best: Option<(f64, LabelId, f64)>,
-    steps: u64,
     work: u64,
+    /// The work at which the flood next has its turn.
+    next_flood: u64,
     flood: Option<Flood>,
     has_way: Option<bool>,
     /// Whether the search is over, and the flood is now from the start.
@@ -66,15 +67,15 @@ impl Crossing {
             goal,
             goal_end: None,
             best: None,
-            steps: 0,
             work: 0,
+            next_flood: WORK_BEFORE_FLOOD,
             flood: None,
             has_way: None,
             is_exhausted: false,
             area: Aabb::around(goal.point, 0.0),
         };
         if question == Question::IsThereAWay {
-            crossing.work = WORK_BEFORE_FLOOD;
+            crossing.next_flood = 0;
             crossing.consult_components(graph, start);
         }
         crossing
@@ -128,17 +129,17 @@ impl Crossing {
         };
         self.try_goal(graph, frontier, label, room);
 
-        self.steps += 1;
         self.work += 1 + WORK_PER_LOOK * (graph.looks() - looks);
-        let may_be_in_vain =
-            self.work > WORK_BEFORE_FLOOD && limit == f64::INFINITY && self.has_way.is_none();
-        if may_be_in_vain && self.steps.is_multiple_of(STEPS_PER_FLOOD) {
+        if self.work > self.next_flood && limit == f64::INFINITY && self.has_way.is_none() {
+            let looks = graph.looks();
             let goes_on = self.goal_end.as_ref().is_some_and(|goal| {
                 self.flood.get_or_insert_with(|| Flood::new(goal)).advance(graph)
             });
             if !goes_on {
                 self.consult_components(graph, start);
             }
+            self.next_flood =
+                self.work + WORK_PER_FLOOD * (2 + WORK_PER_LOOK * (graph.looks() - looks));
         }
         None
     }
@@ -149,7 +150,7 @@ impl Crossing {
         let Footing { point: goal, depth } = self.goal;
         let Label { arrival: Arrival { pivot, turn, place, .. }, distance, .. } =
             frontier.labels[id as usize];
-        let (pivot, neighborhood) = graph.explore(pivot);
+        let (pivot, neighborhood) = graph.explore(pivot, turn);
         if !neighborhood.area.grown(pivot.give).meets(&Aabb::around(goal, 0.0)) {
             return;
         }

@@ -2,6 +2,7 @@
 
 use crate::graph::{Arrival, End, Graph, PivotId};
 use crate::math::Aabb;
+use crate::tangent::Turn;
 use alloc::{collections::BTreeSet, vec::Vec};
 
 #[derive(Clone)]
@@ -47,15 +48,20 @@ impl Flood {
 
     /// Returns whether the stretch is new.
     fn follow(&mut self, graph: &mut Graph, arrival: &Arrival) -> bool {
-        let (pivot, neighborhood) = graph.explore(arrival.pivot);
+        let (pivot, neighborhood) = graph.explore(arrival.pivot, arrival.turn);
         let stretch = neighborhood.survey.stretch(pivot, arrival.place);
         if !self.stretches.insert((arrival.pivot, stretch)) {
             return false;
         }
-        self.area = self.area.union(neighborhood.area);
-        let links = neighborhood.links.iter().flatten();
-        let links = links.filter(|link| neighborhood.survey.stretch(pivot, link.place) == stretch);
-        self.pending.extend(links.map(|link| link.arrival));
+        for turn in Turn::BOTH {
+            let (pivot, neighborhood) = graph.explore(arrival.pivot, turn);
+            let links = neighborhood
+                .links
+                .iter()
+                .filter(|link| neighborhood.survey.stretch(pivot, link.place) == stretch);
+            self.pending.extend(links.map(|link| link.arrival));
+            self.area = self.area.union(neighborhood.area);
+        }
         true
     }
 }

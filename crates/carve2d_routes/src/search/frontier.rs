@@ -3,7 +3,7 @@
 //! Each label is one way of arriving on a pivot. Equal estimates are taken in the order in which their labels
 //! were made, which follows from the geometry, so the result does not depend on what was cached.
 
-use crate::graph::{Arrival, End, Graph, LEEWAY, PivotId};
+use crate::graph::{Arrival, End, Graph, LEEWAY, Neighborhood};
 use crate::math::{Aabb, Vec2};
 use crate::queue::Queue;
 use crate::route::Bend;
@@ -33,7 +33,7 @@ pub struct Frontier {
     queue: Queue<LabelId>,
     /// The least distance at which each link of each pivot that was reached is left.
     departures: Vec<f64>,
-    /// By pivot: the search that last reached it, and where its departures then began.
+    /// By pivot and turn: the search that last reached it, and where its departures then began.
     offsets: Vec<(u64, u32)>,
     searches: u64,
     goal: Option<Vec2>,
@@ -76,11 +76,9 @@ impl Frontier {
         self.queue.least_key().filter(|&estimate| estimate <= bound)?;
         let (_, id) = self.queue.pop()?;
         let Label { arrival, distance, .. } = self.labels[id as usize];
-        let (pivot, neighborhood) = graph.explore(arrival.pivot);
-        let links = &neighborhood.links[arrival.turn as usize];
-        let counts = neighborhood.links.each_ref().map(|links| links.len());
-        let offset = self.offset(arrival.pivot, counts[0] + counts[1], neighborhood.area)
-            + arrival.turn as usize * counts[0];
+        let (pivot, neighborhood) = graph.explore(arrival.pivot, arrival.turn);
+        let links = &neighborhood.links;
+        let offset = self.offset(&arrival, neighborhood);
         let room = neighborhood.survey.room(pivot, arrival.turn, arrival.place);
 
         let next =
@@ -105,16 +103,17 @@ impl Frontier {
     }
 
     #[inline]
-    fn offset(&mut self, pivot: PivotId, link_count: usize, area: Aabb) -> usize {
-        if self.offsets.len() <= pivot as usize {
-            self.offsets.resize(pivot as usize + 1, (0, 0));
+    fn offset(&mut self, arrival: &Arrival, neighborhood: &Neighborhood) -> usize {
+        let index = 2 * arrival.pivot as usize + arrival.turn as usize;
+        if self.offsets.len() <= index {
+            self.offsets.resize(index + 1, (0, 0));
         }
-        if self.offsets[pivot as usize].0 != self.searches {
-            self.offsets[pivot as usize] = (self.searches, self.departures.len() as u32);
-            self.departures.resize(self.departures.len() + link_count, f64::INFINITY);
-            self.cover(area);
+        if self.offsets[index].0 != self.searches {
+            self.offsets[index] = (self.searches, self.departures.len() as u32);
+            self.departures.resize(self.departures.len() + neighborhood.links.len(), f64::INFINITY);
+            self.cover(neighborhood.area);
         }
-        self.offsets[pivot as usize].1 as usize
+        self.offsets[index].1 as usize
     }
 
     /// The bends of the way that ends by going on from a label through an angle, in order.
@@ -126,7 +125,7 @@ impl Frontier {
             let Arrival { turn, place, .. } = label.arrival;
             let early = angle.min(LEEWAY);
             let (place, angle) = (place + turn.sign() * early, angle - early);
-            let (pivot, neighborhood) = graph.explore(label.arrival.pivot);
+            let (pivot, neighborhood) = graph.explore(label.arrival.pivot, turn);
             let pinches =
                 neighborhood.survey.pinches.iter().map(|&pinch| pivot.angle(turn, place, pinch));
             let mut pinches = Vec::from_iter(pinches.filter(|pinch| (0.0..angle).contains(pinch)));

@@ -32,8 +32,11 @@ fn a_rope_that_is_walked_about_stays_clear_and_unwraps_on_the_way_back<T: Scalar
         router.swing(&scene, &mut rope, end).unwrap();
         for leg in rope.route().legs() {
             let Leg::Straight { start, end } = leg else { continue };
+            // A place of rest may be sunk in a surface, and a point cannot be thinner, so a leg is shorter too.
+            let Some(heading) = (end - start).try_normalize(convert(0.02)) else { continue };
+            let inset = heading * convert::<f64, T>(0.01);
             assert_eq!(
-                scene.sweep(thinner.path(start, end - start)),
+                scene.sweep(thinner.path(start + inset, end - start - inset - inset)),
                 None,
                 "seed {seed}: from {start} to {end}"
             );
@@ -59,6 +62,15 @@ fn a_rope_along_a_shortest_route_is_that_route<T: Scalar>(seed: u64) {
             excess.abs() <= 16.0 * dice.tolerance::<T>(),
             "seed {seed}: {excess} from {from} to {to}"
         );
+    }
+}
+
+/// Ends that lie on a curve or on a corner, and a circle that one move meets twice.
+#[test]
+fn a_rope_whose_end_grazes_what_it_wraps_stays_clear() {
+    for seed in [1, 9, 11, 35, 41, 111, 299, 423, 558, 852] {
+        a_rope_that_is_walked_about_stays_clear_and_unwraps_on_the_way_back::<f32>(seed);
+        a_rope_that_is_walked_about_stays_clear_and_unwraps_on_the_way_back::<f64>(seed);
     }
 }
 
