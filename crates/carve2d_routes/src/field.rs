@@ -34,7 +34,7 @@ const SEAM: f64 = 1e-9;
 /// The shortest ways to some goals from everywhere, for a horde. See [`Router::field`](crate::Router::field).
 ///
 /// It borrows nothing, and threads can share it. It shows the geometry as it was, until it is
-/// [updated](crate::Router::update_field). The first sample near a place costs about ten of the later ones.
+/// [updated](crate::Router::update_field). The first sample near a place costs about fifteen of the later ones.
 #[doc(alias("FlowField", "DijkstraMap"))]
 pub struct Field<T: Scalar = f32> {
     pub(crate) goals: Vec<Point2<T>>,
