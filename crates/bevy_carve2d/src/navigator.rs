@@ -90,13 +90,17 @@ pub(crate) fn steer(
 ) {
     let duration = time.delta_secs();
     for (entity, mut navigator, mut character, collider) in &mut navigators {
-        let Some((id, goal)) = state.space.id(entity).zip(navigator.goal).filter(|_| duration > 0.0) else {
+        let Some((id, goal)) =
+            state.space.id(entity).zip(navigator.goal).filter(|_| duration > 0.0)
+        else {
             if navigator.route.is_some() || navigator.is_cut_off {
                 *navigator = Navigator { route: None, is_cut_off: false, ..*navigator };
             }
             continue;
         };
-        let found = collider.ok_or(Error::NoPoints).and_then(|collider| routers.find(&state.space, id, collider, &character, goal));
+        let found = collider
+            .ok_or(Error::NoPoints)
+            .and_then(|collider| routers.find(&state.space, id, collider, &character, goal));
         (navigator.route, navigator.is_cut_off) = found.unwrap_or_else(|error| {
             commands.queue(move |world: &mut World| Fault::Route.warn(world, entity, &error));
             (None, true)
@@ -113,11 +117,23 @@ pub(crate) fn steer(
 
 impl Routers {
     /// The route to follow, and whether the goal is cut off.
-    fn find(&mut self, space: &Space, id: BodyId, collider: &Collider, character: &Character, goal: Vec2) -> Result<(Option<Route>, bool), Error> {
+    fn find(
+        &mut self,
+        space: &Space,
+        id: BodyId,
+        collider: &Collider,
+        character: &Character,
+        goal: Vec2,
+    ) -> Result<(Option<Route>, bool), Error> {
         let record: &Record = &space.scene[id];
         let radius = collider.mover(&record.placement)?.reach();
         let tags = &character.settings.ignored_tags;
-        let kind = Kind { radius_bits: radius.to_bits(), layers: record.traits.layers, roles: record.traits.roles, ignored_tags: tags.clone() };
+        let kind = Kind {
+            radius_bits: radius.to_bits(),
+            layers: record.traits.layers,
+            roles: record.traits.roles,
+            ignored_tags: tags.clone(),
+        };
         let (router, idle_steps) = match self.0.entry(kind) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert((Router::new(radius)?, 0)),
@@ -133,7 +149,10 @@ impl Routers {
         match router.route(&walls, start, goal) {
             Ok(route) => Ok((Some(route), false)),
             Err(NoRoute::BadInput(error)) => Err(error),
-            Err(reason) => Ok((reason.nearest().and_then(|nearest| router.route(&walls, start, nearest).ok()), true)),
+            Err(reason) => Ok((
+                reason.nearest().and_then(|nearest| router.route(&walls, start, nearest).ok()),
+                true,
+            )),
         }
     }
 }

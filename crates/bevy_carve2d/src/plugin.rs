@@ -81,7 +81,8 @@ impl Plugin for Carve2dPlugin {
         #[cfg(feature = "mesh")]
         app.add_plugins(mesh::plugin);
         #[cfg(feature = "routes")]
-        app.register_type::<Navigator>().add_systems(self.schedule, navigator::steer.in_set(Move).before(motion::step));
+        app.register_type::<Navigator>()
+            .add_systems(self.schedule, navigator::steer.in_set(Move).before(motion::step));
     }
 }
 

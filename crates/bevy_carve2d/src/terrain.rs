@@ -186,7 +186,10 @@ fn apply(
         })?;
         let record = &mut space.scene[id];
         record.version = Some(collider.revision().version);
-        record.size = collider.terrain().and_then(Terrain::bounds).map_or(Vec2::ZERO, |bounds| bounds.size().to());
+        record.size = collider
+            .terrain()
+            .and_then(Terrain::bounds)
+            .map_or(Vec2::ZERO, |bounds| bounds.size().to());
         outcome
     })?;
     if !change.is_empty() {

@@ -204,9 +204,13 @@ impl OpenRays {
         let center = bounds.center() - rays.center;
         let half = 0.5 * bounds.size()
             + NOISE * (center.abs() + bounds.size() + rays.aside.abs()).element_sum();
+        // Each ray starts on the circle, which curves away from the others. A radius further on, all the rays of
+        // a quadrant are between its first and its last.
+        let gap = (center.abs() - half).max(Vec2::ZERO);
+        let is_near = gap.length_squared() <= 2.0 * rays.aside * rays.aside;
+        let most_bulge = if is_near { rays.aside.abs() } else { 0.0 };
         self.0.iter().any(|&Fan { sides: [first, last], .. }| {
-            // Each ray starts on the circle, which curves away from the others.
-            let bulge = rays.aside.abs() * (1.0 - first.dot(last));
+            let bulge = most_bulge * (1.0 - first.dot(last));
             let reach = |axis: Vec2| half.dot(axis.abs());
             let middle = first + last;
             (first.perp_dot(center) + rays.aside + reach(first.perp()) >= -bulge)

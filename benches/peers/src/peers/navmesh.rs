@@ -16,7 +16,9 @@ pub fn shrunk(open: &Islands, radius: f64) -> Islands {
 }
 
 pub fn mesh(region: &[Contour]) -> Mesh {
-    let points = |contour: &Contour| Vec::from_iter(contour.iter().map(|&[x, y]| Vec2::new(x as f32, y as f32)));
+    let points = |contour: &Contour| {
+        Vec::from_iter(contour.iter().map(|&[x, y]| Vec2::new(x as f32, y as f32)))
+    };
     let mut triangulation = Triangulation::from_outer_edges(&points(&region[0]));
     triangulation.add_obstacles(region[1..].iter().map(points));
     let mut mesh = triangulation.as_navmesh();
@@ -30,7 +32,11 @@ pub fn region_at(regions: &Islands, [x, y]: [f32; 2]) -> Option<usize> {
     let [x, y] = [f64::from(x), f64::from(y)];
     let crossings = |contour: &Contour| {
         let sides = contour.iter().zip(contour.iter().cycle().skip(1));
-        sides.filter(|(a, b)| (a[1] > y) != (b[1] > y) && a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]) > x).count()
+        sides
+            .filter(|(a, b)| {
+                (a[1] > y) != (b[1] > y) && a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]) > x
+            })
+            .count()
     };
     regions.iter().position(|region| region.iter().map(crossings).sum::<usize>() % 2 == 1)
 }

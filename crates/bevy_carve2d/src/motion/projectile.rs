@@ -149,6 +149,9 @@ fn new_contacts(
     // Each step adds gravity to what is left of the last bounce, and the sum tends to this.
     let kept = projectile.response.restitution().min(MAX_SETTLING_RESTITUTION);
     let settling_speed = (1.0 + 1.0 / (1.0 - kept)) * projectile.gravity.length() * time;
+    let velocity_of = |body: BodyId, point: Vec2| {
+        space.scene.velocity_at(body, point, time).map_or(Vec2::ZERO, To::to)
+    };
     let mut impacts = Vec::new();
     let mut gone = 0.0;
     let mut has_bounced = false;
@@ -158,7 +161,7 @@ fn new_contacts(
         let is_known = projectile.contacts.iter().any(|&(body, known)| {
             body == hit.body && (hit.inside || known.dot(normal) > SAME_SURFACE)
         });
-        let surface_velocity = space.scene.velocity_at(hit.body, hit.position, time).map_or(Vec2::ZERO, To::to);
+        let surface_velocity = velocity_of(hit.body, hit.position.to());
         let has_left = hit.distance - gone > ROUNDING * start.position.abs().max_element()
             && (surface_velocity - velocity).dot(normal) > settling_speed;
         if !is_known || has_left {
@@ -168,9 +171,14 @@ fn new_contacts(
         has_bounced |= has_left;
         gone = hit.distance;
     }
-    // One that has settled in a V may touch each side only on some steps.
-    let is_settled = !has_bounced && (!contacts.is_empty() || start.velocity.length() < settling_speed);
-    let forgotten = if is_settled { projectile.contacts.len().saturating_sub(MAX_REMEMBERED) } else { earlier };
+    // One that has settled in a V, or on a lift that sinks, may touch a surface only on some steps.
+    let keeps_pace = |&(body, _): &(BodyId, Vec2)| {
+        start.velocity.distance(velocity_of(body, start.position)) < settling_speed
+    };
+    let is_settled =
+        !has_bounced && (!contacts.is_empty() || projectile.contacts.iter().any(keeps_pace));
+    let forgotten =
+        if is_settled { projectile.contacts.len().saturating_sub(MAX_REMEMBERED) } else { earlier };
     projectile.contacts.drain(..forgotten);
     impacts
 }

@@ -118,7 +118,9 @@ impl Space {
             self.reshape(id, components.collider)?;
         }
 
-        if components.collider.is_none() && (components.is_pushable || components.crowd_member.is_some()) {
+        if components.collider.is_none()
+            && (components.is_pushable || components.crowd_member.is_some())
+        {
             Fault::Push.warn(world, components.entity, &"it has no `Collider` of its own");
         }
         if components.lists_touches {
@@ -135,14 +137,17 @@ impl Space {
     pub(super) fn spread_jumps(&self, descriptions: &mut [Description]) {
         let carried_shift = |description: &Description| {
             let Ancestry { parent, local, .. } = &description.ancestry;
-            let record = self.record(description.entity()).filter(|record| record.local == *local)?;
+            let record =
+                self.record(description.entity()).filter(|record| record.local == *local)?;
             let shift = in_the_world(parent, local).translation - record.position();
             (shift != Vec2::ZERO).then_some((record, shift))
         };
         let mut jumps = EntityHashMap::new();
         for description in descriptions.iter() {
             if let Some((record, shift)) = carried_shift(description)
-                && self.record(record.traits.owner).is_none_or(|owner| owner.entity == record.entity)
+                && self
+                    .record(record.traits.owner)
+                    .is_none_or(|owner| owner.entity == record.entity)
                 && record.is_jump(shift, false, self.step)
             {
                 let least = jumps.entry(description.ancestry.root).or_insert(f32::INFINITY);

@@ -56,7 +56,8 @@ impl Space {
         let step = self.step;
         let record = &mut self.scene[id];
         let old = record.transform;
-        let is_turned_itself = local.rotation != record.local.rotation || local.scale != record.local.scale;
+        let is_turned_itself =
+            local.rotation != record.local.rotation || local.scale != record.local.scale;
         let is_shift = !is_turned_itself && parent.matrix3 == record.parent.matrix3;
         let translation = parent.transform_point3(local.translation).xy();
         let matrix2 = if is_shift { old.matrix2 } else { in_the_world(&parent, &local).matrix2 };

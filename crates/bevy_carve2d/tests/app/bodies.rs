@@ -180,7 +180,12 @@ fn a_level_whose_root_is_shifted_by_any_distance_stays_whole() {
         let mut game = Game::new();
         let root = game.spawn(at(0.0, 0.0));
         game.spawn((Collider::rectangle(16.0, 16.0), at(0.0, -8.0), ChildOf(root)));
-        let hero = game.spawn((Character::default().gravity(GRAVITY), Collider::rectangle(16.0, 32.0), at(0.0, 16.0), ChildOf(root)));
+        let hero = game.spawn((
+            Character::default().gravity(GRAVITY),
+            Collider::rectangle(16.0, 32.0),
+            at(0.0, 16.0),
+            ChildOf(root),
+        ));
         game.run(5);
         game.get_mut::<Transform>(root).translation.x += shift;
         game.run(10);

@@ -261,9 +261,14 @@ fn a_list_of_touches_never_has_what_an_observer_has_despawned() {
     let zone = game.spawn((Collider::circle(50.0), Sensor, Touching::default()));
     let shot = game.spawn((Projectile::new(vec2(64.0, 0.0)), Collider::circle(1.0)));
     game.spawn((Collider::rectangle(2.0, 20.0), at(10.0, 0.0)));
-    game.0.add_observer(|impact: On<Impact>, mut commands: Commands| commands.entity(impact.entity).despawn());
+    game.0.add_observer(|impact: On<Impact>, mut commands: Commands| {
+        commands.entity(impact.entity).despawn()
+    });
     for _ in 0..20 {
         game.run(1);
-        assert_eq!(game.get::<Touching>(zone).contains(&shot), game.0.world().get_entity(shot).is_ok());
+        assert_eq!(
+            game.get::<Touching>(zone).contains(&shot),
+            game.0.world().get_entity(shot).is_ok()
+        );
     }
 }

@@ -30,9 +30,18 @@ fn a_navigator_waits_at_the_nearest_place_until_a_tunnel_is_dug() {
 fn navigators_go_round_a_door_that_shuts_and_not_round_each_other() {
     let mut game = Game::new();
     let door = game.spawn((Collider::rectangle(4.0, 100.0), at(0.0, 300.0)));
-    let guards = [-100.0, -130.0].map(|x| game.spawn((Collider::circle(5.0), Navigator::new(64.0).to(vec2(x + 230.0, 0.0)), at(x, 0.0))));
+    let guards = [-100.0, -130.0].map(|x| {
+        game.spawn((
+            Collider::circle(5.0),
+            Navigator::new(64.0).to(vec2(x + 230.0, 0.0)),
+            at(x, 0.0),
+        ))
+    });
     game.run(1);
-    assert_eq!(guards.map(|guard| game.get::<Navigator>(guard).route().unwrap().length()), [230.0; 2]);
+    assert_eq!(
+        guards.map(|guard| game.get::<Navigator>(guard).route().unwrap().length()),
+        [230.0; 2]
+    );
     game.insert(door, (at(0.0, 10.0), Teleport));
     game.run(1);
     assert!(game.get::<Navigator>(guards[0]).route().unwrap().length() > 245.0);

@@ -148,10 +148,17 @@ fn a_ball_that_has_settled_on_a_lift_or_in_a_v_sends_no_more_impacts() {
             game.spawn((plank, bevy_carve2d::Velocity(vec2(0.0, -100.0)), at(0.0, -10.0)));
         } else {
             for angle in [-0.6, 0.6] {
-                game.spawn((plank.clone(), at(0.0, -20.0).with_rotation(Quat::from_rotation_z(angle))));
+                game.spawn((
+                    plank.clone(),
+                    at(0.0, -20.0).with_rotation(Quat::from_rotation_z(angle)),
+                ));
             }
         }
-        spawn_ball(&mut game, Projectile::new(Vec2::ZERO).gravity(GRAVITY).response(Response::Bounce(0.5)), at(3.0, 12.0));
+        spawn_ball(
+            &mut game,
+            Projectile::new(Vec2::ZERO).gravity(GRAVITY).response(Response::Bounce(0.5)),
+            at(3.0, 12.0),
+        );
         game.run(192);
         assert!(!game.take::<Impact>().is_empty());
         game.run(64);

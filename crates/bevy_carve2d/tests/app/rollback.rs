@@ -10,7 +10,10 @@ use std::time::Duration;
 
 type Config = GgrsConfig<u8>;
 
-const FRAMES: i32 = 10_000;
+/// `CARVE2D_SOAK=full` gives the long run, which takes minutes since Bevy is not optimised here.
+fn frames() -> i32 {
+    if std::env::var("CARVE2D_SOAK").is_ok_and(|length| length == "full") { 10_000 } else { 1000 }
+}
 
 /// What the game calls an entity, since the ids of entities differ after a rollback.
 #[derive(Component, Clone, Copy, Hash)]
@@ -257,10 +260,10 @@ fn sync_test(distance: usize, is_shuffled: bool) -> Diary {
     }
     app.insert_resource(Session::SyncTest(session.start_synctest_session().unwrap()));
     spawn_arena(app.world_mut(), is_shuffled);
-    for _ in 0..FRAMES + 5 {
+    for _ in 0..frames() + 5 {
         app.update();
     }
-    app.world().resource::<Diaries>().0[&FRAMES]
+    app.world().resource::<Diaries>().0[&frames()]
 }
 
 #[test]
@@ -268,7 +271,11 @@ fn the_sync_test_of_bevy_ggrs_passes_and_agrees_with_a_game_that_never_goes_back
     let rolled_back = sync_test(4, false);
     assert_eq!(rolled_back, sync_test(0, true));
     let Diary { began, ended, impacts, digs, .. } = rolled_back;
-    assert!(began > 1000 && began - ended < 20 && impacts > 1000 && digs > 100, "{rolled_back:?}");
+    let enough = frames() / 10;
+    assert!(
+        began.min(impacts).min(10 * digs) as i32 > enough && began - ended < 20,
+        "{rolled_back:?}"
+    );
 }
 
 #[test]
