@@ -28,7 +28,8 @@ fn main() -> Result<(), carve2d::Error> {
     }
 
     let ball = Mover::from(Circle::from_radius(5.0)?);
-    let (mut position, mut velocity) = (vec2(0.0, 40.0), vec2(0.6, 0.8) * BALL_SPEED);
+    let mut position = vec2(0.0, 40.0);
+    let mut velocity = vec2(0.6, 0.8) * BALL_SPEED;
     let mut paddle_x = 0.0;
     for frame in 0..60 * 600 {
         // The player follows the ball a little unsteadily, so that no rally repeats.

@@ -92,7 +92,7 @@ impl fmt::Display for Error {
                 write!(f, "{name} is past the limit of {limit:e}: {value:e}")
             }
             Self::SelfCrossing { near } => {
-                let [x, y] = near.map(|it| it as f32);
+                let [x, y] = near.map(|coordinate| coordinate as f32);
                 write!(f, "polygon crosses itself near ({x}, {y}); `Path::fill` takes any outline")
             }
             Self::NotConvex => f.write_str("a mover must be convex, and this polygon is not"),

@@ -16,7 +16,8 @@ pub struct Lens {
 
 impl Lens {
     pub fn new(view: Bounds, longer_side: u32) -> Self {
-        let (size, pixel) = (view.size().to::<Vec2>(), view.size().max() / longer_side as f32);
+        let size = view.size().to::<Vec2>();
+        let pixel = view.size().max() / longer_side as f32;
         let [width, height] = (size / pixel).to_array().map(|side| side.round().max(1.0) as usize);
         Self { width, height, pixel, center: view.min().to::<Vec2>() + 0.5 * size }
     }
@@ -77,7 +78,8 @@ impl Film {
         let direction = ray.direction().to::<Vec2>().as_dvec2() * DVec2::new(1.0, -1.0);
 
         // Clip beyond the picture, where a cut step can no longer tint its edge.
-        let (least, most) = (DVec2::splat(-1.5), self.lens.size() + 1.5);
+        let least = DVec2::splat(-1.5);
+        let most = self.lens.size() + 1.5;
         let [low, high] = [least, most].map(|it| (it - origin) / direction);
         let enter = low.min(high).max_element().max(0.0);
         let leave = low.max(high).min_element().min(f64::from(ray.length() / pixel));
@@ -95,15 +97,18 @@ impl Film {
     /// Steps cell by cell along the longer axis, and shares each step between the two cells
     /// nearest the line.
     fn draw_line(&mut self, from: Vec2, to: Vec2, color: Color, absorption: Color) {
-        let (row, by) = (self.lens.width + 2 * BORDER, to - from);
+        let row = self.lens.width + 2 * BORDER;
+        let by = to - from;
         let (major, minor, strides) =
             if by.x.abs() >= by.y.abs() { (0, 1, [1, row]) } else { (1, 0, [row, 1]) };
         if by[major] == 0.0 {
             return;
         }
-        let (slope, way) = (by[minor] / by[major], by[major].signum());
+        let slope = by[minor] / by[major];
+        let way = by[major].signum();
         let step_length = (1.0 + slope * slope).sqrt();
-        let (first, last) = (from[major] as i32, to[major] as i32);
+        let first = from[major] as i32;
+        let last = to[major] as i32;
         let mut deposit = |cell: i32, middle: f32, color: Color| {
             let across = from[minor] - 0.5 + slope * (middle - from[major]);
             let index = cell as usize * strides[0] + across as i32 as usize * strides[1];
@@ -120,8 +125,8 @@ impl Film {
             let [a, b] = [from, to].map(|end| end[major].clamp(cell as f32, cell as f32 + 1.0));
             deposit(cell, 0.5 * (a + b), faded(0.5 * (a + b)) * (a - b).abs());
         }
-        let (mut color, fade) =
-            (faded(first as f32 + 0.5 + way), (-absorption * step_length).exp());
+        let mut color = faded(first as f32 + 0.5 + way);
+        let fade = (-absorption * step_length).exp();
         for step in 1..(last - first).abs() {
             let cell = first + step * way as i32;
             deposit(cell, cell as f32 + 0.5, color);

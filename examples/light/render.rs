@@ -43,7 +43,8 @@ pub fn render(stage: &Stage, settings: &Settings, progress: &ProgressBar) -> Lig
     let rays = lens.pixels() as u64 * u64::from(settings.samples);
     progress.set_length(rays);
 
-    let (next, sums) = (AtomicU64::new(0), Mutex::new(vec![U64Vec3::ZERO; lens.pixels()]));
+    let next = AtomicU64::new(0);
+    let sums = Mutex::new(vec![U64Vec3::ZERO; lens.pixels()]);
     let work = || {
         let mut tracer = Tracer::new(&stage.scene, Film::new(lens));
         while let first = next.fetch_add(BATCH, Ordering::Relaxed)

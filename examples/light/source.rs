@@ -68,7 +68,9 @@ impl Sources {
 
     pub fn add_beam(&mut self, beam: &Beam) -> Fallible<()> {
         Segment::new(beam.from, beam.toward)?;
-        let (center, width, spread) = (Vec2::from(beam.from), beam.width.0, beam.spread.0);
+        let center = Vec2::from(beam.from);
+        let width = beam.width.0;
+        let spread = beam.spread.0;
         let axis = (Vec2::from(beam.toward) - center).try_normalize();
         let axis = axis.ok_or("`from` and `toward` are the same point")?;
         let slit = Emitter::Slit { center, axis, width, spread };
@@ -77,7 +79,8 @@ impl Sources {
     }
 
     fn add(&mut self, emitter: Emitter, color: Color, extent: f64) {
-        let (before, sum) = (self.power(), color.element_sum());
+        let before = self.power();
+        let sum = color.element_sum();
         let after = before + extent * f64::from(sum);
         if after > before {
             self.0.push(Source { emitter, tint: color / sum, power: [before, after] });

@@ -25,9 +25,11 @@ impl Stage {
         beams: &[Beam],
         view: Option<Bounds>,
     ) -> Fallible<Self> {
-        let (mut sources, mut outlines) = (Sources::default(), Vec::new());
+        let mut sources = Sources::default();
+        let mut outlines = Vec::new();
         let mut trace_boundary = |shape: &Shape, material: &Material| -> Fallible<()> {
-            let (emission, outline) = (material.emission.0, material.outline.0);
+            let emission = material.emission.0;
+            let outline = material.outline.0;
             shape.validate()?;
             if emission + outline == Color::ZERO {
                 return Ok(());

@@ -153,8 +153,8 @@ fn a_bad_file_gives_the_place_and_the_cause() {
     let body = |shape: &str, material: &str| {
         format!("{{\"bodies\": [\n{{\"shape\": {shape},\n\"material\": {material}}}]}}")
     };
-    let (disc, glow) =
-        (r#"{"circle": {"center": [0, 0], "radius": 1}}"#, r#"{"emission": [1, 1, 1]}"#);
+    let disc = r#"{"circle": {"center": [0, 0], "radius": 1}}"#;
+    let glow = r#"{"emission": [1, 1, 1]}"#;
     let floor = r#"{"half_plane": {"point": [0, 0], "normal": [0, 1]}}"#;
     let beam = r#"{"from": [0, 0], "toward": [0, 0], "width": 1, "brightness": [1, 1, 1]}"#;
     let flat = body(disc, glow).replacen('{', r#"{"view": [[0, 0], [1, 0]],"#, 1);

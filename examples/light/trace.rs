@@ -57,7 +57,8 @@ impl<'a> Tracer<'a> {
 
     /// Follows the wave until none of its light is left.
     pub fn shine(&mut self) {
-        let (mut legs, mut hits) = (take(&mut self.legs), take(&mut self.hits));
+        let mut legs = take(&mut self.legs);
+        let mut hits = take(&mut self.hits);
         while !self.waiting.is_empty() {
             swap(&mut legs, &mut self.waiting);
             self.scene.cast_batch(legs.iter().map(|&(ray, _)| ray), &mut hits);

@@ -78,7 +78,8 @@ fn ask<T: Number>(
     routers: &mut Routers<T>,
     query: &Query<T>,
 ) -> Fallible<Value> {
-    let (start, endless) = ([T::default(); 2], carve2d::nalgebra::convert(f64::INFINITY));
+    let start = [T::default(); 2];
+    let endless = carve2d::nalgebra::convert(f64::INFINITY);
     Ok(match *query {
         Query::Contains(point) => json!(geometry.contains(point)),
         Query::Cast { origin, direction } => hit(geometry.cast(Ray::new(origin, direction))),
@@ -110,7 +111,8 @@ fn ask<T: Number>(
             json!(offset.map(|offset| json!({"offset": pair(offset)})))
         }
         Query::Bounce { ref mover, velocity, time, restitution } => {
-            let (mover, restitution) = (mover.build()?, restitution.unwrap_or(T::one()));
+            let mover = mover.build()?;
+            let restitution = restitution.unwrap_or(T::one());
             let mut moved = geometry.bounce(&mover, start, velocity, time, restitution);
             // One move works through a limited number of contacts, and the request wants them all.
             for _ in 0..MAX_MOVES {

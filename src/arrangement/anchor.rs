@@ -39,22 +39,23 @@ pub(crate) fn anchored<R>(
 
 /// Closed curves, and then a probe across the longest of each chain. Probes are marked as walls.
 fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curve> {
-    let (mut all, mut unseen) = (
-        Vec::with_capacity(curves.len() + 1),
-        curves.iter().map(|it| (it, true)).collect::<SmallVec<[_; 4]>>(),
-    );
+    let mut all = Vec::with_capacity(curves.len() + 1);
+    let mut unseen = curves.iter().map(|curve| (curve, true)).collect::<SmallVec<[_; 4]>>();
     all.extend(curves);
     unseen.stable_sort_by(|p, q| p.0.a.order(q.0.a));
-    let size =
-        |it: &Curve| if it.is_whole_circle() { it.radius() } else { (it.b - it.a).magnitude() };
+    let size = |curve: &Curve| {
+        if curve.is_whole_circle() { curve.radius() } else { (curve.b - curve.a).magnitude() }
+    };
     for first in 0..unseen.len() {
-        let (mut at, mut longest) = (first, None::<&Curve>);
+        let mut at = first;
+        let mut longest = None::<&Curve>;
         while let Some((curve, is_unseen @ true)) = unseen.get_mut(at) {
             let curve = *curve;
             (*is_unseen, longest) =
-                (false, longest.filter(|it| size(it) >= size(curve)).or(Some(curve)));
-            at = unseen.partition_point(|it| it.0.a.order(curve.b).is_lt());
-            at = if !curve.b.is_far() && unseen.get(at).is_some_and(|it| it.0.a == curve.b) {
+                (false, longest.filter(|longest| size(longest) >= size(curve)).or(Some(curve)));
+            at = unseen.partition_point(|(other, _)| other.a.order(curve.b).is_lt());
+            at = if !curve.b.is_far() && unseen.get(at).is_some_and(|(other, _)| other.a == curve.b)
+            {
                 at
             } else {
                 usize::MAX

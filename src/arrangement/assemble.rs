@@ -158,7 +158,7 @@ impl Arrangement<'_> {
         is_sliver_lower: &dyn Fn(bool) -> bool,
     ) -> Option<bool> {
         let Input { snap, rel_tol, .. } = self.input;
-        let [old, new] = piece.edges.map(|it| &self.edges[it as usize]);
+        let [old, new] = piece.edges.map(|edge| &self.edges[edge as usize]);
         let is_tangent =
             old.is_arc != new.is_arc || old.is_arc && !old.pole.is_within(2.0 * snap, new.pole);
         is_tangent.then(|| {
@@ -168,8 +168,11 @@ impl Arrangement<'_> {
     }
 
     fn joined(&self, first: &Run, second: &Run, cuts: Cuts) -> Option<Run> {
-        let (p, q) = (&first.curve, &second.curve);
-        (!second.is_gone && p.b == q.a).then_some(())?;
+        let p = &first.curve;
+        let q = &second.curve;
+        if second.is_gone || p.b != q.a {
+            return None;
+        }
         let (curve, kept) = match cuts {
             _ if is_point(q) => (*p, first),
             _ if is_point(p) => (*q, second),
@@ -194,8 +197,8 @@ impl Arrangement<'_> {
 
     /// A circle that touches nothing has one form, wherever it was cut.
     fn closed(&self, run: &Run) -> Curve {
-        let (Curve { pole, level, kind, tag, .. }, source) =
-            (run.curve, self.input.curve(run.source));
+        let Curve { pole, level, kind, tag, .. } = run.curve;
+        let source = self.input.curve(run.source);
         match kind {
             Kind::MajorArc
                 if (run.source as usize) < self.input.old.len() && source.is_whole_circle() =>
@@ -210,7 +213,9 @@ impl Arrangement<'_> {
     /// Half a circle may be of either kind, and one that is whole again keeps its own.
     fn restored(&self, run: &Run) -> Curve {
         let source = self.input.curve(run.source);
-        let is_half = |it: &Curve| it.is_arc() && (it.a - it.pole).dot(it.b - it.pole) < 0.0;
+        let is_half = |curve: &Curve| {
+            curve.is_arc() && (curve.a - curve.pole).dot(curve.b - curve.pole) < 0.0
+        };
         let whole = Curve { kind: source.kind, ..run.curve };
         if (Curve { tag: source.tag, ..whole }) == *source && is_half(source) {
             whole

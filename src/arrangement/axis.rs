@@ -31,7 +31,7 @@ impl Axis {
                 .old
                 .iter()
                 .chain(input.new)
-                .map(|it| steepness(it, along, input))
+                .map(|curve| steepness(curve, along, input))
                 .fold(0.0, max);
             best = if steepest < best.0 { (steepest, along) } else { best };
             if steepest <= MARGIN {
@@ -93,7 +93,7 @@ fn steepness(curve: &Curve, along: Xy, input: &Input<'_>) -> f64 {
         let across = [curve.a, curve.b].map(|end| along.cross(end - curve.pole).abs());
         return across
             .into_iter()
-            .map(|it| slope(it, it * it / (2.0 * curve.radius())))
+            .map(|offset| slope(offset, offset * offset / (2.0 * curve.radius())))
             .fold(0.0, max);
     }
     let length = (curve.b - curve.a).magnitude();

@@ -27,7 +27,8 @@ pub(crate) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> O
             first.pole.is_within(tol, second.pole) && first.meet(second, tol, 0.0) == Meeting::Same;
         return (is_same && first.level * second.level > 0.0).then(|| lengthened(first, second));
     }
-    let (a, b) = (first.a, second.b);
+    let a = first.a;
+    let b = second.b;
     let extent = |curve: &Curve| (curve.b - curve.a).length_squared();
     let (long, short) =
         if extent(first) >= extent(second) { (first, second) } else { (second, first) };

@@ -115,7 +115,8 @@ impl Labeling {
             self.windings.add_event(false);
         }
         let under = self.pieces.last().filter(|_| !is_lowest);
-        let old = under.map_or_else(Counts::default, |it| it.below[0].plus(&it.rise[0], 1));
+        let old =
+            under.map_or_else(Counts::default, |piece| piece.below[0].plus(&piece.rise[0], 1));
         let mut new = None;
         let mut rise: [Counts; 2] = Default::default();
         let mut agrees = true;
@@ -172,7 +173,7 @@ impl Arrangement<'_> {
         painter: &dyn Painter,
         cuts: Cuts,
     ) -> Option<Vec<(LabeledCurve, u32)>> {
-        let labeling = self.labeling.as_ref().filter(|it| !it.is_too_deep)?;
+        let labeling = self.labeling.as_ref().filter(|labeling| !labeling.is_too_deep)?;
         let mut runs = Runs::new(self, cuts);
         for (piece, PieceCounts { below, rise }) in self.pieces.iter().zip(&labeling.pieces) {
             let above = [0, 1].map(|kind| below[kind].plus(&rise[kind], 1));

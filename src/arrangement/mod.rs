@@ -108,7 +108,8 @@ impl<'a> Arrangement<'a> {
 
     /// The least and the greatest winding number of the new curves.
     pub fn winding_range(&self) -> [i32; 2] {
-        let sides = self.pieces.iter().flat_map(|it| [it.below[1], it.below[1] + it.rise[1]]);
-        sides.fold([self.input.beyond; 2], |[low, high], it| [low.min(it), high.max(it)])
+        let sides =
+            self.pieces.iter().flat_map(|piece| [piece.below[1], piece.below[1] + piece.rise[1]]);
+        sides.fold([self.input.beyond; 2], |[low, high], side| [low.min(side), high.max(side)])
     }
 }

@@ -22,8 +22,10 @@ impl Monotone {
     #[inline(always)]
     pub fn height(&self, point: Xy) -> f64 {
         // A point may be near the carrier of a steep edge, and yet far past its end.
-        let ([low, high], up) = (self.span(), point.dot(self.axis.up()));
-        let (past_end, height) = (up - clamp(up, low, high), self.height_over_carrier(point));
+        let [low, high] = self.span();
+        let up = point.dot(self.axis.up());
+        let past_end = up - clamp(up, low, high);
+        let height = self.height_over_carrier(point);
         if past_end.abs() > height.abs() { past_end } else { height }
     }
 
@@ -46,13 +48,14 @@ impl Monotone {
         if !self.is_arc {
             return self.pole.dot(point) - self.level;
         }
-        let (spoke, half) = (point - self.pole, 1f64.copysign(self.level));
+        let spoke = point - self.pole;
+        let half = 1f64.copysign(self.level);
         if spoke.dot(self.axis.up()) * half >= 0.0 {
             return spoke.length() * half - self.level;
         }
         // Beside the other half of the circle, the nearest point of this one is an extreme.
-        let (along, up) =
-            (spoke.dot(self.axis.along).abs() - self.level.abs(), spoke.dot(self.axis.up()));
+        let along = spoke.dot(self.axis.along).abs() - self.level.abs();
+        let up = spoke.dot(self.axis.up());
         -half * sqrt(along * along + up * up)
     }
 
@@ -66,7 +69,8 @@ impl Monotone {
     pub fn middle(&self, [a, b]: [Xy; 2], scale: f64) -> Xy {
         if self.is_arc {
             // The chord of a short arc that has been bent may point anywhere.
-            let (from, to) = (a - self.pole, b - self.pole);
+            let from = a - self.pole;
+            let to = b - self.pole;
             let outward = if from.dot(to) > 0.0 { from + to } else { (b - a).left() * self.level };
             return self.pole + outward.unit_or(self.axis.up()) * self.level.abs();
         }
@@ -83,9 +87,10 @@ impl Monotone {
 
     /// Whether it and another lie on each other between two vertices.
     pub fn coincides(&self, other: &Self, to: Xy, input: &Input<'_>) -> bool {
-        let (is_endless, scale) = (self.from.is_far() || to.is_far(), input.snap / input.rel_tol);
-        let lies_on = |it: &Self, other: &Self, reach: f64| {
-            other.height_over_carrier(it.middle([it.from, to], scale)).abs() <= reach
+        let is_endless = self.from.is_far() || to.is_far();
+        let scale = input.snap / input.rel_tol;
+        let lies_on = |edge: &Self, other: &Self, reach: f64| {
+            other.height_over_carrier(edge.middle([edge.from, to], scale)).abs() <= reach
         };
         if is_endless {
             let is_same_start =
@@ -131,7 +136,8 @@ impl Monotone {
             return Outlook { gap: self.gap_at_end(other, input), meeting: None };
         }
         // The same sums are done whichever is asked, so that the two orders cannot both seem wrong.
-        let rank = |it: &Self| (!it.is_arc, it.level.abs(), it.source, it.level, it.end);
+        let rank =
+            |edge: &Self| (!edge.is_arc, edge.level.abs(), edge.source, edge.level, edge.end);
         if rank(self) <= rank(other) {
             self.outlook_of_arc(other, input)
         } else {
@@ -141,18 +147,16 @@ impl Monotone {
     }
 
     fn outlook_of_arc(&self, other: &Self, input: &Input<'_>) -> Outlook {
-        let (start, mut end, mut meeting) = (
-            max(self.axis.key(self.from), self.axis.key(other.from)),
-            min(self.axis.key(self.to), self.axis.key(other.to)),
-            None,
-        );
+        let start = max(self.axis.key(self.from), self.axis.key(other.from));
+        let mut end = min(self.axis.key(self.to), self.axis.key(other.to));
+        let mut meeting = None;
         // Old curves do not cross each other.
         if (self.is_new | other.is_new) && self.source != other.source {
             for point in
                 input.curve(self.source).meet(input.curve(other.source), input.snap, 0.0).points()
             {
                 let is_ahead =
-                    |it: &Self| it.leads_to(point) && !point.is_within(input.snap, it.from);
+                    |edge: &Self| edge.leads_to(point) && !point.is_within(input.snap, edge.from);
                 // Where a circle turns back, its points may all be reached at once.
                 let key = self.axis.key(point);
                 let is_in_time = key < end
@@ -179,10 +183,8 @@ impl Monotone {
         let middle = self.pole
             + self.axis.along * along
             + self.axis.up() * half_chord(self.level.abs(), along).copysign(self.level);
-        let (midway, at_end) = (
-            -other.height(middle),
-            if meeting.is_some() { 0.0 } else { self.gap_at_end(other, input) },
-        );
+        let midway = -other.height(middle);
+        let at_end = if meeting.is_some() { 0.0 } else { self.gap_at_end(other, input) };
         Outlook { gap: if at_end.abs() > midway.abs() { at_end } else { midway }, meeting }
     }
 
@@ -222,7 +224,7 @@ impl Monotone {
         };
         let lines = (!(self.is_arc | other.is_arc))
             .then(|| input.curve(self.source).meet(input.curve(other.source), 0.0, 0.0));
-        if let Some(point) = lines.and_then(|it| it.points().find(is_ahead)) {
+        if let Some(point) = lines.and_then(|meeting| meeting.points().find(is_ahead)) {
             // Carriers may cross past an end that is off its own, and then the lines cross at that end.
             return if (first.to - first.from).dot(first.to - point) > 0.0 {
                 point
@@ -238,7 +240,7 @@ impl Monotone {
         let now = self.axis.key(later.from) - MARGIN * MARGIN * input.snap;
         let places = [later.from, first.to, earlier.from]
             .into_iter()
-            .filter(|it| !it.is_far() && self.axis.key(*it) >= now);
+            .filter(|place| !place.is_far() && self.axis.key(*place) >= now);
         places.min_by(|p, q| miss(p).total_cmp(&miss(q))).unwrap_or(later.from)
     }
 }

@@ -40,8 +40,8 @@ impl Region {
 
     /// The curves of several, whose winding numbers add up.
     pub fn sum(regions: &[Self]) -> Self {
-        let curves = regions.iter().flat_map(|it| it.curves.iter().copied()).collect();
-        Self { curves, beyond: regions.iter().map(|it| it.beyond).sum() }
+        let curves = regions.iter().flat_map(|region| region.curves.iter().copied()).collect();
+        Self { curves, beyond: regions.iter().map(|region| region.beyond).sum() }
     }
 }
 
@@ -103,7 +103,7 @@ impl Regions {
         let growth = runs.len().saturating_sub(region.curves.len());
         self.growth_left = self.growth_left.and_then(|left| left.checked_sub(growth));
         Some(Region {
-            curves: runs.into_iter().map(|it| it.0).collect(),
+            curves: runs.into_iter().map(|(curve, _)| curve).collect(),
             beyond: rule.of(region.beyond),
         })
     }

@@ -33,7 +33,8 @@ impl Status {
     /// The nodes below and above the place of something that is above some edges.
     #[inline]
     pub fn find(&self, is_above: impl Fn(u32) -> bool) -> [u32; 2] {
-        let (mut at, mut around) = (self.root, [NONE; 2]);
+        let mut at = self.root;
+        let mut around = [NONE; 2];
         while let Some(node) = self.nodes.get(at as usize) {
             let way = usize::from(is_above(node.edge));
             (around[1 - way], at) = (at, node.children[way]);
@@ -45,12 +46,10 @@ impl Status {
     pub fn insert(&mut self, next: [u32; 2]) -> u32 {
         // Of two neighbours, just one has no child on the side of the other.
         let has_room =
-            self.nodes.get(next[BELOW] as usize).is_some_and(|it| it.children[ABOVE] == NONE);
+            self.nodes.get(next[BELOW] as usize).is_some_and(|node| node.children[ABOVE] == NONE);
         let (parent, side) = if has_room { (next[BELOW], ABOVE) } else { (next[ABOVE], BELOW) };
-        let (node, at) = (
-            Node { edge: NONE, next, children: [NONE; 2], parent },
-            self.free.min(self.nodes.len() as u32),
-        );
+        let node = Node { edge: NONE, next, children: [NONE; 2], parent };
+        let at = self.free.min(self.nodes.len() as u32);
         match self.nodes.get_mut(at as usize) {
             Some(free) => self.free = core::mem::replace(free, node).parent,
             None => self.nodes.push(node),
@@ -91,13 +90,15 @@ impl Status {
         usize::from(
             self.nodes
                 .get(self.nodes[at as usize].parent as usize)
-                .is_some_and(|it| it.children[ABOVE] == at),
+                .is_some_and(|node| node.children[ABOVE] == at),
         )
     }
 
     fn adopt(&mut self, parent: u32, side: usize, child: u32) {
-        *self.nodes.get_mut(parent as usize).map_or(&mut self.root, |it| &mut it.children[side]) =
-            child;
+        *self
+            .nodes
+            .get_mut(parent as usize)
+            .map_or(&mut self.root, |node| &mut node.children[side]) = child;
         if let Some(child) = self.nodes.get_mut(child as usize) {
             child.parent = parent;
         }
@@ -105,7 +106,8 @@ impl Status {
 
     /// Rotates a node into its parent's place.
     fn lift(&mut self, at: u32) {
-        let (Node { parent, children, .. }, side) = (self.nodes[at as usize], self.side_of(at));
+        let Node { parent, children, .. } = self.nodes[at as usize];
+        let side = self.side_of(at);
         self.adopt(self.nodes[parent as usize].parent, self.side_of(parent), at);
         self.adopt(parent, side, children[1 - side]);
         self.adopt(at, 1 - side, parent);

@@ -82,9 +82,10 @@ fn sweep_along<'a, E>(
     check: &impl Fn(usize, Xy) -> Result<(), E>,
 ) -> Result<(Arrangement<'a>, f64), E> {
     let Graph { edges, vertices, endless, .. } = Graph::new(&input, axis);
-    let (active, room) =
-        (vec![Active { node: NONE, event: NONE, below: [0; 2] }; edges.len()], 2 * edges.len());
-    let (pieces, windings) = (Vec::with_capacity(room), Windings::with_capacity(room));
+    let active = vec![Active { node: NONE, event: NONE, below: [0; 2] }; edges.len()];
+    let room = 2 * edges.len();
+    let pieces = Vec::with_capacity(room);
+    let windings = Windings::with_capacity(room);
     let labeling = input
         .labels
         .map(|labels| Labeling::new(edges.len(), axis.lowest_counts(input.new, labels)));
@@ -103,11 +104,14 @@ fn sweep_along<'a, E>(
         bundle: endless,
     };
     sweep.come_from_infinity();
-    let (mut crossings, mut furthest, mut stalled) = (0, f64::NEG_INFINITY, 0);
+    let mut crossings = 0;
+    let mut furthest = f64::NEG_INFINITY;
+    let mut stalled = 0;
     loop {
         let vertex = sweep.vertices.get(sweep.passed).copied();
-        if let Some(meeting) =
-            sweep.meetings.pop_if(|it| vertex.is_none_or(|vertex| it.0 <= axis.key(vertex.at)))
+        if let Some(meeting) = sweep
+            .meetings
+            .pop_if(|meeting| vertex.is_none_or(|vertex| meeting.0 <= axis.key(vertex.at)))
         {
             // Edges that are far off their own circles may have no order, and would be cut for ever.
             if meeting.0 > furthest {
@@ -138,7 +142,7 @@ impl Sweep<'_> {
 
     #[inline(always)]
     fn edge_at(&self, node: u32) -> Option<u32> {
-        self.status.nodes.get(node as usize).map(|it| it.edge)
+        self.status.nodes.get(node as usize).map(|entry| entry.edge)
     }
 
     #[inline(always)]
@@ -179,25 +183,28 @@ impl Sweep<'_> {
     /// Returns the point, unless the meeting is out of date.
     #[inline(never)]
     fn pass_meeting(&mut self, meeting @ (when, edges, events, [x, y]): Meeting) -> Option<Xy> {
-        let ([low, high], snap, point) =
-            (edges.map(|it| self.active[it as usize]), self.made.input.snap, Xy { x, y });
-        ([low.event, high.event] == events
+        let [low, high] = edges.map(|edge| self.active[edge as usize]);
+        let snap = self.made.input.snap;
+        let point = Xy { x, y };
+        let are_still_neighbors = [low.event, high.event] == events
             && low.node != NONE
             && high.node != NONE
-            && self.next(low.node, ABOVE) == high.node)
-            .then_some(())?;
+            && self.next(low.node, ABOVE) == high.node;
+        if !are_still_neighbors {
+            return None;
+        }
         // A vertex that is near will cut both edges, so it goes first.
         let mut coming = self.vertices[self.passed..]
             .iter()
-            .take_while(|it| self.axis.key(it.at) <= when + snap);
-        if coming.any(|it| it.at.is_within(snap, point)) {
+            .take_while(|vertex| self.axis.key(vertex.at) <= when + snap);
+        if coming.any(|vertex| vertex.at.is_within(snap, point)) {
             let after_next = self.axis.key(self.vertices[self.passed].at).next_up();
             self.meetings.push((after_next, meeting.1, meeting.2, meeting.3));
             return None;
         }
         let point = edges
             .iter()
-            .map(|&it| self.edge(it).from)
+            .map(|&edge| self.edge(edge).from)
             .find(|from| from.is_within(snap, point))
             .unwrap_or(point);
         self.pass(point, NONE - 1, NONE, 0, [Some(low.node), Some(high.node)]);
@@ -221,9 +228,10 @@ impl Sweep<'_> {
         };
         let mut lowest = known[BELOW].unwrap_or(around[ABOVE]);
         // The bundle grows by one neighbour at a time, until two in a row are clear of the point.
-        let (mut way, mut clear) = (BELOW, 0);
+        let mut way = BELOW;
+        let mut clear = 0;
         while clear < 2 || missing > 0 {
-            let edge = self.edge_at(around[way]).map(|it| self.edge(it));
+            let edge = self.edge_at(around[way]).map(|edge| self.edge(edge));
             let is_in = |edge: &&Monotone| {
                 let distance = if way == BELOW { edge.height(at) } else { -edge.height(at) };
                 edge.end == vertex
@@ -253,9 +261,13 @@ impl Sweep<'_> {
         }
 
         // Old edges are numbered first, and the last to start at a vertex heads its list.
-        let has_new =
-            self.bundle.iter().chain([&starting]).any(|&it| it != NONE && self.edge(it).is_new);
-        let (event, nodes) = (self.made.windings.add_event(has_new), self.bundle.len());
+        let has_new = self
+            .bundle
+            .iter()
+            .chain([&starting])
+            .any(|&edge| edge != NONE && self.edge(edge).is_new);
+        let event = self.made.windings.add_event(has_new);
+        let nodes = self.bundle.len();
         let rise = self.close(Some(at), event);
         let Self { made: Arrangement { input, edges, .. }, bundle, active, .. } = self;
         bundle.retain(|&edge| {
@@ -283,7 +295,7 @@ impl Sweep<'_> {
             while let Some(clearance) = self
                 .edge_at(node)
                 .map(|edge| sign * self.edge(edge).height(at))
-                .filter(|&it| it <= snap)
+                .filter(|&distance| distance <= snap)
             {
                 if clearance < -snap {
                     (around[1 - way], around[way]) = (node, self.next(node, way));
@@ -317,9 +329,11 @@ impl Sweep<'_> {
             active,
             ..
         } = self;
-        let (mut total, mut rest) = ([0; 2], &bundle[..]);
+        let mut total = [0; 2];
+        let mut rest = &bundle[..];
         while let [first, ..] = rest {
-            let (lowest, start) = (&edges[*first as usize], active[*first as usize]);
+            let lowest = &edges[*first as usize];
+            let start = active[*first as usize];
             let to = at.unwrap_or(lowest.to);
             let is_same = |[low, high]: &&[u32; 2]| {
                 edges[*low as usize].coincides(&edges[*high as usize], to, input)
@@ -328,17 +342,19 @@ impl Sweep<'_> {
             let group;
             (group, rest) = rest.split_at(1 + rest.array_windows().take_while(is_same).count());
             let event = if at.is_some() { event } else { windings.add_event(true) };
-            let (below, mut rise) = ([total[0], start.below[1]], [0; 2]);
+            let below = [total[0], start.below[1]];
+            let mut rise = [0; 2];
             for &edge in group {
-                let (it, start) = (&edges[edge as usize], active[edge as usize]);
-                if it.is_new
+                let monotone = &edges[edge as usize];
+                let start = active[edge as usize];
+                if monotone.is_new
                     && start.event != NONE
                     && !windings
                         .equate([(start.event, &start.below[0]), (event, &(total[0] + rise[0]))])
                 {
-                    flaw.get_or_insert(it.from);
+                    flaw.get_or_insert(monotone.from);
                 }
-                rise[usize::from(it.is_new)] += i32::from(it.rise);
+                rise[usize::from(monotone.is_new)] += i32::from(monotone.rise);
             }
             if let Some((labeling, labels)) = labeling.as_mut().zip(input.labels) {
                 let mut starts = group.iter().map(|&edge| (edge, active[edge as usize].event));
@@ -373,21 +389,20 @@ impl Sweep<'_> {
         if let Some((labeling, labels)) = self.made.labeling.as_mut().zip(self.made.input.labels) {
             labeling.open(labels, &self.made.edges, under, &self.bundle);
         }
-        let rise_of = |it: &Monotone| if it.is_new { i32::from(it.rise) } else { 0 };
-        let base = under.map_or(self.lowest_winding, |it| {
-            self.active[it as usize].below[1] + rise_of(self.edge(it))
+        let rise_of = |edge: &Monotone| if edge.is_new { i32::from(edge.rise) } else { 0 };
+        let base = under.map_or(self.lowest_winding, |neighbor| {
+            self.active[neighbor as usize].below[1] + rise_of(self.edge(neighbor))
         });
-        let (mut below, mut last) = ([0, base], around[BELOW]);
+        let mut below = [0, base];
+        let mut last = around[BELOW];
         let mut spare = match (nodes, under, around[ABOVE]) {
             (0, ..) => NONE,
             (_, Some(_), _) => self.next(last, ABOVE),
             _ => self.status.find(|_| false)[ABOVE],
         };
         for at in 0..self.bundle.len() {
-            let (edge, node) = (
-                self.bundle[at],
-                if nodes > 0 { spare } else { self.status.insert([last, around[ABOVE]]) },
-            );
+            let edge = self.bundle[at];
+            let node = if nodes > 0 { spare } else { self.status.insert([last, around[ABOVE]]) };
             (spare, nodes) = (self.next(node, ABOVE), nodes.saturating_sub(1));
             self.status.nodes[node as usize].edge = edge;
             self.active[edge as usize] = Active { node, event, below };
@@ -407,7 +422,9 @@ impl Sweep<'_> {
     #[inline(always)]
     fn look_ahead(&mut self, low: u32, high: u32) {
         let (Some(low), Some(high)) = (self.edge_at(low), self.edge_at(high)) else { return };
-        let (first, second, input) = (self.edge(low), self.edge(high), &self.made.input);
+        let first = self.edge(low);
+        let second = self.edge(high);
+        let input = &self.made.input;
         if first.span()[1] < second.span()[0] - MARGIN * input.snap {
             return;
         }
@@ -417,15 +434,14 @@ impl Sweep<'_> {
         } else {
             outlook.meeting
         };
-        if let Some(point) = point.filter(|it| !it.is_far()) {
-            let (when, edges) = (
-                min(self.axis.key(point), min(self.axis.key(first.to), self.axis.key(second.to))),
-                [low, high],
-            );
+        if let Some(point) = point.filter(|point| !point.is_far()) {
+            let when =
+                min(self.axis.key(point), min(self.axis.key(first.to), self.axis.key(second.to)));
+            let edges = [low, high];
             self.meetings.push((
                 when,
                 edges,
-                edges.map(|it| self.active[it as usize].event),
+                edges.map(|edge| self.active[edge as usize].event),
                 point.to_array(),
             ));
         }

@@ -48,7 +48,7 @@ impl<W: Winding> Windings<W> {
 
     /// Whether a new curve is at an event. Then so are all the old ones that belong there.
     pub fn has_new(&self, event: u32) -> bool {
-        self.events.get(event as usize).is_some_and(|it| it.has_new)
+        self.events.get(event as usize).is_some_and(|noted| noted.has_new)
     }
 
     /// The event that stands for a set, and how much greater the number is below this one.

@@ -52,7 +52,8 @@ impl Corners {
         let order = convex_order(curves).filter(|order| order.len() <= MAX_CORNERS)?;
         let sides: [u8; MAX_CORNERS] = core::array::from_fn(|at| order[at.min(order.len() - 1)]);
         let origin = curves[0].a;
-        let area: f64 = curves.iter().map(|it| 0.5 * (it.a - origin).cross(it.b - origin)).sum();
+        let area: f64 =
+            curves.iter().map(|curve| 0.5 * (curve.a - origin).cross(curve.b - origin)).sum();
         let diameter = 2.0 * Curve::bounds_of(curves).half().length();
         let corners = sides.map(|side| curves[usize::from(side)].a - origin);
         let lanes = |numbers: [f32; MAX_CORNERS]| [0, 4].map(|at| Vec4::from_slice(&numbers[at..]));

@@ -6,14 +6,17 @@ use crate::math::float::sincos;
 
 /// The signed area inside closed curves, and its centroid if that area is not zero.
 pub(crate) fn area_and_centroid<'a>(curves: impl Iterator<Item = &'a Curve>) -> (f64, Option<Xy>) {
-    let (mut area, mut moment, mut origin) = (0.0, Xy::ZERO, None);
+    let mut area = 0.0;
+    let mut moment = Xy::ZERO;
+    let mut origin = None;
     for curve in curves {
         if curve.is_endless() {
             return (f64::INFINITY, None);
         }
         // Measuring from a point on the boundary keeps the terms small.
         let origin = *origin.get_or_insert(curve.a);
-        let (a, b) = (curve.a - origin, curve.b - origin);
+        let a = curve.a - origin;
+        let b = curve.b - origin;
         let triangle = 0.5 * a.cross(b);
         area += triangle;
         moment += (a + b) * (triangle / 3.0);

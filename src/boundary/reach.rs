@@ -37,7 +37,9 @@ impl Outline {
 
     /// Sweeps one side of a box that holds the curves inward, until it meets one.
     fn outermost(&self, outer: Aabb, side: usize) -> f64 {
-        let (outward, start, mut best) = (OUTWARD[side], sides(outer)[side], f64::NEG_INFINITY);
+        let outward = OUTWARD[side];
+        let start = sides(outer)[side];
+        let mut best = f64::NEG_INFINITY;
         let line = Line {
             origin: outer.center() + outward * outer.half().dot(outward.abs()),
             direction: -outward,

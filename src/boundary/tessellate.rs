@@ -70,9 +70,12 @@ fn graph(lines: &[Curve]) -> (Vec<Xy>, Vec<Side>) {
     let mut ends: Vec<(Xy, usize)> =
         ends.map(|end| xy(flush(end.x), flush(end.y))).zip(0..).collect();
     ends.stable_sort_by(|p, q| p.0.order(q.0));
-    let (mut corners, mut corner_of) = (Vec::new(), vec![0; ends.len()]);
+    let mut corners = Vec::new();
+    let mut corner_of = vec![0; ends.len()];
     for (point, end) in ends {
-        corners.extend((corners.last() != Some(&point)).then_some(point));
+        if corners.last() != Some(&point) {
+            corners.push(point);
+        }
         corner_of[end] = corners.len() as u32 - 1;
     }
 
@@ -116,7 +119,8 @@ impl SweepLine<'_> {
         let low = self.cut.partition_point(|&side| self.rank(corner, side) == Greater);
         let under: Option<u32> = self.cut.before(low);
         // The corner touches the gap that it is in, or those beside the sides that end at it.
-        let (mut high, mut lower) = (low, under);
+        let mut high = low;
+        let mut lower = under;
         let over: Option<u32> = loop {
             let upper = self.cut.get(high);
             if let (Some(lower), Some(upper)) = (lower, upper) {

@@ -50,12 +50,12 @@ impl<T: Scalar> Mesh<T> {
 
     /// A mesh for each material, in the order of the tags. The two that share a border have the same chords.
     pub(crate) fn of_each_material(labeled: &[LabeledCurve], error: f64) -> Vec<(Tag, Self)> {
-        let magnitude = Curve::bounds_of(labeled.iter().map(|it| &it.curve)).magnitude();
+        let magnitude = Curve::bounds_of(labeled.iter().map(|edge| &edge.curve)).magnitude();
         let error = max(ROUNDING * tolerance(T::REL_TOL, magnitude), error);
         let mut sides = Vec::new();
-        for it in labeled {
-            let chords = chords(&[it.curve], error, &T::round_pair);
-            sides.extend(chords.into_iter().map(|curve| LabeledCurve { curve, ..*it }));
+        for edge in labeled {
+            let chords = chords(&[edge.curve], error, &T::round_pair);
+            sides.extend(chords.into_iter().map(|curve| LabeledCurve { curve, ..*edge }));
         }
         let mesh = |sides: &[Curve]| (sides[0].tag, Self::of_curves(sides, error));
         let mut meshes: Vec<_> =
@@ -88,13 +88,14 @@ fn cover(curves: &[Curve], error: f64, rel_tol: f64, round: &dyn Fn(Xy) -> Xy) -
         // more. At the latest, all become one corner, which has no sides to cross.
         let arrangement = Arrangement::new(Input::of(&sides, snap, REL_TOL_F64));
         let pieces = arrangement.boundary(&|_, winding| (winding > 0).into(), Cuts::Kept, false);
-        let pieces: Vec<_> = pieces.into_iter().map(|it| it.0).collect();
+        let pieces: Vec<_> = pieces.into_iter().map(|(piece, _)| piece).collect();
         (sides, snap) = (chords(&pieces, snap, round), 2.0 * snap);
     }
 }
 
 fn chords(curves: &[Curve], error: f64, round: &dyn Fn(Xy) -> Xy) -> Vec<Curve> {
-    let (mut chords, mut corners) = (Vec::new(), Vec::new());
+    let mut chords = Vec::new();
+    let mut corners = Vec::new();
     for curve in curves {
         corners.clear();
         corners.extend(curve.flattened(error).chain([curve.b]).map(round));

@@ -22,7 +22,8 @@ impl ArcPath {
     /// The path along an edge from the start of a line, if the edge is a hollow with room to run
     /// round. The shape keeps its depth: on the edge itself it could be too deep in something else.
     pub fn along(edge: &MinkowskiEdge, heading: &Line, slop: f64) -> Option<Self> {
-        let (arc, real) = (&edge.curve, edge.real());
+        let arc = &edge.curve;
+        let real = edge.real();
         if !arc.is_arc() || real.level >= -MARGIN * slop {
             return None;
         }
@@ -104,7 +105,8 @@ impl Inset<'_> {
         let too_deep = path.entry(&carrier, |point| edge.reaches(point, noise + shift))?;
 
         // A touch that comes later than being too deep is one that is already behind.
-        let (real, gap) = (edge.real(), edge.real().height(path.start()));
+        let real = edge.real();
+        let gap = edge.real().height(path.start());
         let distance = match path.entry(&real, |_| true).filter(|&touch| touch <= too_deep) {
             Some(touch) if gap > touching || touch > MARGIN * self.slop => touch,
             None if too_deep > length => return None,

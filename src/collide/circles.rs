@@ -40,7 +40,8 @@ impl<T: Scalar> Circle<T> {
     /// ```
     pub fn contact(&self, other: &Self) -> Option<CircleContact<T>> {
         let (away, reach, tol) = self.relative_to(other);
-        let (normal, depth) = (away.unit_or(Xy::X), reach - away.length());
+        let normal = away.unit_or(Xy::X);
+        let depth = reach - away.length();
         (depth >= -tol).then(|| CircleContact {
             position: T::narrow_point(other.convex.center + normal * other.convex.radius),
             normal: T::narrow_vector(normal),
@@ -64,13 +65,14 @@ impl<T: Scalar> Circle<T> {
         other: &Self,
         other_velocity: impl Into<[T; 2]>,
     ) -> Option<T> {
-        let ((away, reach, tol), closing) =
-            (self.relative_to(other), wide_xy(velocity) - wide_xy(other_velocity));
+        let (away, reach, tol) = self.relative_to(other);
+        let closing = wide_xy(velocity) - wide_xy(other_velocity);
         if closing.is_finite() && away.length() < reach - tol {
             return Some(T::default());
         }
         let line = Line { origin: away, direction: closing.unit()? };
-        let (along, beside) = (line.along(Xy::ZERO), line.beside(Xy::ZERO));
+        let along = line.along(Xy::ZERO);
+        let beside = line.beside(Xy::ZERO);
         let time =
             T::narrow(max(along - half_chord(reach, beside), 0.0) / closing.dot(line.direction));
         (along > 0.0 && beside.abs() < reach - tol && time.widen().is_finite()).then_some(time)
@@ -78,7 +80,8 @@ impl<T: Scalar> Circle<T> {
 
     /// The way from the other centre to this one, the sum of the radii, and the tolerance.
     fn relative_to(&self, other: &Self) -> (Xy, f64, f64) {
-        let (ours, theirs) = (self.convex, other.convex);
+        let ours = self.convex;
+        let theirs = other.convex;
         let tol = tolerance(T::REL_TOL, max(ours.magnitude(), theirs.magnitude()));
         (ours.center - theirs.center, ours.radius + theirs.radius, tol)
     }

@@ -39,23 +39,22 @@ impl ConvexShape {
 
     /// The boundary at a position, with the core grown by a radius.
     pub fn curves(&self, position: Xy, radius: f64) -> SmallVec<[Curve; 8]> {
-        let (all, tag, mut curves) = (&self.vertices[..], Tag::default(), SmallVec::new());
+        let all = &self.vertices[..];
+        let tag = Tag::default();
+        let mut curves = SmallVec::new();
         if let [point] = all {
             return smallvec![Curve::circle(position + point.at, radius, tag)];
         }
         for (at, vertex) in all.iter().enumerate() {
-            let (before, next) =
-                (&all[(at + all.len() - 1) % all.len()], &all[(at + 1) % all.len()]);
-            let (pole, out) = (position + vertex.at, vertex.normal * radius);
-            let (a, b) = (pole + before.normal * radius, pole + out);
-            curves.extend((a != b).then_some(Curve {
-                a,
-                b,
-                pole,
-                level: radius,
-                kind: Kind::MinorArc,
-                tag,
-            }));
+            let before = &all[(at + all.len() - 1) % all.len()];
+            let next = &all[(at + 1) % all.len()];
+            let pole = position + vertex.at;
+            let out = vertex.normal * radius;
+            let a = pole + before.normal * radius;
+            let b = pole + out;
+            if a != b {
+                curves.push(Curve { a, b, pole, level: radius, kind: Kind::MinorArc, tag });
+            }
             curves.push(Curve::facing(b, position + next.at + out, vertex.normal, tag));
         }
         curves
@@ -63,8 +62,13 @@ impl ConvexShape {
 
     /// The shape in a frame.
     pub fn placed(&self, frame: &Frame) -> Self {
-        let core: SmallVec<[Xy; 8]> = self.vertices.iter().map(|it| frame.point(it.at)).collect();
-        Self::hull(&core, self.radius * frame.scale(), self.rounded_box.map(|it| it.placed(frame)))
+        let core: SmallVec<[Xy; 8]> =
+            self.vertices.iter().map(|vertex| frame.point(vertex.at)).collect();
+        Self::hull(
+            &core,
+            self.radius * frame.scale(),
+            self.rounded_box.map(|proxy| proxy.placed(frame)),
+        )
     }
 
     /// A polygon that holds some curves, of which there is at least one. It is exact for straight ones,
@@ -110,11 +114,11 @@ impl ConvexShape {
             nearest = if way.length_squared() < nearest.length_squared() { way } else { nearest };
         }
         let gap = |axis: Xy| (offset.dot(axis) - self.support(axis) - other.support(-axis), axis);
-        let normals = (self.vertices.iter().map(|it| it.normal))
-            .chain(other.vertices.iter().map(|it| -it.normal))
+        let normals = (self.vertices.iter().map(|vertex| vertex.normal))
+            .chain(other.vertices.iter().map(|vertex| -vertex.normal))
             .filter(|&normal| normal != Xy::ZERO);
-        normals
-            .map(gap)
-            .fold(gap(nearest.unit_or(tie)), |best, it| if it.0 > best.0 { it } else { best })
+        normals.map(gap).fold(gap(nearest.unit_or(tie)), |best, other| {
+            if other.0 > best.0 { other } else { best }
+        })
     }
 }

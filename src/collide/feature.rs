@@ -79,7 +79,8 @@ impl FeaturePair<'_> {
 
     /// Visits the times at which they begin or cease to touch, within a span.
     pub fn events(&self, span: [f64; 2], visit: &mut dyn FnMut(f64)) {
-        let (carrier, motion) = (self.carrier(), self.motion);
+        let carrier = self.carrier();
+        let motion = self.motion;
         // Against a circle it is the squared distance, which is smooth at the centre too.
         let gap = |time: f64| {
             let point = motion.frame(time).point(self.point);
@@ -101,7 +102,9 @@ impl FeaturePair<'_> {
             min(overall, own_speed * own_speed + distance * acceleration) / carrier.radius()
         };
         roots(&gap, span.map(|time| (time, gap(time))), &bend, NOISE * self.tol, &mut |time| {
-            self.touching(time).inspect(|_| visit(time));
+            if self.touching(time).is_some() {
+                visit(time);
+            }
         });
     }
 
@@ -117,8 +120,10 @@ impl FeaturePair<'_> {
 
     /// How they touch at a time, if they do.
     pub fn touching(&self, time: f64) -> Option<Touching> {
-        let (frame, slack) = (self.motion.frame(time), MARGIN * self.tol);
-        let (center, carrier) = (frame.point(self.point), self.carrier());
+        let frame = self.motion.frame(time);
+        let slack = MARGIN * self.tol;
+        let center = frame.point(self.point);
+        let carrier = self.carrier();
         let normal = carrier.normal_at(center);
         let touched = center - normal * self.radius;
         let point = self.other.closest(touched);
@@ -131,7 +136,8 @@ impl FeaturePair<'_> {
         let gap = normal.dot(touched - point);
         let is_on_face = self.other.is_clear_of_ends(point, slack);
         Some(if self.is_reversed {
-            let (point, normal) = (frame.local_point(touched), -frame.local_direction(normal));
+            let point = frame.local_point(touched);
+            let normal = -frame.local_direction(normal);
             Touching { point, normal, tag: self.own.tag, gap, closing, is_on_face }
         } else {
             Touching { point, normal, tag: self.other.tag, gap, closing, is_on_face }

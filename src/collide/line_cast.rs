@@ -36,15 +36,20 @@ impl Inset<'_> {
         touching: f64,
         face_depth: f64,
     ) -> Option<Impact> {
-        let (curve, normal, slop) = (&edge.curve, edge.curve.pole, self.slop);
-        let (rate, height) = (-normal.dot(line.direction), normal.dot(line.origin) - curve.level);
+        let curve = &edge.curve;
+        let normal = edge.curve.pole;
+        let slop = self.slop;
+        let rate = -normal.dot(line.direction);
+        let height = normal.dot(line.origin) - curve.level;
         if rate <= 4.0 * ANGLE_NOISE || height < 0.0 && height < -self.leeway(edge) {
             return None;
         }
-        let (slide, slack) = (normal.cross(line.direction), NOISE * slop);
+        let slide = normal.cross(line.direction);
+        let slack = NOISE * slop;
         let before = normal.cross(curve.a - line.origin) - slack;
         let after = normal.cross(curve.b - line.origin) + slack;
-        let (inverse, gap) = (1.0 / rate, height - edge.offset - normal.dot(edge.shift));
+        let inverse = 1.0 / rate;
+        let gap = height - edge.offset - normal.dot(edge.shift);
         let too_deep = max(height, 0.0) * inverse;
         // A face stops a vertex sooner, when it has been shrunk less far along its miter: at once,
         // if it comes onto the face within the slop. It must be on the face at both depths, or a
@@ -52,7 +57,8 @@ impl Inset<'_> {
         let sooner = || {
             let unshrunk = max(1.0 - face_depth * slop / normal.dot(edge.shift).abs(), 0.0);
             let aside = unshrunk * normal.cross(edge.shift);
-            let (from, to) = (max(before, before + aside), min(after, after + aside));
+            let from = max(before, before + aside);
+            let to = min(after, after + aside);
             let sunk = max(gap + face_depth * slop, 0.0) * inverse;
             let along = clamp(sunk * slide, from, to);
             let distance = if along == sunk * slide { sunk } else { along / slide };
@@ -75,8 +81,11 @@ impl Inset<'_> {
     /// discriminant does (Haines et al., *Precision Improvements for Ray/Sphere Intersection*).
     #[inline(always)]
     fn cast_at_arc(&self, edge: &MinkowskiEdge, line: &Line, touching: f64) -> Option<Impact> {
-        let (arc, slop, sign) = (&edge.curve, self.slop, 1f64.copysign(edge.curve.level));
-        let (along, beside) = (line.along(arc.pole), line.beside(arc.pole));
+        let arc = &edge.curve;
+        let slop = self.slop;
+        let sign = 1f64.copysign(edge.curve.level);
+        let along = line.along(arc.pole);
+        let beside = line.beside(arc.pole);
         let is_in_leeway = || arc.height(line.origin) >= -self.leeway(edge);
         // From just past a hollow, a line that misses it leads deeper.
         if beside.abs() >= arc.radius() && !(sign < 0.0 && is_in_leeway()) {
@@ -88,8 +97,10 @@ impl Inset<'_> {
         {
             return None;
         }
-        let (real, too_deep) = (edge.real(), max(too_deep, 0.0));
-        let (along, beside) = (line.along(real.pole), line.beside(real.pole));
+        let real = edge.real();
+        let too_deep = max(too_deep, 0.0);
+        let along = line.along(real.pole);
+        let beside = line.beside(real.pole);
         // A path that is tangent to a hollow but for rounding touches it where it is nearest.
         let is_tangent = sign < 0.0 && real.radius() - beside.abs() <= 2.0 * ROUNDING * slop;
         let half = if is_tangent { 0.0 } else { half_chord(real.radius(), beside) };

@@ -68,7 +68,8 @@ impl Inset<'_> {
             }
         }
         let mut visit_point = |point: Xy, curve: Curve| {
-            let (offset, feature) = (self.inset + self.lost_radius, Feature::Point(point));
+            let offset = self.inset + self.lost_radius;
+            let feature = Feature::Point(point);
             if !point.is_far() {
                 visit(&MinkowskiEdge { curve, shift: Xy::ZERO, offset, feature });
             }
@@ -76,7 +77,7 @@ impl Inset<'_> {
         let is_whole_circle = curve.is_arc() && curve.a == curve.b;
         // A side that is flat on a face is part of that face's edge.
         let is_flat = |normal: Xy| !curve.is_arc() && normal == curve.pole;
-        for (from, to, outward) in self.sides().filter(|it| faces(-it.2) && !is_flat(-it.2)) {
+        for (from, to, outward) in self.sides().filter(|side| faces(-side.2) && !is_flat(-side.2)) {
             let mut visit_side = |point: Xy| {
                 let base = point - outward * self.radius;
                 visit_point(point, Curve::facing(base - from, base - to, -outward, curve.tag));
@@ -114,23 +115,27 @@ impl Inset<'_> {
 
     #[inline(always)]
     fn face_edge(&self, face: &Curve) -> MinkowskiEdge {
-        let (normal, vertices) = (face.pole, &self.shape.vertices[..]);
+        let normal = face.pole;
+        let vertices = &self.shape.vertices[..];
         let lowest = vertices[1..].iter().fold(&vertices[0], |low, vertex| {
             if normal.dot(vertex.at - low.at) < 0.0 { vertex } else { low }
         });
-        let (at, mut ends) = (self.vertex(lowest), [0.0_f64; 2]);
+        let at = self.vertex(lowest);
+        let mut ends = [0.0_f64; 2];
         // A side that lies flat on the face lengthens the edge by its own length.
-        for vertex in
-            vertices.iter().filter(|it| normal.dot(it.at - lowest.at) <= ROUNDING * self.slop)
+        for vertex in vertices
+            .iter()
+            .filter(|vertex| normal.dot(vertex.at - lowest.at) <= ROUNDING * self.slop)
         {
             let along = normal.cross(at - self.vertex(vertex));
             ends = [min(ends[0], along), max(ends[1], along)];
         }
         let away = normal * self.radius - at;
-        let (a, b) =
-            (face.a + away + normal.left() * ends[0], face.b + away + normal.left() * ends[1]);
+        let a = face.a + away + normal.left() * ends[0];
+        let b = face.b + away + normal.left() * ends[1];
         let curve = Curve { a, b, level: face.level + normal.dot(away), kind: Kind::Line, ..*face };
-        let (shift, feature) = (at - lowest.at, Feature::Face(lowest.at));
+        let shift = at - lowest.at;
+        let feature = Feature::Face(lowest.at);
         MinkowskiEdge { curve, shift, offset: self.lost_radius, feature }
     }
 
@@ -144,10 +149,12 @@ impl Inset<'_> {
         }
         let level = if arc.level < 0.0 { min(level, -NOISE * self.slop) } else { level };
         for vertex in &self.shape.vertices {
-            let (at, scale) = (self.vertex(vertex), level / arc.level);
+            let at = self.vertex(vertex);
+            let scale = level / arc.level;
             let end = |end: Xy| arc.pole - at + (end - arc.pole) * scale;
             let curve = Curve { a: end(arc.a), b: end(arc.b), pole: arc.pole - at, level, ..*arc };
-            let (shift, feature) = (at - vertex.at, Feature::Arc(vertex.at));
+            let shift = at - vertex.at;
+            let feature = Feature::Arc(vertex.at);
             visit(&MinkowskiEdge { curve, shift, offset: self.lost_radius, feature });
         }
     }
@@ -155,13 +162,12 @@ impl Inset<'_> {
     /// False if the shape overlaps the solid all along an edge of one of its curves, because the
     /// edge's normals are outside the normal cone of the curve's end or of the shape's vertex.
     fn may_be_free(&self, curve: &Curve, edge: &MinkowskiEdge) -> bool {
-        let (shape, normal) = (self.shape, edge.curve.pole);
+        let shape = self.shape;
+        let normal = edge.curve.pole;
         match edge.feature {
             Feature::Point(point) if !edge.curve.is_arc() && !curve.is_wall() => {
-                let (outward, [a, b]) = (
-                    curve.normal_at(point),
-                    [curve.a, curve.b].map(|end| curve.foot(end) == point),
-                );
+                let outward = curve.normal_at(point);
+                let [a, b] = [curve.a, curve.b].map(|end| curve.foot(end) == point);
                 // How far the curve rises as it leaves this end.
                 let rise = outward.left().dot(normal) * (f64::from(a) - f64::from(b));
                 // The cone at a cusp is half a turn, so its two bounds count.
@@ -169,10 +175,11 @@ impl Inset<'_> {
                     <= self.slop
             }
             Feature::Arc(vertex) => {
-                let leads = |it: Xy| shape.support(it) - shape.radius - vertex.dot(it) <= self.slop;
-                let is_covered = |it: Xy| curve.covers(-it * curve.level) && leads(it);
+                let leads =
+                    |way: Xy| shape.support(way) - shape.radius - vertex.dot(way) <= self.slop;
+                let is_covered = |way: Xy| curve.covers(-way * curve.level) && leads(way);
                 [curve.a, curve.b].into_iter().any(|end| leads(-curve.normal_at(end)))
-                    || shape.vertices.iter().any(|it| is_covered(it.normal))
+                    || shape.vertices.iter().any(|vertex| is_covered(vertex.normal))
             }
             _ => true,
         }
@@ -205,7 +212,8 @@ impl MinkowskiEdge {
     /// The edge of the real shape. Only its carrier is moved, not its ends.
     #[inline(always)]
     pub fn real(&self) -> Curve {
-        let (curve, level) = (self.curve, self.curve.level + self.offset);
+        let curve = self.curve;
+        let level = self.curve.level + self.offset;
         if !curve.is_arc() {
             return Curve { level: level + curve.pole.dot(self.shift), ..curve };
         }

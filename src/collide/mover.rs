@@ -59,9 +59,9 @@ impl<T: Scalar> Mover<T> {
     /// If the radius is negative, not finite or past the [limit](crate#limits).
     pub fn rounded(&self, radius: T) -> Result<Self, Error> {
         let sum = self.shape.radius + check::size("radius", radius.widen())?;
-        let (radius, core) =
-            (check::size("radius", sum)?, self.shape.vertices.iter().map(|it| it.at));
-        let whole = self.shape.rounded_box.map(|it| Proxy { radius, ..it });
+        let radius = check::size("radius", sum)?;
+        let core = self.shape.vertices.iter().map(|vertex| vertex.at);
+        let whole = self.shape.rounded_box.map(|proxy| Proxy { radius, ..proxy });
         Ok(Self {
             shape: ConvexShape::hull(&core.collect::<Vec<_>>(), radius, whole),
             scalar: PhantomData,
@@ -110,7 +110,8 @@ impl<T: Scalar> Mover<T> {
     /// # Errors
     /// As for [`Shape::moved`].
     pub fn shape_at(&self, position: impl Into<[T; 2]>) -> Result<Shape<T>, Error> {
-        let (core, radius) = (self.core(), T::narrow(self.shape.radius));
+        let core = self.core();
+        let radius = T::narrow(self.shape.radius);
         let shape: Shape<T> = match core[..] {
             [center] => Circle::new(center, radius)?.into(),
             [a, b] => Capsule::new(a, b, radius)?.into(),

@@ -159,7 +159,8 @@ impl Inset<'_> {
 
     /// Whether the shrunk shape, at a position, meets a curve: a side does, or the curve is inside.
     pub fn meets(&self, position: Xy, curve: &Curve) -> bool {
-        let (shape, center) = (self.shape, position + self.shape.center);
+        let shape = self.shape;
+        let center = position + self.shape.center;
         let bounds = shape.bounds(position).grown(self.radius - shape.radius - self.inset);
         debug_assert!(self.inset >= 0.0 && self.radius >= 0.0);
         if !curve.is_arc() && !curve.bounds().meets(&bounds.grown(NOISE * self.slop)) {
@@ -186,7 +187,8 @@ impl Inset<'_> {
 /// end `b` is not measured from, since a caller goes on from there.
 #[inline(always)]
 pub fn capsule_meets(segment: &Curve, radius: f64, slack: f64, curve: &Curve) -> bool {
-    let (line, mut crosses) = (Line { origin: segment.a, direction: segment.pole.left() }, false);
+    let line = Line { origin: segment.a, direction: segment.pole.left() };
+    let mut crosses = false;
     curve.cross(&line, curve.sides(&line, 0.0), 0.0, |crossing| {
         crosses |= (-slack..=line.along(segment.b) + slack).contains(&crossing.distance);
     });

@@ -48,7 +48,8 @@ impl<'a, T: Scalar> Sweep<'a, T> {
     /// The same about a point of its own space, such as a door's hinge, which goes along with it.
     #[must_use]
     pub fn turning_about(self, pivot: impl Into<[T; 2]>, angle: T) -> Self {
-        let (pivot, spin) = (self.from + wide_xy(pivot), angle.widen());
+        let pivot = self.from + wide_xy(pivot);
+        let spin = angle.widen();
         Self { motion: Motion { pivot, spin, ..self.motion }, ..self }
     }
 }

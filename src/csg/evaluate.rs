@@ -16,7 +16,9 @@ impl Program {
     pub(super) fn evaluate(&self, contact: &Pieces, lists: &mut Intervals) -> f64 {
         // Each with its node, and how much of `lists` is needed by it and those before it.
         let mut waiting = SmallVec::<[(u32, Range<usize>, usize); 32]>::new();
-        let (mut list, mut closest, scratch) = (0..0, f64::INFINITY, lists.len());
+        let mut list = 0..0;
+        let mut closest = f64::INFINITY;
+        let scratch = lists.len();
         for (at, (piece, own)) in contact.iter().enumerate() {
             let next = contact.get(at + 1).map_or(u32::MAX, |next| next.0);
             let mut node = self.pieces[*piece as usize].1;
@@ -43,7 +45,9 @@ impl Program {
                 // Beside an operand that the line does not meet, a list mostly passes unchanged.
                 if other.is_some() || result(false) || !result(true) {
                     let other = other.unwrap_or_else(|| {
-                        lists.extend(is_solid.then_some(Interval::ALL));
+                        if is_solid {
+                            lists.push(Interval::ALL);
+                        }
                         lists.len() - usize::from(is_solid)..lists.len()
                     });
                     let (a, b) = if node == left { (list, other) } else { (other, list) };

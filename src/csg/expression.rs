@@ -53,13 +53,15 @@ impl Expression {
 
     /// Works out those of the operands first, each once and without recursion.
     pub fn checksum(&self) -> u64 {
-        let known = |it: &Self| it.checksum.get().copied();
+        let known = |expression: &Self| expression.checksum.get().copied();
         let mut pending: SmallVec<[&Self; 8]> = smallvec![self];
         let mut last = 0;
         while let Some(&top) = pending.last() {
-            let operands = || top.operands.iter().map(|it| &**it);
-            let of_all =
-                || operands().try_fold(top.term.checksum(), |sum, it| Some(sum.word(known(it)?)));
+            let operands = || top.operands.iter().map(|operand| &**operand);
+            let of_all = || {
+                operands()
+                    .try_fold(top.term.checksum(), |sum, operand| Some(sum.word(known(operand)?)))
+            };
             match known(top).or_else(|| Some(of_all()?.0)) {
                 Some(sum) => {
                     last = *top.checksum.get_or_init(|| Box::new(sum));

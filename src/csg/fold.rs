@@ -85,14 +85,15 @@ impl Fold<'_> {
     fn combine(&mut self, operator: Operator, mut operands: Vec<Operand>) -> Operand {
         let total: usize = operands.iter().map(Operand::len).sum();
         let can_be_edited = |at: usize| at == 0 || operator != Operator::Difference;
-        let dwarfs = |it: &Operand| it.len() > DWARFS * (total - it.len() + DWARFS);
+        let dwarfs = |operand: &Operand| operand.len() > DWARFS * (total - operand.len() + DWARFS);
         let Some(at) = operands.iter().position(dwarfs).filter(|&at| can_be_edited(at)) else {
             return Operand::Plain(self.overlay(operator, operands));
         };
-        let (later, largest) = (operands.split_off(at + 1), operands.swap_remove(at));
+        let later = operands.split_off(at + 1);
+        let largest = operands.swap_remove(at);
         let mut outline = largest.into_outline(self.program);
         for (others, clip_wins) in
-            [(operands, true), (later, false)].into_iter().filter(|it| !it.0.is_empty())
+            [(operands, true), (later, false)].into_iter().filter(|(group, _)| !group.is_empty())
         {
             let Region { curves, beyond } = self.overlay(operator, others);
             let clip = ClipShape::new(&curves, beyond > 0, self.program.magnitude);
@@ -110,8 +111,10 @@ impl Fold<'_> {
         let flips = |at: usize| {
             operator == Operator::Intersection || operator == Operator::Difference && at == 0
         };
-        let parts =
-            operands.into_iter().enumerate().map(|(at, it)| flipped(it.into_region(), flips(at)));
+        let parts = operands
+            .into_iter()
+            .enumerate()
+            .map(|(at, operand)| flipped(operand.into_region(), flips(at)));
         flipped(self.regions.union(parts.collect()), operator != Operator::Union)
     }
 }
@@ -134,7 +137,8 @@ impl Program {
             regions: Regions::new(self.tol(), self.rel_tol),
             error: self.error.clone(),
         };
-        let (mut tasks, mut operands) = (vec![Task::Visit(root, None)], Vec::new());
+        let mut tasks = vec![Task::Visit(root, None)];
+        let mut operands = Vec::new();
         while let Some(task) = tasks.pop() {
             let operand = match task {
                 Task::Combine(operator, first) => fold.combine(operator, operands.split_off(first)),
@@ -150,11 +154,11 @@ impl Program {
                         Operand::Plain(self.region(piece))
                     }
                     Branch::Pair(operator, left, right) => {
-                        tasks.extend(
-                            (run != Some(operator))
-                                .then_some(Task::Combine(operator, operands.len())),
-                        );
-                        let run = Some(operator).filter(|&it| it != Operator::Difference);
+                        if run != Some(operator) {
+                            tasks.push(Task::Combine(operator, operands.len()));
+                        }
+                        let run =
+                            Some(operator).filter(|&operator| operator != Operator::Difference);
                         tasks.extend([Task::Visit(right, run), Task::Visit(left, run)]);
                         continue;
                     }
@@ -207,13 +211,13 @@ impl Program {
 
     /// Adds the parts of a wall that the tables keep, and that the area does not bury.
     fn clip(&self, Wall { a, b }: Wall, tag: Tag, area: &Outline, walls: &mut Vec<Curve>) {
-        let (line, tol) = (Line { origin: a, direction: (b - a).unit_or(Xy::X) }, self.tol());
-        let (ray, length) = (Ray64::measuring(line, self.rel_tol), line.along(b));
-        let (window, mut whole, mut solid) = (
-            Window::around(0.0, length, tol, self.rel_tol),
-            OffsetSpans::default(),
-            OffsetSpans::default(),
-        );
+        let line = Line { origin: a, direction: (b - a).unit_or(Xy::X) };
+        let tol = self.tol();
+        let ray = Ray64::measuring(line, self.rel_tol);
+        let length = line.along(b);
+        let window = Window::around(0.0, length, tol, self.rel_tol);
+        let mut whole = OffsetSpans::default();
+        let mut solid = OffsetSpans::default();
         self.trace(&ray, window, tol, &mut whole);
         area.trace(&ray, window, tol, &mut solid);
         // An end that is not cut stays as it is, since the next wall may share it.
@@ -227,7 +231,8 @@ impl Program {
             }
         };
         for [from, to] in whole.touched(&ray) {
-            let (mut from, to) = (max(from, 0.0), min(to, length));
+            let mut from = max(from, 0.0);
+            let to = min(to, length);
             for [start, end] in solid.buried().chain([[f64::INFINITY; 2]]) {
                 let kept = min(start, to) - from;
                 if kept > tol || kept >= length {

@@ -52,10 +52,10 @@ macro_rules! assignments {
 assignments!(BitOrAssign bitor_assign |, BitAndAssign bitand_assign &, SubAssign sub_assign -);
 
 macro_rules! primitives {
-    ($($name:ident),* => |$it:ident| $form:expr) => {$(
+    ($($name:ident),* => |$source:ident| $form:expr) => {$(
         impl<T: Scalar> From<&$name<T>> for Shape<T> {
             #[inline]
-            fn from($it: &$name<T>) -> Self {
+            fn from($source: &$name<T>) -> Self {
                 Self::wrap($form)
             }
         }
@@ -80,8 +80,8 @@ macro_rules! primitives {
         }
     )*};
 }
-primitives!(Circle, Rect, Segment, Capsule, HalfPlane => |it| Form::Primitive(it.convex.into(), Tag::default()));
-primitives!(Polygon => |it| Form::Area(it.outline.clone()));
+primitives!(Circle, Rect, Segment, Capsule, HalfPlane => |primitive| Form::Primitive(primitive.convex.into(), Tag::default()));
+primitives!(Polygon => |polygon| Form::Area(polygon.outline.clone()));
 
 /// Implements `From` for a type that wraps a shape, for everything that converts to one.
 macro_rules! from_each_shape {

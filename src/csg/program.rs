@@ -116,8 +116,10 @@ impl Program {
             run: None,
             group: 0,
         };
-        let (mut tasks, mut operands) = (vec![Task::Visit(root, context)], Vec::new());
-        let (mut seen, mut groups) = (BTreeSet::new(), 0);
+        let mut tasks = vec![Task::Visit(root, context)];
+        let mut operands = Vec::new();
+        let mut seen = BTreeSet::new();
+        let mut groups = 0;
         while let Some(task) = tasks.pop() {
             let (expression, mut context) = match task {
                 Task::Visit(expression, context) => (expression, context),
@@ -132,7 +134,7 @@ impl Program {
             {
                 continue;
             }
-            let goes_on = matches!(expression.term, Term::Combined(it) if context.run == Some(it) && it != Operator::Difference);
+            let goes_on = matches!(expression.term, Term::Combined(operator) if context.run == Some(operator) && operator != Operator::Difference);
             if !goes_on {
                 groups += 2;
                 context.group = groups;
@@ -169,12 +171,12 @@ impl Program {
                     operands.push(self.constant(operator == Operator::Intersection));
                 }
                 &Term::Combined(operator) => {
-                    tasks.extend(
-                        (context.run != Some(operator))
-                            .then_some(Task::Close(operator, operands.len())),
-                    );
+                    if context.run != Some(operator) {
+                        tasks.push(Task::Close(operator, operands.len()));
+                    }
                     context.run = Some(operator);
-                    let (run, group) = (Some(Operator::Union), context.group + 1);
+                    let run = Some(Operator::Union);
+                    let group = context.group + 1;
                     let subtracted = Context { is_subtracted: true, run, group, ..context };
                     later = (operator == Operator::Difference).then_some(subtracted);
                 }
@@ -258,7 +260,8 @@ impl Program {
     }
 
     fn pair(&mut self, operator: Operator, a: Operand, b: Operand) -> Operand {
-        let (left, right) = (self.nodes[a.node as usize], self.nodes[b.node as usize]);
+        let left = self.nodes[a.node as usize];
+        let right = self.nodes[b.node as usize];
         let node = self.node(
             Branch::Pair(operator, a.node, b.node),
             right.end,

@@ -31,7 +31,9 @@ struct SpanMerger<'a> {
 impl<'a> SpanMerger<'a> {
     #[inline(always)]
     fn new(ray: &'a Ray64, tol: f64) -> Self {
-        let (lists, contact, surfaces) = (Intervals::new(), Pieces::new(), SmallVec::new());
+        let lists = Intervals::new();
+        let contact = Pieces::new();
+        let surfaces = SmallVec::new();
         Self {
             ray,
             tol,
@@ -62,10 +64,8 @@ impl<'a> SpanMerger<'a> {
                     LineHit::Tie => self.has_tie = true,
                     LineHit::Through([entry, exit]) => {
                         let is_wall = matches!(primitive, Primitive::Wall(_));
-                        let (min, max) = (
-                            self.mark(entry.0, entry.1, tag, is_wall),
-                            self.mark(exit.0, exit.1, tag, is_wall),
-                        );
+                        let min = self.mark(entry.0, entry.1, tag, is_wall);
+                        let max = self.mark(exit.0, exit.1, tag, is_wall);
                         self.lists.push(Interval { min, max });
                     }
                 }
@@ -78,8 +78,8 @@ impl<'a> SpanMerger<'a> {
     #[inline(never)]
     fn add_area(&mut self, piece: &Piece) {
         let Piece::Area(outline, frame, tag) = piece else { return };
-        let (mut crossings, near) =
-            (Crossings::new(), Margins::new(self.ray, self.tol).near / frame.scale());
+        let mut crossings = Crossings::new();
+        let near = Margins::new(self.ray, self.tol).near / frame.scale();
         let starts_solid =
             outline.intersect_line(&frame.local_line(&self.ray.line), near, &mut crossings);
         self.has_tie |= starts_solid.is_none();
@@ -141,7 +141,8 @@ const MAX_DOUBTFUL: usize = 4;
 impl Program {
     /// The first hit.
     pub fn cast(&self, ray: &Ray64) -> Option<Surface> {
-        let (tol, size) = (ray.tol(self.magnitude), self.magnitude + ray.magnitude);
+        let tol = ray.tol(self.magnitude);
+        let size = self.magnitude + ray.magnitude;
         // Pieces are gathered as far as the first crossing past `floor`, which is enough to know
         // the solid that far. If that crossing turns out to be no surface, look further.
         let mut floor = 0.0;
@@ -168,7 +169,8 @@ impl Program {
             (0..).zip(&self.pieces).for_each(|(at, (piece, _))| merger.add(at, piece));
             return f64::INFINITY;
         };
-        let (ray, band) = (merger.ray, MARGIN * merger.tol);
+        let ray = merger.ray;
+        let band = MARGIN * merger.tol;
         let reach = |merger: &SpanMerger<'_>| min(max(merger.first, floor), ray.length);
         let visitor = Visitor::new(ray.length, |at| {
             merger.add(at, &self.pieces[at as usize].0);
@@ -181,7 +183,8 @@ impl Program {
     }
 
     pub fn spans(&self, ray: &Ray64, spans: &mut SpanList) {
-        let (mut merger, start) = (SpanMerger::new(ray, ray.tol(self.magnitude)), spans.len());
+        let mut merger = SpanMerger::new(ray, ray.tol(self.magnitude));
+        let start = spans.len();
         self.beside(ray, Window::ALL, merger.tol, |at, piece| merger.add(at, piece));
         let is_clean = merger.evaluate(self)
             && merger.lists.iter().all(|interval| {
@@ -190,7 +193,11 @@ impl Program {
                     max: merger.surface(interval.max, true),
                     body: BodyId::SOLE,
                 };
-                span.is_met(ray).map(|is_met| spans.extend(is_met.then_some(span))).is_some()
+                let Some(is_met) = span.is_met(ray) else { return false };
+                if is_met {
+                    spans.push(span);
+                }
+                true
             });
         if !is_clean {
             spans.truncate(start);

@@ -142,8 +142,9 @@ impl<'a> Solid<'a> {
         mut visit: impl FnMut(&Curve) -> f64,
     ) {
         match self.edges() {
-            Edges::Primitive(it, tag) => {
-                it.curves(tag, rel_tol * it.magnitude(), &mut |curve| _ = visit(curve))
+            Edges::Primitive(primitive, tag) => {
+                primitive
+                    .curves(tag, rel_tol * primitive.magnitude(), &mut |curve| _ = visit(curve))
             }
             Edges::Outline(outline) => outline.along::<true>(swept, limit, |_, curve| visit(curve)),
             Edges::Part(part) => part.along(swept, limit, &mut visit),
@@ -154,9 +155,11 @@ impl<'a> Solid<'a> {
     pub fn curves_while(&self, bounds: Aabb, rel_tol: f64, visit: &mut dyn FnMut(&Curve) -> bool) {
         let mut goes_on = true;
         match self.edges() {
-            Edges::Primitive(it, tag) => it.curves(tag, rel_tol * it.magnitude(), &mut |curve| {
-                goes_on = goes_on && visit(curve)
-            }),
+            Edges::Primitive(primitive, tag) => {
+                primitive.curves(tag, rel_tol * primitive.magnitude(), &mut |curve| {
+                    goes_on = goes_on && visit(curve)
+                })
+            }
             Edges::Outline(outline) => outline.within(bounds, &mut |_, curve| visit(curve)),
             Edges::Part(part) => part.within(bounds, visit),
         }
@@ -172,8 +175,9 @@ impl<'a> Solid<'a> {
         mut visit: impl FnMut(&Curve) -> f64,
     ) {
         match self.edges() {
-            Edges::Primitive(it, tag) => {
-                it.curves(tag, rel_tol * it.magnitude(), &mut |curve| _ = visit(curve))
+            Edges::Primitive(primitive, tag) => {
+                primitive
+                    .curves(tag, rel_tol * primitive.magnitude(), &mut |curve| _ = visit(curve))
             }
             Edges::Outline(outline) => outline.near(point, limit, |_, curve| visit(curve)),
             Edges::Part(part) => part.near(point, limit, &mut visit),
@@ -249,7 +253,7 @@ impl<'a> Solid<'a> {
         self.check_is_area(rel_tol)?;
         match self {
             Self::Tree(tree) => {
-                tree.with_materials().as_checked().map(|it| read(it.with_materials()))
+                tree.with_materials().as_checked().map(|cached| read(cached.with_materials()))
             }
             _ => self.with_outline(rel_tol, |outline| read(outline.with_materials())),
         }
@@ -284,14 +288,16 @@ impl<'a> Solid<'a> {
         op: impl FnOnce(ClipShape<'_>) -> R,
     ) -> Result<R, Error> {
         match self {
-            Self::Primitive(it, tag) => Ok(it.as_clip(*tag, tol, op)),
+            Self::Primitive(primitive, tag) => Ok(primitive.as_clip(*tag, tol, op)),
             _ => self.with_outline(rel_tol, |outline| outline.as_clip(op)),
         }
     }
 }
 
 fn area_spans(outline: &Outline, ray: &Ray64, spans: &mut SpanList) {
-    let (tol, start, mut crossings) = (ray.tol(outline.magnitude), spans.len(), Crossings::new());
+    let tol = ray.tol(outline.magnitude);
+    let start = spans.len();
+    let mut crossings = Crossings::new();
     let is_clean = outline
         .intersect_line(&ray.line, Margins::new(ray, tol).near, &mut crossings)
         .is_some_and(|starts_solid| {
@@ -310,7 +316,9 @@ fn area_spans(outline: &Outline, ray: &Ray64, spans: &mut SpanList) {
                     body: BodyId::SOLE,
                 };
                 let Some(is_met) = span.is_met(ray) else { return false };
-                spans.extend(is_met.then_some(span));
+                if is_met {
+                    spans.push(span);
+                }
             }
             true
         });

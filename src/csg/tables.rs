@@ -132,7 +132,8 @@ impl Operator {
     ) -> f64 {
         let mut closest = f64::INFINITY;
         while !a.is_empty() && !b.is_empty() {
-            let (p, q) = (lists[a.start], lists[b.start]);
+            let p = lists[a.start];
+            let q = lists[b.start];
             for gap in [
                 p.min.key - q.min.key,
                 p.min.key - q.max.key,

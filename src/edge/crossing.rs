@@ -56,7 +56,8 @@ impl Curve {
         offset: f64,
         mut report: impl FnMut(Crossing),
     ) {
-        let (a_is_left, b_is_left) = (sides[0] > offset, sides[1] > offset);
+        let a_is_left = sides[0] > offset;
+        let b_is_left = sides[1] > offset;
         let mut cross =
             |enters| report(Crossing { distance: self.reach(line, sides, offset, enters), enters });
         if a_is_left != b_is_left {
@@ -80,7 +81,8 @@ impl Curve {
             let half = half_chord(self.radius(), line.beside(self.pole) - offset);
             return line.along(self.pole) + if enters == (self.level > 0.0) { -half } else { half };
         }
-        let (before, after) = (sides[0] - offset, sides[1] - offset);
+        let before = sides[0] - offset;
+        let after = sides[1] - offset;
         if !self.is_endless() {
             return self.interpolate(line, [before, after]);
         }
@@ -92,7 +94,8 @@ impl Curve {
     /// The distance at which a straight curve, whose ends are at the given offsets, has offset zero.
     #[inline(always)]
     pub(crate) fn interpolate(&self, line: &Line, [before, after]: [f64; 2]) -> f64 {
-        let (from, to) = (line.along(self.a), line.along(self.b));
+        let from = line.along(self.a);
+        let to = line.along(self.b);
         min(max((from * after - to * before) / (after - before), min(from, to)), max(from, to))
     }
 
@@ -124,7 +127,8 @@ impl Curve {
         report(line.along(self.a), sides[0]);
         report(line.along(self.b), sides[1]);
         if self.is_arc() {
-            let (along, beside) = (line.along(self.pole), line.beside(self.pole));
+            let along = line.along(self.pole);
+            let beside = line.beside(self.pole);
             for sign in [1.0, -1.0] {
                 if self.covers(line.direction.left() * sign) {
                     report(along, beside + sign * self.radius());

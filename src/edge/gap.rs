@@ -19,7 +19,9 @@ impl Curve {
     fn landmarks(&self, other: &Self) -> impl Iterator<Item = Xy> {
         let axis = if other.is_arc() { (other.pole - self.pole).unit() } else { Some(other.pole) };
         let spokes = axis.filter(|_| self.is_arc()).into_iter().flat_map(|axis| [axis, -axis]);
-        let tops = spokes.filter(|&it| self.covers(it)).map(|it| self.pole + it * self.radius());
+        let tops = spokes
+            .filter(|&spoke| self.covers(spoke))
+            .map(|spoke| self.pole + spoke * self.radius());
         tops.chain([self.a, self.b].into_iter().filter(|end| !end.is_far()))
     }
 

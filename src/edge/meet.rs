@@ -67,7 +67,8 @@ fn line_and_line(first: &Curve, second: &Curve, parallel: f64) -> Meeting {
 
 fn line_and_circle(line: &Curve, circle: &Curve, tol: f64) -> Meeting {
     let height = line.height(circle.pole);
-    let (foot, gap) = (circle.pole - line.pole * height, height.abs() - circle.radius());
+    let foot = circle.pole - line.pole * height;
+    let gap = height.abs() - circle.radius();
     if gap > tol {
         Meeting::Apart
     } else if gap >= -tol {
@@ -79,9 +80,12 @@ fn line_and_circle(line: &Curve, circle: &Curve, tol: f64) -> Meeting {
 }
 
 fn circle_and_circle(small: &Curve, large: &Curve, tol: f64) -> Meeting {
-    let (r, big, between) = (small.radius(), large.radius(), large.pole - small.pole);
+    let r = small.radius();
+    let big = large.radius();
+    let between = large.pole - small.pole;
     let distance = between.length();
-    let (gap_outside, gap_inside) = (distance - (big + r), (big - r) - distance);
+    let gap_outside = distance - (big + r);
+    let gap_inside = (big - r) - distance;
     if distance + (big - r) <= tol {
         return Meeting::Same;
     }
@@ -98,6 +102,7 @@ fn circle_and_circle(small: &Curve, large: &Curve, tol: f64) -> Meeting {
     }
     // The chord's distance from the small centre, in a form that does not cancel for near twins.
     let along = -r - gap_inside * (distance + big + r) / (2.0 * distance);
-    let (middle, half) = (small.pole + axis * along, axis.left() * half_chord(r, along));
+    let middle = small.pole + axis * along;
+    let half = axis.left() * half_chord(r, along);
     Meeting::Twice(middle - half, middle + half)
 }

@@ -37,7 +37,9 @@ impl<Item> LastCopy<Item> {
         let old = known.map(|(old, since)| {
             changed.extend(since.places());
             // The pages at the end of the shorter list have grown or shrunk.
-            changed.extend((old.len != len).then_some(old.len.min(len) as u32));
+            if old.len != len {
+                changed.push(old.len.min(len) as u32);
+            }
             &old.top
         });
         changed.stable_sort();
@@ -83,9 +85,16 @@ impl<Item> Page<Item> {
                 (0..count)
                     .map(|at| {
                         let start = start + at * step;
-                        let inside = changed.partition_point(|&it| u64::from(it) < start + step);
+                        let inside =
+                            changed.partition_point(|&place| u64::from(place) < start + step);
                         let inside = changed.split_off(..inside).unwrap_or_default();
-                        Self::copy(old.and_then(|it| it.page(at)), [start, step], len, inside, item)
+                        Self::copy(
+                            old.and_then(|old| old.page(at)),
+                            [start, step],
+                            len,
+                            inside,
+                            item,
+                        )
                     })
                     .collect(),
             ),
@@ -112,7 +121,7 @@ impl<Item> Page<Item> {
                 let step = span >> BITS;
                 for (page, at) in pages.iter().zip(0..) {
                     page.unshared(
-                        other.and_then(|it| it.page(at)),
+                        other.and_then(|other| other.page(at)),
                         [start + at * step, step],
                         visit,
                     );

@@ -66,11 +66,13 @@ impl Index {
             return packet.len();
         }
         let furthest = |packet: &[(Along, f32)]| {
-            packet.iter().fold(0.0, |most, it| if it.1 > most { it.1 } else { most })
+            packet.iter().fold(0.0, |most, ray| if ray.1 > most { ray.1 } else { most })
         };
         self.descend(&all, 0, furthest(packet), wanted, &mut |leaf, _| {
             // A group of four bits for each ray, with a bit for each item that it may meet.
-            let (mut meetings, mut distances, mut items) = (0, [Vec4::ZERO; FAN], 0);
+            let mut meetings = 0;
+            let mut distances = [Vec4::ZERO; FAN];
+            let mut items = 0;
             for (ray, (search, limit)) in packet.iter().enumerate() {
                 let mask;
                 (distances[ray % FAN], mask) = search.sift(leaf, *limit);

@@ -140,7 +140,8 @@ fn pad(point: Xy) -> f64 {
 
 #[inline(always)]
 fn gaps_to_children(point: &[f32; 2], node: &Node) -> F32x8 {
-    let ([low_x, low_y, high_x, high_y], [x, y]) = (node.planes, point.map(F32x8::splat));
+    let [low_x, low_y, high_x, high_y] = node.planes;
+    let [x, y] = point.map(F32x8::splat);
     let gap_x = (low_x - x).max(x - high_x).max(F32x8::ZERO);
     let gap_y = (low_y - y).max(y - high_y).max(F32x8::ZERO);
     gap_x * gap_x + gap_y * gap_y
@@ -149,7 +150,8 @@ fn gaps_to_children(point: &[f32; 2], node: &Node) -> F32x8 {
 #[inline(always)]
 fn items_from(point: &[f32; 2], leaf: &Leaf) -> Queue<1> {
     let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
-    let (x, y) = (x - point[0], y - point[1]);
+    let x = x - point[0];
+    let y = y - point[1];
     let gap_x = ((x * cos + y * sin).abs() - half_x).max(Vec4::ZERO);
     let gap_y = ((y * cos - x * sin).abs() - half_y).max(Vec4::ZERO);
     let gap = ((gap_x * gap_x + gap_y * gap_y).sqrt() - radius).max(Vec4::ZERO);

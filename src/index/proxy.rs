@@ -59,7 +59,8 @@ impl Proxy {
     }
 
     pub fn placed(&self, frame: &Frame) -> Self {
-        let (center, axis) = (frame.point(self.center), frame.direction(self.axis));
+        let center = frame.point(self.center);
+        let axis = frame.direction(self.axis);
         Self { center, axis, half: self.half * frame.scale(), radius: self.radius * frame.scale() }
     }
 
@@ -87,26 +88,26 @@ impl Proxy {
 
     /// The corners of the box at the core.
     pub fn corners(&self) -> [Xy; 4] {
-        let (along, across) = (self.axis * self.half.x, self.axis.left() * self.half.y);
-        [along + across, across - along, -along - across, along - across].map(|it| self.center + it)
+        let along = self.axis * self.half.x;
+        let across = self.axis.left() * self.half.y;
+        [along + across, across - along, -along - across, along - across]
+            .map(|offset| self.center + offset)
     }
 
     /// The signed distance to another. Neither is endless.
     pub fn distance(&self, other: &Self) -> f64 {
-        let gaps = |it: &Self, other: &Self| {
-            let (seen, turn) = (
-                (other.center - it.center).seen_from(it.axis),
-                other.axis.seen_from(it.axis).abs(),
-            );
+        let gaps = |own: &Self, other: &Self| {
+            let seen = (other.center - own.center).seen_from(own.axis);
+            let turn = other.axis.seen_from(own.axis).abs();
             seen.abs()
-                - it.half
+                - own.half
                 - xy(turn.dot(other.half), turn.y * other.half.x + turn.x * other.half.y)
         };
         let widest = gaps(self, other).max(gaps(other, self));
         // Cores that are apart are nearest at a corner of one.
-        let to_corners = |it: &Self, other: &Self| {
+        let to_corners = |own: &Self, other: &Self| {
             let gap = |corner: Xy| {
-                ((corner - it.center).seen_from(it.axis).abs() - it.half).max(Xy::ZERO)
+                ((corner - own.center).seen_from(own.axis).abs() - own.half).max(Xy::ZERO)
             };
             other
                 .corners()
@@ -151,7 +152,8 @@ impl Proxy {
     /// Its length, and that of the pieces that it is cut into. Only thin things gain by being cut.
     #[inline(always)]
     fn lengths(&self, piece: f64) -> (f64, f64) {
-        let (long, short) = (max(self.half.x, self.half.y), min(self.half.x, self.half.y));
+        let long = max(self.half.x, self.half.y);
+        let short = min(self.half.x, self.half.y);
         (2.0 * long, max(piece, 8.0 * (short + self.radius)))
     }
 

@@ -61,7 +61,9 @@ impl Along {
         let narrow = |pair: Xy| [pair.x as f32, pair.y as f32];
         let size = half.x + half.y + radius;
         let radius = (radius + INDEX_ROUNDING * size + INDEX_ROUNDING * origin.magnitude()) as f32;
-        let (start, way, [half_x, half_y]) = (narrow(origin), narrow(direction), narrow(half));
+        let start = narrow(origin);
+        let way = narrow(direction);
+        let [half_x, half_y] = narrow(half);
         let lead = [(half_x + radius).copysign(way[0]), (half_y + radius).copysign(way[1])];
         let [cos, sin] = way.map(f32::abs);
         Self {
@@ -83,7 +85,8 @@ impl Along {
     /// two start alike, and head into one quadrant.
     #[inline(always)]
     pub fn joined(self, other: &Self) -> Option<Self> {
-        let ([entering, leaving], [more, _]) = (self.inverse, other.inverse);
+        let [entering, leaving] = self.inverse;
+        let [more, _] = other.inverse;
         let pick = |old: [f32; 2], is_less: bool| {
             [0, 1].map(
                 |at| if (more[at].abs() < old[at].abs()) == is_less { more[at] } else { old[at] },
@@ -97,7 +100,8 @@ impl Along {
 impl Search for Along {
     #[inline(always)]
     fn open(&self, node: &Node, limit: f32) -> (F32x8, u32) {
-        let (x, y) = (2 * (self.quadrant & 1), self.quadrant & 2);
+        let x = 2 * (self.quadrant & 1);
+        let y = self.quadrant & 2;
         let reach = |plane: usize, axis: usize, end: usize| {
             let from = [self.front, self.back][end][axis];
             (node.planes[plane] - F32x8::splat(from)) * F32x8::splat(self.inverse[end][axis])
@@ -116,8 +120,11 @@ impl Search for Along {
     #[inline(always)]
     fn sift(&self, leaf: &Leaf, limit: f32) -> (Vec4, u32) {
         let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
-        let (x, y, [dx, dy]) = (x - self.origin[0], y - self.origin[1], self.direction);
-        let (along, across) = (x * dx + y * dy, (y * dx - x * dy).abs());
+        let x = x - self.origin[0];
+        let y = y - self.origin[1];
+        let [dx, dy] = self.direction;
+        let along = x * dx + y * dy;
+        let across = (y * dx - x * dy).abs();
         let (cos, sin) = ((cos * dx + sin * dy).abs(), (sin * dx - cos * dy).abs());
         let length = cos * half_x + sin * half_y + radius + self.reach[0];
         let width = sin * half_x + cos * half_y + radius + self.reach[1];
@@ -142,7 +149,8 @@ impl Within {
 impl Search for Within {
     #[inline(always)]
     fn open(&self, node: &Node, _: f32) -> (F32x8, u32) {
-        let ([low_x, low_y, high_x, high_y], sides) = (node.planes, self.0.map(F32x8::splat));
+        let [low_x, low_y, high_x, high_y] = node.planes;
+        let sides = self.0.map(F32x8::splat);
         let meets_x = low_x.max(sides[0]).at_most(high_x.min(sides[2]));
         let meets_y = low_y.max(sides[1]).at_most(high_y.min(sides[3]));
         (F32x8::ZERO, meets_x & meets_y)
@@ -155,8 +163,9 @@ impl Search for Within {
 
     #[inline(always)]
     fn sift(&self, leaf: &Leaf, _: f32) -> (Vec4, u32) {
-        let ([x, y, ..], [width, height], sides) =
-            (leaf.numbers, leaf.reaches(), self.0.map(Vec4::splat));
+        let [x, y, ..] = leaf.numbers;
+        let [width, height] = leaf.reaches();
+        let sides = self.0.map(Vec4::splat);
         let meets_x = (x - width).max(sides[0]).cmple((x + width).min(sides[2]));
         let meets_y = (y - height).max(sides[1]).cmple((y + height).min(sides[3]));
         (Vec4::ZERO, (meets_x & meets_y).bitmask())

@@ -19,7 +19,8 @@ impl<T: Scalar> Bounds<T> {
     /// # Errors
     /// If a coordinate is not finite or is past the [limit](crate#limits).
     pub fn from_corners(a: impl Into<[T; 2]>, b: impl Into<[T; 2]>) -> Result<Self, Error> {
-        let (a, b) = (check::point("corner", wide_xy(a))?, check::point("corner", wide_xy(b))?);
+        let a = check::point("corner", wide_xy(a))?;
+        let b = check::point("corner", wide_xy(b))?;
         Ok(Self { min: T::narrow_point(a.min(b)), max: T::narrow_point(a.max(b)) })
     }
 

@@ -58,7 +58,8 @@ pub trait VectorExt<T: Scalar>: To<T> + Copy + From<[T; 2]> {
     /// The normal may have any length.
     #[must_use]
     fn reflected(self, normal: impl Into<[T; 2]>) -> Self {
-        let (vector, normal) = (wide_xy(self), wide_xy(normal).unit_or(NAN));
+        let vector = wide_xy(self);
+        let normal = wide_xy(normal).unit_or(NAN);
         narrow(vector - normal * (2.0 * vector.dot(normal)))
     }
 

@@ -30,11 +30,12 @@ impl<T: PartialOrd> Heap<T> {
 
     pub fn pop(&mut self) -> Option<T> {
         let least = (!self.0.is_empty()).then(|| self.0.swap_remove(0));
-        let (items, mut at) = (&mut self.0[..], 0);
+        let items = &mut self.0[..];
+        let mut at = 0;
         loop {
             let children = (2 * at + 1..items.len()).take(2);
-            let next =
-                children.fold(at, |best, it| if items[it] < items[best] { it } else { best });
+            let next = children
+                .fold(at, |best, child| if items[child] < items[best] { child } else { best });
             if next == at {
                 return least;
             }

@@ -60,7 +60,8 @@ impl RelativeMotion {
 
     /// The velocity at a time of the part that started at a point.
     pub fn velocity(&self, point: Xy, time: f64) -> Xy {
-        let (frame, motion) = (self.motion.frame(time), self.motion.after(time));
+        let frame = self.motion.frame(time);
+        let motion = self.motion.after(time);
         if self.is_inverse {
             -frame.local_direction(motion.velocity_at(point))
         } else {
@@ -76,7 +77,8 @@ impl RelativeMotion {
 
     /// A bound on the acceleration of a part between two times: centripetal, and Coriolis.
     pub fn acceleration(&self, point: Xy, span: [f64; 2]) -> f64 {
-        let (spin, speed) = (self.motion.spin.abs(), self.motion.velocity.length());
+        let spin = self.motion.spin.abs();
+        let speed = self.motion.velocity.length();
         spin * (spin * self.arm(point, span) + if self.is_inverse { 2.0 * speed } else { 0.0 })
     }
 }

@@ -33,7 +33,8 @@ impl<T> Default for OrderedList<T> {
 
 impl<T: Copy> FromIterator<T> for OrderedList<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let (mut list, start) = (Self::default(), Cursor { chunk: 0, offset: 0 });
+        let mut list = Self::default();
+        let start = Cursor { chunk: 0, offset: 0 };
         list.splice(start..start, items);
         list
     }
@@ -134,8 +135,10 @@ mod tests {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             (state >> 33) as usize % count
         };
-        let (mut list, mut model) = (OrderedList::<u32>::default(), Vec::<u32>::new());
-        let (mut fresh, mut most_chunks) = (0_u32.., 0);
+        let mut list = OrderedList::<u32>::default();
+        let mut model = Vec::<u32>::new();
+        let mut fresh = 0_u32..;
+        let mut most_chunks = 0;
         for case in 0..3000 {
             // Long edits span, empty and split several chunks at once.
             let reach = [3, CHUNK_LEN, 5 * CHUNK_LEN][draw(3)];

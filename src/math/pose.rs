@@ -241,7 +241,8 @@ impl Frame {
     pub fn after(&self, inner: &Self) -> Self {
         let turn =
             if self.is_mirrored() { xy(inner.0.turn.x, -inner.0.turn.y) } else { inner.0.turn };
-        let (shift, scale) = (self.point(inner.0.shift), self.0.scale * inner.0.scale);
+        let shift = self.point(inner.0.shift);
+        let scale = self.0.scale * inner.0.scale;
         Placement { shift, turn: turn.turned(self.0.turn), scale }.frame()
     }
 
@@ -258,7 +259,8 @@ impl Frame {
         if !local.is_finite() {
             return Aabb::EVERYTHING;
         }
-        let (turn, half) = (self.0.turn.abs(), local.half() * self.scale());
+        let turn = self.0.turn.abs();
+        let half = local.half() * self.scale();
         Aabb::around(
             self.point(local.center()),
             xy(turn.dot(half), turn.y * half.x + turn.x * half.y),

@@ -20,20 +20,23 @@ pub fn tolerance<T: Scalar>(magnitude: T) -> T {
 
 /// Orders two numbers, as equal if they are within the tolerance of the larger.
 pub fn compare<T: Scalar>(a: T, b: T) -> Option<Ordering> {
-    let (a, b) = (a.widen(), b.widen());
+    let a = a.widen();
+    let b = b.widen();
     let tol = tolerance_of::<T>(&[xy(a, b)])?;
     Some(if (a - b).abs() <= tol { Ordering::Equal } else { a.total_cmp(&b) })
 }
 
 /// Whether two points are the same but for rounding.
 pub fn points_coincide<T: Scalar>(a: impl Into<[T; 2]>, b: impl Into<[T; 2]>) -> bool {
-    let (a, b) = (wide_xy(a), wide_xy(b));
+    let a = wide_xy(a);
+    let b = wide_xy(b);
     tolerance_of::<T>(&[a, b]).is_some_and(|tol| a.is_within(tol, b))
 }
 
 /// Whether a point is on the segment between two ends, the ends included.
 pub fn point_on_segment<T: Scalar>(point: impl Into<[T; 2]>, ends: [impl Into<[T; 2]>; 2]) -> bool {
-    let (point, [a, b]) = (wide_xy(point), ends.map(wide_xy));
+    let point = wide_xy(point);
+    let [a, b] = ends.map(wide_xy);
     tolerance_of::<T>(&[point, a, b]).is_some_and(|tol| on_segment(point, [a, b], tol))
 }
 
@@ -43,7 +46,9 @@ pub fn point_strictly_inside_circle<T: Scalar>(
     center: impl Into<[T; 2]>,
     radius: T,
 ) -> bool {
-    let (point, center, radius) = (wide_xy(point), wide_xy(center), radius.widen());
+    let point = wide_xy(point);
+    let center = wide_xy(center);
+    let radius = radius.widen();
     tolerance_of::<T>(&[point, center, Xy::splat(radius)])
         .is_some_and(|tol| (point - center).length() < radius - tol)
 }
@@ -55,7 +60,9 @@ pub fn circles_meet<T: Scalar>(
     center_b: impl Into<[T; 2]>,
     radius_b: T,
 ) -> bool {
-    let (a, b, radii) = (wide_xy(center_a), wide_xy(center_b), wide_xy([radius_a, radius_b]));
+    let a = wide_xy(center_a);
+    let b = wide_xy(center_b);
+    let radii = wide_xy([radius_a, radius_b]);
     min(radii.x, radii.y) >= 0.0
         && tolerance_of::<T>(&[a, b, radii])
             .is_some_and(|tol| a.is_within(radii.x + radii.y + tol, b))
@@ -84,7 +91,8 @@ pub fn segment_intersection<T: Scalar>(
     first: [impl Into<[T; 2]>; 2],
     second: [impl Into<[T; 2]>; 2],
 ) -> SegmentIntersection<T> {
-    let ([a, b], [c, d]) = (first.map(wide_xy), second.map(wide_xy));
+    let [a, b] = first.map(wide_xy);
+    let [c, d] = second.map(wide_xy);
     let Some(tol) = tolerance_of::<T>(&[a, b, c, d]) else { return SegmentIntersection::None };
     let line = through([a, b]);
     let ends = [(a, [c, d]), (b, [c, d]), (c, [a, b]), (d, [a, b])];
@@ -98,7 +106,8 @@ pub fn segment_intersection<T: Scalar>(
             SegmentIntersection::Overlap(T::narrow_point(from), T::narrow_point(to))
         };
     }
-    let (from, to) = (line.beside(c), line.beside(d));
+    let from = line.beside(c);
+    let to = line.beside(d);
     let crossing = c + (d - c) * (from / (from - to));
     if from * to < 0.0 && on_segment(crossing, [a, b], tol) {
         SegmentIntersection::Point(T::narrow_point(crossing))

@@ -39,7 +39,8 @@ impl MoveState {
         if end.is_in_range() && world.is_vacant(path.grown(world.travel(clock))) {
             (self.position, self.time) = (end, 0.0);
         } else {
-            let (start, velocity) = (self.position, self.velocity);
+            let start = self.position;
+            let velocity = self.velocity;
             let mut query = ShapeQuery { clock, ..ShapeQuery::new(world, shape, start) };
             self.advance_in(&mut query, PushLimits::of(shape), respond);
             if self.is_stuck
@@ -131,9 +132,9 @@ impl MoveState {
         self.run(query, limits, &mut Advance::new(self.velocity, respond));
         // A mover that is stopped all but where it started stays there. Otherwise it could be
         // pressed in by the slop and settled out again, on every frame (rule 12).
-        let slop = self.contacts.iter().map(|it| it.surface.tol).fold(0.0, max);
+        let slop = self.contacts.iter().map(|contact| contact.surface.tol).fold(0.0, max);
         if self.velocity == Xy::ZERO
-            && self.contacts.first().is_some_and(|it| !it.surface.inside)
+            && self.contacts.first().is_some_and(|contact| !contact.surface.inside)
             && self.position != start
             && self.position.is_within(2.0 * MARGIN * slop, start)
             && query.is_free(start, OVERLAP_DEPTH)
@@ -195,7 +196,9 @@ impl Steering for Advance<'_> {
             return true;
         }
         let before = self.last.take().filter(|_| state.distance - start <= query.slop);
-        hit.is_none_or(|hit| self.respond_to(state, query, &hit, before.as_ref().map(|it| &it.0)))
+        hit.is_none_or(|hit| {
+            self.respond_to(state, query, &hit, before.as_ref().map(|before| &before.0))
+        })
     }
 
     fn finish(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>) {
@@ -276,8 +279,8 @@ impl<'a> Advance<'a> {
         if state.is_stuck && matches!(plane.response.reaction, Reaction::Bounce(_)) {
             plane.response.reaction = Reaction::Slide;
         }
-        let (is_slide, is_fixed) =
-            (plane.response.reaction == Reaction::Slide, query.motion(plane.body).is_none());
+        let is_slide = plane.response.reaction == Reaction::Slide;
+        let is_fixed = query.motion(plane.body).is_none();
         match plane.response.reaction {
             Reaction::Pass => {
                 query.ignored.push(plane.body);

@@ -80,11 +80,12 @@ impl Flight {
 
     /// When it meets another, from now until either leg ends.
     fn meets(&self, other: &Self, now: f64) -> Option<f64> {
-        let (closing, reach) =
-            (self.motion() - other.motion(), self.shape.radius + other.shape.radius);
+        let closing = self.motion() - other.motion();
+        let reach = self.shape.radius + other.shape.radius;
         let line = Line { origin: self.at(now) - other.at(now), direction: closing.unit()? };
-        let (along, beside, speed) =
-            (line.along(Xy::ZERO), line.beside(Xy::ZERO), closing.length());
+        let along = line.along(Xy::ZERO);
+        let beside = line.beside(Xy::ZERO);
+        let speed = closing.length();
         // What rounding leaves of a closing speed that a bounce took away is no approach.
         let noise = 8.0 * ANGLE_NOISE * reach * (self.motion().length() + other.motion().length());
         let time = now + max(along - half_chord(reach, beside), 0.0) / speed;
@@ -144,7 +145,7 @@ impl<'a> Table<'a> {
         all.for_each(|ball| table.predict(ball, 0.0, ball));
         while let Some((now, balls @ [ball, other], legs)) = table.events.pop() {
             let is_current = |at: usize| {
-                table.flights.get(balls[at] as usize).is_none_or(|it| it.legs == legs[at])
+                table.flights.get(balls[at] as usize).is_none_or(|flight| flight.legs == legs[at])
             };
             if !(is_current(0) && is_current(1)) {
                 continue;
@@ -173,8 +174,9 @@ impl<'a> Table<'a> {
     /// Positions are rounded after every step, so balls that travel side by side would drift into each
     /// other. This moves two a tolerance apart, once the step is over, if they are that deep.
     fn ease_apart(&mut self, balls: [u32; 2]) {
-        let [first, second] = balls.map(|it| &self.flights[it as usize]);
-        let (ends, end) = ([first, second].map(|it| it.at(self.duration)), self.duration);
+        let [first, second] = balls.map(|ball| &self.flights[ball as usize]);
+        let ends = [first, second].map(|flight| flight.at(self.duration));
+        let end = self.duration;
         let tol = tolerance(self.world.rel_tol, max(ends[0].magnitude(), ends[1].magnitude()));
         if !ends[0].is_within(first.shape.radius + second.shape.radius - tol, ends[1]) {
             return;
@@ -248,7 +250,7 @@ impl<'a> Table<'a> {
         let Self { flights, events, legs, overlaps, .. } = self;
         legs.meeting(&flights[ball as usize].proxy(), None, &mut |other| {
             let balls = [ball.min(other), ball.max(other)];
-            let [first, second] = balls.map(|it| &flights[it as usize]);
+            let [first, second] = balls.map(|ball| &flights[ball as usize]);
             if now == 0.0
                 && other > ball
                 && first
@@ -271,18 +273,19 @@ impl<'a> Table<'a> {
     }
 
     fn bounce_apart(&mut self, balls: [u32; 2], time: f64) {
-        let pair @ [first, second] = balls.map(|it| &self.flights[it as usize]);
-        let (normal, before) =
-            ((second.position - first.position).unit_or(Xy::X), pair.map(Flight::motion));
-        let inverse_masses = match pair.map(|it| if it.is_stuck { 0.0 } else { it.inverse_mass }) {
-            // Two that nothing else can turn must still not pass through each other.
-            [0.0, 0.0] => pair.map(|it| f64::from(!it.is_stuck)),
-            some => some,
-        };
+        let pair @ [first, second] = balls.map(|ball| &self.flights[ball as usize]);
+        let normal = (second.position - first.position).unit_or(Xy::X);
+        let before = pair.map(Flight::motion);
+        let inverse_masses =
+            match pair.map(|flight| if flight.is_stuck { 0.0 } else { flight.inverse_mass }) {
+                // Two that nothing else can turn must still not pass through each other.
+                [0.0, 0.0] => pair.map(|flight| f64::from(!flight.is_stuck)),
+                some => some,
+            };
         let restitution = self.restitution(first.bounces.max(second.bounces));
         let after = bounced(normal, before, inverse_masses, restitution);
-        let (position, speed) =
-            (first.position + normal * first.shape.radius, normal.dot(before[0] - before[1]));
+        let position = first.position + normal * first.shape.radius;
+        let speed = normal.dot(before[0] - before[1]);
         self.bounces.push(Bounce {
             ball: balls[0],
             struck: Struck::Ball(balls[1]),

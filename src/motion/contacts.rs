@@ -187,7 +187,7 @@ impl Contacts {
             };
             // The end of the leg may be beyond a wall that is leant on.
             let mut places =
-                [leg.end, end].into_iter().filter_map(|it| later.free_place(it, reach));
+                [leg.end, end].into_iter().filter_map(|place| later.free_place(place, reach));
             end = places.find(is_reached)?;
         }
         self.repeats += 1;

@@ -40,9 +40,11 @@ pub(crate) fn shove(
 ) -> (Xy, Vec<(BodyId, Xy)>) {
     let Some(direction) = by.unit() else { return Default::default() };
     let wall_layers = walls & !crates;
-    let (walls, crates) = (world.on_layers(wall_layers), world.on_layers(crates));
+    let walls = world.on_layers(wall_layers);
+    let crates = world.on_layers(crates);
     let push = |bends: usize| {
-        let (length, reached) = (by.dot(direction), Heap::default());
+        let length = by.dot(direction);
+        let reached = Heap::default();
         Row { walls, crates, wall_layers, direction, bends, length, reached }.push(mover, position)
     };
     // Where slopes would turn crates into each other, they all go straight.
@@ -62,7 +64,9 @@ impl Row<'_> {
         let query = ShapeQuery::new(&walls, shape, origin);
         // A cast goes through what it starts in, so each starts from where the shape only touches.
         let start = query.free_place(origin, shape.inner_radius).unwrap_or(origin);
-        let (mut way, mut gone, mut offset) = (self.direction, 0.0, Xy::ZERO);
+        let mut way = self.direction;
+        let mut gone = 0.0;
+        let mut offset = Xy::ZERO;
         for _ in 0..=self.bends {
             let cos = way.dot(self.direction);
             let step = query.cast(start + offset, way, max(length - gone, 0.0) / cos);
@@ -126,9 +130,9 @@ impl Row<'_> {
     fn push(mut self, mover: &ConvexShape, position: Xy) -> Option<(Xy, Vec<(BodyId, Xy)>)> {
         let mut moved = BTreeMap::new();
         self.look_ahead(mover, position, None, 0.0);
-        while let Some((start, id)) = self.reached.pop().filter(|it| it.0 < self.length) {
+        while let Some((start, id)) = self.reached.pop().filter(|&(start, _)| start < self.length) {
             if !moved.contains_key(&id)
-                && let Some(shape) = self.crates.body_of(id).and_then(|it| it.convex_cover())
+                && let Some(shape) = self.crates.body_of(id).and_then(|body| body.convex_cover())
             {
                 self.look_ahead(&shape, Xy::ZERO, Some(id), start);
                 moved.insert(id, (start, shape));

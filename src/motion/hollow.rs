@@ -27,9 +27,10 @@ impl Advance<'_> {
         heading: &Line,
     ) -> Option<Option<CastHit>> {
         let (hit, response) = self.last.as_ref()?;
-        let (arc, response) =
-            (ArcPath::along(&hit.edge.as_ref()?.1, heading, query.slop)?, *response);
-        let (speed, whole) = (state.velocity.length(), state.time);
+        let arc = ArcPath::along(&hit.edge.as_ref()?.1, heading, query.slop)?;
+        let response = *response;
+        let speed = state.velocity.length();
+        let whole = state.time;
         let reach = min(speed * whole, 2.0 * arc.radius());
         if !query.is_near_moving(state.position, reach, whole) {
             return self.round_hollow(state, query, &arc, response, whole);
@@ -42,7 +43,10 @@ impl Advance<'_> {
             state.spend(time, query);
             return Some(hit);
         }
-        (time == whole || time * speed > query.slop).then_some(())?;
+        let has_room = time == whole || time * speed > query.slop;
+        if !has_room {
+            return None;
+        }
         let hit = self.round_hollow(state, query, &arc, response, time)?;
         let free = query.free_place(state.position, 2.0 * stray).unwrap_or(state.position);
         let is_on_arc = free == state.position && speed * time < arc.length - MARGIN * query.slop;
@@ -61,12 +65,15 @@ impl Advance<'_> {
         time: f64,
     ) -> Option<Option<CastHit>> {
         let whole = state.time;
-        let (radius, tangent, speed) =
-            (arc.radius(), arc.at(0.0).direction, state.velocity.length());
+        let radius = arc.radius();
+        let tangent = arc.at(0.0).direction;
+        let speed = state.velocity.length();
         let lift = state.velocity.seen_from(tangent) / speed;
         // The mover hops along chords of this length, which rise by about this much from the arc.
-        let (chord, rise) = (2.0 * radius * lift.y.abs(), 0.5 * radius * lift.y * lift.y);
-        let (length, is_outward) = (speed * time, arc.heads_out(state.velocity));
+        let chord = 2.0 * radius * lift.y.abs();
+        let rise = 0.5 * radius * lift.y * lift.y;
+        let length = speed * time;
+        let is_outward = arc.heads_out(state.velocity);
         let are_many = chord * (MAX_SUB_STEPS / 4) as f64 <= min(length, arc.length)
             && rise <= LOW_HOP * (radius + query.shape.inner_radius);
         let is_tangent = rise <= CORNER_DEPTH * query.slop && lift.y.abs() < 0.5;
@@ -80,7 +87,9 @@ impl Advance<'_> {
                 state.trail.go_round(arc, step.length, query.shape.inner_radius);
                 step.length = min(step.length * chord / hop, length);
                 state.velocity = lift.turned(step.end.direction) * speed;
-                state.take(&step, speed, query).then_some(())?;
+                if !state.take(&step, speed, query) {
+                    return None;
+                }
                 if step.length > query.slop {
                     self.contacts.planes.restart(state.velocity);
                 }
@@ -107,7 +116,9 @@ impl Advance<'_> {
         let step = query.cast_arc(arc, if rest > query.slop { min(length, rest) } else { 0.0 });
         let (mean, speed) = slowed(speed, decay * step.length);
         state.trail.go_round(arc, step.length, query.shape.inner_radius);
-        state.take(&step, mean, query).then_some(())?;
+        if !state.take(&step, mean, query) {
+            return None;
+        }
         if time == whole && step.length == length {
             state.spend(state.time, query);
         }

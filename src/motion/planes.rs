@@ -82,14 +82,15 @@ impl CollisionPlanes {
 
     /// The response that a surface has had here, if any.
     pub fn response_to(&self, contact: &Hit64) -> Option<Response64> {
-        let plane = self.planes.iter().find(|it| it.is_of(contact.body, contact.surface.normal))?;
+        let plane =
+            self.planes.iter().find(|plane| plane.is_of(contact.body, contact.surface.normal))?;
         Some(plane.response.repeated())
     }
 
     /// The velocity after a contact, or `None` if the mover cannot leave this place.
     pub fn solve(&mut self, velocity: Xy, plane: Plane, rel_tol: f64) -> Option<Xy> {
         let Plane { normal, velocity: surface, response, .. } = plane;
-        match self.planes.iter_mut().find(|it| it.is_of(plane.body, normal)) {
+        match self.planes.iter_mut().find(|other| other.is_of(plane.body, normal)) {
             Some(known) => known.velocity = surface,
             None => self.planes.push(plane),
         }
@@ -122,12 +123,16 @@ impl CollisionPlanes {
     /// The nearest velocity that heads into none of the planes. In 2D it runs along one of them, or
     /// keeps to a corner. Clipping by each in turn would creep along a floor at a ramp's foot.
     fn clipped(&self, velocity: Xy, rel_tol: f64) -> Option<Xy> {
-        let (noise, planes) = (rel_tol * velocity.length(), self.planes.iter());
-        let opposed =
-            planes.clone().rev().filter(|it| it.normal.dot(velocity) - it.limit() <= noise);
-        let along =
-            |it: &Plane| it.normal.left() * it.normal.cross(velocity) + it.normal * it.limit();
-        let is_free = |slide: &Xy| planes.clone().all(|it| it.admits(*slide));
+        let noise = rel_tol * velocity.length();
+        let planes = self.planes.iter();
+        let opposed = planes
+            .clone()
+            .rev()
+            .filter(|plane| plane.normal.dot(velocity) - plane.limit() <= noise);
+        let along = |plane: &Plane| {
+            plane.normal.left() * plane.normal.cross(velocity) + plane.normal * plane.limit()
+        };
+        let is_free = |slide: &Xy| planes.clone().all(|plane| plane.admits(*slide));
         match opposed.map(along).chain([velocity]).find(is_free) {
             // What rounding leaves of a velocity that is square to a surface is no motion.
             Some(slide) if slide.length() <= noise && is_free(&Xy::ZERO) => Some(Xy::ZERO),
@@ -142,7 +147,8 @@ impl CollisionPlanes {
     fn corners(&self) -> impl Iterator<Item = Xy> {
         let count = if self.top_speed > 0.0 { self.planes.len() } else { 0 };
         (0..count).flat_map(|p| (0..p).map(move |q| (p, q))).filter_map(move |(p, q)| {
-            let (first, second) = (&self.planes[p], &self.planes[q]);
+            let first = &self.planes[p];
+            let second = &self.planes[q];
             let sine = first.normal.cross(second.normal);
             let corner = (second.normal.right() * first.limit()
                 + first.normal.left() * second.limit())

@@ -101,11 +101,12 @@ impl<T: Scalar> Response<T> {
 
     pub(crate) fn widen(self) -> Response64 {
         let checked =
-            |number: T| Some(number.widen()).filter(|it| (0.0..f64::INFINITY).contains(it));
+            |number: T| Some(number.widen()).filter(|number| (0.0..f64::INFINITY).contains(number));
         let damped = || {
             let (restitution, friction, rest_below) = self.damped()?;
-            let reaction = restitution
-                .map_or(Some(Reaction::Slide), |it| checked(it).map(Reaction::Bounce))?;
+            let reaction = restitution.map_or(Some(Reaction::Slide), |restitution| {
+                checked(restitution).map(Reaction::Bounce)
+            })?;
             Some(Response64 {
                 reaction,
                 friction: checked(friction)?,
@@ -167,9 +168,9 @@ impl Response64 {
 
     /// What friction takes from a velocity, which is relative to the surface.
     pub fn drag(&self, relative: Xy, normal: Xy) -> Xy {
-        let restitution = if let Reaction::Bounce(it) = self.reaction { it } else { 0.0 };
-        let (impulse, along) =
-            ((1.0 + restitution) * max(-normal.dot(relative), 0.0), normal.cross(relative));
+        let restitution = if let Reaction::Bounce(share) = self.reaction { share } else { 0.0 };
+        let impulse = (1.0 + restitution) * max(-normal.dot(relative), 0.0);
+        let along = normal.cross(relative);
         normal.left() * min(self.friction * impulse, along.abs()).copysign(along)
     }
 }

@@ -29,12 +29,10 @@ pub fn bounce_apart<T: Scalar>(
     masses: [T; 2],
     restitution: T,
 ) -> Result<[Vector2<T>; 2], Error> {
-    let [first, second] = velocities.map(|it| check::point("velocity", wide_xy(it)));
+    let [first, second] = velocities.map(|velocity| check::point("velocity", wide_xy(velocity)));
     let lightness = [inverse_mass(masses[0].widen())?, inverse_mass(masses[1].widen())?];
-    let (normal, restitution) = (
-        check::direction("normal", wide_xy(normal))?,
-        check::size("restitution", restitution.widen())?,
-    );
+    let normal = check::direction("normal", wide_xy(normal))?;
+    let restitution = check::size("restitution", restitution.widen())?;
     Ok(bounced(normal, [first?, second?], lightness, restitution).map(T::narrow_vector))
 }
 
@@ -48,10 +46,9 @@ pub(super) fn bounced(
     inverse_masses: [f64; 2],
     restitution: f64,
 ) -> [Xy; 2] {
-    let (change, sum) = (
-        (1.0 + restitution) * min(normal.dot(second - first), 0.0),
-        inverse_masses[0] + inverse_masses[1],
-    );
-    let [ours, theirs] = inverse_masses.map(|it| if sum > 0.0 { change * (it / sum) } else { 0.0 });
+    let change = (1.0 + restitution) * min(normal.dot(second - first), 0.0);
+    let sum = inverse_masses[0] + inverse_masses[1];
+    let [ours, theirs] = inverse_masses
+        .map(|inverse_mass| if sum > 0.0 { change * (inverse_mass / sum) } else { 0.0 });
     [first + normal * ours, second - normal * theirs]
 }

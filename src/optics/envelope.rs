@@ -85,7 +85,8 @@ impl Envelope<OrderedList<Sector>> {
             return self.add_facing(curve, curve.b, curve.a, distance);
         }
         // An arc turns away at its two tangents from the eye.
-        let (away, radius) = (self.eye - curve.pole, curve.radius());
+        let away = self.eye - curve.pole;
+        let radius = curve.radius();
         let mut cuts = SmallVec::<[(f64, Xy); 4]>::new();
         if let Some(axis) = away.unit().filter(|_| away.length() > radius) {
             let along = radius * radius / away.length();
@@ -106,7 +107,8 @@ impl Envelope<OrderedList<Sector>> {
         let mut from = (0.0, curve.a);
         for to in cuts {
             let part = curve.part(from.1, to.1, to.0 - from.0);
-            let (middle, is_sliver) = (part.midpoint(), to.0 - from.0 <= ANGLE_NOISE);
+            let middle = part.midpoint();
+            let is_sliver = to.0 - from.0 <= ANGLE_NOISE;
             if !is_sliver && part.normal_at(middle).dot(self.eye - middle) > 0.0 {
                 self.add_facing(curve, to.1, from.1, distance);
             }
@@ -116,7 +118,8 @@ impl Envelope<OrderedList<Sector>> {
 
     /// Adds a curve that is seen counter-clockwise from one point to another.
     fn add_facing(&mut self, curve: &Curve, from: Xy, to: Xy, distance: f64) {
-        let (start, end) = (self.angle(from), self.angle(to));
+        let start = self.angle(from);
+        let end = self.angle(to);
         if start <= end {
             self.insert(curve, start, end, distance);
         } else if start - end > LEAST_WRAP {
@@ -161,7 +164,8 @@ impl Envelope<OrderedList<Sector>> {
         cuts.stable_sort_by(f64::total_cmp);
         cuts.push(end);
 
-        let (mut parts, mut last) = (SmallVec::<[Sector; 6]>::new(), start);
+        let mut parts = SmallVec::<[Sector; 6]>::new();
+        let mut last = start;
         let own = self.curves.len() as u32 - u32::from(self.curves.last() == Some(curve));
         let mut push = |to: f64, curve: u32| match parts.last_mut() {
             Some(part) if part.curve == curve => part.to = to,
@@ -213,7 +217,8 @@ impl Envelope<OrderedList<Sector>> {
         let Self { eye, base, curves, sectors } = self;
         let envelope = Envelope { eye, base, curves, sectors: sectors.into_vec() };
         let sectors: &[Sector] = &envelope.sectors;
-        let (mut from, mut sealed) = (0.0, Vec::<Sector>::with_capacity(sectors.len()));
+        let mut from = 0.0;
+        let mut sealed = Vec::<Sector>::with_capacity(sectors.len());
         for (at, &sector) in sectors.iter().enumerate() {
             let next = sectors[(at + 1) % sectors.len()];
             let neighbour = sealed.last().copied().unwrap_or(next);

@@ -31,9 +31,10 @@ pub(super) fn look(
     } else {
         Envelope::new(eye, radius, Xy::X, 4.0)
     };
-    let (bounds, mut tol) =
-        (Aabb::between(eye, eye).grown(radius), tolerance(world.rel_tol, eye.magnitude()));
-    let (mut curves, mut order) = (Vec::new(), Vec::<(f64, BodyId, u32)>::new());
+    let bounds = Aabb::between(eye, eye).grown(radius);
+    let mut tol = tolerance(world.rel_tol, eye.magnitude());
+    let mut curves = Vec::new();
+    let mut order = Vec::<(f64, BodyId, u32)>::new();
     world.within(bounds, &mut |body| {
         let own_tol = body.tol(eye.magnitude());
         body.curves_within(bounds, |curve| {
@@ -43,7 +44,8 @@ pub(super) fn look(
                 return;
             }
             let closest = curve.closest(eye);
-            let (distance, normal) = ((closest - eye).length(), || curve.normal_at(closest));
+            let distance = (closest - eye).length();
+            let normal = || curve.normal_at(closest);
             let surface = || Surface::new(distance, normal(), curve.tag, own_tol);
             // An eye on a wall sees to both sides of it, as a ray from there goes to both.
             if distance < radius
@@ -71,7 +73,8 @@ pub(super) fn look(
 
 /// The eye, lifted off any solid that it is on. `None` if it is inside one.
 fn viewpoint(world: &World<'_>, eye: Xy) -> Option<Xy> {
-    let (around, mut touched) = (world.with_margin(Aabb::between(eye, eye)), Vec::new());
+    let around = world.with_margin(Aabb::between(eye, eye));
+    let mut touched = Vec::new();
     world.within(around, &mut |body| {
         let tol = body.tol(eye.magnitude());
         body.curves_within(around, |curve| {

@@ -83,7 +83,8 @@ impl<'a> Incidence<'a> {
     /// leg that was long enough to tell.
     fn anchor(&self) -> Xy {
         let Arrival { line, distance, aside, anchor, tol } = *self.arrival;
-        let (noise, before) = (noise(tol, self.rel_tol), anchor.unit_or(Xy::ZERO));
+        let noise = noise(tol, self.rel_tol);
+        let before = anchor.unit_or(Xy::ZERO);
         // A leg that ran along a wall is on the side of it that the last anchor was on.
         let middle =
             line.direction * (-0.5 * distance) + before * min(8.0 * noise, distance / 64.0);
@@ -105,17 +106,16 @@ impl<'a> Incidence<'a> {
 
     /// Swings the anchor to just past the surface, so it keeps its side of any other.
     fn through(&self, direction: Xy) -> Ray64 {
-        let (side, length) = (
-            self.anchor().unit_or(self.facing),
-            max(self.anchor().length(), ANCHOR_REACH * self.arrival.tol),
-        );
+        let side = self.anchor().unit_or(self.facing);
+        let length = max(self.anchor().length(), ANCHOR_REACH * self.arrival.tol);
         let along = side - self.facing * side.dot(self.facing);
         self.onward(direction, (along - self.facing / 64.0) * length)
     }
 
     /// The ratio of the indices, and the cosines of the angles in and out.
     fn angles(&self, from: f64, into: f64) -> Option<(f64, f64, f64)> {
-        let (ratio, direction) = (from / into, self.arrival.line.direction);
+        let ratio = from / into;
+        let direction = self.arrival.line.direction;
         // Rounding can put a cosine past 1, and its product with a huge ratio past every number.
         let cos_in = min(direction.dot(self.facing).abs(), 1.0);
         let sin_out = ratio * direction.cross(self.facing);
@@ -125,7 +125,8 @@ impl<'a> Incidence<'a> {
     }
 
     fn refracted(&self, from: f64, into: f64) -> Option<Ray64> {
-        let ((ratio, _, cos_out), tangent) = (self.angles(from, into)?, self.facing.left());
+        let (ratio, _, cos_out) = self.angles(from, into)?;
+        let tangent = self.facing.left();
         Some(self.through(
             tangent * (ratio * tangent.dot(self.arrival.line.direction)) - self.facing * cos_out,
         ))
@@ -134,8 +135,8 @@ impl<'a> Incidence<'a> {
     fn reflectance(&self, from: f64, into: f64) -> f64 {
         let Some((ratio, cos_in, cos_out)) = self.angles(from, into) else { return 1.0 };
         let amplitude = |a: f64, b: f64| if a + b > 0.0 { (a - b) / (a + b) } else { 1.0 };
-        let (across, within) =
-            (amplitude(ratio * cos_in, cos_out), amplitude(ratio * cos_out, cos_in));
+        let across = amplitude(ratio * cos_in, cos_out);
+        let within = amplitude(ratio * cos_out, cos_in);
         0.5 * (across * across + within * within)
     }
 }

@@ -26,7 +26,9 @@ impl Envelope {
                 let direction = self.direction(if angle < 4.0 { angle } else { 0.0 });
                 self.eye + direction * min(self.depth(curve, direction), self.curves[0].radius())
             };
-            let (a, b, middle) = (point(from), point(sector.to), point(0.5 * (from + sector.to)));
+            let a = point(from);
+            let b = point(sector.to);
+            let middle = point(0.5 * (from + sector.to));
             // An arc is more than half a circle if its centre is on the same side of the chord.
             let is_major = if a == b {
                 sector.to - from > 2.0
@@ -42,16 +44,21 @@ impl Envelope {
 
     pub fn outline(&self) -> Vec<Curve> {
         let is_cone = self.sectors.last().is_some_and(|last| last.to < 4.0);
-        let (seen, mut outline): (Vec<_>, _) = (self.seen().collect(), Vec::new());
+        let seen: Vec<_> = self.seen().collect();
+        let mut outline = Vec::new();
         let noise = REL_TOL_F64 * self.curves[0].magnitude();
         let mut at = seen.last().filter(|_| !is_cone).map_or(self.eye, |last| last.b);
         for curve in seen {
             let is_joined = curve.a.is_within(noise, at);
-            outline.extend((!is_joined).then(|| Curve::line(at, curve.a, Tag::default())));
+            if !is_joined {
+                outline.push(Curve::line(at, curve.a, Tag::default()));
+            }
             outline.push(Curve { a: if is_joined { at } else { curve.a }, ..curve });
             at = curve.b;
         }
-        outline.extend(is_cone.then(|| Curve::line(at, self.eye, Tag::default())));
+        if is_cone {
+            outline.push(Curve::line(at, self.eye, Tag::default()));
+        }
         outline
     }
 }

@@ -28,8 +28,8 @@ pub struct Sides<B = ()> {
 impl<B: BodyKey> Sides<B> {
     pub(crate) fn of<T: Scalar>(world: &World<'_>, hit: &Hit<B, T>) -> Self {
         let incidence = hit.incidence();
-        let (position, step) =
-            (hit.arrival.position(), incidence.facing * (MARGIN * hit.arrival.tol));
+        let position = hit.arrival.position();
+        let step = incidence.facing * (MARGIN * hit.arrival.tol);
         let medium = |point| {
             innermost(world, point)
                 .map(|Medium { body, tag }| Medium { body: B::from_id(body), tag })

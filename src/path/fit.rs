@@ -42,10 +42,8 @@ impl Ellipse {
         rotation: f64,
         [from, to]: [f64; 2],
     ) -> Result<Self, Error> {
-        let (axis, start) = (
-            Xy::from_angle(check::finite("rotation", rotation)?),
-            check::coordinate("angle", from)?,
-        );
+        let axis = Xy::from_angle(check::finite("rotation", rotation)?);
+        let start = check::coordinate("angle", from)?;
         let axes =
             [axis * check::size("radius", radii.x)?, axis.left() * check::size("radius", radii.y)?];
         let sweep = check::coordinate("angle", to)? - start;
@@ -60,7 +58,8 @@ impl Ellipse {
 
     /// The point and the derivative at a share of the way.
     fn at(&self, share: f64) -> [Xy; 2] {
-        let (turn, [u, v]) = (Xy::from_angle(self.start + share * self.sweep), self.axes);
+        let turn = Xy::from_angle(self.start + share * self.sweep);
+        let [u, v] = self.axes;
         [self.center + u * turn.x + v * turn.y, (v * turn.x - u * turn.y) * self.sweep]
     }
 
@@ -95,7 +94,9 @@ pub(crate) struct Fitter {
 }
 
 pub(super) fn line(from: Xy, to: Xy, curves: &mut Vec<Curve>) {
-    curves.extend((from != to).then(|| Curve::line(from, to, Tag::default())));
+    if from != to {
+        curves.push(Curve::line(from, to, Tag::default()));
+    }
 }
 
 /// Adds what `fit` does, the other way round. A curve is always fitted from the same end.
@@ -109,7 +110,7 @@ fn backward(curves: &mut Vec<Curve>, fit: impl FnOnce(&mut Vec<Curve>)) {
 impl Fitter {
     /// For curves within a box.
     pub fn new(bounds: Aabb, accuracy: Option<f64>, rel_tol: f64) -> Result<Self, Error> {
-        let wanted = accuracy.map(|it| check::positive("accuracy", it)).transpose()?;
+        let wanted = accuracy.map(|accuracy| check::positive("accuracy", accuracy)).transpose()?;
         Ok(Self::within(bounds, wanted, rel_tol))
     }
 
@@ -133,14 +134,15 @@ impl Fitter {
 
     /// The arc through three points. If they are in line, the lines through them.
     pub fn arc_through(&self, [a, through, b]: [Xy; 3], curves: &mut Vec<Curve>) {
-        let (first, second) = (through - a, b - through);
+        let first = through - a;
+        let second = b - through;
         if a == b && a != through {
             let circle = Curve::circle((a + through) * 0.5, 0.5 * first.length(), Tag::default());
             return curves.push(Curve { a, b, ..circle });
         }
         // The tangent at the start leans off the first chord as the whole chord does off the second.
         let tangent = first.turned((b - a).seen_from(second.unit_or(Xy::X))).unit();
-        match tangent.and_then(|it| self.arc(a, it, b, MAX_MAGNITUDE)) {
+        match tangent.and_then(|tangent| self.arc(a, tangent, b, MAX_MAGNITUDE)) {
             Some(arc) => curves.push(arc),
             None => [[a, through], [through, b]]
                 .into_iter()
@@ -151,7 +153,8 @@ impl Fitter {
     /// The arc that leaves a point in a direction and ends at another, unless it is as good as straight.
     fn arc(&self, a: Xy, tangent: Xy, b: Xy, max_radius: f64) -> Option<Curve> {
         let chord = (b - a).seen_from(tangent);
-        let (level, bulge) = (0.5 * chord.length_squared() / chord.y, 0.25 * chord.y.abs());
+        let level = 0.5 * chord.length_squared() / chord.y;
+        let bulge = 0.25 * chord.y.abs();
         let kind = if chord.x < 0.0 { Kind::MajorArc } else { Kind::MinorArc };
         let is_bent =
             level.abs() <= max_radius && bulge > max(NOISE * self.tol, REL_TOL_F64 * level.abs());
@@ -192,14 +195,9 @@ impl Fitter {
         };
         let kind = if ellipse.sweep.abs() > PI { Kind::MajorArc } else { Kind::MinorArc };
         let is_real = level != 0.0 && (a != b || kind == Kind::MajorArc);
-        curves.extend(is_real.then_some(Curve {
-            a,
-            b,
-            pole: ellipse.center,
-            level,
-            kind,
-            tag: Tag::default(),
-        }));
+        if is_real {
+            curves.push(Curve { a, b, pole: ellipse.center, level, kind, tag: Tag::default() });
+        }
     }
 
     /// Fits a curve that gives its point and derivative from 0 to 1, in steps as long as will do.
@@ -210,7 +208,10 @@ impl Fitter {
             let moves = derivative.length() > self.tol;
             if moves { derivative.unit() } else { ((at(t + way / 4096.0)[0] - point) * way).unit() }
         };
-        let (mut start, mut step, mut has_grown, goal) = (0.0, 1.0, false, SHARE * self.accuracy);
+        let mut start = 0.0;
+        let mut step = 1.0;
+        let mut has_grown = false;
+        let goal = SHARE * self.accuracy;
         while start < 1.0 {
             let stop = min(start + step, 1.0);
             let to = if stop < 1.0 { at(stop)[0] } else { end };
@@ -219,10 +220,13 @@ impl Fitter {
                 .and_then(|(p, q)| self.biarc([from, to], [p, q]));
             // At a cusp there is no biarc, and a line will do once it is short enough.
             let pair = smooth.unwrap_or([Curve::line(from, to, Tag::default()); 2]);
-            let points = (1..SAMPLES)
-                .map(|it| at(start + (stop - start) * f64::from(it) / f64::from(SAMPLES))[0]);
+            let points = (1..SAMPLES).map(|sample| {
+                at(start + (stop - start) * f64::from(sample) / f64::from(SAMPLES))[0]
+            });
             let miss = |point: Xy| {
-                pair.iter().map(|it| (it.closest(point) - point).length()).fold(f64::INFINITY, min)
+                pair.iter()
+                    .map(|arc| (arc.closest(point) - point).length())
+                    .fold(f64::INFINITY, min)
             };
             let error = points.map(miss).fold(0.0, max);
             // The error goes with the cube of the step. One that could be longer is tried again, once.
@@ -232,7 +236,7 @@ impl Fitter {
             if error <= goal && !is_timid {
                 has_grown = false;
                 curves.extend(
-                    pair[..1 + usize::from(smooth.is_some())].iter().filter(|it| it.a != it.b),
+                    pair[..1 + usize::from(smooth.is_some())].iter().filter(|arc| arc.a != arc.b),
                 );
                 (from, start) = (to, stop);
             }
@@ -242,8 +246,11 @@ impl Fitter {
     /// The biarc whose two chords are of one length.
     fn biarc(&self, [a, b]: [Xy; 2], tangents: [Xy; 2]) -> Option<[Curve; 2]> {
         let way = (b - a).unit()?;
-        let [first, last] = tangents.map(|it| atan2(way.cross(it), way.dot(it)));
-        (max(first.abs(), last.abs()) <= MAX_LEAN).then_some(())?;
+        let [first, last] = tangents.map(|tangent| atan2(way.cross(tangent), way.dot(tangent)));
+        let is_gentle = max(first.abs(), last.abs()) <= MAX_LEAN;
+        if !is_gentle {
+            return None;
+        }
         let lean = Xy::from_angle(0.25 * (first - last));
         let joint = a + (b - a).turned(lean) / (2.0 * lean.x);
         let part = |from: Xy, tangent: Xy| {

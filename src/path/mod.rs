@@ -121,9 +121,10 @@ impl<T: Scalar> Path<T> {
 
     /// Goes on along a quadratic Bézier.
     pub fn quadratic_to(self, control: impl Into<[T; 2]>, end: impl Into<[T; 2]>) -> Self {
-        let (control, end) = (wide_xy(control), wide_xy(end));
-        let [first, second] =
-            [self.ends.map_or(control, |it| it[1]), end].map(|it| (it + control * 2.0) / 3.0);
+        let control = wide_xy(control);
+        let end = wide_xy(end);
+        let [first, second] = [self.ends.map_or(control, |ends| ends[1]), end]
+            .map(|point| (point + control * 2.0) / 3.0);
         self.push(Step::Cubic([first, second, end]))
     }
 
@@ -184,7 +185,8 @@ impl<T: Scalar> Path<T> {
             (Step::Arc(points), _) => self.push_through(step, &points),
             (Step::Cubic(points), _) => self.push_through(step, &points),
             (Step::Ellipse(ellipse), _) => {
-                let ([start, end], [low, high]) = (ellipse.ends(), ellipse.corners());
+                let [start, end] = ellipse.ends();
+                let [low, high] = ellipse.corners();
                 self.push_through(step, &[start, low, high, end])
             }
             (Step::Close, Some([start, _])) => self.push_through(step, &[start]),
@@ -228,7 +230,7 @@ impl<T: Scalar> Path<T> {
         for step in &self.steps {
             let start = match (step, contours.last()) {
                 (Step::Move(point), _) => Some(*point),
-                (_, last) => last.filter(|it| it.is_closed).map(|it| it.start),
+                (_, last) => last.filter(|contour| contour.is_closed).map(|contour| contour.start),
             };
             contours.extend(start.map(|start| Contour {
                 start,
@@ -236,7 +238,8 @@ impl<T: Scalar> Path<T> {
                 is_closed: false,
             }));
             let Some(contour) = contours.last_mut() else { continue };
-            let (from, curves) = (contour.end(), &mut contour.curves);
+            let from = contour.end();
+            let curves = &mut contour.curves;
             match *step {
                 Step::Move(_) => {}
                 Step::Line(end) => fit::line(from, end, curves),

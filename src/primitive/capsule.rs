@@ -81,7 +81,8 @@ impl Convex for Capsule64 {
     #[inline(always)]
     fn intersect_line(&self, line: &Line, margins: Margins) -> LineHit {
         let Self { spine: Wall { a, b }, radius } = *self;
-        let (from, to) = (line.beside(a), line.beside(b));
+        let from = line.beside(a);
+        let to = line.beside(b);
         let gap = max(min(from, to), -max(from, to)) - radius;
         if gap > margins.near {
             return LineHit::Miss;
@@ -90,9 +91,10 @@ impl Convex for Capsule64 {
             return LineHit::Tie;
         }
         // The line meets the straight side that faces it, unless it passes that side's end.
-        let (axis, half) = ((b - a).unit_or(Xy::X), (b - a) * 0.5);
-        let (start, heading) =
-            ((line.origin - (a + half)).seen_from(axis), line.direction.seen_from(axis));
+        let axis = (b - a).unit_or(Xy::X);
+        let half = (b - a) * 0.5;
+        let start = (line.origin - (a + half)).seen_from(axis);
+        let heading = line.direction.seen_from(axis);
         LineHit::Through([-1.0, 1.0].map(|sign: f64| {
             let side = sign * 1f64.copysign(heading.y);
             let distance = (side * radius - start.y) / heading.y;

@@ -23,8 +23,8 @@ impl<T: Scalar> HalfPlane<T> {
     /// # Errors
     /// If a number is not finite, the point is past the [limit](crate#limits), or the normal is zero.
     pub fn new(point: impl Into<[T; 2]>, normal: impl Into<[T; 2]>) -> Result<Self, Error> {
-        let (point, normal) =
-            (check::point("point", wide_xy(point))?, check::direction("normal", wide_xy(normal))?);
+        let point = check::point("point", wide_xy(point))?;
+        let normal = check::direction("normal", wide_xy(normal))?;
         Ok(Self { convex: Plane { point, normal }, scalar: PhantomData })
     }
 
@@ -75,9 +75,10 @@ impl Convex for Plane {
 
     #[inline(always)]
     fn intersect_line(&self, line: &Line, margins: Margins) -> LineHit {
-        let (height, rate) = (self.height(line.origin), self.normal.dot(line.direction));
-        let (mut ends, crossing) =
-            ([(f64::NEG_INFINITY, self.normal), (f64::INFINITY, self.normal)], -height / rate);
+        let height = self.height(line.origin);
+        let rate = self.normal.dot(line.direction);
+        let mut ends = [(f64::NEG_INFINITY, self.normal), (f64::INFINITY, self.normal)];
+        let crossing = -height / rate;
         if rate.abs() > margins.parallel {
             ends[usize::from(rate > 0.0)].0 = crossing;
         } else if height > margins.near {

@@ -34,8 +34,9 @@ impl Primitive {
 
     #[inline(always)]
     pub fn from_numbers(kind: PrimitiveKind, numbers: [f64; 6]) -> Self {
-        let (a, b, c) =
-            (xy(numbers[0], numbers[1]), xy(numbers[2], numbers[3]), xy(numbers[4], numbers[5]));
+        let a = xy(numbers[0], numbers[1]);
+        let b = xy(numbers[2], numbers[3]);
+        let c = xy(numbers[4], numbers[5]);
         match kind {
             PrimitiveKind::Disc => Self::Disc(Disc { center: a, radius: b.x }),
             PrimitiveKind::Obb => Self::Obb(Obb { center: a, axis: b, half: c }),

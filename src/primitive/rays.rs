@@ -8,12 +8,13 @@ impl Primitive {
     /// The first hit.
     #[inline(always)]
     pub fn cast(&self, tag: Tag, ray: &Ray64) -> Option<Surface> {
-        each!(self, it => cast(it, tag, ray))
+        each!(self, kind => cast(kind, tag, ray))
     }
 
     #[inline(always)]
     pub fn spans(&self, tag: Tag, ray: &Ray64, spans: &mut SpanList) {
-        let (tol, is_wall) = (ray.tol(self.magnitude()), matches!(self, Self::Wall(_)));
+        let tol = ray.tol(self.magnitude());
+        let is_wall = matches!(self, Self::Wall(_));
         match self.intersect_line(&ray.line, Margins::new(ray, tol)) {
             LineHit::Miss => return,
             LineHit::Through(ends) => {
@@ -22,7 +23,10 @@ impl Primitive {
                 let span =
                     Span64 { min, max: Surface { inside: !is_wall, ..max }, body: BodyId::SOLE };
                 if let Some(is_met) = span.is_met(ray) {
-                    return spans.extend(is_met.then_some(span));
+                    if is_met {
+                        spans.push(span);
+                    }
+                    return;
                 }
             }
             LineHit::Tie => {}
@@ -67,7 +71,8 @@ struct Tagged(Primitive, Tag);
 impl Tagged {
     #[inline(never)]
     fn cast(self, ray: Ray64) -> Option<Surface> {
-        let (Self(primitive, tag), tol) = (self, ray.tol(self.0.magnitude()));
+        let Self(primitive, tag) = self;
+        let tol = ray.tol(self.0.magnitude());
         let LineHit::Through([entry, exit]) =
             primitive.intersect_line(&ray.line, Margins::new(&ray, tol))
         else {

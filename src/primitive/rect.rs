@@ -134,7 +134,8 @@ impl Obb {
     #[inline(always)]
     pub fn corners(&self) -> [Xy; 4] {
         let axis = self.axis.renormalized();
-        let (along, across) = (axis * self.half.x, axis.left() * self.half.y);
+        let along = axis * self.half.x;
+        let across = axis.left() * self.half.y;
         [along - across, along + across, across - along, -along - across]
             .map(|corner| self.center + corner)
     }
@@ -167,12 +168,14 @@ impl Convex for Obb {
     /// The slab method, in the box's own frame.
     #[inline(always)]
     fn intersect_line(&self, line: &Line, margins: Margins) -> LineHit {
-        let (axis, half) = (self.axis.renormalized(), self.half);
-        let (center, heading) =
-            ((self.center - line.origin).seen_from(axis), line.direction.seen_from(axis));
+        let axis = self.axis.renormalized();
+        let half = self.half;
+        let center = (self.center - line.origin).seen_from(axis);
+        let heading = line.direction.seen_from(axis);
         // The corners lie `wide ± narrow` to each side of the centre, as seen along the line.
-        let (beside, wide, narrow) =
-            (heading.cross(center).abs(), (heading.y * half.x).abs(), (heading.x * half.y).abs());
+        let beside = heading.cross(center).abs();
+        let wide = (heading.y * half.x).abs();
+        let narrow = (heading.x * half.y).abs();
         let gap = beside - (wide + narrow);
         if gap > margins.near {
             return LineHit::Miss;
@@ -180,17 +183,17 @@ impl Convex for Obb {
         if min(-gap, (beside - (wide - narrow).abs()).abs()) <= margins.near {
             return LineHit::Tie;
         }
-        let (inverse, lead) = (
-            xy(1.0 / heading.x, 1.0 / heading.y),
-            xy(1f64.copysign(heading.x), 1f64.copysign(heading.y)),
-        );
+        let inverse = xy(1.0 / heading.x, 1.0 / heading.y);
+        let lead = xy(1f64.copysign(heading.x), 1f64.copysign(heading.y));
         let slabs = |sign: f64| {
             xy(
                 (center.x + sign * lead.x * half.x) * inverse.x,
                 (center.y + sign * lead.y * half.y) * inverse.y,
             )
         };
-        let (near, far, sides) = (slabs(-1.0), slabs(1.0), [axis * lead.x, axis.left() * lead.y]);
+        let near = slabs(-1.0);
+        let far = slabs(1.0);
+        let sides = [axis * lead.x, axis.left() * lead.y];
         LineHit::Through([
             (max(near.x, near.y), -sides[usize::from(near.y > near.x)]),
             (min(far.x, far.y), sides[usize::from(far.y < far.x)]),
@@ -218,7 +221,8 @@ impl Convex for Obb {
 
     #[inline(always)]
     fn area_curves(&self, tag: Tag, _: f64, visit: &mut dyn FnMut(&Curve)) {
-        let (corners, mut normal) = (self.corners(), self.axis.renormalized());
+        let corners = self.corners();
+        let mut normal = self.axis.renormalized();
         for side in 0..4 {
             visit(&Curve::facing(corners[side], corners[(side + 1) % 4], normal, tag));
             normal = normal.left();

@@ -85,7 +85,8 @@ impl Convex for Wall {
 
     #[inline(always)]
     fn intersect_line(&self, line: &Line, margins: Margins) -> LineHit {
-        let (a, b) = (line.beside(self.a), line.beside(self.b));
+        let a = line.beside(self.a);
+        let b = line.beside(self.b);
         let gap = max(min(a, b), -max(a, b));
         if gap > margins.near {
             return LineHit::Miss;
@@ -101,7 +102,8 @@ impl Convex for Wall {
 
     #[inline(always)]
     fn height(&self, point: Xy) -> f64 {
-        let (span, away) = (self.b - self.a, point - self.a);
+        let span = self.b - self.a;
+        let away = point - self.a;
         (away - span * clamp(away.dot(span) / span.length_squared(), 0.0, 1.0)).length()
     }
 

@@ -77,7 +77,10 @@ impl<D, T: Scalar> Scene<D, T> {
         margin: T,
     ) -> Option<Contact<BodyId, T>> {
         let body = |id: BodyId| self.bodies.slot(id).ok().and_then(|_| self.bodies.solid(id.slot));
-        (id != other && margin.widen() >= 0.0).then_some(())?;
+        let is_valid = id != other && margin.widen() >= 0.0;
+        if !is_valid {
+            return None;
+        }
         Some(Contact::new(&contact(&body(id)?, &body(other)?, margin.widen())?, id))
     }
 }

@@ -250,7 +250,8 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         points: impl IntoIterator<Item = impl Into<[T; 2]>>,
         bodies: &mut Vec<Self::Body>,
     ) {
-        let (world, mut last) = (self.world(), None);
+        let world = self.world();
+        let mut last = None;
         refill(bodies, |add| {
             for to in points.into_iter().map(wide_xy) {
                 let from = last.replace(to).unwrap_or(to);
@@ -268,11 +269,14 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     #[doc(alias("shape_cast", "cast_shape", "time_of_impact", "CCD"))]
     #[inline(always)]
     fn sweep(&self, path: Sweep<'_, T>) -> Option<Hit<Self::Body, T>> {
-        let (world, Sweep { swept, from, motion }) = (self.world(), path);
+        let world = self.world();
+        let Sweep { swept, from, motion } = path;
         let hit = match swept {
-            Swept::Mover(it) if motion.spin == 0.0 => world.sweep(&it.shape, from, motion.velocity),
-            Swept::Mover(it) => world.sweep_mover(&it.shape, from, motion),
-            Swept::Shape(it) => world.sweep_solid(it.form.solid(), from, motion),
+            Swept::Mover(mover) if motion.spin == 0.0 => {
+                world.sweep(&mover.shape, from, motion.velocity)
+            }
+            Swept::Mover(mover) => world.sweep_mover(&mover.shape, from, motion),
+            Swept::Shape(shape) => world.sweep_solid(shape.form.solid(), from, motion),
         };
         hit.map(|hit| hit.hit())
     }

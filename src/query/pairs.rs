@@ -68,7 +68,8 @@ impl<T: Scalar> Pairs<T> {
         &'a mut self,
         scene: &'a G,
     ) -> impl Iterator<Item = (BodyId, BodyId, Contact<BodyId, T>)> {
-        let (world, margin) = (scene.world(), self.finder.rule().margin);
+        let world = scene.world();
+        let margin = self.finder.rule().margin;
         self.update(scene).iter().filter_map(move |&(a, b)| {
             let contact = contact(&world.body_of(a)?, &world.body_of(b)?, margin)?;
             Some((a, b, Contact::new(&contact, a)))

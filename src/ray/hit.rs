@@ -109,7 +109,8 @@ impl Surface {
     }
 
     pub fn placed(self, frame: &Frame) -> Self {
-        let (distance, tol) = (self.distance * frame.scale(), self.tol * frame.scale());
+        let distance = self.distance * frame.scale();
+        let tol = self.tol * frame.scale();
         let aside = self.aside * if frame.is_mirrored() { -frame.scale() } else { frame.scale() };
         Self { distance, normal: frame.direction(self.normal), aside, tol, ..self }
     }

@@ -46,7 +46,8 @@ impl<T: Scalar> Ray<T> {
     /// An endless ray. The direction may have any length.
     #[inline(always)]
     pub fn new(origin: impl Into<[T; 2]>, direction: impl Into<[T; 2]>) -> Self {
-        let (origin, direction) = (wide_xy(origin), wide_xy(direction));
+        let origin = wide_xy(origin);
+        let direction = wide_xy(direction);
         let (wide, rough_direction) = Ray64::with_rough_direction(origin, direction, T::REL_TOL);
         Self { wide, rough_direction, scalar: PhantomData }
     }
@@ -131,6 +132,7 @@ impl<T: Scalar> fmt::Debug for Ray<T> {
 }
 
 approx_by_numbers!(Ray, |ray| {
-    let (origin, direction) = (ray.origin(), ray.direction());
+    let origin = ray.origin();
+    let direction = ray.direction();
     [origin.x, origin.y, direction.x, direction.y, ray.length()]
 });

@@ -140,7 +140,8 @@ impl Ray64 {
 
     /// The same ray with an anchor so near that an arc is still straight there, but for rounding.
     pub(crate) fn anchored_for(&self, curvature: f64, tol: f64) -> Self {
-        let (reach, length) = (sqrt(NOISE * tol / curvature.abs()), self.anchor.length());
+        let reach = sqrt(NOISE * tol / curvature.abs());
+        let length = self.anchor.length();
         Self {
             anchor: if reach < length { self.anchor * (reach / length) } else { self.anchor },
             ..*self
@@ -159,7 +160,8 @@ impl Ray64 {
     pub(crate) fn place(&self, distance: f64, normal: Xy, is_wall: bool, tol: f64) -> Place {
         // Nearness is measured across the surface, so it reaches further along a shallow ray.
         let rate = normal.dot(self.line.direction);
-        let (slant, band) = (rate.abs(), MARGIN * tol);
+        let slant = rate.abs();
+        let band = MARGIN * tol;
         if distance.abs() * slant <= band {
             let point = self.line.direction * distance;
             let leaving =

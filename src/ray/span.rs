@@ -102,7 +102,8 @@ impl Span64 {
 
     /// The surfaces that the ray meets. A wall or a graze is met once.
     pub fn surfaces(&self, ray: &Ray64) -> impl Iterator<Item = Surface> + use<> {
-        let (length, has_exit) = (ray.length, self.max.inside);
+        let length = ray.length;
+        let has_exit = self.max.inside;
         let ends = [Some(self.min), has_exit.then_some(self.max)].into_iter().flatten();
         ends.filter(move |end| end.distance.is_finite() && (0.0..=length).contains(&end.distance))
     }

@@ -68,10 +68,13 @@ impl<'a> Placed<'a> {
     pub fn moved(&self, motion: &Frame) -> Self {
         let body = Self { one_way: self.one_way.map(|side| motion.direction(side)), ..*self };
         match self.solid {
-            Solid::Primitive(it, tag) => {
-                Self { solid: Solid::Primitive(it.placed(motion), tag), ..body }
+            Solid::Primitive(primitive, tag) => {
+                Self { solid: Solid::Primitive(primitive.placed(motion), tag), ..body }
             }
-            _ => Self { frame: Some(self.frame.map_or(*motion, |it| motion.after(&it))), ..body },
+            _ => Self {
+                frame: Some(self.frame.map_or(*motion, |frame| motion.after(&frame))),
+                ..body
+            },
         }
     }
 
@@ -82,7 +85,7 @@ impl<'a> Placed<'a> {
 
     /// The body as a convex shape, if it is one that ends.
     pub fn convex(&self) -> Option<ConvexShape> {
-        let proxy = self.proxy().filter(|it| !it.is_endless())?;
+        let proxy = self.proxy().filter(|proxy| !proxy.is_endless())?;
         match self.solid {
             Solid::Primitive(..) => Some(ConvexShape::of_rounded_box(proxy)),
             solid if solid.curve_count() > MAX_CONVEX_CURVES => None,
@@ -92,7 +95,7 @@ impl<'a> Placed<'a> {
 
     /// The same, or else a polygon round it: its hull, or its box if it has very many curves.
     pub fn convex_cover(&self) -> Option<ConvexShape> {
-        let proxy = self.proxy().filter(|it| !it.is_endless())?;
+        let proxy = self.proxy().filter(|proxy| !proxy.is_endless())?;
         let cover = || match self.solid.curve_count() {
             1..=MAX_CONVEX_CURVES => ConvexShape::around(&self.all_curves(), COVER_CORNERS),
             _ => ConvexShape::of_rounded_box(proxy),
@@ -176,8 +179,8 @@ impl<'a> Placed<'a> {
             return self.curves_while(Aabb::EVERYTHING, visit);
         };
         // A solid with no index offers all its curves.
-        let (bounds, mut goes_on) =
-            (Aabb::between(swept.line.origin, swept.line.at(length)).grown(swept.radius), true);
+        let bounds = Aabb::between(swept.line.origin, swept.line.at(length)).grown(swept.radius);
+        let mut goes_on = true;
         self.curves_along(&swept, length, |curve| {
             goes_on = goes_on && (!curve.bounds().meets(&bounds) || visit(curve));
             if goes_on { length } else { -1.0 }
@@ -203,10 +206,12 @@ impl<'a> Placed<'a> {
     /// The nearest point of the boundary and the surface there, if that is within `limit` or the
     /// point is inside.
     pub fn nearest(&self, point: Xy, limit: f64) -> Option<(Xy, Surface)> {
-        let (frame, inside) = (self.frame.unwrap_or(Frame::IDENTITY), self.holds(point));
+        let frame = self.frame.unwrap_or(Frame::IDENTITY);
+        let inside = self.holds(point);
         let local = self.frame.map_or(point, |frame| frame.local_point(point));
         let limit = if inside { f64::INFINITY } else { limit / frame.scale() };
-        let (mut least, mut best) = (limit * limit * (1.0 + ANGLE_NOISE), None::<(Xy, Curve)>);
+        let mut least = limit * limit * (1.0 + ANGLE_NOISE);
+        let mut best = None::<(Xy, Curve)>;
         self.solid.curves_near(local, limit, self.rel_tol, |curve| {
             let closest = curve.closest(local);
             let squared = (local - closest).length_squared();
@@ -218,8 +223,9 @@ impl<'a> Placed<'a> {
             sqrt(least)
         });
         let least = sqrt(least);
-        let ((closest, curve), sign, tol) =
-            (best?, if inside { -1.0 } else { 1.0 }, self.tol(point.magnitude()));
+        let (closest, curve) = best?;
+        let sign = if inside { -1.0 } else { 1.0 };
+        let tol = self.tol(point.magnitude());
         let normal = if curve.spans(local) || least * frame.scale() <= tol {
             curve.normal_at(local)
                 * if curve.is_wall() && curve.height(local) < 0.0 { -1.0 } else { 1.0 }

@@ -19,7 +19,8 @@ impl RoundedBody {
     /// `None` for a half-plane.
     #[inline(always)]
     pub fn new(convex: &impl Convex, tag: Tag, id: BodyId, layers: u32) -> Option<Self> {
-        let (proxy, magnitude) = (convex.proxy(), convex.magnitude());
+        let proxy = convex.proxy();
+        let magnitude = convex.magnitude();
         (!proxy.is_endless()).then_some(Self { proxy, magnitude, tag, id, layers })
     }
 }

@@ -61,16 +61,21 @@ impl Bodies {
             moving.by_slot.insert(slot, velocities)
         };
         moving.count += usize::from(velocities.moves());
-        moving.count -= usize::from(old.is_some_and(|it| it.moves()));
+        moving.count -= usize::from(old.is_some_and(|old| old.moves()));
         moving.top_speed = if moving.count == 0 { 0.0 } else { moving.top_speed };
         self.note_speed(slot);
     }
 
     /// The speed that the velocities give the fastest part of a body, or more.
     fn own_speed(&self, slot: u32) -> f64 {
-        let motion =
-            |it: &Velocities| Motion { pivot: Xy::ZERO, velocity: it.linear, spin: it.spin };
-        self.moving.get(slot).map_or(0.0, |it| self.speed(slot, &Course::ahead(motion(it))))
+        let motion = |velocities: &Velocities| Motion {
+            pivot: Xy::ZERO,
+            velocity: velocities.linear,
+            spin: velocities.spin,
+        };
+        self.moving
+            .get(slot)
+            .map_or(0.0, |velocities| self.speed(slot, &Course::ahead(motion(velocities))))
     }
 
     /// Keeps the top speed true after a body's velocity or size has changed.
@@ -83,19 +88,23 @@ impl Bodies {
     }
 
     fn step(&mut self, time: f64, round: fn(Xy) -> Xy) -> Result<(), Error> {
-        let (mut straight, mut turning) = (Vec::new(), Vec::new());
-        for (&slot, it) in self.moving.by_slot.iter().filter(|(_, it)| it.moves()) {
+        let mut straight = Vec::new();
+        let mut turning = Vec::new();
+        for (&slot, velocities) in
+            self.moving.by_slot.iter().filter(|(_, velocities)| velocities.moves())
+        {
             let placement = self.slots[slot as usize].placement();
-            let shift = round(placement.shift + it.linear * time);
+            let shift = round(placement.shift + velocities.linear * time);
             self.check_move(self.id(slot), shift)?;
-            if it.spin == 0.0 {
+            if velocities.spin == 0.0 {
                 straight.push((self.id(slot), shift));
             } else {
-                let turn = placement.turn.renormalized().turned(Xy::from_angle(it.spin * time));
+                let turn =
+                    placement.turn.renormalized().turned(Xy::from_angle(velocities.spin * time));
                 turning.push((
                     slot,
                     Placement { shift, turn: round(turn), ..placement },
-                    it.spin * time,
+                    velocities.spin * time,
                 ));
             }
         }
@@ -145,7 +154,8 @@ impl<D, T: Scalar> Scene<D, T> {
         velocity: impl Into<[T; 2]>,
         spin: T,
     ) -> Result<(), Error> {
-        let (linear, spin) = (wide_xy(velocity), spin.widen());
+        let linear = wide_xy(velocity);
+        let spin = spin.widen();
         let velocities = Velocities { linear, spin, ..self.bodies.velocities_of(id)? }.checked()?;
         self.bodies.set_velocities(id.slot, velocities);
         Ok(())
@@ -153,8 +163,8 @@ impl<D, T: Scalar> Scene<D, T> {
 
     /// A body's velocity and spin.
     pub fn velocity(&self, id: BodyId) -> Option<(Vector2<T>, T)> {
-        let it = self.bodies.velocities_of(id).ok()?;
-        Some((T::narrow_vector(it.linear), T::narrow(it.spin)))
+        let velocities = self.bodies.velocities_of(id).ok()?;
+        Some((T::narrow_vector(velocities.linear), T::narrow(velocities.spin)))
     }
 
     /// Makes a body a conveyor. The velocity is in the world, and only its part along a surface
@@ -177,7 +187,7 @@ impl<D, T: Scalar> Scene<D, T> {
 
     /// A body's surface velocity.
     pub fn surface_velocity(&self, id: BodyId) -> Option<Vector2<T>> {
-        self.bodies.velocities_of(id).ok().map(|it| T::narrow_vector(it.surface))
+        self.bodies.velocities_of(id).ok().map(|velocities| T::narrow_vector(velocities.surface))
     }
 
     /// [Ends a frame](crate#how-bodies-move), and moves and turns each body that has a

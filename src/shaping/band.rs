@@ -106,7 +106,8 @@ impl Band {
         let Some(last) = ring.last() else { return };
         let mut from = self.ends_at(last, &ring[0])[1];
         for (at, base) in ring.iter().enumerate() {
-            let (next, first) = (&ring[(at + 1) % ring.len()], self.raw.len());
+            let next = &ring[(at + 1) % ring.len()];
+            let first = self.raw.len();
             let [to, onward] = self.ends_at(base, next);
             self.add_side(base, from, to);
             if to != onward && !base.b.is_far() {
@@ -120,7 +121,8 @@ impl Band {
 
     /// Where the offset of one curve ends, and that of the next starts.
     fn ends_at(&self, first: &Curve, second: &Curve) -> [Xy; 2] {
-        let (before, after) = (first.normal_at(first.b), second.normal_at(second.a));
+        let before = first.normal_at(first.b);
+        let after = second.normal_at(second.a);
         let ends @ [end, start] = [first.b + before * self.width, second.a + after * self.width];
         if first.b.is_far() {
             return ends;
@@ -129,7 +131,8 @@ impl Band {
             return [end; 2];
         }
         // Two long lines overlap in a kite at a concave corner, and can be cut where they cross.
-        let (sine, cosine) = (-before.cross(after), before.dot(after));
+        let sine = -before.cross(after);
+        let cosine = before.dot(after);
         let overlap = self.width * sine / min(1.0 + cosine, 1.0);
         let are_long = !first.is_arc()
             && !second.is_arc()
@@ -152,9 +155,11 @@ impl Band {
     }
 
     fn add_corner(&mut self, first: &Curve, second: &Curve, [a, b]: [Xy; 2], corner: Corner) {
-        let (vertex, before, after) =
-            (first.b, first.normal_at(first.b), second.normal_at(second.a));
-        let (sine, cosine) = (before.cross(after), before.dot(after));
+        let vertex = first.b;
+        let before = first.normal_at(first.b);
+        let after = second.normal_at(second.a);
+        let sine = before.cross(after);
+        let cosine = before.dot(after);
         // Beside a cusp, a curve may bend across its own tangent sooner than the turn there shows. A round
         // join lies within the width of the corner, so a U-turn gets one whichever way it seems to go.
         let slack = if matches!(corner, Corner::Round) { U_TURN } else { self.tol() / self.width };
@@ -194,13 +199,14 @@ impl Band {
         let mut sum = if range.end > self.strips.len() { solid.clone() } else { Region::default() };
         let strips = &self.strips[range.start..range.end.min(self.strips.len())];
         for run in strips.chunk_by(|p, q| (p.base.b, p.ends[1]) == (q.base.a, q.ends[0])) {
-            let (first, last) = (&run[0], &run[run.len() - 1]);
+            let first = &run[0];
+            let last = &run[run.len() - 1];
             let sides = [[first.base.a, first.ends[0]], [last.ends[1], last.base.b]]
                 .into_iter()
                 .filter(|[a, _]| !a.is_far());
             sum.curves.extend(&self.raw[first.raw.start..last.raw.end]);
             sum.curves.extend(sides.map(|[a, b]| Curve::line(a, b, first.base.tag)));
-            sum.curves.extend(run.iter().map(|it| it.base.reversed()));
+            sum.curves.extend(run.iter().map(|part| part.base.reversed()));
         }
         sum
     }

@@ -51,20 +51,24 @@ impl<T: Scalar> Shape<T> {
     /// # Errors
     /// If the shape is endless, or as for [`Shape::boundary`].
     pub fn convex_hull(&self) -> Result<Self, Error> {
-        let parts = |it: &Outline| (it.sorted_curves(), it.beyond, it.magnitude);
+        let parts =
+            |outline: &Outline| (outline.sorted_curves(), outline.beyond, outline.magnitude);
         let (mut curves, beyond, magnitude) = self.form.solid().with_outline(T::REL_TOL, parts)?;
         if beyond || curves.iter().any(Curve::is_endless) {
             return Err(Error::Endless);
         }
-        let points: Vec<_> =
-            curves.iter().filter(|it| !it.is_whole_circle()).flat_map(|it| [it.a, it.b]).collect();
-        curves.retain(|it| it.curvature() > 0.0);
+        let points: Vec<_> = curves
+            .iter()
+            .filter(|curve| !curve.is_whole_circle())
+            .flat_map(|curve| [curve.a, curve.b])
+            .collect();
+        curves.retain(|curve| curve.curvature() > 0.0);
         Self::hull_round(&points, &curves, magnitude)
     }
 
     fn hull_round(points: &[Xy], arcs: &[Curve], magnitude: f64) -> Result<Self, Error> {
         let hull = (!points.is_empty()).then(|| ConvexShape::hull(points, 0.0, None).vertices);
-        let corners: Vec<Xy> = hull.iter().flatten().map(|it| it.at).collect();
+        let corners: Vec<Xy> = hull.iter().flatten().map(|vertex| vertex.at).collect();
         let curves = if arcs.is_empty() {
             Curve::ring(&corners).collect()
         } else {
@@ -91,8 +95,8 @@ fn envelope(corners: &[Xy], arcs: &[Curve]) -> Envelope {
     let of_corner =
         |&center: &Xy| vec![(PI, Some(Disc { center, radius: 0.0, tag: Tag::default() }))];
     let of_arc = |arc: &Curve| {
-        let (disc, spoke) =
-            (Some(Disc { center: arc.pole, radius: arc.level, tag: arc.tag }), arc.a - arc.pole);
+        let disc = Some(Disc { center: arc.pole, radius: arc.level, tag: arc.tag });
+        let spoke = arc.a - arc.pole;
         match (atan2(spoke.y, spoke.x), arc.sweep()) {
             _ if arc.is_whole_circle() => vec![(PI, disc)],
             (from, sweep) if from + sweep <= PI => {
@@ -111,15 +115,16 @@ fn envelope(corners: &[Xy], arcs: &[Curve]) -> Envelope {
 }
 
 fn merged(mut first: &[(f64, Option<Disc>)], mut second: &[(f64, Option<Disc>)]) -> Envelope {
-    let (mut envelope, mut from) = (Envelope::new(), -PI);
+    let mut envelope = Envelope::new();
+    let mut from = -PI;
     while let ([(our_end, ours), ..], [(their_end, theirs), ..]) = (first, second) {
-        let (end, [early, late]) =
-            (min(*our_end, *their_end), ours.zip(*theirs).map_or([-PI; 2], |(p, q)| ties(&p, &q)));
+        let end = min(*our_end, *their_end);
+        let [early, late] = ours.zip(*theirs).map_or([-PI; 2], |(p, q)| ties(&p, &q));
         for to in [min(early, late), max(early, late), end] {
             if from < to && to <= end {
                 let way = Xy::from_angle(from.midpoint(to));
                 let reach = |disc: &Option<Disc>| {
-                    disc.map_or(f64::NEG_INFINITY, |it| it.center.dot(way) + it.radius)
+                    disc.map_or(f64::NEG_INFINITY, |disc| disc.center.dot(way) + disc.radius)
                 };
                 let leader = if reach(theirs) > reach(ours) { *theirs } else { *ours };
                 envelope.pop_if(|last| last.1 == leader);
@@ -136,15 +141,15 @@ fn merged(mut first: &[(f64, Option<Disc>)], mut second: &[(f64, Option<Disc>)])
 /// The directions in which two discs reach equally far. They are NaN if one holds the other.
 fn ties(first: &Disc, second: &Disc) -> [f64; 2] {
     let between = first.center - second.center;
-    let (middle, half) =
-        (atan2(between.y, between.x), acos((second.radius - first.radius) / between.length()));
+    let middle = atan2(between.y, between.x);
+    let half = acos((second.radius - first.radius) / between.length());
     [middle - half, middle + half]
         .map(|angle| if angle.abs() > PI { angle - TAU.copysign(angle) } else { angle })
 }
 
 /// Each disc's arc, and the lines between them.
 fn outline(envelope: &Envelope) -> Vec<Curve> {
-    let starts = [-PI].into_iter().chain(envelope.iter().map(|it| it.0));
+    let starts = [-PI].into_iter().chain(envelope.iter().map(|stretch| stretch.0));
     let arcs: Vec<Curve> = (envelope.iter().zip(starts))
         .filter_map(|(&(to, disc), from)| {
             let Disc { center, radius, tag } = disc?;
@@ -162,6 +167,6 @@ fn outline(envelope: &Envelope) -> Vec<Curve> {
     arcs.iter()
         .copied()
         .chain(lines)
-        .filter(|it| it.a != it.b || it.kind == Kind::MajorArc)
+        .filter(|curve| curve.a != curve.b || curve.kind == Kind::MajorArc)
         .collect()
 }

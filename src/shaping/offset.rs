@@ -41,7 +41,7 @@ impl<T: Scalar> Shape<T> {
         let grown = self
             .form
             .solid()
-            .with_outline(T::REL_TOL, |it| offset(it, distance.widen(), corner))??;
+            .with_outline(T::REL_TOL, |outline| offset(outline, distance.widen(), corner))??;
         Ok(grown.map_or_else(|| self.clone(), Self::of_outline))
     }
 }
@@ -62,10 +62,8 @@ fn offset(outline: &Outline, distance: f64, corner: Corner) -> Result<Option<Out
     if check::coordinate("distance", distance)?.abs() <= outline.tol() {
         return Ok(None);
     }
-    let (mut band, mut solid) = (
-        Band::new(distance.abs(), outline.magnitude, outline.rel_tol),
-        Region { curves: Vec::new(), beyond: outline.beyond.into() },
-    );
+    let mut band = Band::new(distance.abs(), outline.magnitude, outline.rel_tol);
+    let mut solid = Region { curves: Vec::new(), beyond: outline.beyond.into() };
     for mut ring in outline.rings() {
         solid.curves.extend(&ring);
         if distance < 0.0 {
@@ -85,8 +83,8 @@ fn offset(outline: &Outline, distance: f64, corner: Corner) -> Result<Option<Out
         let mut walls: Vec<_> = outline
             .curves()
             .iter()
-            .filter(|it| it.is_wall())
-            .map(|&it| Curve { kind: Kind::Line, ..it })
+            .filter(|curve| curve.is_wall())
+            .map(|&wall| Curve { kind: Kind::Line, ..wall })
             .collect();
         walls.stable_sort_by(Curve::order);
         walls.iter().for_each(|wall| band.add_ring(&[*wall, wall.reversed()], |_| cap));

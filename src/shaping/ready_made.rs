@@ -30,7 +30,8 @@ impl<T: Scalar> Shape<T> {
         size: impl Into<[T; 2]>,
         radius: T,
     ) -> Result<Self, Error> {
-        let (center, size) = (check::point("center", wide_xy(center))?, wide_xy(size));
+        let center = check::point("center", wide_xy(center))?;
+        let size = wide_xy(size);
         let half = xy(check::size("width", size.x)?, check::size("height", size.y)?) * 0.5;
         let radius = min(check::size("radius", radius.widen())?, min(half.x, half.y));
         let Xy { x, y } = half - Xy::splat(radius);
@@ -41,8 +42,8 @@ impl<T: Scalar> Shape<T> {
     /// What lies between two radii, given in either order.
     #[doc(alias = "annulus")]
     pub fn ring(center: impl Into<[T; 2]>, inner: T, outer: T) -> Result<Self, Error> {
-        let (center, [inner, outer]) =
-            (center.into(), if inner > outer { [outer, inner] } else { [inner, outer] });
+        let center = center.into();
+        let [inner, outer] = if inner > outer { [outer, inner] } else { [inner, outer] };
         Ok(Circle::new(center, outer)? - Circle::new(center, inner)?)
     }
 
@@ -62,8 +63,8 @@ impl<T: Scalar> Shape<T> {
         radius: T,
         sides: usize,
     ) -> Result<Self, Error> {
-        let (center, radius) =
-            (check::point("center", wide_xy(center))?, check::size("radius", radius.widen())?);
+        let center = check::point("center", wide_xy(center))?;
+        let radius = check::size("radius", radius.widen())?;
         if sides < 3 {
             return Err(Error::TooSmall { name: "number of sides", value: sides as f64 });
         }

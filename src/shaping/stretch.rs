@@ -51,11 +51,14 @@ impl<T: Scalar> Shape<T> {
     }
 
     fn stretch(&self, [u, v]: [Xy; 2], accuracy: Option<f64>) -> Result<Self, Error> {
-        let (u, v) = (check::point("matrix", u)?, check::point("matrix", v)?);
+        let u = check::point("matrix", u)?;
+        let v = check::point("matrix", v)?;
         let matrix = Matrix([xy(u.x, v.x), xy(u.y, v.y)]);
         check::positive("size of the matrix's determinant", matrix.determinant().abs())?;
-        let (area, walls) =
-            self.form.solid().with_outline(T::REL_TOL, |it| matrix.outline(it, accuracy))??;
+        let (area, walls) = self
+            .form
+            .solid()
+            .with_outline(T::REL_TOL, |outline| matrix.outline(outline, accuracy))??;
         let area = Self::of_outline(area);
         Ok(if walls.is_empty() {
             area
@@ -84,16 +87,16 @@ impl Matrix {
     }
 
     fn line(&self, line: &Curve) -> Curve {
-        let (way, on) =
-            (self.apply(line.pole.left()).unit_or(Xy::X), self.apply(line.foot(line.midpoint())));
+        let way = self.apply(line.pole.left()).unit_or(Xy::X);
+        let on = self.apply(line.foot(line.midpoint()));
         let [a, b] = [(line.a, -FAR), (line.b, FAR)]
             .map(|(end, far)| if end.is_far() { on + way * far } else { self.apply(end) });
         Curve { a, b, pole: way.right(), level: way.right().dot(on), ..*line }
     }
 
     fn arc(&self, arc: &Curve) -> Ellipse {
-        let (axes, spoke) =
-            ([Xy::X, Xy::X.left()].map(|it| self.apply(it * arc.radius())), arc.a - arc.pole);
+        let axes = [Xy::X, Xy::X.left()].map(|axis| self.apply(axis * arc.radius()));
+        let spoke = arc.a - arc.pole;
         Ellipse {
             center: self.apply(arc.pole),
             axes,
@@ -108,9 +111,9 @@ impl Matrix {
         outline: &Outline,
         accuracy: Option<f64>,
     ) -> Result<(Outline, Vec<Curve>), Error> {
-        let (sorted, scale) =
-            (outline.sorted_curves(), max(self.0[0].length(), self.0[1].length()));
-        let around = Curve::bounds_of(sorted.iter().filter(|it| !it.is_endless()));
+        let sorted = outline.sorted_curves();
+        let scale = max(self.0[0].length(), self.0[1].length());
+        let around = Curve::bounds_of(sorted.iter().filter(|curve| !curve.is_endless()));
         let corners = [
             around.min,
             around.max,
@@ -119,20 +122,19 @@ impl Matrix {
         ];
         let bounds = corners
             .into_iter()
-            .filter(|it| it.is_finite())
-            .map(|it| self.apply(it))
+            .filter(|point| point.is_finite())
+            .map(|point| self.apply(point))
             .fold(Aabb::EMPTY, Aabb::with);
-        let (fitter, least) = (
-            Fitter::new(bounds, accuracy, outline.rel_tol)?,
-            super::magnitude(&[], scale * outline.magnitude, outline.rel_tol)?,
-        );
-        let (mut curves, mut walls) = (Vec::with_capacity(sorted.len()), Vec::new());
+        let fitter = Fitter::new(bounds, accuracy, outline.rel_tol)?;
+        let least = super::magnitude(&[], scale * outline.magnitude, outline.rel_tol)?;
+        let mut curves = Vec::with_capacity(sorted.len());
+        let mut walls = Vec::new();
         for curve in &sorted {
             let first = curves.len();
             match (curve.is_arc(), curve.is_wall()) {
                 (true, _) => fitter.ellipse(
                     &self.arc(curve),
-                    [curve.a, curve.b].map(|it| self.apply(it)),
+                    [curve.a, curve.b].map(|end| self.apply(end)),
                     &mut curves,
                 ),
                 (_, true) => walls.push(self.line(curve)),

@@ -39,8 +39,8 @@ impl<T: Scalar> Path<T> {
     /// # Errors
     /// As for [`Path::stroke`], or if a miter's limit is negative or not finite.
     pub fn stroke_with(&self, width: T, join: Join<T>, cap: Cap) -> Result<Shape<T>, Error> {
-        let (width, corners) =
-            (check::positive("width", width.widen())?, [join.corner()?, cap.corner()]);
+        let width = check::positive("width", width.widen())?;
+        let corners = [join.corner()?, cap.corner()];
         stroke(&self.contours()?.0, width, corners, T::REL_TOL).map(Shape::of_outline)
     }
 
@@ -57,21 +57,21 @@ impl<T: Scalar> Path<T> {
     pub fn walls(&self) -> Result<Shape<T>, Error> {
         let (contours, accuracy) = self.contours()?;
         let (curved, straight): (Vec<_>, Vec<_>) =
-            contours.into_iter().partition(|it| it.curves.iter().any(Curve::is_arc));
+            contours.into_iter().partition(|contour| contour.curves.iter().any(Curve::is_arc));
         let width =
             max(accuracy, MIN_THICKNESS * tolerance(T::REL_TOL, extent(&curved, T::REL_TOL)?));
         let rails = (!curved.is_empty())
             .then(|| stroke(&curved, width, [Corner::Round; 2], T::REL_TOL))
             .transpose()?;
-        let segments = straight.iter().flat_map(|it| &it.curves).map(Shape::of_wall);
+        let segments = straight.iter().flat_map(|contour| &contour.curves).map(Shape::of_wall);
         Ok(Shape::union(segments.chain(rails.map(Shape::of_outline))))
     }
 }
 
 fn extent(contours: &[Contour], rel_tol: f64) -> Result<f64, Error> {
-    contours
-        .iter()
-        .try_fold(0.0, |most, it| magnitude(&it.curves, max(most, it.start.magnitude()), rel_tol))
+    contours.iter().try_fold(0.0, |most, contour| {
+        magnitude(&contour.curves, max(most, contour.start.magnitude()), rel_tol)
+    })
 }
 
 /// A contour and its reverse make a ring with no area, and the stroke is the band round that.

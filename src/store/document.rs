@@ -18,11 +18,11 @@ const MAX_SCENE_TERMS: usize = 1 << 25;
 pub(super) fn check_shapes<'a>(
     shapes: impl Iterator<Item = &'a Form> + Clone,
 ) -> Result<(), Error> {
-    let size = shapes.clone().map(|it| it.expression().size).fold(0, usize::saturating_add);
+    let size = shapes.clone().map(|form| form.expression().size).fold(0, usize::saturating_add);
     check::count("number of terms in a scene", size, MAX_SCENE_TERMS)?;
     shapes
         .into_iter()
-        .try_for_each(|it| if let Form::Tree(tree) = it { tree.check() } else { Ok(()) })
+        .try_for_each(|form| if let Form::Tree(tree) = form { tree.check() } else { Ok(()) })
 }
 
 readable_from_buffer!(Area, Edge, Term, Slot, Body, Properties, Materials);
@@ -296,11 +296,11 @@ impl Document {
         hash.list(&self.free, |hash, &slot| hash.words([slot]));
         if self.version >= Version::Three {
             hash.list(&self.masks, |hash, &mask| hash.words(mask));
-            hash.list(&self.properties, |hash, it| {
-                hash.words([it.slot]);
-                hash.list(it.group.as_slice(), |hash, &group| hash.words([group]));
-                hash.list(it.one_way.as_slice(), |hash, side| hash.numbers(side));
-                hash.words([it.is_walker]);
+            hash.list(&self.properties, |hash, properties| {
+                hash.words([properties.slot]);
+                hash.list(properties.group.as_slice(), |hash, &group| hash.words([group]));
+                hash.list(properties.one_way.as_slice(), |hash, side| hash.numbers(side));
+                hash.words([properties.is_walker]);
             });
             hash.list(&self.velocities, |hash, (slot, numbers)| {
                 hash.words([*slot]);
@@ -313,10 +313,10 @@ impl Document {
                 hash.words([slot.into(), stamp]);
                 hash.numbers(&numbers);
             });
-            hash.list(&self.materials, |hash, it| {
-                hash.words([it.area, it.far]);
-                hash.list(&it.marked, |hash, &marked| hash.words(marked));
-                hash.list(&it.borders, |hash, (edge, right)| {
+            hash.list(&self.materials, |hash, materials| {
+                hash.words([materials.area, materials.far]);
+                hash.list(&materials.marked, |hash, &marked| hash.words(marked));
+                hash.list(&materials.borders, |hash, (edge, right)| {
                     hash.edge(edge);
                     hash.words([*right]);
                 });

@@ -50,7 +50,8 @@ impl Reader {
         let tile_tags = upgrade(&mut document)?;
         let mut materials = document.materials.iter().peekable();
         let area = |(at, area): (u32, &document::Area)| {
-            let outline = outline(area, materials.next_if(|it| it.area == at), T::REL_TOL);
+            let outline =
+                outline(area, materials.next_if(|materials| materials.area == at), T::REL_TOL);
             outline.map(|outline| Some(Arc::new(outline)))
         };
         let areas = (0..).zip(&document.areas).map(area).collect::<Result<_, _>>()?;
@@ -95,7 +96,9 @@ impl Reader {
                 (_, Some(form)) => ColliderGeometry::Shape(form.clone()),
                 (Some(expression), None) => {
                     let form = Form::of(expression.clone(), self.rel_tol);
-                    trees.extend(matches!(form, Form::Tree(_)).then(|| (term, form.clone())));
+                    if matches!(form, Form::Tree(_)) {
+                        trees.insert(term, form.clone());
+                    }
                     ColliderGeometry::Shape(form)
                 }
             };

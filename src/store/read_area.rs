@@ -52,7 +52,7 @@ pub(super) fn outline(
         check(curves, far == Some(curves[0].tag))?;
     }
     let has_far =
-        labeled.is_empty() || far.is_none_or(|far| half_edges.iter().any(|it| it.tag == far));
+        labeled.is_empty() || far.is_none_or(|far| half_edges.iter().any(|edge| edge.tag == far));
     require(has_far, "its far material has no boundary")?;
     let mut outline = Outline::of_labeled(labeled, far, rel_tol, magnitude);
     // Even if only one material is left, it is edited as it was before it was saved.

@@ -23,22 +23,22 @@ pub(super) fn read_details(
         require(list.is_sorted_by(|p, q| p < q), "a list of its bodies is out of order")?;
         require(list.iter().all(has_body), "a list of its bodies names one that is missing")
     };
-    check_list(&mut document.masks.iter().map(|it| it[0]))?;
-    check_list(&mut document.properties.iter().map(|it| it.slot))?;
-    check_list(&mut document.velocities.iter().map(|it| it.0))?;
-    check_list(&mut document.appearances.iter().map(|it| it.0))?;
-    check_list(&mut document.moves.iter().map(|it| it.0))?;
+    check_list(&mut document.masks.iter().map(|entry| entry[0]))?;
+    check_list(&mut document.properties.iter().map(|entry| entry.slot))?;
+    check_list(&mut document.velocities.iter().map(|entry| entry.0))?;
+    check_list(&mut document.appearances.iter().map(|entry| entry.0))?;
+    check_list(&mut document.moves.iter().map(|entry| entry.0))?;
 
     for &[slot, mask] in &document.masks {
         slots[slot as usize].filter.mask = mask;
     }
     let mut bodies = Bodies::of_slots(slots, document.free.clone(), rel_tol);
     bodies.motions.timeline.lineage.is_loaded = true;
-    for it in &document.properties {
-        let one_way = it.one_way.map(|[x, y]| normal(xy(x.0, y.0))).transpose()?;
+    for stored in &document.properties {
+        let one_way = stored.one_way.map(|[x, y]| normal(xy(x.0, y.0))).transpose()?;
         bodies.set_properties(
-            it.slot,
-            Properties { group: it.group, one_way, is_walker: it.is_walker },
+            stored.slot,
+            Properties { group: stored.group, one_way, is_walker: stored.is_walker },
         );
     }
     for &(slot, numbers) in &document.velocities {
@@ -48,8 +48,11 @@ pub(super) fn read_details(
     }
 
     let [now, frame_start] = document.stamps;
-    let stamps =
-        document.appearances.iter().map(|it| it.1).chain(document.moves.iter().map(|it| it.1));
+    let stamps = document
+        .appearances
+        .iter()
+        .map(|entry| entry.1)
+        .chain(document.moves.iter().map(|entry| entry.1));
     require(
         now <= MAX_STAMP && stamps.chain([frame_start]).all(|stamp| stamp <= now),
         "its stamps are wrong",

@@ -26,7 +26,8 @@ impl TileTags {
         require(left_over.is_empty(), WRONG)?;
         let change = |triple: &[Number; 3]| {
             let numbers @ [row, column, tag] = triple.map(|number| number.0);
-            let (place, tag) = ([row as i32, column as i32], tag as u32);
+            let place = [row as i32, column as i32];
+            let tag = tag as u32;
             let is_whole = [place[0].into(), place[1].into(), f64::from(tag)] == numbers;
             require(is_whole, WRONG).map(|()| (place, Tag(tag)))
         };

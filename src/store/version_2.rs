@@ -20,7 +20,7 @@ pub(super) fn upgrade(document: &mut Document) -> Result<BTreeMap<u32, TileTags>
 /// A body's term was wrapped in one that held them.
 fn move_velocities(document: &mut Document) -> Result<(), Refusal> {
     for (slot, body) in
-        (0..).zip(&mut document.slots).filter_map(|(at, it)| Some((at, it.body.as_mut()?)))
+        (0..).zip(&mut document.slots).filter_map(|(at, slot)| Some((at, slot.body.as_mut()?)))
     {
         if let Some(Term(TermKind::Moving, _, numbers, places)) =
             document.terms.get(body.term as usize)
@@ -51,7 +51,7 @@ fn take_tile_tags(document: &mut Document) -> Result<BTreeMap<u32, TileTags>, Re
 /// They were a scene's last terms. Walkers and touches counted them, so each one's number is its stamp.
 fn move_jumps(document: &mut Document) -> Result<(), Refusal> {
     const WRONG: Refusal = Refusal::Unreadable("its list of jumps is wrong");
-    let mut terms = document.terms.iter().skip_while(|it| it.0 < TermKind::Jumps);
+    let mut terms = document.terms.iter().skip_while(|term| term.0 < TermKind::Jumps);
     let Some(Term(kind, _, numbers, _)) = terms.next() else { return Ok(()) };
     let (TermKind::Jumps, &[Number(0.0..), Number(forgotten @ 0.0..1e18)]) = (kind, &numbers[..])
     else {

@@ -45,11 +45,14 @@ impl Writer {
     }
 
     pub fn scene<T: Scalar>(bodies: &Bodies) -> Result<Document, Error> {
-        let (mut writer, mut trees) = (Self::default(), BTreeMap::new());
+        let mut writer = Self::default();
+        let mut trees = BTreeMap::new();
         for (at, slot) in (0..).zip(&bodies.slots) {
             let shape = slot.form().map(|form| {
                 let term = writer.form(&form);
-                trees.extend(matches!(form, Form::Tree(_)).then_some((term, form)));
+                if matches!(form, Form::Tree(_)) {
+                    trees.insert(term, form);
+                }
                 term
             });
             let term = shape.or_else(|| slot.terrain().map(|terrain| writer.land(terrain.land())));
@@ -125,16 +128,18 @@ impl Writer {
             areas.push(document::Area {
                 beyond: outline.beyond,
                 magnitude: Number(outline.magnitude),
-                edges: edges.iter().map(|it| edge(&it.curve)).collect(),
+                edges: edges.iter().map(|labeled| edge(&labeled.curve)).collect(),
             });
             let far = outline.far().unwrap_or_default();
             if outline.borders().is_some() || edges.is_empty() && far != Tag::default() {
-                let marked = (0..).zip(edges).filter(|(_, it)| it.left != it.curve.tag);
-                let border = |it: &LabeledCurve| Some((edge(&it.curve), it.right?.0));
+                let marked =
+                    (0..).zip(edges).filter(|(_, labeled)| labeled.left != labeled.curve.tag);
+                let border =
+                    |labeled: &LabeledCurve| Some((edge(&labeled.curve), labeled.right?.0));
                 materials.push(document::Materials {
                     area: at,
                     far: far.0,
-                    marked: marked.map(|(place, it)| [place, it.left.0]).collect(),
+                    marked: marked.map(|(place, labeled)| [place, labeled.left.0]).collect(),
                     borders: borders.iter().filter_map(border).collect(),
                 });
             }

@@ -28,8 +28,8 @@ impl TryFrom<Number> for WrittenTag {
     type Error = &'static str;
 
     fn try_from(Number(number): Number) -> Result<Self, Self::Error> {
-        let tag = Some(number as u32).filter(|&it| f64::from(it) == number);
-        tag.map(|it| Self(Tag(it))).ok_or("a tag must be a whole number from 0 to 4294967295")
+        let tag = Some(number as u32).filter(|&tag| f64::from(tag) == number);
+        tag.map(|tag| Self(Tag(tag))).ok_or("a tag must be a whole number from 0 to 4294967295")
     }
 }
 
@@ -130,7 +130,7 @@ pub(super) enum CurveStep {
 }
 
 fn empty_path<T: Scalar>(accuracy: Option<f64>) -> Path<T> {
-    accuracy.map_or(Path::new(), |it| Path::new().accuracy(T::narrow(it)))
+    accuracy.map_or(Path::new(), |accuracy| Path::new().accuracy(T::narrow(accuracy)))
 }
 
 /// Adds a line to a path, as a contour of its own.
@@ -155,10 +155,8 @@ fn with_line<T: Scalar>(path: Path<T>, line: &[Step]) -> Result<Path<T>, Refusal
 
 impl<T: Scalar> Written<T> {
     pub fn build(self) -> Result<Shape<T>, Refusal> {
-        let (pair, or) = (
-            |pair: Pair| pair.map(T::narrow),
-            |number: Option<f64>, default| T::narrow(number.unwrap_or(default)),
-        );
+        let pair = |pair: Pair| pair.map(T::narrow);
+        let or = |number: Option<f64>, default| T::narrow(number.unwrap_or(default));
         let (shape, tag): (Shape<T>, _) = match self {
             Self::Saved(document) => (Reader::new::<T>(document)?.into_shape()?, None),
             Self::Circle { center, radius, tag } => {
@@ -211,9 +209,12 @@ impl<T: Scalar> Written<T> {
                 )
             }
             Self::Stretched { shape, matrix: [[a, b], [c, d]], accuracy } => {
-                let (x_axis, y_axis) = (pair([a, c]), pair([b, d]));
+                let x_axis = pair([a, c]);
+                let y_axis = pair([b, d]);
                 let stretched = match accuracy {
-                    Some(it) => shape.transformed_with_accuracy(x_axis, y_axis, T::narrow(it)),
+                    Some(accuracy) => {
+                        shape.transformed_with_accuracy(x_axis, y_axis, T::narrow(accuracy))
+                    }
                     None => shape.transformed(x_axis, y_axis),
                 };
                 (stretched?, None)

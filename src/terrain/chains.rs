@@ -50,7 +50,7 @@ impl Picture<'_> {
                 [0, 2].map(|way| self.ahead(corner, way));
             let mut kinds = [ahead_left, ahead_right, behind_left, behind_right]
                 .into_iter()
-                .filter(|&it| it != ahead_left);
+                .filter(|&material| material != ahead_left);
             let second = kinds.next();
             if kinds.any(|kind| Some(kind) != second) {
                 let leads_on = |&heading: &usize| matches!(self.ahead(corner, heading), [left, right] if left > right);

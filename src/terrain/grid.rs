@@ -26,7 +26,8 @@ impl<T: Scalar> Grid<T> {
     /// # Errors
     /// If a number is not finite or is past the [limit](crate#limits), or a size is not positive.
     pub fn new(origin: impl Into<[T; 2]>, cell_size: impl Into<[T; 2]>) -> Result<Self, Error> {
-        let (origin, size) = (check::point("origin", wide_xy(origin))?, wide_xy(cell_size));
+        let origin = check::point("origin", wide_xy(origin))?;
+        let size = wide_xy(cell_size);
         let size =
             xy(check::positive("cell width", size.x)?, check::positive("cell height", size.y)?);
         Ok(Self { origin: T::narrow_point(origin), cell_size: T::narrow_vector(size) })
@@ -71,13 +72,15 @@ impl<T: Scalar> Grid<T> {
     }
 
     fn behind(&self, position: Xy, normal: Xy) -> Xy {
-        let (size, tol) = (wide_xy(self.cell_size), tolerance(T::REL_TOL, position.magnitude()));
+        let size = wide_xy(self.cell_size);
+        let tol = tolerance(T::REL_TOL, position.magnitude());
         // Deeper than rounding reaches, which for a large map is more than this point shows.
         position - normal.unit_or(Xy::ZERO) * max(2.0 * MARGIN * tol, min(size.x, size.y) / 256.0)
     }
 
     fn cell_of(&self, point: Xy) -> [i32; 2] {
-        let (offset, size) = (point - wide_xy(self.origin), wide_xy(self.cell_size));
+        let offset = point - wide_xy(self.origin);
+        let size = wide_xy(self.cell_size);
         [floor(offset.x / size.x) as i32, floor(offset.y / size.y) as i32]
     }
 

@@ -70,7 +70,7 @@ impl GridLine {
         stretches: [Option<&Stretch>; 2],
         curves: &mut Vec<LabeledCurve>,
     ) {
-        let materials = stretches.map(|stretch| stretch.map(|it| it.material));
+        let materials = stretches.map(|stretch| stretch.map(|stretch| stretch.material));
         let run = match stretches {
             _ if materials[0] == materials[1] => Default::default(),
             [Some(open), None] | [None, Some(open)] => (materials, open.surface),
@@ -82,7 +82,7 @@ impl GridLine {
         let (materials, tag) = core::mem::replace(&mut self.run, run);
         let [a, b] = [self.start, at].map(|along| self.origin + self.direction * along);
         let curve = Curve::facing(a, b, self.direction.right() + Xy::ZERO, tag);
-        curves.extend(LabeledCurve::between(curve, materials).map(|it| it.marked(tag)));
+        curves.extend(LabeledCurve::between(curve, materials).map(|edge| edge.marked(tag)));
         self.start = at;
     }
 }

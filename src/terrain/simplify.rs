@@ -57,17 +57,21 @@ impl Lattice {
 
     /// The number of nodes in a box that is given along and beside a line.
     fn count(&self, line: &Line, bounds: Aabb) -> usize {
-        let (Line { origin, direction }, half) = (*line, bounds.half());
+        let Line { origin, direction } = *line;
+        let half = bounds.half();
         let center = origin + bounds.center().turned(direction);
         let height = direction.y.abs() * half.x + direction.x.abs() * half.y;
         let count_on = |y: usize| {
             // Each pair of the box's sides cuts the row down to an interval.
-            let (mut from, mut to, rise) = (f64::NEG_INFINITY, f64::INFINITY, y as f64 - center.y);
+            let mut from = f64::NEG_INFINITY;
+            let mut to = f64::INFINITY;
+            let rise = y as f64 - center.y;
             for (axis, half) in [(direction, half.x), (direction.left(), half.y)]
                 .into_iter()
                 .filter(|(axis, _)| axis.x != 0.0)
             {
-                let (middle, reach) = (center.x - rise * axis.y / axis.x, half / axis.x.abs());
+                let middle = center.x - rise * axis.y / axis.x;
+                let reach = half / axis.x.abs();
                 (from, to) = (max(from, middle - reach), min(to, middle + reach));
             }
             let below = |limit: f64| self.0[y].partition_point(|&x| f64::from(x) < limit);
@@ -88,7 +92,8 @@ fn simplify(chain: &[Node], error: f64, lattice: &Lattice, shortcut: &mut dyn Fn
         let line =
             Line { origin: point(from), direction: (point(to) - point(from)).unit_or(Xy::X) };
         let length = line.along(point(to));
-        let (mut band, mut worst) = (Aabb::between(Xy::ZERO, xy(length, 0.0)), (0.0, from));
+        let mut band = Aabb::between(Xy::ZERO, xy(length, 0.0));
+        let mut worst = (0.0, from);
         for at in from + 1..to {
             let seen = (point(at) - line.origin).seen_from(line.direction);
             let miss = xy(max(max(-seen.x, seen.x - length), 0.0), seen.y).length_squared();

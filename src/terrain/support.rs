@@ -125,8 +125,9 @@ fn small_islands<T: Scalar>(
     }
     for edge in caves.iter().map(|cave| cave[0]).chain(open) {
         let curve = &outline.curves()[edge as usize];
-        let is_ours =
-            |hole: &Loop<T>| hole.curves().any(|it| it.is_within(outline.tol(), curve.midpoint()));
+        let is_ours = |hole: &Loop<T>| {
+            hole.curves().any(|edge| edge.is_within(outline.tol(), curve.midpoint()))
+        };
         if !islands.iter().flat_map(Island::holes).any(is_ours) {
             anchor.find_path(outline, edge, &mut budget)?;
         }

@@ -171,7 +171,7 @@ impl TileMap {
                 && !is_gone[at]
                 && other != at
                 && let Some(second) =
-                    curves.get(other).filter(|it| it.sides() == curves[at].sides())
+                    curves.get(other).filter(|edge| edge.sides() == curves[at].sides())
                 && let Some(longer) = joined(&curves[at].curve, &second.curve, tol, self.rel_tol)
             {
                 curves[at].curve = longer;

@@ -169,11 +169,11 @@ pub(super) fn place_in_cell(
     let end =
         |end: Xy| xy(onto(end.x, [cell.min.x, cell.max.x]), onto(end.y, [cell.min.y, cell.max.y]));
     let mut add = |area: &Outline| {
-        for it in area.each_labeled().filter(|it| !it.curve.is_wall()) {
-            let placed = it.curve.placed(&frame);
+        for edge in area.each_labeled().filter(|edge| !edge.curve.is_wall()) {
+            let placed = edge.curve.placed(&frame);
             let curve = Curve { a: end(placed.a), b: end(placed.b), ..placed };
             if curve.a != curve.b || curve.kind == Kind::MajorArc {
-                labeled.push(LabeledCurve { curve, ..it });
+                labeled.push(LabeledCurve { curve, ..edge });
             }
         }
     };

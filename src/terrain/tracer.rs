@@ -45,7 +45,11 @@ impl<T: Scalar> Near<T> {
     /// `None` if it is over the budget.
     pub fn traced(outline: &Outline, bounds: Aabb, budget: &mut Budget) -> Option<Self> {
         let tracer = Tracer::run(outline, bounds, budget)?;
-        let open = tracer.stretches.iter().filter(|it| it.next.is_none()).map(|it| it.places[0]);
+        let open = tracer
+            .stretches
+            .iter()
+            .filter(|stretch| stretch.next.is_none())
+            .map(|stretch| stretch.places[0]);
         let mut near = Self { islands: Vec::new(), caves: Vec::new(), open: open.collect() };
         for places in tracer.loops() {
             let ring = curves_at(outline, &places);
@@ -71,7 +75,8 @@ pub(super) fn islands_in<T: Scalar>(outline: &Outline, bounds: Aabb) -> Vec<Isla
 }
 
 fn comes_into(curve: &Curve, bounds: &Aabb) -> bool {
-    let window = Proxy::of_bounds(*bounds).filter(|it| !it.is_endless() && !curve.is_endless());
+    let window =
+        Proxy::of_bounds(*bounds).filter(|window| !window.is_endless() && !curve.is_endless());
     curve.bounds().meets(bounds)
         && !curve.encircles(bounds)
         && window.is_none_or(|window| window.distance(&Proxy::of_curve(curve)) <= 0.0)
@@ -100,7 +105,9 @@ fn island_in<T: Scalar>(
             is_cheap = budget.spend(1).is_some();
             is_cheap
         });
-        is_cheap.then_some(())?;
+        if !is_cheap {
+            return None;
+        }
     }
     let inside = Outline::of_labeled(
         outline.labeled_excerpt(clip),
@@ -118,7 +125,7 @@ fn island_in<T: Scalar>(
 }
 
 pub(super) fn is_in_any(boxes: &[Aabb], inner: Aabb) -> bool {
-    boxes.iter().any(|it| it.union(inner) == *it)
+    boxes.iter().any(|outer| outer.union(inner) == *outer)
 }
 
 /// The way from one curve near the box to the next.
@@ -146,7 +153,7 @@ impl<'a> Tracer<'a> {
         let mut lengths = Heap::default();
         (0..open).for_each(|at| lengths.push((tracer.last(at).length(), at)));
         while open > 1
-            && let Some((length, at)) = lengths.pop().filter(|it| it.0.is_finite())
+            && let Some((length, at)) = lengths.pop().filter(|(length, _)| length.is_finite())
         {
             budget.spend(1)?;
             if tracer.step(at) {
@@ -159,7 +166,7 @@ impl<'a> Tracer<'a> {
             tracer.loops().iter().map(|places| curves_at(outline, places)).collect();
         let boxes: Vec<Aabb> = closed.iter().map(Curve::bounds_of).collect();
         let limit =
-            LEAD * closed.iter().map(|it| it.iter().map(Curve::length).sum()).fold(0.0, max);
+            LEAD * closed.iter().map(|ring| ring.iter().map(Curve::length).sum()).fold(0.0, max);
         if let Some((mut length, at)) = lengths.pop() {
             // A loop that is inside another is a hole of it, or lies in its cave, however long it is.
             while (length <= limit || is_in_any(&boxes, tracer.last(at).bounds()))
@@ -184,7 +191,9 @@ impl<'a> Tracer<'a> {
             return false;
         };
         stretch.next = self.starts.get(&place).copied();
-        stretch.places.extend(stretch.next.is_none().then_some(place));
+        if stretch.next.is_none() {
+            stretch.places.push(place);
+        }
         stretch.next.is_none()
     }
 

@@ -24,7 +24,7 @@ impl<T: Scalar> Terrain<T> {
     pub fn triangles_by_material(&self, chunk: Chunk, error: T) -> Vec<(Tag, Mesh<T>)> {
         let outline = &self.land.outline;
         let mut labeled = self.land.excerpt(chunk, |clip| outline.labeled_excerpt(clip));
-        self.land.end_on_sides(chunk, &mut labeled.iter_mut().map(|it| &mut it.curve));
+        self.land.end_on_sides(chunk, &mut labeled.iter_mut().map(|edge| &mut edge.curve));
         Mesh::of_each_material(&labeled, error.widen())
     }
 }

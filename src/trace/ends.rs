@@ -70,9 +70,12 @@ impl NearbyCurves {
         side: usize,
         ray: &Ray64,
     ) -> SpanEnd {
-        let (line, tol) = (&self.line, self.tol);
+        let line = &self.line;
+        let tol = self.tol;
         let Some(event) = events[side].get(mark.surface as usize) else {
-            let (distance, normal, tag) = (mark.key, Xy::X, Tag::default());
+            let distance = mark.key;
+            let normal = Xy::X;
+            let tag = Tag::default();
             return SpanEnd {
                 distance,
                 normal,
@@ -99,7 +102,8 @@ impl NearbyCurves {
         let is_straight = distance * distance * curve.curvature().abs() <= bend * tol;
         let at_start = !event.is_tip && is_straight && curve.is_within(within * tol, line.origin);
         // An offset ray can cut the end of a wall that the ray itself is moving away from.
-        let (touched, sign) = (curve.closest(line.at(distance)), if enters { 1.0 } else { -1.0 });
+        let touched = curve.closest(line.at(distance));
+        let sign = if enters { 1.0 } else { -1.0 };
         let is_behind_wall =
             curve.is_wall() && sign * normal.dot(line.origin - touched) < -noise(tol, ray.rel_tol);
         let is_ahead = if at_start {

@@ -69,9 +69,11 @@ pub(crate) trait Traced {
     /// The first hit, looking as far as `hint` first, and further only while there is none.
     #[cold]
     fn cast_by_offset_rays(&self, ray: &Ray64, hint: f64) -> Option<Surface> {
-        let (tol, size) = (ray.tol(self.magnitude()), self.magnitude() + ray.magnitude);
+        let tol = ray.tol(self.magnitude());
+        let size = self.magnitude() + ray.magnitude;
         let margin = MARGIN * tol;
-        let (mut reach, mut traced) = (min(hint, ray.length), OffsetSpans::default());
+        let mut reach = min(hint, ray.length);
+        let mut traced = OffsetSpans::default();
         loop {
             let is_last = reach >= ray.length;
             self.trace(

@@ -81,7 +81,8 @@ pub(crate) type Pieces = SmallVec<[(u32, Range<usize>); 32]>;
 
 impl NearbyCurves {
     pub fn new(ray: &Ray64, tol: f64) -> Self {
-        let (curves, pieces) = (SmallVec::new(), SmallVec::new());
+        let curves = SmallVec::new();
+        let pieces = SmallVec::new();
         Self { curves, pieces, line: ray.line, tol, rel_tol: ray.rel_tol, ray: *ray }
     }
 
@@ -139,7 +140,8 @@ impl NearbyCurves {
         let mut events = Events::new();
         for (piece, (_, curves, window)) in (0..).zip(&self.pieces) {
             let event = |curve: usize, Crossing { distance, enters }, slant: f64, bend: f64| {
-                let (curve, is_tip) = (curve as u32, false);
+                let curve = curve as u32;
+                let is_tip = false;
                 Event {
                     curve,
                     piece,
@@ -197,7 +199,8 @@ impl NearbyCurves {
     ) -> Option<[(usize, Crossing); 2]> {
         let mut tips = [(0, f64::INFINITY), (0, f64::NEG_INFINITY)];
         // The curves of a whole piece close up. Those of a large one, in a short window, need not.
-        let (mut is_between, mut opening) = (!curves.is_empty(), 0_u64);
+        let mut is_between = !curves.is_empty();
+        let mut opening = 0_u64;
         for at in curves {
             let curve = &self.curves[at];
             curve.turning_points(&self.line, self.sides(curve), |along, beside| {
@@ -249,14 +252,16 @@ impl NearbyCurves {
             p.group.total_cmp(&q.group).then(p.bend.total_cmp(&q.bend)).then(tie(p, q))
         });
         for at in 1..events.len() {
-            let (before, event) = (events[at - 1], events[at]);
+            let before = events[at - 1];
+            let event = events[at];
             let is_same = before.group == event.group && self.coincide(&before, &event);
             events[at].key = before.key + if is_same { 0.0 } else { 1.0 };
         }
     }
 
     fn coincide(&self, p: &Event, q: &Event) -> bool {
-        let (first, second) = (&self.curves[p.curve as usize], &self.curves[q.curve as usize]);
+        let first = &self.curves[p.curve as usize];
+        let second = &self.curves[q.curve as usize];
         p.piece != q.piece
             && !(p.is_tip || q.is_tip)
             && p.bend * q.bend >= 0.0
@@ -264,7 +269,8 @@ impl NearbyCurves {
     }
 
     fn are_tangent(&self, p: &Event, q: &Event) -> bool {
-        let (first, second) = (&self.curves[p.curve as usize], &self.curves[q.curve as usize]);
+        let first = &self.curves[p.curve as usize];
+        let second = &self.curves[q.curve as usize];
         // Of a circle's two crossings, only the one on the other event's side goes with it.
         let is_beside = |curve: &Curve, own: &Event, other: &Event| {
             own.bend * (other.distance - self.line.along(curve.pole)) <= 0.0
@@ -282,11 +288,13 @@ impl NearbyCurves {
         contains: &dyn Fn(u32, Xy) -> bool,
         intervals: &mut Intervals,
     ) -> Pieces {
-        let (mut pieces, mut next) = (Pieces::new(), 0);
+        let mut pieces = Pieces::new();
+        let mut next = 0;
         for (at, (piece, curves, window)) in (0..).zip(&self.pieces) {
             let first = next;
             next += events[first..].iter().take_while(|event| event.piece == at).count();
-            let (own, start) = (&events[first..next], intervals.len());
+            let own = &events[first..next];
+            let start = intervals.len();
             let is_wall = curves.len() == 1 && self.curves[curves.start].is_wall();
             let is_thin = is_wall || own.first().is_some_and(|event| event.is_tip);
             let mark =

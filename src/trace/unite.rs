@@ -136,7 +136,8 @@ impl OffsetSpans {
 
     /// The union of two offset rays' runs. A gap within the tolerance is none.
     fn united(&self, traced: [&[OffsetSpan]; 2], ray: &Ray64) -> OffsetSpanList {
-        let ([mut left, mut right], mut united) = (traced, OffsetSpanList::new());
+        let [mut left, mut right] = traced;
+        let mut united = OffsetSpanList::new();
         loop {
             let is_left = right
                 .first()

@@ -30,7 +30,8 @@ pub struct Contact64 {
 
 impl Contact64 {
     pub(super) fn flipped(self) -> Self {
-        let ([p, q], [ours, theirs]) = (self.points, self.tags);
+        let [p, q] = self.points;
+        let [ours, theirs] = self.tags;
         let stretch = self.stretch.map(|[a, b]| [b, a].map(|end| end + (q - p)));
         Self { normal: -self.normal, points: [q, p], tags: [theirs, ours], stretch, ..self }
     }
@@ -45,10 +46,10 @@ impl World<'_> {
         // The nearest body to any one point bounds the search, unless a filter refuses it later.
         let hint = other.any_curve().filter(|_| self.is_scene() && self.filter.is_none());
         let bound = hint.and_then(|curve| self.nearest(curve.closest(proxy.center)));
-        let reach = bound.map_or(margin, |it| min(margin, max(it.surface.distance, 0.0)));
+        let reach = bound.map_or(margin, |bound| min(margin, max(bound.surface.distance, 0.0)));
         self.meeting(&proxy.grown(reach + MARGIN * other.tol(reach)), &mut |body| {
             if let Some(found) = contact(body, &other, margin)
-                && best.is_none_or(|(it, id)| (found.distance, body.id) < (it.distance, id))
+                && best.is_none_or(|(best, id)| (found.distance, body.id) < (best.distance, id))
                 && self.admits(|| {
                     let surface = Surface::new(0.0, found.normal, found.tags[0], body.tol(0.0));
                     Hit64::at(found.points[0], -found.normal, surface.inside(true), body)
@@ -79,8 +80,13 @@ impl World<'_> {
 /// The contact between two solids, if they touch or are within a margin. It is the same from either
 /// side, since they are first put in an order of their own: the larger, and then the smaller.
 pub(crate) fn contact(first: &Placed<'_>, second: &Placed<'_>, margin: f64) -> Option<Contact64> {
-    let rank = |it: Proxy| {
-        (-(it.half.length() + it.radius), it.center.to_array(), it.axis.to_array(), it.radius)
+    let rank = |proxy: Proxy| {
+        (
+            -(proxy.half.length() + proxy.radius),
+            proxy.center.to_array(),
+            proxy.axis.to_array(),
+            proxy.radius,
+        )
     };
     if rank(second.proxy()?) < rank(first.proxy()?) {
         ordered_contact(second, first, margin).map(Contact64::flipped)
@@ -94,7 +100,7 @@ fn ordered_contact(large: &Placed<'_>, small: &Placed<'_>, margin: f64) -> Optio
     let of_disc = disc_contact(large, small, tol)
         .or_else(|| Some(disc_contact(small, large, tol)?.flipped()));
     if of_disc.is_some() {
-        return of_disc.filter(|it| it.distance <= margin + tol);
+        return of_disc.filter(|contact| contact.distance <= margin + tol);
     }
     if !overlap(large, small, tol) {
         return nearest_contact(large, small, margin + tol, tol);
@@ -116,15 +122,15 @@ fn ordered_contact(large: &Placed<'_>, small: &Placed<'_>, margin: f64) -> Optio
             let crossing = || nearest_contact(large, small, f64::INFINITY, tol);
             return local_contact(large, small)
                 .or_else(crossing)
-                .map(|it| Contact64 { is_local: true, ..it });
+                .map(|contact| Contact64 { is_local: true, ..contact });
         }
     };
     // Once parted they touch, which shows the points.
     let parted = small.moved(&Motion::straight(offset).frame(1.0));
     let touch = nearest_contact(large, &parted, f64::INFINITY, tol)?;
     let Some(normal) = offset.unit() else { return Some(touch) };
-    let (points, is_along) =
-        ([touch.points[0], touch.points[0] - offset], touch.normal.dot(normal) > 0.999);
+    let points = [touch.points[0], touch.points[0] - offset];
+    let is_along = touch.normal.dot(normal) > 0.999;
     Some(Contact64 {
         distance: -offset.length(),
         normal,
@@ -141,10 +147,14 @@ fn disc_contact(body: &Placed<'_>, disc: &Placed<'_>, tol: f64) -> Option<Contac
     else {
         return None;
     };
-    let (body, disc) = (ours.proxy(), theirs.proxy());
-    (disc.half == Xy::ZERO && !body.is_endless() && !disc.is_endless()).then_some(())?;
+    let body = ours.proxy();
+    let disc = theirs.proxy();
+    if disc.half != Xy::ZERO || body.is_endless() || disc.is_endless() {
+        return None;
+    }
     let (point, normal, height) = body.nearest(disc.center, tol)?;
-    let (points, tags) = ([point, disc.center - normal * disc.radius], [our_tag, their_tag]);
+    let points = [point, disc.center - normal * disc.radius];
+    let tags = [our_tag, their_tag];
     Some(Contact64 {
         distance: height - disc.radius,
         normal,
@@ -188,7 +198,8 @@ fn each_gap(
 
 /// The distance between two boundaries that do not cross, if it is within a limit.
 fn least_gap(first: &Placed<'_>, second: &Placed<'_>, limit: f64) -> Option<f64> {
-    let (proxy, mut least) = (second.proxy()?, None::<f64>);
+    let proxy = second.proxy()?;
+    let mut least = None::<f64>;
     // A far limit is first brought in to what one point shows.
     let limit = if limit > proxy.half.length() + proxy.radius || limit == f64::INFINITY {
         let point = second.any_curve()?.closest(proxy.center);
@@ -215,7 +226,7 @@ fn nearest_contact(
     each_gap([first, second], limit, &mut |curves, points| {
         let (rank, mut contact) = contact_of_curves(curves, points, limit, tol);
         let rank = (rank.0, rank.1, contact.normal.to_array(), points[0].to_array());
-        if best.is_none_or(|it| (rank, contact.tags) < (it.0, it.1)) {
+        if best.is_none_or(|best| (rank, contact.tags) < (best.0, best.1)) {
             contact.distance = (contact.points[1] - contact.points[0]).dot(contact.normal);
             best = Some((rank, contact.tags, contact));
         }
@@ -224,13 +235,14 @@ fn nearest_contact(
     let mut contact = best?.2;
     let Some([mut start, mut end]) = contact.stretch else { return Some(contact) };
     // Other sides in the same line lengthen the stretch: the next tile, or a table's other leg.
-    let (along, level) = (contact.normal.left(), contact.normal.dot(start));
+    let along = contact.normal.left();
+    let level = contact.normal.dot(start);
     each_gap([first, second], limit, &mut |curves, points| {
         let flat = contact_of_curves(curves, points, limit, tol).1;
         let is_level = |end: &Xy| (contact.normal.dot(*end) - level).abs() <= 2.0 * tol;
         if let Some([a, b]) = flat
             .stretch
-            .filter(|it| it.iter().all(is_level) && flat.normal.dot(contact.normal) > 0.0)
+            .filter(|ends| ends.iter().all(is_level) && flat.normal.dot(contact.normal) > 0.0)
         {
             let is_before =
                 |p: Xy, q: Xy| along.dot(p).total_cmp(&along.dot(q)).then(p.order(q)).is_lt();
@@ -254,15 +266,16 @@ fn contact_of_curves(
 ) -> ((u8, f64), Contact64) {
     // A wall faces the other curve, or if it lies along it, the way that the other does not.
     let normal_of = |curve: &Curve, point: Xy, other: &Curve, facing: Xy| {
-        let heights = [facing, other.midpoint()].map(|it| curve.height(it));
+        let heights = [facing, other.midpoint()].map(|point| curve.height(point));
         let side = heights
             .into_iter()
-            .find(|it| it.abs() > tol)
+            .find(|height| height.abs() > tol)
             .unwrap_or_else(|| -curve.pole.dot(other.normal_at(facing)));
         curve.normal_at(point) * if curve.is_wall() && side < 0.0 { -1.0 } else { 1.0 }
     };
-    let (out, back, gap) =
-        (normal_of(ours, p, theirs, q), normal_of(theirs, q, ours, p), (q - p).length());
+    let out = normal_of(ours, p, theirs, q);
+    let back = normal_of(theirs, q, ours, p);
+    let gap = (q - p).length();
     let contact = |normal: Xy| Contact64 {
         distance: gap,
         normal,
@@ -282,8 +295,8 @@ fn contact_of_curves(
         && !a.is_within(2.0 * tol, b)
         && ends.iter().all(|&end| !end.is_far() && is_over(end));
     if is_flat {
-        let (middle, stretch) =
-            ((a + b) * 0.5, Some(if out.cross(b - a) > 0.0 { [a, b] } else { [b, a] }));
+        let middle = (a + b) * 0.5;
+        let stretch = Some(if out.cross(b - a) > 0.0 { [a, b] } else { [b, a] });
         (
             (0, -(b - a).length()),
             Contact64 { points: [middle, theirs.closest(middle)], stretch, ..contact(out) },

@@ -95,7 +95,7 @@ impl ShapeQuery<'_> {
         let reach = min(self.shape.outer_radius * (1.0 - scale(now)), limit);
         // One that is at rest has no room for a single step more.
         let best = place(now + 1, reach)
-            .map_or(now, |_| largest(now + 1, |it| place(it, reach).is_some()));
+            .map_or(now, |_| largest(now + 1, |scale| place(scale, reach).is_some()));
         Some(Depenetration::Squeezed(place(best, reach)?, scale(best)))
     }
 
@@ -136,7 +136,11 @@ fn largest(mut least: u32, passes: impl Fn(u32) -> bool) -> u32 {
     let mut fails = SCALE_STEPS;
     while fails > least + 1 {
         let middle = least.midpoint(fails);
-        *if passes(middle) { &mut least } else { &mut fails } = middle;
+        if passes(middle) {
+            least = middle;
+        } else {
+            fails = middle;
+        }
     }
     least
 }

@@ -51,9 +51,10 @@ impl World<'_> {
     /// The velocity along the surface at a contact, if its body is a conveyor.
     #[inline]
     pub(crate) fn belt_velocity(&self, body: BodyId, normal: Xy) -> Xy {
-        let belt =
-            self.bodies().and_then(|it| it.moving.get(body.slot).filter(|_| it.slot(body).is_ok()));
-        belt.map_or(Xy::ZERO, |it| normal.left() * normal.cross(it.surface))
+        let belt = self
+            .bodies()
+            .and_then(|bodies| bodies.moving.get(body.slot).filter(|_| bodies.slot(body).is_ok()));
+        belt.map_or(Xy::ZERO, |belt| normal.left() * normal.cross(belt.surface))
     }
 }
 
@@ -99,8 +100,9 @@ impl<'a> ShapeQuery<'a> {
     /// The velocity of the surface at a contact that is made now.
     #[inline]
     pub fn surface_velocity(&self, hit: &Hit64) -> Xy {
-        let of_body =
-            self.motion(hit.body).map_or(Xy::ZERO, |it| it.velocity_at(hit.arrival.position()));
+        let of_body = self
+            .motion(hit.body)
+            .map_or(Xy::ZERO, |motion| motion.velocity_at(hit.arrival.position()));
         of_body + self.world.belt_velocity(hit.body, hit.surface.normal)
     }
 

@@ -117,15 +117,17 @@ impl ShapeQuery<'_> {
         if search.is_free(start, goal.depths[1]) {
             return Ok(Some(start));
         }
-        let (mut found, mut depth, mut last) = (None, goal.depths[1], start);
+        let mut found = None;
+        let mut depth = goal.depths[1];
+        let mut last = start;
         let mut places = 0;
         let mut furthest = (0.0, [0.0; 2]);
         while let Some((distance, [x, y], event)) =
-            search.tasks.pop().filter(|it| it.0 <= search.goal.reach)
+            search.tasks.pop().filter(|task| task.0 <= search.goal.reach)
         {
             // A body that has just joined has places behind the circle, which only give crossings.
-            let (place, is_ahead) =
-                (-xy(x, y), event == Event::Crossing || distance >= search.radius - self.slop);
+            let place = -xy(x, y);
+            let is_ahead = event == Event::Crossing || distance >= search.radius - self.slop;
             search.radius = max(search.radius, distance);
             let is_new = event != Event::Widen && is_ahead && replace(&mut last, place) != place;
             // The index may give a curve twice, which must not change where the search gives up.
@@ -145,7 +147,7 @@ impl ShapeQuery<'_> {
                     return Ok(Some(place));
                 }
                 search.goal.reach =
-                    distance + depth * search.edges.iter().map(|it| it.1).fold(0.0, max);
+                    distance + depth * search.edges.iter().map(|edge| edge.1).fold(0.0, max);
                 search.goal.max_places = places + MAX_PLACES;
                 (found, depth) = (Some(place), exact);
             }
@@ -271,16 +273,17 @@ impl<'a> Search<'a> {
     /// the deepest there.
     fn obstacle(&self, place: Xy, depth: f64) -> Option<Placed<'a>> {
         type Rank = (bool, f64, BodyId);
-        let (query, mut best) = (self.query, None::<(Rank, Placed<'a>)>);
+        let query = self.query;
+        let mut best = None::<(Rank, Placed<'a>)>;
         let from = if self.goal.may_cross { place } else { self.start };
         query.bodies(query.shape.bounds(place).union(query.shape.bounds(from)), &mut |body| {
             let rank = |overlaps: bool, at: Xy| (overlaps, query.height_over(body, at), body.id);
-            let is_better = |rank: &Rank| best.as_ref().is_none_or(|it| *rank < it.0);
+            let is_better = |rank: &Rank| best.as_ref().is_none_or(|best| *rank < best.0);
             let hides = (from != place).then(|| rank(false, from));
-            let hides = hides.filter(|it| is_better(it) && self.is_hidden(body, place));
+            let hides = hides.filter(|rank| is_better(rank) && self.is_hidden(body, place));
             let overlaps = || {
                 Some(rank(true, place))
-                    .filter(|it| is_better(it) && query.overlaps(body, place, depth))
+                    .filter(|rank| is_better(rank) && query.overlaps(body, place, depth))
             };
             if let Some(rank) = hides.or_else(overlaps) {
                 best = Some((rank, *body));
@@ -292,7 +295,8 @@ impl<'a> Search<'a> {
 
     /// Takes in the curves of the active bodies whose edges the circle may soon reach.
     fn widen(&mut self) {
-        let (query, center) = (self.query, self.start + self.query.shape.center);
+        let query = self.query;
+        let center = self.start + self.query.shape.center;
         for at in 0..self.bodies.len() {
             let (body, Some(inner)) = self.bodies[at] else { continue };
             let inset = query.inset(&body, self.goal.depths[0]);
@@ -315,20 +319,22 @@ impl<'a> Search<'a> {
     }
 
     fn add_crossings(&mut self, at: u32) {
-        let ((edge, slop), radius) = (self.edges[at as usize], self.radius);
+        let (edge, slop) = self.edges[at as usize];
+        let radius = self.radius;
         let bounds = edge.curve.bounds().grown(slop);
         let furthest = (bounds.max - self.start).max(self.start - bounds.min).length();
         if furthest < radius {
             return;
         }
-        self.cut.retain(|it| it.2 >= radius);
+        self.cut.retain(|cut| cut.2 >= radius);
         for place in 0..self.cut.len() {
             if !self.cut[place].1.meets(&bounds) {
                 continue;
             }
             let (other, other_slop) = self.edges[self.cut[place].0 as usize];
             // In a fixed order, so that the bits do not follow the order of the index.
-            let ([p, q], slop) = ([&edge.curve, &other.curve], max(slop, other_slop));
+            let [p, q] = [&edge.curve, &other.curve];
+            let slop = max(slop, other_slop);
             let [p, q] = if p.order(q).is_le() { [p, q] } else { [q, p] };
             for point in p.meet(q, ROUNDING * slop, ANGLE_NOISE).points() {
                 if !point.is_within(max(radius - slop, 0.0), self.start)

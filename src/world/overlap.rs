@@ -28,13 +28,14 @@ impl World<'_> {
 
 /// The larger of the tolerances of two solids, but small beside the thinner of them (rule 14).
 pub(super) fn tolerance_between(first: &Placed<'_>, second: &Placed<'_>) -> f64 {
-    let [ours, theirs] = [first, second].map(|it| it.tol(0.0));
+    let [ours, theirs] = [first, second].map(|body| body.tol(0.0));
     let (fine, least, most) =
         if ours < theirs { (first, ours, theirs) } else { (second, theirs, ours) };
     if most <= 2.0 * least {
         return most;
     }
-    let thickness = fine.proxy().map_or(0.0, |it| min(it.half.x, it.half.y) + it.radius);
+    let thickness =
+        fine.proxy().map_or(0.0, |proxy| min(proxy.half.x, proxy.half.y) + proxy.radius);
     let cap = if thickness < MARGIN * least { most } else { MAX_SLOP_SHARE * thickness };
     clamp(cap, max(2.0 * least, most * (REL_TOL_F64 / first.rel_tol)), most)
 }
@@ -62,7 +63,8 @@ pub(super) fn overlap(first: &Placed<'_>, second: &Placed<'_>, depth: f64) -> bo
         Some(distance) if distance > -ROUNDING * depth => false,
         Some(distance) if distance < -MARGIN * depth => true,
         _ => {
-            let is_everything = |it: &Placed<'_>| it.any_curve().is_none() && it.holds(Xy::ZERO);
+            let is_everything =
+                |body: &Placed<'_>| body.any_curve().is_none() && body.holds(Xy::ZERO);
             enters(first, second, depth)
                 || enters(second, first, depth)
                 || !first.bounds().is_finite() && is_everything(first) && is_everything(second)
@@ -97,16 +99,19 @@ fn enters(solid: &Placed<'_>, other: &Placed<'_>, depth: f64) -> bool {
     };
     let mut enters = false;
     solid.curves_meeting(&proxy.grown(depth), &mut |curve| {
-        let (mut cuts, [start, end]) = (SmallVec::<[(f64, Xy); 64]>::new(), curve.progress_range());
+        let mut cuts = SmallVec::<[(f64, Xy); 64]>::new();
+        let [start, end] = curve.progress_range();
         other.curves_meeting(&Proxy::of_curve(curve).grown(2.0 * depth), &mut |edge| {
             let sine = if curve.is_endless() && edge.is_endless() {
                 parallel(solid.rel_tol)
             } else {
                 ANGLE_NOISE
             };
-            let crossings =
-                curve.meet(edge, depth, sine).points().filter(|&it| edge.is_within(depth, it));
-            for point in crossings.chain([edge.a, edge.b]).filter(|it| !it.is_far()) {
+            let crossings = curve
+                .meet(edge, depth, sine)
+                .points()
+                .filter(|&point| edge.is_within(depth, point));
+            for point in crossings.chain([edge.a, edge.b]).filter(|point| !point.is_far()) {
                 if curve.spans(point) && curve.height(point).abs() <= depth {
                     cuts.push((curve.progress(point), curve.foot(point)));
                 }

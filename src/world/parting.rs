@@ -49,7 +49,9 @@ pub(super) fn local_contact(first: &Placed<'_>, second: &Placed<'_>) -> Option<C
             for point in [curve.a, curve.midpoint(), curve.closest(proxy.center)] {
                 let nearest = if point.is_far() { None } else { holder.nearest(point, 0.0) };
                 let Some((position, surface)) = nearest else { continue };
-                let rank = |it: &Contact64| (it.distance, it.points[1].to_array(), it.tags);
+                let rank = |contact: &Contact64| {
+                    (contact.distance, contact.points[1].to_array(), contact.tags)
+                };
                 let contact = Contact64 {
                     distance: surface.distance,
                     normal: surface.normal,
@@ -58,7 +60,7 @@ pub(super) fn local_contact(first: &Placed<'_>, second: &Placed<'_>) -> Option<C
                     stretch: None,
                     is_local: true,
                 };
-                if deepest.is_none_or(|it| rank(&contact) < rank(&it)) {
+                if deepest.is_none_or(|deepest| rank(&contact) < rank(&deepest)) {
                     deepest = Some(contact);
                 }
             }
@@ -72,17 +74,23 @@ pub(super) fn local_contact(first: &Placed<'_>, second: &Placed<'_>) -> Option<C
 
 /// The shortest of several straight ways out: along the axes, and square to the curves that cross.
 fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<Xy> {
-    let (curves, mut ways) = (small.all_curves(), Vec::new());
+    let curves = small.all_curves();
+    let mut ways = Vec::new();
     for theirs in &curves {
         large.curves_meeting(&Proxy::of_curve(theirs).grown(tol), &mut |ours| {
             let points = ours.meet(theirs, tol, ANGLE_NOISE).points();
-            for point in points.filter(|&it| ours.is_within(tol, it) && theirs.is_within(tol, it)) {
+            for point in
+                points.filter(|&point| ours.is_within(tol, point) && theirs.is_within(tol, point))
+            {
                 let apart =
                     (theirs.pole - ours.pole).unit().filter(|_| ours.is_arc() && theirs.is_arc());
                 for (curve, way) in
                     [(ours, ours.normal_at(point)), (theirs, -theirs.normal_at(point))]
                 {
-                    ways.extend([way].into_iter().chain(curve.is_wall().then_some(-way)));
+                    ways.push(way);
+                    if curve.is_wall() {
+                        ways.push(-way);
+                    }
                 }
                 ways.extend(apart);
             }
@@ -91,10 +99,12 @@ fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<X
     }
     ways.stable_sort_by(|p, q| p.order(*q));
     ways.dedup();
-    let nearest = large.nearest(small.proxy()?.center, f64::INFINITY).map(|it| it.1.normal);
+    let nearest =
+        large.nearest(small.proxy()?.center, f64::INFINITY).map(|(_, surface)| surface.normal);
     let axes = [Xy::X, Xy::X.left(), -Xy::X, Xy::X.right()];
     let ways = ways.iter().copied().step_by(ways.len() / MAX_WAYS + 1).chain(nearest).chain(axes);
-    let (mut shortest, mut best) = (4.0 * (large.magnitude() + small.magnitude()), None);
+    let mut shortest = 4.0 * (large.magnitude() + small.magnitude());
+    let mut best = None;
     for way in ways {
         let cast = RigidCast {
             curves: &curves,

@@ -53,7 +53,9 @@ impl RigidCast<'_> {
             let events = self.events(span);
             for (at, &to) in events.iter().enumerate() {
                 let samples = SAMPLES.map(|share| from + share * (to - from));
-                if let Some(deep) = samples.into_iter().chain([to]).find(|&it| is_too_deep(it)) {
+                if let Some(deep) =
+                    samples.into_iter().chain([to]).find(|&sample| is_too_deep(sample))
+                {
                     let earlier = events[..at].iter().rev().copied().chain([span[0]]);
                     return Some(
                         self.backed_up(self.hit_between(from, deep, &is_too_deep), earlier),
@@ -74,8 +76,9 @@ impl RigidCast<'_> {
     ) -> Option<Impact> {
         let spans = self.parts(duration).take_while(|span| span[0] <= limit);
         spans.flat_map(|span| [span[0]].into_iter().chain(self.events(span))).find_map(|time| {
-            let counts =
-                |it: &Touching| it.closing * duration > MARGIN * self.tol && admits(&(time, *it));
+            let counts = |touch: &Touching| {
+                touch.closing * duration > MARGIN * self.tol && admits(&(time, *touch))
+            };
             Some((time, self.touching_among(time, &counts)?))
         })
     }
@@ -83,7 +86,8 @@ impl RigidCast<'_> {
     /// The first time before `limit` at which a mover that starts overlapping no longer does.
     pub fn first_clear(&self, limit: f64, overlaps: Test<'_>) -> Option<f64> {
         // Most are soon clear, so the parts start short, and double.
-        let (mut from, mut to) = (0.0, self.size() / MAX_STRAIGHT_PARTS);
+        let mut from = 0.0;
+        let mut to = self.size() / MAX_STRAIGHT_PARTS;
         while from < limit {
             let mut events = self.events([from, min(to, limit)]).into_iter();
             if let Some(time) = events.find(|&time| !overlaps(&self.body_at(time))) {
@@ -111,7 +115,8 @@ impl RigidCast<'_> {
 
     /// Visits the features that may touch within a span of time. Returns whether any curves are near.
     fn features(&self, span: [f64; 2], visit: &mut dyn FnMut(&FeaturePair<'_>)) -> bool {
-        let ([first, last], mut are_near) = (span.map(|time| self.motion.frame(time)), false);
+        let [first, last] = span.map(|time| self.motion.frame(time));
+        let mut are_near = false;
         for ours in self.curves {
             let Proxy { center, half, radius, .. } = Proxy::of_curve(ours);
             let stray = 0.125
@@ -149,7 +154,7 @@ impl RigidCast<'_> {
         mut deep: f64,
         is_too_deep: &dyn Fn(f64) -> bool,
     ) -> Impact {
-        let is_closing = |it: &Touching| it.closing * (deep - free) > ROUNDING * self.tol;
+        let is_closing = |touch: &Touching| touch.closing * (deep - free) > ROUNDING * self.tol;
         if let Some(touching) = self.touching(free).filter(is_closing) {
             return (free, touching);
         }
@@ -161,7 +166,11 @@ impl RigidCast<'_> {
         let finest = deep * f64::EPSILON;
         while deep - free > max(deep * self.body.rel_tol, finest) {
             let middle = free.midpoint(deep);
-            *if is_too_deep(middle) { &mut deep } else { &mut free } = middle;
+            if is_too_deep(middle) {
+                deep = middle;
+            } else {
+                free = middle;
+            }
         }
         let touching = self.touching(free).unwrap_or_else(|| {
             // Endless sides have no features.
@@ -185,10 +194,10 @@ impl RigidCast<'_> {
         let touch = ROUNDING * self.tol;
         for time in earlier {
             let (now, contact) = impact;
-            let has_led_here = |it: &Touching| {
-                it.gap <= touch
-                    && it.closing > 0.5 * contact.closing.abs()
-                    && it.closing * (now - time) > touch
+            let has_led_here = |earlier: &Touching| {
+                earlier.gap <= touch
+                    && earlier.closing > 0.5 * contact.closing.abs()
+                    && earlier.closing * (now - time) > touch
             };
             if contact.gap >= -touch {
                 break;
@@ -206,19 +215,23 @@ impl RigidCast<'_> {
     }
 
     fn touching_among(&self, time: f64, counts: &dyn Fn(&Touching) -> bool) -> Option<Touching> {
-        let (mut best, mut on_face) = (None::<Touching>, None::<Touching>);
-        let rank = |it: &Touching| (it.closing, it.normal.to_array(), it.point.to_array(), it.tag);
+        let mut best = None::<Touching>;
+        let mut on_face = None::<Touching>;
+        let rank = |touch: &Touching| {
+            (touch.closing, touch.normal.to_array(), touch.point.to_array(), touch.tag)
+        };
         self.features([time; 2], &mut |pair| {
-            let touching =
-                pair.touching(time).filter(|it| (self.is_on_our_side)(time, it) && counts(it));
+            let touching = pair
+                .touching(time)
+                .filter(|touch| (self.is_on_our_side)(time, touch) && counts(touch));
             let Some(touching) = touching else { return };
             let kept = if touching.is_on_face { &mut on_face } else { &mut best };
-            if kept.is_none_or(|it| rank(&touching) > rank(&it)) {
+            if kept.is_none_or(|kept| rank(&touching) > rank(&kept)) {
                 *kept = Some(touching);
             }
         });
         // A face that is only slid along must not hide a corner that is run into.
-        on_face.filter(|it| best.is_none_or(|best| it.closing > best.closing / 64.0)).or(best)
+        on_face.filter(|face| best.is_none_or(|best| face.closing > best.closing / 64.0)).or(best)
     }
 }
 
@@ -243,8 +256,8 @@ impl ShapeQuery<'_> {
             body: &solid,
             motion,
             tol: inset.slop,
-            is_on_our_side: &|time, it| {
-                it.normal.dot(motion.frame(time).point(center) - it.point) > 0.0
+            is_on_our_side: &|time, touch| {
+                touch.normal.dot(motion.frame(time).point(center) - touch.point) > 0.0
             },
         };
         let first_hit = |query: &ShapeQuery<'_>| {
@@ -253,10 +266,10 @@ impl ShapeQuery<'_> {
             is_clear.then(|| cast.first_hit(duration, limit, &is_too_deep))?
         };
         // Past a one-way surface that lets it in, the shape may meet a solid one of the same body.
-        let stops = |(time, it): &Impact| {
+        let stops = |(time, touch): &Impact| {
             let back = motion.frame(*time).inverse();
-            let surface = Surface::new(0.0, back.direction(it.normal), it.tag, inset.slop);
-            let contact = Hit64::at(back.point(it.point), -surface.normal, surface, body);
+            let surface = Surface::new(0.0, back.direction(touch.normal), touch.tag, inset.slop);
+            let contact = Hit64::at(back.point(touch.point), -surface.normal, surface, body);
             solid_parts.is_stopped(&body.moved(&back), &CastHit { contact, edge: None })
         };
         let has_solid_parts = self.one_way.is_some() && body.one_way.is_none();

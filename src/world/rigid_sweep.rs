@@ -35,7 +35,8 @@ impl World<'_> {
         sweep: &dyn Fn(Motion) -> Option<Hit64>,
     ) -> Option<Hit64> {
         let Motion { pivot, velocity, spin } = motion;
-        if !([proxy.center, pivot, velocity].iter().all(|it| it.is_in_range()) && spin.is_finite())
+        if !([proxy.center, pivot, velocity].iter().all(|vector| vector.is_in_range())
+            && spin.is_finite())
         {
             return None;
         }
@@ -62,7 +63,8 @@ impl World<'_> {
 
     fn sweep_turning(&self, shape: &ConvexShape, from: Xy, motion: Motion) -> Option<Hit64> {
         let mut query = ShapeQuery::new(self, shape, from);
-        let (overlaps, mut start) = (query.begin(from), from);
+        let overlaps = query.begin(from);
+        let mut start = from;
         if let Some(&overlap) = overlaps.first() {
             let Some(lifted) = query.lift_thin(from, &overlaps) else { return Some(overlap) };
             start = lifted;
@@ -99,10 +101,11 @@ impl World<'_> {
         if let Some(shape) = mover.convex() {
             return sweep_convex(&shape);
         }
-        let (proxy, curves, mut inside) =
-            (mover.proxy().filter(|it| !it.is_endless())?, mover.all_curves(), None::<Hit64>);
+        let proxy = mover.proxy().filter(|proxy| !proxy.is_endless())?;
+        let curves = mover.all_curves();
+        let mut inside = None::<Hit64>;
         self.meeting(&proxy, &mut |body| {
-            if inside.is_none_or(|it| body.id < it.body)
+            if inside.is_none_or(|hit| body.id < hit.body)
                 && body.one_way.is_none()
                 && overlap(body, mover, OVERLAP_DEPTH * tolerance_between(body, mover))
             {
@@ -118,9 +121,9 @@ impl World<'_> {
             let tol = tolerance_between(body, mover);
             let is_too_deep = |body: &Placed<'_>| overlap(body, mover, CORNER_DEPTH * tol);
             // A step along the wrong normal goes into the wall, and one against it comes out.
-            let is_on_our_side = |time: f64, it: &Touching| {
+            let is_on_our_side = |time: f64, touch: &Touching| {
                 let is_deep_after = |step: f64| {
-                    let body = body.moved(&Motion::straight(it.normal).frame(-step));
+                    let body = body.moved(&Motion::straight(touch.normal).frame(-step));
                     is_too_deep(&body.moved(&motion.frame(time).inverse()))
                 };
                 !is_deep_after(2.0 * MARGIN * tol) || is_deep_after(-2.0 * MARGIN * tol)
@@ -150,9 +153,9 @@ impl World<'_> {
             cast.first_admitted([1.0, limit], &admits).as_ref().map(hit)
         });
         // One wall could pass another with no time in between at which they overlap.
-        let walls = curves.iter().filter(|it| it.is_wall());
+        let walls = curves.iter().filter(|curve| curve.is_wall());
         let of_walls =
-            walls.filter_map(|it| sweep_convex(&ConvexShape::hull(&[it.a, it.b], 0.0, None)));
+            walls.filter_map(|wall| sweep_convex(&ConvexShape::hull(&[wall.a, wall.b], 0.0, None)));
         of_area
             .into_iter()
             .chain(of_walls)
@@ -161,11 +164,11 @@ impl World<'_> {
 
     /// Casts at each body that a proxy may sweep.
     fn first_rigid_hit(&self, proxy: &Proxy, motion: Motion, cast: Cast<'_>) -> Option<Hit64> {
-        let (start, mut first) =
-            (if motion.spin == 0.0 { proxy.center } else { motion.pivot }, None::<Hit64>);
+        let start = if motion.spin == 0.0 { proxy.center } else { motion.pivot };
+        let mut first = None::<Hit64>;
         let way = Proxy::capsule(start, start + motion.velocity, reach_from(start, proxy));
         self.meeting(&way, &mut |body| {
-            if let Some(hit) = cast(body, first.map_or(1.0, |it| it.time))
+            if let Some(hit) = cast(body, first.map_or(1.0, |first| first.time))
                 && first.is_none_or(|first| (hit.time, hit.body) < (first.time, first.body))
             {
                 first = Some(hit);

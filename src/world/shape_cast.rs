@@ -44,9 +44,11 @@ impl World<'_> {
             return None;
         }
         let mut line = Line { origin: from, direction: by.unit_or(Xy::X) };
-        let (mut query, length) = (ShapeQuery::new(self, shape, from), by.dot(line.direction));
+        let mut query = ShapeQuery::new(self, shape, from);
+        let length = by.dot(line.direction);
         // Most sweeps start near nothing, which the cast itself can show.
-        let (mut cast, mut is_start_plain) = (Cast::new(&query, length, Mode::Sweep), true);
+        let mut cast = Cast::new(&query, length, Mode::Sweep);
+        let mut is_start_plain = true;
         cast.along(&line, &mut |body| {
             is_start_plain = is_start_plain
                 && !query.overlaps(body, from, OVERLAP_DEPTH)
@@ -75,10 +77,8 @@ impl World<'_> {
         if !(from.is_in_range() && (from + by).is_in_range()) {
             return;
         }
-        let (query, line) = (
-            ShapeQuery::new(self, shape, from),
-            Line { origin: from, direction: by.unit_or(Xy::X) },
-        );
+        let query = ShapeQuery::new(self, shape, from);
+        let line = Line { origin: from, direction: by.unit_or(Xy::X) };
         self.along(&shape.swept(&line, MARGIN * query.slop), by.length(), &mut |body| {
             let body = &body.all_solid();
             if query.overlaps(body, from, OVERLAP_DEPTH)
@@ -94,10 +94,11 @@ impl World<'_> {
 impl ShapeQuery<'_> {
     /// Goes along a line from a free start, until a length is covered or a fixed body is in the way.
     pub fn cast(&self, origin: Xy, direction: Xy, length: f64) -> SubStep {
-        let (line, mut cast) = (Line { origin, direction }, Cast::new(self, length, Mode::Move));
+        let line = Line { origin, direction };
+        let mut cast = Cast::new(self, length, Mode::Move);
         cast.along(&line, &mut |_| {});
         let length =
-            cast.first.as_ref().map_or(length, |it| min(it.contact.surface.distance, length));
+            cast.first.as_ref().map_or(length, |first| min(first.contact.surface.distance, length));
         SubStep { end: Line { origin: line.at(length), direction }, length, hit: cast.first }
     }
 
@@ -110,8 +111,8 @@ impl ShapeQuery<'_> {
 
     /// As [`Self::cast`] along an arc, but no further than its end.
     pub fn cast_arc(&self, path: &ArcPath, length: f64) -> SubStep {
-        let (length, mut cast) =
-            (min(length, path.length), Cast::new(self, f64::INFINITY, Mode::Move));
+        let length = min(length, path.length);
+        let mut cast = Cast::new(self, f64::INFINITY, Mode::Move);
         let around = path.bounds(length);
         let bounds = self.shape.bounds(around.min).union(self.shape.bounds(around.max));
         let mut try_curve = |body: &Placed<'_>, curve: &Curve| {
@@ -159,7 +160,7 @@ impl ShapeQuery<'_> {
         };
         let travel = normal.left() * (normal.cross(velocity) * time);
         // Rounding may leave some travel of a velocity that is square to the sides.
-        let direction = travel.unit().filter(|it| it.dot(velocity) > 0.0)?;
+        let direction = travel.unit().filter(|direction| direction.dot(velocity) > 0.0)?;
         let line = Line { origin, direction };
         let ends = ends.iter().filter_map(|side| Some(side.edge?.1.distance_to_end(&line)));
         let to_end = ends.reduce(min).unwrap_or(MARGIN * slop) + MARGIN * slop;
@@ -222,7 +223,8 @@ impl<'a> Cast<'a> {
     #[inline(always)]
     fn try_rounded_box(&mut self, line: &Line, slot: u32) -> Option<()> {
         let query = self.query;
-        let (body, mover) = (query.world.rounded_box(slot)?, query.shape.rounded_box.as_ref()?);
+        let body = query.world.rounded_box(slot)?;
+        let mover = query.shape.rounded_box.as_ref()?;
         let slop = query.slop_against(body.magnitude);
         if query.shape.is_thin(slop) | query.one_way.is_some() | !query.ignored.is_empty() {
             return None;
@@ -248,7 +250,7 @@ impl<'a> Cast<'a> {
     #[inline(never)]
     fn try_curves(&mut self, line: &Line, slot: u32, inspect: &mut dyn FnMut(&Placed<'_>)) {
         let query = self.query;
-        let Some(body) = &query.world.body(slot).filter(|it| !query.ignored.contains(&it.id))
+        let Some(body) = &query.world.body(slot).filter(|body| !query.ignored.contains(&body.id))
         else {
             return;
         };
@@ -259,7 +261,8 @@ impl<'a> Cast<'a> {
     #[inline(always)]
     fn try_body(&mut self, line: &Line, body: &Placed<'_>) {
         let query = self.query;
-        let (inset, heading) = (query.inset(body, CORNER_DEPTH), line.direction);
+        let inset = query.inset(body, CORNER_DEPTH);
+        let heading = line.direction;
         let swept = query.shape.swept(line, MARGIN * inset.slop);
         let width = swept.half.dot(heading.left().abs()) + swept.radius;
         body.curves_along(&swept, min(self.length, self.too_deep), |curve| {
@@ -320,7 +323,8 @@ impl<'a> Cast<'a> {
         {
             return;
         }
-        let (query, shape) = (self.query, self.query.shape);
+        let query = self.query;
+        let shape = self.query.shape;
         // Only a shape that has been let into a body can meet a curve that it already overlaps.
         let is_inside = (!query.is_solid(body, curve.tag) || query.world.filter.is_some())
             && !shape.is_thin(inset.slop)

@@ -62,7 +62,8 @@ impl<'a> ShapeQuery<'a> {
     /// The slop against a body with the given largest coordinate. It always covers our own rounding.
     #[inline(always)]
     pub(super) fn slop_against(&self, magnitude: f64) -> f64 {
-        let (own, shape) = (tolerance(self.world.rel_tol, magnitude), self.shape);
+        let own = tolerance(self.world.rel_tol, magnitude);
+        let shape = self.shape;
         let most = if shape.is_thin(self.slop) { own } else { MAX_SLOP_SHARE * shape.inner_radius };
         max(self.slop, max(min(own, most), REL_TOL_F64 * magnitude))
     }
@@ -90,7 +91,8 @@ impl<'a> ShapeQuery<'a> {
         }
         let Aabb { min: low, max: high } = body.bounds();
         let extent = low.abs().max(high.abs()).min(Xy::splat(body.magnitude()));
-        let (grown, mut rounded) = (self.shape.grown(2.0 * MARGIN * slop), 0.0);
+        let grown = self.shape.grown(2.0 * MARGIN * slop);
+        let mut rounded = 0.0;
         body.curves_within(self.shape.bounds(position).grown(2.0 * MARGIN * slop), |curve| {
             let magnitude = extent.dot(curve.normal_at(position + self.shape.center).abs());
             if magnitude > rounded && grown.meets(position, curve) {
@@ -103,7 +105,8 @@ impl<'a> ShapeQuery<'a> {
     /// Begins a move: takes in the slop of what the shape touches, and returns one surface of each
     /// body that it overlaps, in order.
     pub fn begin(&mut self, position: Xy) -> SmallVec<[Hit64; 2]> {
-        let (mut overlaps, mut slop) = (SmallVec::<[Hit64; 2]>::new(), self.slop);
+        let mut overlaps = SmallVec::<[Hit64; 2]>::new();
+        let mut slop = self.slop;
         self.bodies(self.shape.bounds(position), &mut |body| {
             slop = max(slop, self.coarser_slop(body, position).unwrap_or(0.0));
             if self.overlaps(body, position, OVERLAP_DEPTH) {
@@ -190,14 +193,14 @@ impl<'a> ShapeQuery<'a> {
         let center = position + self.shape.center;
         // The one-way materials of any but a primitive are left out of it.
         let (holds, tag) = match body.solid {
-            Solid::Primitive(it, tag) => {
-                (it.height(center) <= 0.0 && it.as_wall(0.0).is_none(), Some(tag))
+            Solid::Primitive(primitive, tag) => {
+                (primitive.height(center) <= 0.0 && primitive.as_wall(0.0).is_none(), Some(tag))
             }
             _ => (body.holds(center), None),
         };
         holds
             && body.one_way.is_none()
-            && self.one_way.is_none_or(|it| !it.covers(body.layers, tag))
+            && self.one_way.is_none_or(|one_way| !one_way.covers(body.layers, tag))
     }
 
     /// Whether a body is in the straight way between two places (rule 11). A solid that holds the
@@ -218,14 +221,16 @@ impl<'a> ShapeQuery<'a> {
         [from, to]: [Xy; 2],
         nearest_to: Option<Xy>,
     ) -> Option<Curve> {
-        let (start, end) = (from + self.shape.center, to + self.shape.center);
-        let (slop, height) = (self.slop_against(body.magnitude()), self.height_over(body, from));
+        let start = from + self.shape.center;
+        let end = to + self.shape.center;
+        let slop = self.slop_against(body.magnitude());
+        let height = self.height_over(body, from);
         let core = 0.5 * max(self.shape.inner_radius, slop);
         if height.is_finite() && !(0.0..=(to - from).length() + core).contains(&height) {
             return None;
         }
-        let (path, is_buried) =
-            (Curve::line(start, end, Tag::default()), self.is_buried(body, from));
+        let path = Curve::line(start, end, Tag::default());
+        let is_buried = self.is_buried(body, from);
         let blocks = |curve: &Curve| {
             // From on a curve, both sides of it are the shape's own.
             let room = (curve.closest(start) - start).length();
@@ -271,8 +276,8 @@ impl<'a> ShapeQuery<'a> {
         if self.height_over(body, position) > self.shape.outer_radius + margin {
             return None;
         }
-        self.find_curve(body, self.shape.bounds(position).grown(margin), &|it| {
-            inset.meets(position, it)
+        self.find_curve(body, self.shape.bounds(position).grown(margin), &|curve| {
+            inset.meets(position, curve)
         })
     }
 

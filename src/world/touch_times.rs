@@ -97,7 +97,8 @@ impl Timing<'_> {
 
     fn trajectory(&self, id: BodyId) -> Trajectory {
         let first = self.waypoints.partition_point(|waypoint| waypoint.body < id);
-        let count = self.waypoints[first..].iter().take_while(|it| it.body == id).count();
+        let count =
+            self.waypoints[first..].iter().take_while(|waypoint| waypoint.body == id).count();
         self.trajectory_through(id, &self.waypoints[first..first + count])
     }
 
@@ -105,7 +106,8 @@ impl Timing<'_> {
         let Bodies { slots, motions, .. } = self.bodies;
         let end = slots[id.slot as usize].placement().shift;
         let recorded = motions.since(id.slot, motions.timeline.start_of_frame());
-        let start = waypoints.first().map(|first| first.position).or(recorded.map(|it| it.from));
+        let start =
+            waypoints.first().map(|first| first.position).or(recorded.map(|moved| moved.from));
         let mut offsets = SmallVec::new();
         offsets.push((0.0, start.unwrap_or(end) - end));
         offsets.extend(waypoints.iter().map(|waypoint| (waypoint.time, waypoint.position - end)));

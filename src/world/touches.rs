@@ -103,7 +103,9 @@ impl TouchTracker {
                 *list = &list[usize::from(is_in)..];
                 is_in
             });
-            events.extend((!was).then_some(Touch::Began(pair.0, pair.1)));
+            if !was {
+                events.push(Touch::Began(pair.0, pair.1));
+            }
             if is_near || was && lasts(pair) {
                 current.push(pair);
             } else {
@@ -122,24 +124,28 @@ impl TouchTracker {
         // A path that was given stands in for the straight line.
         waypoints.stable_sort_by(|p, q| p.0.cmp(&q.0));
         let given = waypoints.len();
-        for &(id, start) in starts.iter().filter(|it| position(it.0) != Some(it.1)) {
+        for &(id, start) in starts.iter().filter(|&&(id, start)| position(id) != Some(start)) {
             let is_teleported = bodies.motions.get(id.slot).appeared > since;
-            if !is_teleported && waypoints[..given].binary_search_by_key(&id, |it| it.0).is_err() {
+            if !is_teleported
+                && waypoints[..given].binary_search_by_key(&id, |&(id, _)| id).is_err()
+            {
                 waypoints.push((id, start));
             }
         }
         for path in waypoints.chunk_by(|p, q| p.0 == q.0) {
-            let (id, rule) = (path[0].0, finder.rule());
+            let id = path[0].0;
+            let rule = finder.rule();
             let (Some(body), Some(end)) = (world.body_of(id), position(id)) else { continue };
             let mut cross = |other: BodyId| {
                 let slots = rule.order(bodies, id.slot, other.slot).filter(|_| other != id);
                 crossed.extend(
                     slots
                         .map(|[a, b]| (bodies.id(a), bodies.id(b)))
-                        .filter(|&it| world.shows_pair(it)),
+                        .filter(|&other| world.shows_pair(other)),
                 );
             };
-            let (convex, ends) = (body.convex(), path[1..].iter().map(|it| it.1).chain([end]));
+            let convex = body.convex();
+            let ends = path[1..].iter().map(|&(_, point)| point).chain([end]);
             for (&(_, from), to) in path.iter().zip(ends).filter(|(from, to)| from.1 != *to) {
                 if let Some(shape) = &convex {
                     world.crossed(shape, from - end, to - from, &mut cross);
@@ -154,7 +160,9 @@ impl TouchTracker {
                             World::of_body(&other.all_solid())
                                 .sweep_body(&mover, Motion::straight(to - from))
                         });
-                        hit.flatten().inspect(|_| cross(other.id));
+                        if hit.flatten().is_some() {
+                            cross(other.id);
+                        }
                         true
                     },
                 );

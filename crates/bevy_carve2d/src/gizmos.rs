@@ -89,7 +89,7 @@ fn draw(state: Res<Carve2dState>, mut gizmos: Gizmos<ColliderGizmos>, mut comman
         };
         let pose = record.placement.pose;
         for edge in boundary.edges().chain(boundary.walls()) {
-            let points = points_of(edge).into_iter().map(|it| pose.transform_point(it).to());
+            let points = points_of(edge).into_iter().map(|point| pose.transform_point(point).to());
             gizmos.linestrip_2d(points, color);
         }
     }

@@ -28,11 +28,14 @@ impl Placement {
     pub const IDENTITY: Self = Self { stretch: None, pose: Pose::IDENTITY };
 
     pub fn new(transform: Affine2) -> Result<Self, Error> {
-        let (x_axis, y_axis) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+        let x_axis = transform.matrix2.x_axis;
+        let y_axis = transform.matrix2.y_axis;
         let is_mirrored = x_axis.perp_dot(y_axis) < 0.0;
         let sign = if is_mirrored { -1.0 } else { 1.0 };
-        let (along, width) = (sign * x_axis.normalize_or_zero(), x_axis.length());
-        let (shear, height) = (sign * along.dot(y_axis), along.perp_dot(y_axis));
+        let along = sign * x_axis.normalize_or_zero();
+        let width = x_axis.length();
+        let shear = sign * along.dot(y_axis);
+        let height = along.perp_dot(y_axis);
 
         let turned = Pose::new(transform.translation, ops::atan2(along.y, along.x))?;
         let pose = if is_mirrored { turned.mirrored() } else { turned };

@@ -157,7 +157,7 @@ fn in_own_space(world: &World, entity: Entity, brush: Shape) -> Result<Shape, Er
     let transform = match world.resource::<Carve2dState>().space.record(entity) {
         Some(record) => record.transform,
         None => Ancestry::of(world, entity)
-            .map_or(Affine2::NAN, |it| in_the_world(&it.parent, &it.local)),
+            .map_or(Affine2::NAN, |placed| in_the_world(&placed.parent, &placed.local)),
     };
     Placement::new(transform.inverse())?.placed(brush)
 }

@@ -21,14 +21,16 @@ pub fn parse<'a, D: Deserialize<'a>>(text: &'a str, editor: &str) -> Result<D, C
 pub fn plain(json: &Json) -> Value {
     match json {
         Json::Null => Value::Null,
-        &Json::Bool(it) => Value::Bool(it),
-        Json::Number(it) => {
-            it.as_i64().map(Value::Int).or(it.as_f64().map(Value::Float)).unwrap_or(Value::Null)
-        }
-        Json::String(it) => Value::String(it.clone()),
+        &Json::Bool(flag) => Value::Bool(flag),
+        Json::Number(number) => number
+            .as_i64()
+            .map(Value::Int)
+            .or(number.as_f64().map(Value::Float))
+            .unwrap_or(Value::Null),
+        Json::String(text) => Value::String(text.clone()),
         Json::Array(items) => Value::List(items.iter().map(plain).collect()),
         Json::Object(members) => {
-            Value::Map(members.iter().map(|(name, it)| (name.clone(), plain(it))).collect())
+            Value::Map(members.iter().map(|(name, member)| (name.clone(), plain(member))).collect())
         }
     }
 }

@@ -31,7 +31,9 @@ impl<T: Scalar> Level<T> {
         if let Some(walls) = &self.walls {
             scene.insert(walls.clone(), Part::Walls);
         }
-        for (index, object) in self.objects.iter().enumerate().filter(|(_, it)| it.is_solid()) {
+        for (index, object) in
+            self.objects.iter().enumerate().filter(|(_, object)| object.is_solid())
+        {
             if let Some(body) = object.body() {
                 scene.insert(body, Part::Object(index));
             }

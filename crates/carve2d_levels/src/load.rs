@@ -22,8 +22,8 @@ impl<T: Scalar> Level<T> {
     /// Any [`ErrorKind`].
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let path = path.as_ref();
-        let bytes =
-            files::read_from_disk(path).map_err(|it| files::io_cause(&it).into_error(path))?;
+        let bytes = files::read_from_disk(path)
+            .map_err(|error| files::io_cause(&error).into_error(path))?;
         Self::from_bytes(path, bytes, options, files::read_from_disk)
     }
 

@@ -8,7 +8,9 @@ const MOST_LISTED: usize = 60;
 
 /// Whether something with these names is wanted. With no list, everything is.
 pub fn is_picked(wanted: Option<&[String]>, names: &[impl AsRef<str>]) -> bool {
-    wanted.is_none_or(|wanted| wanted.iter().any(|it| names.iter().any(|name| name.as_ref() == it)))
+    wanted.is_none_or(|wanted| {
+        wanted.iter().any(|asked| names.iter().any(|name| name.as_ref() == asked))
+    })
 }
 
 /// Checks that each wanted name is there.

@@ -36,7 +36,9 @@ impl<'a> Tags<'a> {
     /// As [`of`](Self::of), but a new name gets this number, unless another name has it.
     pub fn numbered(&mut self, names: &[&str], number: u32) -> Tag {
         let first = names.iter().find(|name| !name.is_empty());
-        self.chosen(names).or_else(|| first.map(|it| self.named(it, number))).unwrap_or_default()
+        self.chosen(names)
+            .or_else(|| first.map(|name| self.named(name, number)))
+            .unwrap_or_default()
     }
 
     fn named(&mut self, name: &str, mut number: u32) -> Tag {

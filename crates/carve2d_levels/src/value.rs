@@ -44,7 +44,11 @@ impl Value {
 
     /// The value, if it is a `Float` or an `Int`.
     pub fn as_f64(&self) -> Option<f64> {
-        if let Self::Float(value) = *self { Some(value) } else { self.as_i64().map(|it| it as f64) }
+        if let Self::Float(value) = *self {
+            Some(value)
+        } else {
+            self.as_i64().map(|whole| whole as f64)
+        }
     }
 
     /// The value, if it is a `String`.

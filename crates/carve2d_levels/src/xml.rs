@@ -32,7 +32,8 @@ pub fn parse<'a>(text: &'a str, root: &str, bytes: &mut Budget) -> Result<Docume
 /// long one is used.
 fn most_entity_bytes(text: &str) -> u64 {
     const MOST_NESTED_REFERENCES: u64 = 256;
-    let (mut longest, mut copies) = (0, 1);
+    let mut longest = 0;
+    let mut copies = 1;
     for token in Tokenizer::from(text) {
         match token {
             Ok(Token::EntityDeclaration { definition: EntityValue(value), .. }) => {
@@ -76,5 +77,5 @@ pub fn label(node: Node) -> String {
 
 /// An element's own text, which comments may have split.
 pub fn text(node: Node) -> String {
-    node.children().filter(Node::is_text).filter_map(|it| it.text()).collect()
+    node.children().filter(Node::is_text).filter_map(|child| child.text()).collect()
 }

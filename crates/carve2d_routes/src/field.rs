@@ -296,7 +296,8 @@ fn add_pivots(
     for (id, span) in spans {
         let Label { arrival, distance, .. } = labels[id];
         let (pivot, neighborhood) = graph.explore(arrival.pivot, arrival.turn);
-        let (turn, first) = (arrival.turn, pivot.normal_at(arrival.place));
+        let turn = arrival.turn;
+        let first = pivot.normal_at(arrival.place);
         let rightmost = turn.heading(if turn == Turn::Left { first } else { turned(first, -span) });
         let [low, high] = [-SEAM, span + SEAM].map(|angle| quarter_turns(turned(rightmost, angle)));
         let headings = if span + 2.0 * SEAM >= TAU {

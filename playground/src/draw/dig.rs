@@ -39,7 +39,8 @@ pub fn draw(painter: &Painter, dig: &Dig, panel: &mut Panel) -> Keys {
     let visor = hero.position + hero.size * vec2(0.15 * hero.facing, 0.25);
     painter.block(visor, hero.size * vec2(0.55, 0.15), theme::BACKGROUND);
 
-    let (brush, ink) = (&dig.brush, faded(theme::TEXT, 0.6));
+    let brush = &dig.brush;
+    let ink = faded(theme::TEXT, 0.6);
     if brush.is_square {
         painter.frame([brush.position - brush.radius, brush.position + brush.radius], ink);
     } else {
@@ -57,7 +58,8 @@ fn fill(painter: &Painter, patches: &Patches, pose: Pose) {
 
 fn report(dig: &Dig, panel: &mut Panel) {
     panel.heading("Time");
-    let (times, balls) = (&dig.times, format!("{} balls", dig.balls.all.len()));
+    let times = &dig.times;
+    let balls = format!("{} balls", dig.balls.all.len());
     for (job, time) in [
         ("last edit", times.edit),
         ("its meshes", times.mesh),

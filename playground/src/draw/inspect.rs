@@ -39,7 +39,8 @@ fn ends(span: &Span) -> [(&'static str, Option<Hit>, Color); 2] {
 }
 
 fn ray(painter: &Painter, Inspect { arrow, reading, .. }: &Inspect) {
-    let (ray, camera) = (arrow.ray(), &painter.camera);
+    let ray = arrow.ray();
+    let camera = &painter.camera;
     let far =
         arrow.from.distance(camera.to_world(Vec2::ZERO)) + camera.size.length() / camera.scale;
     painter.line([arrow.from, ray.at(far).to()], 1.5, faded(theme::ACCENT, 0.6));
@@ -69,8 +70,11 @@ fn ray(painter: &Painter, Inspect { arrow, reading, .. }: &Inspect) {
 fn timeline(view: Vec2, Inspect { reading, operator, .. }: &Inspect) {
     let Reading { operands: [a, b], spans, .. } = reading;
     let all = || a.iter().chain(b).flat_map(|span| distances(span, 0.0));
-    let (least, most) = (all().fold(0.0, f32::min), all().fold(f32::MIN_POSITIVE, f32::max));
-    let (left, right, top) = (90.0, view.x - 36.0, view.y - 96.0);
+    let least = all().fold(0.0, f32::min);
+    let most = all().fold(f32::MIN_POSITIVE, f32::max);
+    let left = 90.0;
+    let right = view.x - 36.0;
+    let top = view.y - 96.0;
     let place = |distance: f32| {
         let share = 0.03 + 0.94 * (distance - least) / (most - least);
         left + (right - left) * share.clamp(0.0, 1.0)
@@ -113,7 +117,8 @@ fn report(Inspect { reading, operator, arrow, .. }: &Inspect, panel: &mut Panel)
                 panel.colored(format!("{name} endless"), color);
                 continue;
             };
-            let (distance, normal) = (number(hit.distance), hit.normal);
+            let distance = number(hit.distance);
+            let normal = hit.normal;
             panel.colored(format!("{name} {distance} at {}", point(hit.position.to())), color);
             panel.line(format!(
                 "    normal ({:.2}, {:.2}), inside: {}",

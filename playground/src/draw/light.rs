@@ -34,8 +34,8 @@ pub fn draw(painter: &Painter, light: &Light, panel: &mut Panel) -> Keys {
     let eye = view.eye().to();
     painter.glow(&light.figure_of(&view), eye, light.sight_radius, theme::LAMP);
     for (id, prop) in light.scene.iter() {
-        let (pose, (inside, outline)) =
-            (light.scene.pose(id).unwrap_or_default(), colors(prop.material));
+        let pose = light.scene.pose(id).unwrap_or_default();
+        let (inside, outline) = colors(prop.material);
         painter.fill(&prop.figure, pose, inside);
         painter.stroke(&prop.figure, pose, 1.5, outline);
     }

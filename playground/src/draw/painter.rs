@@ -79,8 +79,8 @@ impl Painter {
     pub fn glow(&self, figure: &Figure, lamp: Vec2, radius: f32, color: Color) {
         for triangles in figure.triangles.chunks(TRIANGLES_PER_MESH) {
             let vertex = |&corner: &Vec2| {
-                let (pixel, uv) =
-                    (self.camera.to_screen(corner), (corner - lamp) / radius / 2.0 + 0.5);
+                let pixel = self.camera.to_screen(corner);
+                let uv = (corner - lamp) / radius / 2.0 + 0.5;
                 Vertex::new(pixel.x, pixel.y, 0.0, uv.x, uv.y, color)
             };
             let vertices: Vec<Vertex> = triangles.iter().flatten().map(vertex).collect();

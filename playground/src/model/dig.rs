@@ -162,7 +162,8 @@ impl Dig {
     }
 
     fn paint(&mut self, input: &Input) -> Result<(), Error> {
-        let (brush, unit) = (&mut self.brush, self.frame.unit);
+        let brush = &mut self.brush;
+        let unit = self.frame.unit;
         brush.position = input.cursor;
         brush.radius = (brush.radius * input.grow.exp()).clamp(2.0 * unit, 200.0 * unit);
         brush.is_square ^= input.cycle;

@@ -168,7 +168,9 @@ impl Inspect {
 
 /// Two lists of spans are merged pair by pair, and the span that ends first is done with.
 fn rows([of_a, of_b]: &[Vec<Span>; 2]) -> Vec<Row> {
-    let (mut rows, mut a, mut b) = (Vec::new(), 0, 0);
+    let mut rows = Vec::new();
+    let mut a = 0;
+    let mut b = 0;
     while a < of_a.len() && b < of_b.len() {
         let order = Order::of(&of_a[a], &of_b[b]);
         rows.push(Row { order, a, b });

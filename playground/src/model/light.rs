@@ -76,12 +76,14 @@ impl Light {
                 if figure.triangles.is_empty() { Material::Mirror } else { Material::Glass };
             scene.insert(shape, Prop { material: material.unwrap_or(usual), figure });
         }
-        let (sight_radius, hand) = (520.0 * frame.unit, Hand::new(laser.from));
+        let sight_radius = 520.0 * frame.unit;
+        let hand = Hand::new(laser.from);
         Ok(Self { scene, laser, sight_radius, is_cone: false, hand, frame })
     }
 
     pub fn update(&mut self, input: &Input) -> Result<(), Error> {
-        let (least, most) = (10.0 * self.frame.unit, 2.0 * self.frame.size.length());
+        let least = 10.0 * self.frame.unit;
+        let most = 2.0 * self.frame.size.length();
         self.sight_radius = (self.sight_radius * input.grow.exp()).clamp(least, most);
         self.is_cone ^= input.toggle;
         let hovered = under_cursor(&self.scene, input).map(|hit| hit.body);
@@ -97,7 +99,8 @@ impl Light {
 
     /// Follows the laser. Glass splits it by Fresnel's equations, so the legs form a tree.
     pub fn legs(&self) -> Vec<Leg> {
-        let (mut legs, mut waiting) = (Vec::new(), VecDeque::from([(self.laser.ray(), 1.0)]));
+        let mut legs = Vec::new();
+        let mut waiting = VecDeque::from([(self.laser.ray(), 1.0)]);
         while let Some((ray, power)) = waiting.pop_front()
             && legs.len() < MOST_LEGS
         {
@@ -119,7 +122,8 @@ impl Light {
             Material::Glass => {
                 let sides = self.scene.sides(hit);
                 let index = |side: Option<Medium<_>>| side.map_or(1.0, |_| GLASS_INDEX);
-                let (from, into) = (index(sides.from), index(sides.into));
+                let from = index(sides.from);
+                let into = index(sides.into);
                 let share = hit.reflectance(from, into);
                 let bent = hit.refracted(from, into).map(|ray| (ray, 1.0 - share));
                 bent.into_iter().chain([(hit.reflected(), share)]).collect()

@@ -40,7 +40,8 @@ pub enum PlacedMover {
 impl Query {
     /// The first hit and the spans of an arrow's ray.
     pub fn along(arrow: Arrow) -> Vec<Self> {
-        let (origin, direction) = (arrow.from.into(), arrow.direction().into());
+        let origin = arrow.from.into();
+        let direction = arrow.direction().into();
         vec![Self::Cast { origin, direction }, Self::Spans { origin, direction }]
     }
 }

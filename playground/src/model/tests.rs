@@ -97,7 +97,8 @@ fn the_ray_and_the_shapes_are_dragged_and_turned() {
 fn a_fast_stroke_leaves_no_gap_and_can_be_filled_in() {
     for cycle in [false, true] {
         let mut playground = built_in(Mode::Dig);
-        let (from, to) = (vec2(-400.0, -300.0), vec2(-100.0, -200.0));
+        let from = vec2(-400.0, -300.0);
+        let to = vec2(-100.0, -200.0);
         playground.update(&Input { cycle, ..at(from) }).unwrap();
         assert!(playground.dig.scene.contains(from));
         drag(&mut playground, from, to);
@@ -111,7 +112,8 @@ fn a_fast_stroke_leaves_no_gap_and_can_be_filled_in() {
 
 #[test]
 fn scribbling_buries_no_ball_and_keeps_the_meshes_current() {
-    let (mut playground, random) = (built_in(Mode::Dig), RandGenerator::new());
+    let mut playground = built_in(Mode::Dig);
+    let random = RandGenerator::new();
     let mut input = at(Vec2::ZERO);
     for frame in 0..900 {
         if frame % 15 == 0 {
@@ -206,11 +208,13 @@ fn each_material_treats_the_laser_and_the_eye_in_its_own_way() {
 
 #[test]
 fn no_shadow_leaks_on_the_bench() {
-    let (mut playground, random) = (built_in(Mode::Light), RandGenerator::new());
+    let mut playground = built_in(Mode::Light);
+    let random = RandGenerator::new();
     for _ in 0..300 {
         let eye = random_point(&random);
         playground.update(&Input { turn: 0.3, ..at(eye) }).unwrap();
-        let (light, view) = (&playground.light, playground.light.view());
+        let light = &playground.light;
+        let view = playground.light.view();
         let opaque = light.scene.filter(|prop, _| prop.material != Material::Glass);
         for point in (0..50).map(|_| random_point(&random)) {
             let is_seen = point.distance(eye) < light.sight_radius && opaque.is_clear(eye, point);

@@ -44,7 +44,7 @@ impl Layers {
         far: Material,
         magnitude: f64,
     ) {
-        for labeled in labeled.into_iter().filter(|it| !it.curve.is_wall()) {
+        for labeled in labeled.into_iter().filter(|labeled| !labeled.curve.is_wall()) {
             self.curves.push(labeled.curve);
             self.labels.push(label_of(self.count, &labeled));
         }

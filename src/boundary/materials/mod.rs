@@ -57,16 +57,17 @@ impl Outline {
         rel_tol: f64,
         magnitude: f64,
     ) -> Self {
-        let first = far.or(labeled.first().map(|it| it.left)).unwrap_or_default();
-        let is_of_one =
-            labeled.iter().all(|it| it.sides() == [Some(first), None] && it.curve.tag == first);
+        let first = far.or(labeled.first().map(|first| first.left)).unwrap_or_default();
+        let is_of_one = labeled
+            .iter()
+            .all(|edge| edge.sides() == [Some(first), None] && edge.curve.tag == first);
         let store = |are_borders: bool| {
-            let chosen = labeled.iter().filter(|it| it.right.is_some() == are_borders);
+            let chosen = labeled.iter().filter(|edge| edge.right.is_some() == are_borders);
             let mut curves = Vec::with_capacity(chosen.clone().count());
-            curves.extend(chosen.clone().map(|it| it.curve));
+            curves.extend(chosen.clone().map(|edge| edge.curve));
             let mut outline = Self::new(curves, far.is_some() && !are_borders, rel_tol, magnitude);
-            for (at, it) in (0..).zip(chosen) {
-                outline.set_second_tag(at, it.right.unwrap_or(it.left));
+            for (at, edge) in (0..).zip(chosen) {
+                outline.set_second_tag(at, edge.right.unwrap_or(edge.left));
             }
             outline
         };
@@ -159,8 +160,10 @@ impl Outline {
     /// All the edges, and then all the borders.
     pub fn each_labeled(&self) -> impl Iterator<Item = LabeledCurve> {
         let places = |store: &Self| 0..store.curves().len() as u32;
-        let borders =
-            self.borders().into_iter().flat_map(move |it| places(it).map(|at| it.border(at)));
+        let borders = self
+            .borders()
+            .into_iter()
+            .flat_map(move |borders| places(borders).map(|at| borders.border(at)));
         places(self).map(|at| self.edge(at)).chain(borders)
     }
 
@@ -175,7 +178,7 @@ impl Outline {
     }
 
     pub fn without_walls(&self) -> Self {
-        let labeled = self.each_labeled().filter(|it| !it.curve.is_wall()).collect();
+        let labeled = self.each_labeled().filter(|edge| !edge.curve.is_wall()).collect();
         Self::of_labeled(labeled, self.far(), self.rel_tol, self.magnitude)
     }
 
@@ -193,7 +196,7 @@ impl Outline {
     pub fn placed_with_materials(&self, frame: &Frame) -> Self {
         let source = self.with_materials();
         let mut labeled = source.labeled();
-        labeled.iter_mut().for_each(|it| it.curve = it.curve.placed(frame));
+        labeled.iter_mut().for_each(|edge| edge.curve = edge.curve.placed(frame));
         let far_point = source.far_point(frame.local_direction(Xy::ASKEW));
         let far = far_point.map_or(source.far(), |point| source.material_at(point));
         Self::of_labeled(labeled, far, self.rel_tol, frame.magnitude(self.magnitude))
@@ -237,7 +240,8 @@ impl Outline {
 
     /// Whether an edge or a border passes within `distance` of a point.
     pub(super) fn any_passes(&self, point: Xy, distance: f64) -> bool {
-        self.passes(point, distance) || self.borders().is_some_and(|it| it.passes(point, distance))
+        self.passes(point, distance)
+            || self.borders().is_some_and(|borders| borders.passes(point, distance))
     }
 
     /// Each material's curves, with it on their left and as their tag, in the order of the tags.
@@ -247,7 +251,7 @@ impl Outline {
 
     /// The part that is of one material.
     pub fn area_of(&self, tag: Tag) -> Self {
-        let half_edges = self.each_labeled().flat_map(|it| it.half_edges());
+        let half_edges = self.each_labeled().flat_map(|edge| edge.half_edges());
         let labeled = half_edges.filter(|curve| curve.tag == tag).map(LabeledCurve::plain);
         Self::of_labeled(
             labeled.collect(),

@@ -111,10 +111,11 @@ impl Painter for Overlay<'_> {
     }
 
     fn surface(&self, material: Tag, old: Option<u32>, new: Option<u32>) -> Tag {
-        let is_kept =
-            |it: &LabeledCurve| it.left == material || matches!(self.operation, Operation::Assign);
+        let is_kept = |edge: &LabeledCurve| {
+            edge.left == material || matches!(self.operation, Operation::Assign)
+        };
         let old = old.map(|source| &self.old[source as usize].1);
-        if let Some(old) = old.filter(|it| it.right.is_none() && is_kept(it)) {
+        if let Some(old) = old.filter(|old| old.right.is_none() && is_kept(old)) {
             return old.curve.tag;
         }
         // What a carve bares inside its brush has the brush's mark too.
@@ -175,7 +176,7 @@ impl Outline {
             return None;
         }
         let tagged: SmallVec<[Curve; 4]> =
-            clip.curves.iter().map(|&it| Curve { tag, ..it }).collect();
+            clip.curves.iter().map(|&curve| Curve { tag, ..curve }).collect();
         Some(plan(ClipShape { curves: &tagged, ..clip }))
     }
 
@@ -217,7 +218,9 @@ impl Outline {
                 let sides =
                     if is_border { [Some(curve.tag), Some(second)] } else { [Some(second), None] };
                 if brush.trim(curve, sides, &mut patch.added)? {
-                    sides.into_iter().flatten().all(is_dug).then_some(())?;
+                    if !sides.into_iter().flatten().all(is_dug) {
+                        return None;
+                    }
                     patch.removed.push((at, *curve));
                     patch.pad_second_tags(second);
                 }
@@ -283,8 +286,9 @@ impl Outline {
         cuts: Cuts,
     ) -> (Vec<(LabeledCurve, u32)>, Option<Xy>) {
         let Layers { curves: new, labels: new_labels, beyond, .. } = overlay.layers;
-        let old: Vec<Curve> = overlay.old.iter().map(|(_, it)| it.curve).collect();
-        let old_labels: Vec<Label> = overlay.old.iter().map(|(_, it)| label_of(0, it)).collect();
+        let old: Vec<Curve> = overlay.old.iter().map(|(_, labeled)| labeled.curve).collect();
+        let old_labels: Vec<Label> =
+            overlay.old.iter().map(|(_, labeled)| label_of(0, labeled)).collect();
         let labels = Labels { old: &old_labels, new: new_labels, beyond, max_depth: usize::MAX };
         let input =
             Input { old: &old, labels: Some(&labels), ..Input::of(new, snap, self.rel_tol) };
@@ -344,7 +348,7 @@ impl Outline {
         let clearance = CHECK_CLEARANCE * tol;
         let is_wrong = |&point: &Xy| {
             if self.any_passes(point, clearance)
-                || curves.iter().any(|it| it.is_within(clearance, point))
+                || curves.iter().any(|curve| curve.is_within(clearance, point))
             {
                 return false;
             }
@@ -353,8 +357,10 @@ impl Outline {
                 new.cross(label, self.winding([curve], point));
             }
             let mut change = Counts::default();
-            for (labeled, sign) in
-                added.iter().map(|it| (it, 1)).chain(removed.iter().map(|it| (&it.1, -1)))
+            for (labeled, sign) in added
+                .iter()
+                .map(|curve| (curve, 1))
+                .chain(removed.iter().map(|(_, curve)| (curve, -1)))
             {
                 change.cross(label_of(0, labeled), sign * self.winding([&labeled.curve], point));
             }

@@ -133,7 +133,8 @@ impl Part<'_> {
     /// The same solid by itself, at the cost of all its curves.
     pub fn to_outline(self) -> Outline {
         let Outline { rel_tol, magnitude, .. } = *self.outline;
-        let curves = self.outline.labeled().into_iter().filter_map(|it| self.filter.surface(&it));
+        let curves =
+            self.outline.labeled().into_iter().filter_map(|labeled| self.filter.surface(&labeled));
         let beyond = self.filter.firmness(self.outline.far()) == Firmness::Solid;
         Outline::new(curves.collect(), beyond, rel_tol, magnitude)
     }

@@ -123,7 +123,10 @@ impl Strips {
     fn test_round(&mut self, count: usize, mut met_count: usize) -> (usize, usize) {
         let [a, b, c, d] = &self.sides;
         let len = self.count + 8;
-        let (a, b, c, d) = (&a[..len], &b[..len], &c[..len], &d[..len]);
+        let a = &a[..len];
+        let b = &b[..len];
+        let c = &c[..len];
+        let d = &d[..len];
         let runs = &mut self.runs[..count];
         let met = &mut self.met[..];
         let mut live = 0;
@@ -184,7 +187,10 @@ fn test_next_eight(
     wide: &mut [u32],
 ) -> (usize, usize) {
     let len = labels.len() + 9;
-    let (a, b, c, d) = (&a[..len], &b[..len], &c[..len], &d[..len]);
+    let a = &a[..len];
+    let b = &b[..len];
+    let c = &c[..len];
+    let d = &d[..len];
     let mut met_count = 0;
     let mut wide_count = 0;
     for (at, &[label, last_cell]) in labels.iter().enumerate() {

@@ -162,8 +162,10 @@ pub(super) fn pushed_by_walls(
     let pushed = |id: BodyId| {
         let shape = world.body_of(id)?.convex_cover()?;
         let position = bodies.slots[id.slot as usize].placement().shift;
-        let from =
-            bodies.motions.since(id.slot, period.since).map_or(Xy::ZERO, |it| it.from - position);
+        let from = bodies
+            .motions
+            .since(id.slot, period.since)
+            .map_or(Xy::ZERO, |moved| moved.from - position);
         let query = ShapeQuery::new(&walls.met_by(id), &shape, from);
         let replay = ShapeQuery { clock: Some(Clock { period, time: 0.0 }), ..query };
         // One that the game has slid has been pushed already.

@@ -9,14 +9,16 @@ use crate::world::{CastHit, ShapeQuery};
 impl Walk<'_> {
     /// One sub-step. Returns whether there is more to do.
     pub fn in_air(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>) -> bool {
-        let (settings, surface) = (self.settings, self.surface.take());
+        let settings = self.settings;
+        let surface = self.surface.take();
         let velocity = self.velocity_beside(surface.as_ref());
         let Some(direction) = velocity.unit() else {
             state.time = 0.0;
             return false;
         };
         let speed = velocity.dot(direction);
-        let step = surface.as_ref().and_then(|it| self.follow(state, query, it, velocity));
+        let step =
+            surface.as_ref().and_then(|surface| self.follow(state, query, surface, velocity));
         let step =
             step.unwrap_or_else(|| query.cast(state.position, direction, speed * state.time));
         if !state.take(&step, speed, query) {
@@ -51,8 +53,10 @@ impl Walk<'_> {
 
         let least_rate = -2.0 * query.world.rel_tol * speed;
         let heads_back =
-            |it: &CastHit| it.normal().dot(self.velocity_beside(Some(&hit))) < least_rate;
-        let Some(other) = surface.filter(|it| step.length <= query.slop && heads_back(it)) else {
+            |other: &CastHit| other.normal().dot(self.velocity_beside(Some(&hit))) < least_rate;
+        let Some(other) =
+            surface.filter(|surface| step.length <= query.slop && heads_back(surface))
+        else {
             return true;
         };
         match query.through_gap(state.position, [&other, &hit], velocity, state.time) {
@@ -68,7 +72,7 @@ impl Walk<'_> {
             return true;
         }
         if let Some(wall) =
-            [first, second].iter().find(|it| !self.is_blocked && self.opposes_run(it))
+            [first, second].iter().find(|side| !self.is_blocked && self.opposes_run(side))
         {
             self.touch(state, &wall.contact, true);
         }
@@ -79,8 +83,10 @@ impl Walk<'_> {
     }
 
     fn velocity_beside(&self, surface: Option<&CastHit>) -> Xy {
-        let (run, rise) = (self.forward * self.run, self.settings.up * self.rise);
-        let Some(normal) = surface.map(CastHit::normal).filter(|it| it.dot(run + rise) < 0.0)
+        let run = self.forward * self.run;
+        let rise = self.settings.up * self.rise;
+        let Some(normal) =
+            surface.map(CastHit::normal).filter(|normal| normal.dot(run + rise) < 0.0)
         else {
             return run + rise;
         };

@@ -98,7 +98,8 @@ impl Controller {
 
     /// Brings the memory up to date with what the game has done since the last frame.
     fn recall(&mut self, query: &ShapeQuery<'_>, position: Xy) {
-        let (memory, shape) = (&mut self.memory, query.shape);
+        let memory = &mut self.memory;
+        let shape = query.shape;
         let wants_to_drop = core::mem::take(&mut memory.wants_to_drop);
         if !position.is_within(2.0 * (shape.outer_radius + MARGIN * query.slop), memory.position) {
             *memory = Memory::default();
@@ -108,9 +109,10 @@ impl Controller {
             memory.drop = None;
         }
         let is_one_way = |id: BodyId| query.body(id).is_some_and(|body| body.one_way.is_some());
-        let lets_go = |it: &mut Ground| {
+        let lets_go = |ground: &mut Ground| {
             wants_to_drop
-                && (self.settings.is_one_way(it.layers, Some(it.tag)) || is_one_way(it.body))
+                && (self.settings.is_one_way(ground.layers, Some(ground.tag))
+                    || is_one_way(ground.body))
         };
         if let Some(Ground { body, foot, normal, tol, .. }) = memory.ground.take_if(lets_go) {
             let thickness = 0.25 * shape.inner_radius + MARGIN * tol;
@@ -143,8 +145,10 @@ impl Memory {
     /// Where a walker that has changed its shape must be, for its feet to stay on the ground. `None`
     /// if a roof is in the way.
     fn footing(&self, query: &ShapeQuery<'_>, settings: &Settings, position: Xy) -> Option<Xy> {
-        let (normal, depth) = self.ground.map_or((Xy::ZERO, 0.0), |it| (it.normal, it.depth));
-        let (growth, upness) = (query.shape.support(-normal) - depth, normal.dot(settings.up));
+        let (normal, depth) =
+            self.ground.map_or((Xy::ZERO, 0.0), |ground| (ground.normal, ground.depth));
+        let growth = query.shape.support(-normal) - depth;
+        let upness = normal.dot(settings.up);
         if growth == 0.0 || upness <= 0.0 || !position.is_within(query.slop, self.position) {
             return Some(position);
         }
@@ -156,8 +160,8 @@ impl Memory {
     /// Returns how far the ground took it.
     fn carry(&self, query: &mut ShapeQuery<'_>, settings: &Settings, state: &mut MoveState) -> Xy {
         let start = state.position;
-        let ride = self.ground.and_then(|it| {
-            Some((it.body, self.seen.ride(query, settings, &it, start, state.time)?))
+        let ride = self.ground.and_then(|ground| {
+            Some((ground.body, self.seen.ride(query, settings, &ground, start, state.time)?))
         });
         let lift = ride.map_or(0.0, |(_, goal)| max((goal - start).dot(settings.up), 0.0));
         let jump = max(state.velocity.dot(settings.up) * state.time, 0.0);

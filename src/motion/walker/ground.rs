@@ -16,7 +16,9 @@ impl Walk<'_> {
         query: &mut ShapeQuery<'_>,
         ground: &CastHit,
     ) -> bool {
-        let (settings, normal, start) = (self.settings, ground.normal(), state.position);
+        let settings = self.settings;
+        let normal = ground.normal();
+        let start = state.position;
         let velocity = self.tangent(normal) * self.run;
         let is_steep_uphill = normal.dot(self.forward) < 0.0 && !settings.is_walkable(normal);
         let step = if is_steep_uphill { None } else { self.follow(state, query, ground, velocity) };
@@ -36,7 +38,7 @@ impl Walk<'_> {
         let (edge, curvature) = ground
             .edge
             .as_ref()
-            .map_or((None, 0.0), |(_, it)| (Some(&it.curve), it.curve.curvature()));
+            .map_or((None, 0.0), |(_, edge)| (Some(&edge.curve), edge.curve.curvature()));
         match &step.hit {
             // The tangent has left a convex surface, so what it meets may not be in the way.
             Some(_) if curvature > 0.0 && step.length > query.slop => {}
@@ -51,19 +53,21 @@ impl Walk<'_> {
                 }
                 return self.climb_or_stop(state, query, hit);
             }
-            None if curvature == 0.0 && edge.is_some_and(|it| it.spans(state.position)) => {
+            None if curvature == 0.0 && edge.is_some_and(|edge| edge.spans(state.position)) => {
                 return true;
             }
             None => {}
         }
-        let (end, fall) = (state.position, self.gravity / self.run);
+        let end = state.position;
+        let fall = self.gravity / self.run;
         let climbed = if curvature > 0.0 { max((end - start).dot(settings.up), 0.0) } else { 0.0 };
         self.snap(state, query, settings.snap + fall * step.length + climbed);
         // Without a snap, only gravity holds the walker to ground that falls away at a crest.
-        let falls_away = |it: &CastHit| it.normal().dot(step.end.direction) > fall + SLOPE_LEEWAY;
+        let falls_away =
+            |surface: &CastHit| surface.normal().dot(step.end.direction) > fall + SLOPE_LEEWAY;
         if settings.snap == 0.0
             && curvature == 0.0
-            && self.surface.take_if(|it| falls_away(it)).is_some()
+            && self.surface.take_if(|surface| falls_away(surface)).is_some()
         {
             (state.position, self.is_standing) = (end, false);
         }
@@ -78,7 +82,8 @@ impl Walk<'_> {
         obstacle: &CastHit,
     ) -> bool {
         let settings = self.settings;
-        let is_on_face = self.surface.is_some_and(|it| !settings.is_walkable(it.normal()));
+        let is_on_face =
+            self.surface.is_some_and(|surface| !settings.is_walkable(surface.normal()));
         let height = max(settings.step, if is_on_face { settings.ledge_catch } else { 0.0 });
         if !self.climb(state, query, height) {
             self.touch(state, &obstacle.contact, true);
@@ -97,7 +102,8 @@ impl Walk<'_> {
         let Some(ledge) = self.settings.ledge(query, state.position, self.forward, height) else {
             return false;
         };
-        let (up, top) = (self.settings.up, state.position + self.settings.up * ledge.rise);
+        let up = self.settings.up;
+        let top = state.position + self.settings.up * ledge.rise;
         let land =
             |run: f64| (run, query.cast(top + self.forward * run, -up, ledge.rise + query.slop));
         // A shorter way would not get the walker past the slop.
@@ -116,7 +122,9 @@ impl Walk<'_> {
         let (run, down) = runs.map(land).find(holds).unwrap_or_else(|| land(ledge.run));
         let is_taken = state.take(&SubStep { length: run, ..down }, self.run, query);
         (self.surface, self.is_standing) = (None, false);
-        down.hit.filter(|_| is_taken).inspect(|&ground| self.stand_on(ground));
+        if is_taken && let Some(ground) = down.hit {
+            self.stand_on(ground);
+        }
         is_taken
     }
 
@@ -131,7 +139,7 @@ impl Walk<'_> {
             query.cast(state.position, -self.settings.up, distance + query.slop);
         (self.surface, self.is_standing) = (None, false);
         if let Some(ground) =
-            hit.filter(|it| end.origin.is_in_range() && self.is_ground(query, end.origin, it))
+            hit.filter(|hit| end.origin.is_in_range() && self.is_ground(query, end.origin, hit))
         {
             state.position = end.origin;
             query.arrive(end.origin, Some(&ground.contact));
@@ -150,7 +158,8 @@ impl Walk<'_> {
     /// Whether a surface can be stood on. A steep one can if it is the face of a step: for a walker
     /// that has walked onto it, or a round one that is on its edge.
     pub fn is_ground(&self, query: &ShapeQuery<'_>, position: Xy, hit: &CastHit) -> bool {
-        let (settings, normal) = (self.settings, hit.normal());
+        let settings = self.settings;
+        let normal = hit.normal();
         if settings.is_walkable(normal) || normal.dot(settings.up) <= 0.0 {
             return settings.is_walkable(normal);
         }

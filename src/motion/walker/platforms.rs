@@ -34,7 +34,9 @@ pub(crate) struct Ground {
 impl Ground {
     pub(super) fn new(contact: &Hit64, shape: &ConvexShape) -> Self {
         let Hit64 { body, layers, surface, arrival, .. } = *contact;
-        let (tag, normal, tol) = (surface.tag, surface.normal, surface.tol);
+        let tag = surface.tag;
+        let normal = surface.normal;
+        let tol = surface.tol;
         let depth = shape.support(-normal);
         Self { body, layers, tag, foot: arrival.position(), normal, depth, tol }
     }
@@ -81,7 +83,7 @@ impl Seen {
         let world = &query.world;
         self.near.clear();
         let mut note = |id: BodyId| {
-            if let Err(at) = self.near.binary_search_by_key(&id, |it| it.0)
+            if let Err(at) = self.near.binary_search_by_key(&id, |&(body, _)| body)
                 && let Some(frame) = world.frame_of(id)
             {
                 self.near.insert(at, (id, frame));
@@ -114,7 +116,9 @@ impl Seen {
             true
         };
         let travel = timeline.travel_since(since, |slot| {
-            world.body(slot).inspect(|body| _ = consider(body));
+            if let Some(body) = &world.body(slot) {
+                consider(body);
+            }
         });
         // The record's bound is along an axis.
         let travel = 2.0 * travel + bodies.moving.top_speed * time;
@@ -124,7 +128,7 @@ impl Seen {
     /// Where such a body stood then and stands now, if it has moved and was not teleported.
     /// One that has flipped has turned round on the spot, so both are mirrored alike.
     fn frames_of(&self, world: &World<'_>, id: BodyId) -> Option<[Frame; 2]> {
-        let (_, Frame(before)) = *self.near.iter().find(|it| it.0 == id)?;
+        let (_, Frame(before)) = *self.near.iter().find(|&&(body, _)| body == id)?;
         let now = world.frame_of(id)?;
         let before = Frame(Placement { scale: before.scale.copysign(now.0.scale), ..before });
         let has_moved =
@@ -225,9 +229,10 @@ impl Seen {
             let step = query.cast(position, settings.up, height);
             let Some(hit) = step.hit else { return height };
             let id = hit.contact.body;
-            let is_walker = query.world.bodies().is_some_and(|it| it.properties(id.slot).is_walker)
-                || step.length <= MARGIN * query.slop
-                    && self.has_settled(query, settings.up, id, [drift, height]);
+            let is_walker =
+                query.world.bodies().is_some_and(|bodies| bodies.properties(id.slot).is_walker)
+                    || step.length <= MARGIN * query.slop
+                        && self.has_settled(query, settings.up, id, [drift, height]);
             let body = query.body(id).filter(|body| !query.overlaps(body, position, OVERLAP_DEPTH));
             let body = body.filter(|_| is_walker && settings.is_ceiling(hit.normal()));
             let Some(shape) = body.and_then(|body| body.convex()) else { return step.length };

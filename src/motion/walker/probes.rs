@@ -26,7 +26,8 @@ impl Settings {
         forward: Xy,
         height: f64,
     ) -> Option<Ledge> {
-        let (up, shape) = (self.up, query.shape);
+        let up = self.up;
+        let shape = query.shape;
         let rise = (height > 0.0).then(|| query.cast(position, up, height))?;
         let across =
             query.cast(rise.end.origin, forward, shape.radius + height + 2.0 * MARGIN * query.slop);
@@ -61,8 +62,10 @@ impl Settings {
     /// Of the surfaces that are level with a contact, the point nearest to the middle of the feet.
     /// Also returns how far the feet have sunk below it.
     pub fn underfoot(&self, query: &ShapeQuery<'_>, position: Xy, hit: &CastHit) -> (Hit64, f64) {
-        let (Hit64 { surface, arrival, .. }, shape) = (hit.contact, query.shape);
-        let (normal, slop) = (surface.normal, surface.tol);
+        let Hit64 { surface, arrival, .. } = hit.contact;
+        let shape = query.shape;
+        let normal = surface.normal;
+        let slop = surface.tol;
         let depth = shape.support(-normal);
         let lowest = shape.vertices.iter().map(|vertex| vertex.at);
         let lowest = lowest.filter(|at| shape.radius - at.dot(normal) >= depth - ROUNDING * slop);
@@ -75,7 +78,8 @@ impl Settings {
             (is_top && normal.dot(point - arrival.position()).abs() <= CORNER_DEPTH * slop)
                 .then_some(point)
         };
-        let rank = |it: &Hit64| ((it.arrival.position() - foot).length(), it.body, it.surface.tag);
+        let rank =
+            |hit: &Hit64| ((hit.arrival.position() - foot).length(), hit.body, hit.surface.tag);
         let mut best = hit.contact;
         if let Some(point) = hit.edge.as_ref().and_then(|(curve, _)| level_point(curve)) {
             best.arrival.line.origin = point;

@@ -39,10 +39,9 @@ impl Steering for Walk<'_> {
                 state.position = query.cast(state.position, ground.normal(), depth).end.origin;
             }
             // The contact by which it came onto this ground is not listed twice.
-            let last = state
-                .contacts
-                .last()
-                .filter(|it| !it.surface.inside && it.surface.normal == ground.normal());
+            let last = state.contacts.last().filter(|contact| {
+                !contact.surface.inside && contact.surface.normal == ground.normal()
+            });
             if last.is_some() && self.touched.wall != Some(state.contacts.len() - 1) {
                 state.contacts.pop();
             }
@@ -52,15 +51,19 @@ impl Steering for Walk<'_> {
         if let Some(reach) = settings.wall_reach.filter(|_| self.touched.wall.is_none()) {
             let feel = |side: Xy| query.cast(state.position, side, reach + query.slop).hit;
             let hits = [self.forward, -self.forward].into_iter().filter_map(feel);
-            let walls =
-                hits.map(|hit| hit.contact).filter(|it| settings.is_wall(it.surface.normal));
+            let walls = hits
+                .map(|hit| hit.contact)
+                .filter(|contact| settings.is_wall(contact.surface.normal));
             let nearest = walls.min_by(|p, q| p.surface.distance.total_cmp(&q.surface.distance));
-            nearest.inspect(|wall| self.touch(state, wall, false));
+            if let Some(wall) = &nearest {
+                self.touch(state, wall, false);
+            }
         }
         let run = if self.is_blocked { 0.0 } else { self.run };
         let rise = if self.is_standing { 0.0 } else { self.rise };
         state.velocity = self.forward * run + settings.up * rise;
         let ground = self.surface.filter(|_| self.is_standing);
-        self.true_velocity = ground.map_or(state.velocity, |it| self.tangent(it.normal()) * run);
+        self.true_velocity =
+            ground.map_or(state.velocity, |ground| self.tangent(ground.normal()) * run);
     }
 }

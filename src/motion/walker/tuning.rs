@@ -57,8 +57,11 @@ impl<T: Scalar> Walker<T> {
             one_way_tags: new.one_way_tags.into(),
             corner_slip: size("corner_correction", new.corner_correction)?,
             ledge_catch: size("catch_ledges", new.catch_ledges)?,
-            wall_reach: new.detect_walls.map(|it| size("detect_walls", it)).transpose()?,
-            crush_distance: new.crush_distance.map(|it| size("crush_distance", it)).transpose()?,
+            wall_reach: new.detect_walls.map(|reach| size("detect_walls", reach)).transpose()?,
+            crush_distance: new
+                .crush_distance
+                .map(|distance| size("crush_distance", distance))
+                .transpose()?,
             ..Settings::new()
         };
         settings.set_slope(checked_slope(new.max_slope.widen())?);

@@ -51,7 +51,8 @@ impl<'a> Walk<'a> {
         velocity: Xy,
         has_footing: bool,
     ) -> Self {
-        let (rise, run) = (velocity.dot(settings.up), velocity.cross(settings.up));
+        let rise = velocity.dot(settings.up);
+        let run = velocity.cross(settings.up);
         // What rounding leaves of a level velocity is no jump.
         let is_jump = rise > query.world.rel_tol * run.abs();
         Self {
@@ -84,13 +85,14 @@ impl<'a> Walk<'a> {
         surface: &CastHit,
         velocity: Xy,
     ) -> Option<SubStep> {
-        let (settings, slop, (_, edge)) =
-            (self.settings, surface.contact.surface.tol, surface.edge.as_ref()?);
+        let settings = self.settings;
+        let slop = surface.contact.surface.tol;
+        let (_, edge) = surface.edge.as_ref()?;
         let heading = Line { origin: state.position, direction: velocity.unit()? };
         let length = velocity.dot(heading.direction) * state.time;
         let is_along = surface.normal().dot(heading.direction) < SLOPE_LEEWAY;
         if let Some(arc) =
-            ArcPath::along(edge, &heading, slop).filter(|it| is_along && it.length > slop)
+            ArcPath::along(edge, &heading, slop).filter(|arc| is_along && arc.length > slop)
         {
             let climb = atan2(
                 heading.direction.dot(settings.up),
@@ -125,7 +127,8 @@ impl<'a> Walk<'a> {
 
     /// Lists a contact that is no ground.
     pub fn touch(&mut self, state: &mut MoveState, contact: &Hit64, stops_run: bool) {
-        let (at, normal) = (Some(state.contacts.len()), contact.surface.normal);
+        let at = Some(state.contacts.len());
+        let normal = contact.surface.normal;
         if self.settings.is_ceiling(normal) {
             self.touched.ceiling = self.touched.ceiling.or(at);
         }

@@ -50,8 +50,8 @@ struct StoredTouches {
 
 impl StoredTouches {
     fn of<T: Scalar>(touches: &Touches<T>) -> Self {
-        let (tracker, PairRule { masks, margin, .. }) =
-            (&touches.tracker, touches.tracker.finder.rule());
+        let tracker = &touches.tracker;
+        let PairRule { masks, margin, .. } = touches.tracker.finder.rule();
         let places = |list: &[(BodyId, Xy)]| list.iter().map(|&(id, at)| (id, at.into())).collect();
         Self {
             version: Version::default(),

@@ -52,10 +52,8 @@ impl StoredStep {
             Self::Cubic(points) => Step::Cubic(points.map(Pair::xy)),
             Self::Ellipse(pairs) => {
                 let [center, u, v, angles] = pairs.map(Pair::xy);
-                let (start, sweep) = (
-                    check::coordinate("angle", angles.x)?,
-                    check::at_most("sweep", angles.y, TAU)?,
-                );
+                let start = check::coordinate("angle", angles.x)?;
+                let sweep = check::at_most("sweep", angles.y, TAU)?;
                 Step::Ellipse(Ellipse { center, axes: [u, v], start, sweep })
             }
             Self::Close => Step::Close,
@@ -68,7 +66,7 @@ impl StoredPath {
         let mut steps = self.steps.into_iter();
         let mut path =
             steps.try_fold(Path::new(), |path, step| Ok::<_, Error>(path.push(step.build()?)))?;
-        path.accuracy = self.accuracy.map(|it| it.0);
+        path.accuracy = self.accuracy.map(|accuracy| accuracy.0);
         path.error.take().map_or(Ok(path), Err)
     }
 }

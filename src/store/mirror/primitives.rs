@@ -85,7 +85,8 @@ struct StoredCapsule {
 
 impl StoredCapsule {
     fn of<T: Scalar>(capsule: &Capsule<T>) -> Self {
-        let (spine, radius) = (capsule.convex.spine, Number(capsule.convex.radius));
+        let spine = capsule.convex.spine;
+        let radius = Number(capsule.convex.radius);
         Self { a: spine.a.into(), b: spine.b.into(), radius }
     }
 
@@ -146,25 +147,22 @@ impl StoredMover {
     fn of<T: Scalar>(mover: &Mover<T>) -> Self {
         let ConvexShape { vertices, radius, rounded_box, .. } = &mover.shape;
         Self {
-            corners: vertices.iter().map(|it| it.at.into()).collect(),
+            corners: vertices.iter().map(|vertex| vertex.at.into()).collect(),
             radius: Number(*radius),
-            rect: rounded_box.map(|it| [it.center, it.axis, it.half].map(Pair::from)),
+            rect: rounded_box.map(|proxy| [proxy.center, proxy.axis, proxy.half].map(Pair::from)),
         }
     }
 
     fn build<T: Scalar>(self) -> Result<Mover<T>, Refusal> {
         let count = check::count("number of corners of a mover", self.corners.len(), MAX_CORNERS)?;
         require(count > 0, "a mover has no corners")?;
-        let (corners, radius): (Vec<Xy>, _) = (
-            self.corners.into_iter().map(Pair::xy).collect(),
-            check::size("radius", self.radius.0)?,
-        );
-        corners
-            .iter()
-            .flat_map(|it| it.to_array())
-            .try_for_each(|it| check::at_most("corner", it, MAX_MAGNITUDE).map(drop))?;
+        let corners: Vec<Xy> = self.corners.into_iter().map(Pair::xy).collect();
+        let radius = check::size("radius", self.radius.0)?;
+        corners.iter().flat_map(|corner| corner.to_array()).try_for_each(|coordinate| {
+            check::at_most("corner", coordinate, MAX_MAGNITUDE).map(drop)
+        })?;
         let mut shape = ConvexShape::hull(&corners, radius, None);
-        if let Some([center, axis, half]) = self.rect.map(|it| it.map(Pair::xy)) {
+        if let Some([center, axis, half]) = self.rect.map(|rect| rect.map(Pair::xy)) {
             let rect = Obb { center, axis: turn(axis)?, half }.corners();
             let tol = MARGIN * tolerance(T::REL_TOL, shape.magnitude(Xy::ZERO));
             let are_among = |ours: &[Xy], theirs: &[Xy]| {

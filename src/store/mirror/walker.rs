@@ -80,7 +80,8 @@ struct StoredDrop {
 impl<T: Scalar> Serialize for Walker<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Controller { settings, memory } = &self.controller;
-        let (settings, memory) = (StoredSettings::of(settings), StoredMemory::of(memory));
+        let settings = StoredSettings::of(settings);
+        let memory = StoredMemory::of(memory);
         Serialize::serialize(
             &StoredWalker { version: Version::default(), mover: self.mover(), settings, memory },
             serializer,
@@ -152,7 +153,11 @@ impl StoredMemory {
             normal: normal.into(),
             thickness: Number(thickness),
         });
-        let near = seen.near.iter().map(|(id, it)| (*id, it.0.numbers().map(Number))).collect();
+        let near = seen
+            .near
+            .iter()
+            .map(|(id, transform)| (*id, transform.0.numbers().map(Number)))
+            .collect();
         Self { position: position.into(), wants_to_drop, ground, drop, near, stamp: seen.stamp }
     }
 
@@ -176,7 +181,8 @@ impl StoredMemory {
 impl StoredGround {
     fn build(self) -> Result<Ground, Refusal> {
         let Self { body, layers, tag, foot, normal, depth, tolerance } = self;
-        let (foot, normal) = (point(foot)?, turn(normal.xy())?);
+        let foot = point(foot)?;
+        let normal = turn(normal.xy())?;
         Ok(Ground {
             body,
             layers,
@@ -191,7 +197,8 @@ impl StoredGround {
 
 impl StoredDrop {
     fn build(self) -> Result<Drop, Refusal> {
-        let (normal, thickness) = (turn(self.normal.xy())?, length(self.thickness.0)?);
+        let normal = turn(self.normal.xy())?;
+        let thickness = length(self.thickness.0)?;
         Ok(Drop { body: self.body, point: point(self.point)?, normal, thickness })
     }
 }

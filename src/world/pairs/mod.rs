@@ -50,7 +50,7 @@ impl World<'_> {
         let (Some(first), Some(second)) = (self.body_of(a), self.body_of(b)) else { return false };
         [(&first, &second), (&second, &first)].into_iter().all(|(body, other)| {
             self.admits(|| {
-                overlap_at(body, other.proxy().map_or(Default::default(), |it| it.center))
+                overlap_at(body, other.proxy().map_or(Default::default(), |proxy| proxy.center))
             })
         })
     }

@@ -72,7 +72,8 @@ impl Table {
         };
         let Proxy { center, axis, half, radius } = proxy;
         let [x, y, cos, sin, half_x, half_y, radius] =
-            [center.x, center.y, axis.x, axis.y, half.x, half.y, radius].map(|it| it as f32);
+            [center.x, center.y, axis.x, axis.y, half.x, half.y, radius]
+                .map(|number| number as f32);
         let width = cos.abs() * half_x + sin.abs() * half_y + radius;
         let height = sin.abs() * half_x + cos.abs() * half_y + radius;
         let is_upright = (cos == 0.0) | (sin == 0.0) | (half_x + half_y == 0.0);
@@ -171,7 +172,10 @@ impl Table {
 fn compare_upright(rows: &[Row], keys: &[u64; 4], margin: f32) -> [u32; 2] {
     let gather = |half: usize| {
         let of = |lane: usize| &rows[halves(keys[lane])[half] as usize];
-        let (a, b, c, d) = (of(0), of(1), of(2), of(3));
+        let a = of(0);
+        let b = of(1);
+        let c = of(2);
+        let d = of(3);
         let bounds = Mat4::from_cols(a.bounds, b.bounds, c.bounds, d.bounds).transpose();
         (bounds, Vec4::new(a.radius, b.radius, c.radius, d.radius))
     };

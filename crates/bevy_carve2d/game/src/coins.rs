@@ -86,7 +86,8 @@ fn draw_tally(
     mut paint: Paint,
     mut commands: Commands,
 ) {
-    let (taken, total) = (coins.iter().filter(|is_there| !is_there).count(), coins.count());
+    let taken = coins.iter().filter(|is_there| !is_there).count();
+    let total = coins.count();
     if std::mem::replace(&mut *shown, (taken, total)) == (taken, total) {
         return;
     }

@@ -21,7 +21,8 @@ fn dress(
     mut commands: Commands,
 ) -> Result {
     let land = colliders.get(added.entity)?.shape()?;
-    let (boundary, soil) = (land.boundary()?, land.offset(-OUTLINE)?);
+    let boundary = land.boundary()?;
+    let soil = land.offset(-OUTLINE)?;
     let filled = without_caves(&boundary)?;
     let below = |depth: f32| filled.moved([0.0, -depth]);
     let mut ground = commands.entity(added.entity);
@@ -64,7 +65,8 @@ fn without_caves(land: &Boundary) -> Result<Shape, Error> {
 fn turf(land: &Boundary, depth: f32, radius: f32) -> Result<Shape, Error> {
     let mut tufts = Vec::new();
     for edge in land.edges() {
-        let (start, normal) = (edge.start(), edge.normal_at(edge.start()).to::<Vec2>());
+        let start = edge.start();
+        let normal = edge.normal_at(edge.start()).to::<Vec2>();
         let count = if normal.y > 0.5 { (edge.length() / radius).ceil() } else { 0.0 };
         for index in 0..count as usize {
             let spot = start.to::<Vec2>().lerp(edge.end().to(), (index as f32 + 0.5) / count);
@@ -79,9 +81,10 @@ fn pebbles(land: &Boundary, variety: u8) -> Result<Shape, Error> {
     const AREA_FOR_EACH: f32 = 5000.0;
     let mut pebbles = Vec::new();
     for bounds in land.islands().iter().map(|island| island.bounds()) {
-        let (corner, size): (Vec2, Vec2) = (bounds.min().to(), bounds.size().to());
+        let corner: Vec2 = bounds.min().to();
+        let size: Vec2 = bounds.size().to();
         for index in 0..(size.element_product() / AREA_FOR_EACH) as usize {
-            let [x, y, length, radius] = [0, 1, 2, 3].map(|it| noise(index as f32, variety + it));
+            let [x, y, length, radius] = [0, 1, 2, 3].map(|offset| noise(index as f32, variety + offset));
             let start = corner + size * vec2(x, y);
             pebbles.push(carve2d::Capsule::new(
                 start,

@@ -27,7 +27,8 @@ fn furnish(
     mut paint: Paint,
     mut commands: Commands,
 ) -> Result {
-    let (object, paint) = (objects.get(added.entity)?, &mut paint);
+    let object = objects.get(added.entity)?;
+    let paint = &mut paint;
     let position: Vec2 = object.pose().position().to();
     let area = object.area().cloned().unwrap_or_else(Shape::empty);
     let mut entity = commands.entity(added.entity);

@@ -141,7 +141,7 @@ impl Collider {
     }
 
     fn of_shape(shape: Result<impl Into<Shape>, Error>) -> Self {
-        Self::of(shape.map(Into::into).and_then(|it| it.validate().map(|()| Solid::Shape(it))))
+        Self::of(shape.map(Into::into).and_then(|shape| shape.validate().map(|()| Solid::Shape(shape))))
     }
 }
 

@@ -45,10 +45,10 @@ impl Collider {
 }
 
 macro_rules! colliders {
-    ($($(#[$doc:meta])* $source:ty => |$it:ident| $shape:expr;)*) => {$(
+    ($($(#[$doc:meta])* $source:ty => |$value:ident| $shape:expr;)*) => {$(
         $(#[$doc])*
         impl From<$source> for Collider {
-            fn from($it: $source) -> Self {
+            fn from($value: $source) -> Self {
                 Self::of_shape($shape)
             }
         }
@@ -56,36 +56,36 @@ macro_rules! colliders {
 }
 
 colliders! {
-    Shape => |it| Ok(it);
-    Circle => |it| Ok(it);
-    Rect => |it| Ok(it);
-    Segment => |it| Ok(it);
-    Capsule => |it| Ok(it);
-    Polygon => |it| Ok(it);
-    HalfPlane => |it| Ok(it);
+    Shape => |shape| Ok(shape);
+    Circle => |shape| Ok(shape);
+    Rect => |shape| Ok(shape);
+    Segment => |shape| Ok(shape);
+    Capsule => |shape| Ok(shape);
+    Polygon => |shape| Ok(shape);
+    HalfPlane => |shape| Ok(shape);
 
-    bevy::Circle => |it| Circle::from_radius(it.radius);
-    bevy::Rectangle => |it| Rect::from_size(it.size());
-    bevy::Ellipse => |it| Shape::ellipse(Vec2::ZERO, it.half_size);
-    bevy::Annulus => |it| Shape::ring(Vec2::ZERO, it.inner_circle.radius, it.outer_circle.radius);
-    bevy::Capsule2d => |it| Capsule::new([0.0, -it.half_length], [0.0, it.half_length], it.radius);
-    bevy::CircularSector => |it| Shape::sector(Vec2::ZERO, it.radius(), angles(it.arc));
-    bevy::CircularSegment => |it| path_along(it.arc).fill(FillRule::NonZero);
-    bevy::Triangle2d => |it| Polygon::new(it.vertices);
-    bevy::Rhombus => |it| Polygon::new(DIAMOND.map(|corner| corner * it.half_diagonals));
-    bevy::ConvexPolygon => |it| Polygon::new(it.vertices().iter().copied());
-    bevy::RegularPolygon => |it| {
-        Shape::regular_polygon(Vec2::ZERO, it.circumradius(), it.sides as usize)
+    bevy::Circle => |circle| Circle::from_radius(circle.radius);
+    bevy::Rectangle => |rectangle| Rect::from_size(rectangle.size());
+    bevy::Ellipse => |ellipse| Shape::ellipse(Vec2::ZERO, ellipse.half_size);
+    bevy::Annulus => |annulus| Shape::ring(Vec2::ZERO, annulus.inner_circle.radius, annulus.outer_circle.radius);
+    bevy::Capsule2d => |capsule| Capsule::new([0.0, -capsule.half_length], [0.0, capsule.half_length], capsule.radius);
+    bevy::CircularSector => |sector| Shape::sector(Vec2::ZERO, sector.radius(), angles(sector.arc));
+    bevy::CircularSegment => |segment| path_along(segment.arc).fill(FillRule::NonZero);
+    bevy::Triangle2d => |triangle| Polygon::new(triangle.vertices);
+    bevy::Rhombus => |rhombus| Polygon::new(DIAMOND.map(|corner| corner * rhombus.half_diagonals));
+    bevy::ConvexPolygon => |polygon| Polygon::new(polygon.vertices().iter().copied());
+    bevy::RegularPolygon => |polygon| {
+        Shape::regular_polygon(Vec2::ZERO, polygon.circumradius(), polygon.sides as usize)
             .and_then(|shape| shape.turned(FRAC_PI_2))
     };
     /// Its outline may cross itself, and is filled by the non-zero rule.
-    bevy::Polygon => |it| Path::from_points(it.vertices).fill(FillRule::NonZero);
+    bevy::Polygon => |polygon| Path::from_points(polygon.vertices).fill(FillRule::NonZero);
     /// A wall without thickness.
-    bevy::Segment2d => |it| Segment::new(it.point1(), it.point2());
+    bevy::Segment2d => |segment| Segment::new(segment.point1(), segment.point2());
     /// Walls without thickness.
-    bevy::Polyline2d => |it| Path::from_points(it.vertices).walls();
+    bevy::Polyline2d => |polyline| Path::from_points(polyline.vertices).walls();
     /// Everything behind the plane is solid.
-    bevy::Plane2d => |it| HalfPlane::new(Vec2::ZERO, *it.normal);
+    bevy::Plane2d => |plane| HalfPlane::new(Vec2::ZERO, *plane.normal);
 }
 
 const DIAMOND: [Vec2; 4] = [vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0), vec2(0.0, -1.0)];

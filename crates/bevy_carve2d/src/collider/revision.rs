@@ -43,9 +43,9 @@ impl Revision {
     #[cfg(feature = "mesh")]
     pub fn differences(&self, other: &Self) -> Option<Vec<Change>> {
         let edits =
-            |it: &Self| Vec::from_iter(it.edits.iter().flat_map(|list| list.iter().copied()));
-        let versions = |it: &Self| {
-            Vec::from_iter([it.version].into_iter().chain(edits(it).iter().map(|edit| edit.0)))
+            |revision: &Self| Vec::from_iter(revision.edits.iter().flat_map(|list| list.iter().copied()));
+        let versions = |revision: &Self| {
+            Vec::from_iter([revision.version].into_iter().chain(edits(revision).iter().map(|edit| edit.0)))
         };
         let theirs = versions(other);
         let (our_count, their_count) =

@@ -188,6 +188,7 @@ fn name_of(object: &Object) -> Name {
 }
 
 fn transform_of(object: &Object) -> Transform {
-    let (position, angle) = (object.pose().position(), object.pose().angle());
+    let position = object.pose().position();
+    let angle = object.pose().angle();
     Transform::from_xyz(position.x, position.y, 0.0).with_rotation(Quat::from_rotation_z(angle))
 }

@@ -82,7 +82,7 @@ impl Family {
 fn in_order(world: &World, space: &Space, entities: impl Iterator<Item = Entity>) -> Vec<Family> {
     let family = |entity: Entity| Some(Family::of(world, entity, space.id(entity)?));
     let is_obstacle =
-        |part: &Entity| space.record(*part).is_some_and(|it| it.has_role(role::OBSTACLE));
+        |part: &Entity| space.record(*part).is_some_and(|record| record.has_role(role::OBSTACLE));
     let mut families = Vec::from_iter(entities.filter_map(family));
     families
         .sort_unstable_by_key(|family| (!family.descendants.iter().any(is_obstacle), family.id));
@@ -200,7 +200,8 @@ impl Step<'_> {
         let record = &self.space.scene[family.id];
         let mut local = record.local;
         if position != record.position() {
-            let (parent, depth) = (record.parent, local.translation.z);
+            let parent = record.parent;
+            let depth = local.translation.z;
             let inward = flattened(&parent).inverse();
             local.translation =
                 inward.transform_point2(position - parent.z_axis.xy() * depth).extend(depth);

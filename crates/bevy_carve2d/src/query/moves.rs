@@ -87,7 +87,8 @@ impl SpatialQuery<'_, '_> {
         filter: &SpatialFilter,
         mut respond: impl FnMut(&ColliderHit) -> Response,
     ) -> Option<ColliderMove> {
-        let (from, colliders) = (from.into(), self.geometry(filter));
+        let from = from.into();
+        let colliders = self.geometry(filter);
         let mover = shape.mover_at(from).ok()?;
         let moved = colliders.advance(&mover, from.translation, velocity, time, |&hit| {
             respond(&self.space().hit(hit))

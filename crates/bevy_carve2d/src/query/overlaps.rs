@@ -86,7 +86,7 @@ impl SpatialQuery<'_, '_> {
         filter: &SpatialFilter,
     ) -> Option<ColliderContact> {
         let shape = shape.shape_at(at.into()).ok()?;
-        self.geometry(filter).contact_with(&shape, margin).map(|it| self.contact(&it))
+        self.geometry(filter).contact_with(&shape, margin).map(|contact| self.contact(&contact))
     }
 
     /// The contact of one entity's collider with another's, if they touch, overlap or are within a margin.
@@ -97,7 +97,7 @@ impl SpatialQuery<'_, '_> {
         margin: f32,
     ) -> Option<ColliderContact> {
         let (own, other) = self.space().id(entity).zip(self.space().id(other))?;
-        self.space().scene.contact_between(own, other, margin).map(|it| self.contact(&it))
+        self.space().scene.contact_between(own, other, margin).map(|contact| self.contact(&contact))
     }
 
     /// Every pair of colliders that overlap by more than a touch, whatever layers they meet. It looks
@@ -127,7 +127,8 @@ impl SpatialQuery<'_, '_> {
 
     /// The material of an entity's collider at a point, if that is in the solid.
     pub fn tag_at(&self, entity: Entity, point: Vec2) -> Option<Tag> {
-        let (scene, id) = (&self.space().scene, self.space().id(entity)?);
+        let scene = &self.space().scene;
+        let id = self.space().id(entity)?;
         let point = scene.pose(id)?.inverse_transform_point(point);
         match scene.terrain(id) {
             Some(terrain) => terrain.tag_at(point),

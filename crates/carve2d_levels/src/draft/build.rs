@@ -53,7 +53,7 @@ impl ObjectDraft {
             pose: Pose::new(narrow_point(position * axes), narrow(angle)).map_err(located)?,
             area: solid(area)?,
             walls: solid(walls)?,
-            points: points.into_iter().map(|it| narrow_point(it * axes).into()).collect(),
+            points: points.into_iter().map(|point| narrow_point(point * axes).into()).collect(),
             about,
         })
     }

@@ -41,7 +41,8 @@ impl Piece {
     }
 
     pub fn placed(&self, outer: DAffine2) -> Self {
-        let placed_clip = |clip: &Rc<[Self]>| clip.iter().map(|it| it.placed(outer)).collect();
+        let placed_clip =
+            |clip: &Rc<[Self]>| clip.iter().map(|figure| figure.placed(outer)).collect();
         let clips = self.clips.iter().map(placed_clip).collect();
         Self { transform: outer * self.transform, clips, ..self.clone() }
     }
@@ -115,7 +116,7 @@ impl Figure {
             (Self::Stroke(outline, stroke), None) => {
                 // The pen is stretched too, so the stroke is made first.
                 let [x_axis, y_axis] =
-                    transform.matrix2.to_cols_array_2d().map(|it| it.map(narrow));
+                    transform.matrix2.to_cols_array_2d().map(|column| column.map(narrow));
                 stroke
                     .along::<T>(outline, DAffine2::IDENTITY, 1.0)?
                     .transformed(x_axis, y_axis)?

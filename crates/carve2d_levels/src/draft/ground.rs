@@ -38,7 +38,8 @@ impl<T: Scalar> Ground<T> {
         run: &'a [Stamp],
         axes: DVec2,
     ) -> Result<Vec<(&'a Stamp, &'a Piece)>, Cause> {
-        let pieces = run.iter().flat_map(|stamp| stamp.pieces.iter().map(move |it| (stamp, it)));
+        let pieces =
+            run.iter().flat_map(|stamp| stamp.pieces.iter().map(move |piece| (stamp, piece)));
         let Some(lattice) = run[0].lattice else { return Ok(pieces.collect()) };
         let mut map = TileMap::new(lattice, axes);
         let mut others = Vec::new();

@@ -46,7 +46,8 @@ impl Outline {
 
     /// A box with elliptical corners. The radii are at most half its size.
     pub fn rounded_rect(min: DVec2, size: DVec2, radii: DVec2) -> Self {
-        let (mut outline, inner) = (Self::default(), size / 2.0 - radii);
+        let mut outline = Self::default();
+        let inner = size / 2.0 - radii;
         let mut way = DVec2::NEG_Y;
         for quarter in [-1.0, 0.0, 1.0, 2.0] {
             let center = min + size / 2.0 + (way + way.perp()) * inner;
@@ -134,7 +135,8 @@ impl Arc {
         let sweep = self.sweep / f64::from(count);
         for part in 0..count {
             let angle = self.start + sweep * f64::from(part);
-            let ((start, leaving), (end, arriving)) = (self.at(angle), self.at(angle + sweep));
+            let (start, leaving) = self.at(angle);
+            let (end, arriving) = self.at(angle + sweep);
             let end = if part + 1 == count { self.end } else { end };
             path = if is_circle {
                 path.arc_to(narrow_point(self.at(angle + sweep / 2.0).0), narrow_point(end))

@@ -68,7 +68,7 @@ impl<T: Scalar> TileMap<T> {
         let Some(bounds) = piece.to_shape::<f64>(DAffine2::IDENTITY)?.bounds() else {
             return Ok(true);
         };
-        let corners = [bounds.min(), bounds.max()].map(|it| DVec2::new(it.x, it.y));
+        let corners = [bounds.min(), bounds.max()].map(|corner| DVec2::new(corner.x, corner.y));
         if ((corners[1] - corners[0]) / size + 1.0).ceil().element_product() > MOST_PARTS {
             return Ok(false);
         }
@@ -164,17 +164,17 @@ impl<T: Scalar> TileMap<T> {
         first: DVec2,
         count: DVec2,
     ) -> Result<(Terrain<T>, Grid<T>), Error> {
-        let [columns, rows] = count.to_array().map(|it| it as usize);
+        let [columns, rows] = count.to_array().map(|count| count as usize);
         let mut cells: Vec<Option<u32>> = vec![None; columns * rows];
         for &(cell, above) in parts {
-            let [column, row] = (cell - first).to_array().map(|it| it as usize);
+            let [column, row] = (cell - first).to_array().map(|index| index as usize);
             let row = if self.axes.y < 0.0 { rows - 1 - row } else { row };
             let cell = &mut cells[row * columns + column];
             *cell =
                 Some(cell.map_or(Ok(above), |below| self.overlay(below as usize, above))? as u32);
         }
         let Lattice { origin, cell_size } = self.lattice;
-        let [a, b] = [first, first + count].map(|it| (origin + it * cell_size) * self.axes);
+        let [a, b] = [first, first + count].map(|cell| (origin + cell * cell_size) * self.axes);
         let grid = Grid::new(narrow_point(a.min(b)), narrow_point(cell_size * self.axes.abs()))?;
         let terrain = Terrain::from_tiles(grid, [columns, rows], |[column, row]| {
             match cells[row * columns + column].map(|index| &self.contents[index as usize]) {

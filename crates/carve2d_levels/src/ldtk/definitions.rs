@@ -19,7 +19,7 @@ pub struct Definitions<'a> {
 
 impl<'a> Definitions<'a> {
     pub fn new(defs: &'a Defs, draft: &mut Draft) -> Result<Self, Cause> {
-        draft.layers = names::distinct(defs.layers.iter().map(|it| &it.identifier));
+        draft.layers = names::distinct(defs.layers.iter().map(|layer| &layer.identifier));
         draft.check_layers("layer")?;
         names::check("layer", Some(&draft.options.terrain_objects), &draft.layers)?;
         let mut tile_names = BTreeMap::<_, Vec<_>>::new();
@@ -30,15 +30,17 @@ impl<'a> Definitions<'a> {
                 }
             }
         }
-        let sizes =
-            defs.tilesets.iter().filter_map(|it| Some((it.uid, it.tile_grid_size?.get().into())));
-        let round = defs.entities.iter().filter(|it| it.render_mode == "Ellipse");
+        let sizes = defs
+            .tilesets
+            .iter()
+            .filter_map(|tileset| Some((tileset.uid, tileset.tile_grid_size?.get().into())));
+        let round = defs.entities.iter().filter(|entity| entity.render_mode == "Ellipse");
         Ok(Self {
-            layers: defs.layers.iter().map(|it| (it.identifier.as_str(), it)).collect(),
+            layers: defs.layers.iter().map(|layer| (layer.identifier.as_str(), layer)).collect(),
             value_tags: value_tags(defs, draft)?,
             tile_names,
             tile_sizes: sizes.collect(),
-            round_entities: round.map(|it| it.identifier.as_str()).collect(),
+            round_entities: round.map(|entity| entity.identifier.as_str()).collect(),
         })
     }
 }
@@ -47,14 +49,18 @@ fn value_tags<'a>(
     defs: &'a Defs,
     draft: &mut Draft,
 ) -> Result<BTreeMap<(&'a str, u32), Option<Tag>>, Cause> {
-    let (layers, wanted) = (draft.options.layers.as_deref(), draft.options.values.as_deref());
-    let grids = defs.layers.iter().filter(|it| it.kind == LayerKind::IntGrid);
-    let picked = grids.filter(|it| names::is_picked(layers, &[&it.identifier]));
-    let values = picked.flat_map(|layer| layer.int_grid_values.iter().map(move |it| (layer, it)));
+    let layers = draft.options.layers.as_deref();
+    let wanted = draft.options.values.as_deref();
+    let grids = defs.layers.iter().filter(|layer| layer.kind == LayerKind::IntGrid);
+    let picked = grids.filter(|grid| names::is_picked(layers, &[&grid.identifier]));
+    let values =
+        picked.flat_map(|layer| layer.int_grid_values.iter().map(move |value| (layer, value)));
     // A number that is repeated needs a new tag, which must not be the number of a later value.
     let mut seen = HashSet::new();
-    let (firsts, repeats): (Vec<_>, Vec<_>) = values.partition(|(_, it)| seen.insert(it.value));
-    let (mut tags, mut present) = (BTreeMap::new(), Vec::new());
+    let (firsts, repeats): (Vec<_>, Vec<_>) =
+        values.partition(|(_, value)| seen.insert(value.value));
+    let mut tags = BTreeMap::new();
+    let mut present = Vec::new();
     for (layer, value) in firsts.into_iter().chain(repeats) {
         let own = value_names(layer, value);
         let all: Vec<_> = own.iter().chain([&layer.identifier]).map(String::as_str).collect();
@@ -68,7 +74,8 @@ fn value_tags<'a>(
 
 /// The most specific is first.
 pub fn value_names(layer: &LayerDef, value: &ValueDef) -> Vec<String> {
-    let group = layer.int_grid_values_groups.iter().find(|it| Some(it.uid) == value.group_uid);
-    let group = group.and_then(|it| it.identifier.clone());
+    let group =
+        layer.int_grid_values_groups.iter().find(|group| Some(group.uid) == value.group_uid);
+    let group = group.and_then(|group| group.identifier.clone());
     [value.identifier.clone(), Some(value.value.to_string()), group].into_iter().flatten().collect()
 }

@@ -28,7 +28,7 @@ fn typed(kind: &str, json: &Json, center: &impl Fn(DVec2) -> DVec2) -> Option<Va
     if json.is_null() {
         return Some(Value::Null);
     }
-    if let Some(item_kind) = kind.strip_prefix("Array<").and_then(|it| it.strip_suffix('>')) {
+    if let Some(item_kind) = kind.strip_prefix("Array<").and_then(|rest| rest.strip_suffix('>')) {
         let items = json.as_array()?.iter().map(|item| typed(item_kind, item, center));
         return items.collect::<Option<_>>().map(Value::List);
     }

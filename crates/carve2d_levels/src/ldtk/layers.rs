@@ -33,8 +33,8 @@ impl<'a> Layers<'a> {
             return Ok(());
         }
         let grids = self.grids.iter().filter_map(|name| self.definitions.layers.get(name.as_str()));
-        let values =
-            grids.flat_map(|grid| grid.int_grid_values.iter().map(|it| value_names(grid, it)));
+        let values = grids
+            .flat_map(|grid| grid.int_grid_values.iter().map(|value| value_names(grid, value)));
         let values: Vec<String> = values.map(|mut names| names.swap_remove(0)).collect();
         match values.len() {
             0 if self.has_tiles => {
@@ -67,8 +67,8 @@ impl<'a> Layers<'a> {
         let tile_count = layer.grid_tiles.len() + layer.auto_layer_tiles.len();
         self.has_tiles |= tile_count > 0 || layer.int_grid_csv.iter().any(|&value| value != 0);
         let definition = self.definitions.layers.get(layer.identifier.as_str());
-        let has_parallax =
-            definition.is_some_and(|it| it.parallax_factor_x != 0.0 || it.parallax_factor_y != 0.0);
+        let has_parallax = definition
+            .is_some_and(|layer| layer.parallax_factor_x != 0.0 || layer.parallax_factor_y != 0.0);
         let are_values_named = layer.kind == LayerKind::IntGrid && options.values.is_some();
         let is_hidden = (has_parallax || layer.visible == Some(false)) && !are_values_named;
         let Some(role) = options.role(&[&layer.identifier], is_hidden) else { return Ok(()) };
@@ -82,7 +82,8 @@ impl<'a> Layers<'a> {
             LayerKind::IntGrid if !is_whole => self.add_values(layer, cells, draft),
             _ if is_whole || role != Role::Unnamed => {
                 self.cells.spend(tile_count as u64)?;
-                let pivot = definition.map_or([0.0; 2], |it| [it.tile_pivot_x, it.tile_pivot_y]);
+                let pivot =
+                    definition.map_or([0.0; 2], |layer| [layer.tile_pivot_x, layer.tile_pivot_y]);
                 self.add_tiles(layer, cells, pivot.into(), draft)
             }
             _ => Ok(()),
@@ -90,7 +91,9 @@ impl<'a> Layers<'a> {
     }
 
     fn add_values(&mut self, layer: &Layer, cells: Cells, draft: &mut Draft) -> Result<(), Cause> {
-        let (columns, rows, found) = (layer.columns, layer.rows, layer.int_grid_csv.len() as u64);
+        let columns = layer.columns;
+        let rows = layer.rows;
+        let found = layer.int_grid_csv.len() as u64;
         if found != u64::from(columns) * u64::from(rows) {
             let message = format!("`intGridCsv` should have {columns} × {rows} cells, not {found}");
             return Err(Cause::malformed(message));
@@ -98,7 +101,9 @@ impl<'a> Layers<'a> {
         self.cells.spend(found)?;
         self.grids.insert(layer.identifier.clone());
         let mut by_value = BTreeMap::<u32, Vec<DVec2>>::new();
-        for (&value, index) in layer.int_grid_csv.iter().zip(0u32..).filter(|(it, _)| **it != 0) {
+        for (&value, index) in
+            layer.int_grid_csv.iter().zip(0u32..).filter(|(value, _)| **value != 0)
+        {
             let cell = DVec2::new((index % columns).into(), (index / columns).into());
             by_value.entry(value).or_default().push(cell * cells.size);
         }
@@ -124,12 +129,12 @@ impl<'a> Layers<'a> {
         pivot: DVec2,
         draft: &mut Draft,
     ) -> Result<(), Cause> {
-        let size = layer.tileset.and_then(|it| self.definitions.tile_sizes.get(&it));
+        let size = layer.tileset.and_then(|uid| self.definitions.tile_sizes.get(&uid));
         let size = size.copied().unwrap_or(cells.size);
         let mut by_tag = BTreeMap::<Tag, Vec<DVec2>>::new();
         for tile in layer.grid_tiles.iter().chain(&layer.auto_layer_tiles) {
             let marks =
-                layer.tileset.and_then(|it| self.definitions.tile_names.get(&(it, tile.id)));
+                layer.tileset.and_then(|uid| self.definitions.tile_names.get(&(uid, tile.id)));
             let marks = marks.map_or(&[][..], Vec::as_slice);
             let tag = draft.tags.of(&[marks, &[&layer.identifier]].concat());
             by_tag.entry(tag).or_default().push(DVec2::from(tile.px) + pivot * (cells.size - size));

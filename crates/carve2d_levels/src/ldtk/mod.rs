@@ -24,7 +24,7 @@ const EDITOR: &str = "LDtk 0.8 or later";
 /// Tiled saves `.json` files too.
 pub fn is_project(text: &str) -> bool {
     serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text)
-        .is_ok_and(|it| it.contains_key("defs"))
+        .is_ok_and(|members| members.contains_key("defs"))
 }
 
 pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Result<(), Cause> {
@@ -45,8 +45,8 @@ pub fn read(path: &Path, text: &str, files: &mut Files, draft: &mut Draft) -> Re
         match external {
             Some((file, text)) => {
                 json::parse(&text, EDITOR)
-                    .and_then(|it| add(&it))
-                    .map_err(|it| it.in_file(&file))?;
+                    .and_then(|loaded| add(&loaded))
+                    .map_err(|error| error.in_file(&file))?;
             }
             None => add(level)?,
         }

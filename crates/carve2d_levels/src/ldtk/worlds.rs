@@ -18,18 +18,18 @@ pub fn pick_levels<'a>(
     let mut worlds = pick_worlds(project, options)?;
     if let Some(name) = &options.level {
         let levels = worlds.iter().flat_map(|(_, levels)| *levels);
-        let present = names::distinct(levels.map(|it| &it.identifier));
+        let present = names::distinct(levels.map(|level| &level.identifier));
         names::check("level", Some(std::slice::from_ref(name)), &present)?;
-        worlds.retain(|(_, levels)| levels.iter().any(|it| it.identifier == *name));
+        worlds.retain(|(_, levels)| levels.iter().any(|level| level.identifier == *name));
     }
     let [(layout, levels)] = worlds[..] else {
         return Err(names::undecided("which world is meant", "world", &world_names(project)));
     };
     if let Some(name) = &options.level {
-        let level = levels.iter().find(|it| it.identifier == *name);
-        return Ok(Vec::from_iter(level.map(|it| (it, DVec2::ZERO))));
+        let level = levels.iter().find(|level| level.identifier == *name);
+        return Ok(Vec::from_iter(level.map(|level| (level, DVec2::ZERO))));
     }
-    let depths = names::distinct(levels.iter().map(|it| it.world_depth.to_string()));
+    let depths = names::distinct(levels.iter().map(|level| level.world_depth.to_string()));
     let wanted = options.depth.map(|depth| vec![depth.to_string()]);
     names::check("depth", wanted.as_deref(), &depths)?;
     if wanted.is_none() && depths.len() > 1 {
@@ -46,12 +46,13 @@ fn pick_worlds<'a>(project: &'a Project, options: &Options) -> Result<Vec<World<
     if project.worlds.is_empty() {
         return Ok(vec![(project.world_layout, &project.levels)]);
     }
-    let picked = project.worlds.iter().filter(|it| names::is_picked(wanted, &[&it.identifier]));
+    let picked =
+        project.worlds.iter().filter(|world| names::is_picked(wanted, &[&world.identifier]));
     Ok(picked.map(|world| (world.world_layout, &world.levels[..])).collect())
 }
 
 fn world_names(project: &Project) -> Vec<String> {
-    names::distinct(project.worlds.iter().map(|it| &it.identifier))
+    names::distinct(project.worlds.iter().map(|world| &world.identifier))
 }
 
 fn lay_out(layout: Option<Layout>, levels: &[Level]) -> Vec<(&Level, DVec2)> {
@@ -60,7 +61,8 @@ fn lay_out(layout: Option<Layout>, levels: &[Level]) -> Vec<(&Level, DVec2)> {
         Some(Layout::LinearVertical) => Some(DVec2::Y),
         Some(Layout::Free | Layout::GridVania) | None => None,
     };
-    let (mut placed, mut passed) = (Vec::new(), DVec2::ZERO);
+    let mut placed = Vec::new();
+    let mut passed = DVec2::ZERO;
     for level in levels {
         let saved = DVec2::new(level.world_x.into(), level.world_y.into());
         placed.push((level, way.filter(|_| saved == UNPLACED).map_or(saved, |way| way * passed)));

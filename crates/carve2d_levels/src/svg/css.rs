@@ -42,7 +42,7 @@ fn split<'a>(text: &'a str, stops: &[u8]) -> Option<(&'a str, &'a str)> {
     let mut at = 0;
     while let rest @ [first, ..] = &text.as_bytes()[at..] {
         let past = |start: usize, end: &str| {
-            text[start..].find(end).map_or(text.len(), |it| start + it + end.len())
+            text[start..].find(end).map_or(text.len(), |offset| start + offset + end.len())
         };
         at = match rest {
             _ if depth == 0 && stops.contains(first) => {
@@ -67,7 +67,7 @@ fn trimmed(mut text: &str) -> &str {
     while let Some(comment) = text.strip_prefix("/*") {
         text = comment.split_once("*/").map_or("", |(_, rest)| rest.trim_start());
     }
-    while let Some((rest, _)) = text.strip_suffix("*/").and_then(|it| it.rsplit_once("/*")) {
+    while let Some((rest, _)) = text.strip_suffix("*/").and_then(|text| text.rsplit_once("/*")) {
         text = rest.trim_end();
     }
     text

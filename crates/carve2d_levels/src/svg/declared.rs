@@ -31,7 +31,7 @@ impl<'a> Declared<'a> {
     }
 
     pub fn set(&mut self, name: &'a str, value: &'a str) {
-        self.values.retain(|it| it.0 != name);
+        self.values.retain(|&(key, _)| key != name);
         self.values.push((name, value));
     }
 
@@ -40,25 +40,26 @@ impl<'a> Declared<'a> {
     }
 
     pub fn as_written(&self, name: &str) -> Option<&'a str> {
-        Some(self.values.iter().rfind(|it| it.0 == name)?.1.trim())
+        Some(self.values.iter().rfind(|&&(key, _)| key == name)?.1.trim())
     }
 
     /// A value, unless it leaves the choice to the parent or the default.
     pub fn get(&self, name: &str) -> Option<&'a str> {
-        self.as_written(name).filter(|it| !["", "inherit", "unset", "auto"].contains(it))
+        self.as_written(name).filter(|value| !["", "inherit", "unset", "auto"].contains(value))
     }
 
     pub fn unless_none(&self, name: &str) -> Option<&'a str> {
-        self.get(name).filter(|it| !it.eq_ignore_ascii_case("none"))
+        self.get(name).filter(|value| !value.eq_ignore_ascii_case("none"))
     }
 
     pub fn is(&self, name: &str, keyword: &str) -> bool {
-        self.get(name).is_some_and(|it| it.eq_ignore_ascii_case(keyword))
+        self.get(name).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
     }
 
     /// Whether an opacity lets nothing show.
     pub fn is_zero(&self, name: &str) -> bool {
-        self.parsed::<Length>(name).is_ok_and(|it| it.is_some_and(|it| it.number <= 0.0))
+        self.parsed::<Length>(name)
+            .is_ok_and(|parsed| parsed.is_some_and(|length| length.number <= 0.0))
     }
 
     pub fn parsed<V: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<V>, Cause> {

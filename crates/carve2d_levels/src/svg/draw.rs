@@ -37,7 +37,8 @@ pub struct Drawer<'a, 'b> {
 impl<'a, 'b> Drawer<'a, 'b> {
     pub fn new(document: &'a Document, sheet: Sheet<'a>, bytes: &'b mut Budget) -> Self {
         // Of equal ids, the first counts.
-        let by_id = document.descendants().rev().filter_map(|it| Some((elements::id(it)?, it)));
+        let by_id =
+            document.descendants().rev().filter_map(|node| Some((elements::id(node)?, node)));
         let [elements, points] = [limits::ELEMENTS, limits::POINTS].map(Budget::new);
         Self { sheet, by_id: by_id.collect(), bytes, elements, points, colors: BTreeSet::new() }
     }
@@ -46,13 +47,13 @@ impl<'a, 'b> Drawer<'a, 'b> {
     pub fn shows(&self, id: &str) -> bool {
         let is_clear = |stop: Node| {
             let styles = css::declarations(stop.attribute("style").unwrap_or(""))
-                .map(|it| (it.name, it.value));
+                .map(|declaration| (declaration.name, declaration.value));
             Declared::new(elements::own_attributes(stop).chain(styles), DVec2::ZERO)
                 .is_zero("stop-opacity")
         };
-        self.by_id
-            .get(id)
-            .is_some_and(|&it| elements::href(it).is_some() || !xml::elements(it).all(is_clear))
+        self.by_id.get(id).is_some_and(|&server| {
+            elements::href(server).is_some() || !xml::elements(server).all(is_clear)
+        })
     }
 
     pub fn declared(&mut self, node: Node<'a, 'a>, outer: &Scope) -> Result<Declared<'a>, Cause> {
@@ -152,8 +153,9 @@ impl<'a, 'b> Drawer<'a, 'b> {
         user: &Scope<'a>,
         draft: &mut Draft,
     ) -> Result<Option<Rc<[Piece]>>, Cause> {
-        let iri = FuncIRI::from_str(reference).map_err(|it| invalid("clip-path", reference, it))?;
-        let Some(&node) = self.by_id.get(iri.0).filter(|it| it.has_tag_name("clipPath")) else {
+        let iri =
+            FuncIRI::from_str(reference).map_err(|error| invalid("clip-path", reference, error))?;
+        let Some(&node) = self.by_id.get(iri.0).filter(|node| node.has_tag_name("clipPath")) else {
             return Ok(None);
         };
         if node.attribute("clipPathUnits") == Some("objectBoundingBox") {
@@ -169,7 +171,8 @@ impl<'a, 'b> Drawer<'a, 'b> {
         }
         let outer = user.for_clip_path(style);
         let declared = self.declared(node, &outer)?;
-        let (scope, mut drawn) = (self.enter(node, &declared, &outer, draft)?, Drawn::default());
+        let scope = self.enter(node, &declared, &outer, draft)?;
+        let mut drawn = Drawn::default();
         self.draw_copies(elements::children(node), &scope, draft, &mut drawn)?;
         Ok(Some(drawn.pieces.into()))
     }
@@ -183,7 +186,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
         drawn: &mut Drawn,
     ) -> Result<(), Cause> {
         let shape = shapes::read(element, declared)?;
-        drawn.nodes.extend(shape.place.map(|it| scope.transform.transform_point2(it)));
+        drawn.nodes.extend(shape.place.map(|point| scope.transform.transform_point2(point)));
         // A transform that flattens the plane draws nothing.
         if shape.outline.step_count() == 0 || scope.transform.matrix2.determinant() == 0.0 {
             return Ok(());
@@ -212,7 +215,9 @@ impl<'a, 'b> Drawer<'a, 'b> {
             let transform = scope.transform * DAffine2::from_translation(corner);
             drawn.pieces.push(Piece { figure, transform, tag, clips: scope.clips.clone() });
         }
-        drawn.nodes.extend(shape.outline.nodes().map(|it| scope.transform.transform_point2(it)));
+        drawn
+            .nodes
+            .extend(shape.outline.nodes().map(|point| scope.transform.transform_point2(point)));
         let points = Piece::count_points(&drawn.pieces[first..]);
         self.points.spend(points.max(shape.outline.step_count() as u64))
     }

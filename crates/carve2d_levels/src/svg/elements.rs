@@ -34,27 +34,29 @@ pub fn kind(node: Node) -> Kind {
 }
 
 fn has_words(node: Node) -> bool {
-    node.descendants().filter(Node::is_text).any(|it| !it.text().unwrap_or("").trim().is_empty())
+    node.descendants()
+        .filter(Node::is_text)
+        .any(|text| !text.text().unwrap_or("").trim().is_empty())
 }
 
 /// The children that are drawn.
 pub fn children<'a>(node: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, 'a>> {
     let most = if node.has_tag_name("switch") { 1 } else { usize::MAX };
-    xml::elements(node).filter(|&it| kind(it) != Kind::NotDrawn && applies(it)).take(most)
+    xml::elements(node).filter(|&child| kind(child) != Kind::NotDrawn && applies(child)).take(most)
 }
 
 /// Whether its conditions hold for a reader that has no extensions, and speaks English.
 fn applies(node: Node) -> bool {
-    let is_english = |list: &str| list.split([',', '-']).any(|it| it.trim() == "en");
+    let is_english = |list: &str| list.split([',', '-']).any(|language| language.trim() == "en");
     !node.has_attribute("requiredExtensions")
         && node.attribute("systemLanguage").is_none_or(is_english)
 }
 
 /// Its label in Inkscape, Affinity or Illustrator, and then its id.
 pub fn names<'a>(node: Node<'a, 'a>) -> Vec<&'a str> {
-    let labels = [(INKSCAPE, "label"), (AFFINITY, "id")].map(|it| node.attribute(it));
+    let labels = [(INKSCAPE, "label"), (AFFINITY, "id")].map(|name| node.attribute(name));
     let names = labels.into_iter().chain([node.attribute("data-name"), id(node)]).flatten();
-    names.filter(|it| !it.is_empty()).collect()
+    names.filter(|name| !name.is_empty()).collect()
 }
 
 pub fn id<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
@@ -63,7 +65,9 @@ pub fn id<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
 
 /// Without those of editors, such as `sodipodi:cx`.
 pub fn own_attributes<'a>(node: Node<'a, 'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
-    node.attributes().filter(|it| it.namespace().is_none()).map(|it| (it.name(), it.value()))
+    node.attributes()
+        .filter(|attribute| attribute.namespace().is_none())
+        .map(|attribute| (attribute.name(), attribute.value()))
 }
 
 pub fn href<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
@@ -72,8 +76,11 @@ pub fn href<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
 
 /// Its `data-` attributes, without that prefix.
 pub fn data(node: Node) -> Properties {
-    let property = |it: roxmltree::Attribute| {
-        Some((it.name().strip_prefix("data-")?.to_owned(), Value::String(it.value().to_owned())))
+    let property = |attribute: roxmltree::Attribute| {
+        Some((
+            attribute.name().strip_prefix("data-")?.to_owned(),
+            Value::String(attribute.value().to_owned()),
+        ))
     };
     node.attributes().filter_map(property).collect()
 }

@@ -116,7 +116,7 @@ impl<'a> Style<'a> {
             _ if self.0.is("stroke-linejoin", "round") => Join::Round,
             _ if self.0.is("stroke-linejoin", "bevel") => Join::Bevel,
             _ => Join::Miter(
-                self.0.parsed("stroke-miterlimit")?.map_or(4.0, |Number(it)| it.max(1.0)),
+                self.0.parsed("stroke-miterlimit")?.map_or(4.0, |Number(limit)| limit.max(1.0)),
             ),
         };
         let caps = [("round", Cap::Round), ("square", Cap::Square)];

@@ -38,7 +38,8 @@ pub fn outline(text: &str) -> Result<(Outline, Option<DVec2>), Cause> {
 
 impl Pen {
     fn follow(&mut self, segment: Segment) {
-        let (from, end) = (self.at, self.end_of(segment));
+        let from = self.at;
+        let end = self.end_of(segment);
         let base = if segment.is_abs() { DVec2::ZERO } else { from };
         let point = |x, y| base + DVec2::new(x, y);
         let mirrored = [&mut self.cubic_handle, &mut self.quadratic_handle].map(std::mem::take);
@@ -65,7 +66,7 @@ impl Pen {
                 let axes =
                     rotation(x_axis_rotation) * DMat2::from_diagonal([rx, ry].map(f64::abs).into());
                 let [side, turn] =
-                    [large_arc != sweep, sweep].map(|it| if it { 1.0 } else { -1.0 });
+                    [large_arc != sweep, sweep].map(|flag| if flag { 1.0 } else { -1.0 });
                 self.outline.arc(arc([from, end], axes, side, turn));
             }
             Segment::ClosePath { .. } => self.outline.close(),
@@ -107,10 +108,12 @@ fn arc([from, end]: [DVec2; 2], axes: DMat2, side: f64, turn: f64) -> Arc {
     let half_chord = axes.inverse() * (end - from) / 2.0;
     // An ellipse that is too small to reach grows until it does.
     let growth = half_chord.length().max(1.0);
-    let (axes, sine) = (axes * growth, half_chord.length() / growth);
+    let axes = axes * growth;
+    let sine = half_chord.length() / growth;
     let cosine = (1.0 - sine * sine).sqrt();
     let center = half_chord.normalize().perp() * side * cosine;
-    let (spoke, short) = (-half_chord / growth - center, 2.0 * libm::atan2(sine, cosine));
+    let spoke = -half_chord / growth - center;
+    let short = 2.0 * libm::atan2(sine, cosine);
     Arc {
         ellipse: DAffine2::from_mat2_translation(axes, from.midpoint(end) + axes * center),
         start: libm::atan2(spoke.y, spoke.x),

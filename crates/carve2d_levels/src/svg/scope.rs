@@ -47,7 +47,8 @@ impl<'a> Scope<'a> {
 
     /// The scope round a clip path that is used here.
     pub fn for_clip_path(&self, style: Style<'a>) -> Self {
-        let (transform, route) = (self.transform, self.route.clone());
+        let transform = self.transform;
+        let route = self.route.clone();
         Self { purpose: Purpose::ClipPath, style, transform, route, ..Self::new(self.viewport) }
     }
 

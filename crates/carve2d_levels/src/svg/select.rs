@@ -37,15 +37,20 @@ pub fn add_all<'a>(
     draft: &mut Draft,
 ) -> Result<(), Cause> {
     let all = with_descendants(root);
-    draft.layers = names::distinct(all.iter().flat_map(|&it| elements::names(it)));
+    draft.layers = names::distinct(all.iter().flat_map(|&node| elements::names(node)));
     draft.check_layers("id or label")?;
-    let named = all.iter().filter(|&&it| named_role(it, draft) != Role::Unpicked);
+    let named = all.iter().filter(|&&node| named_role(node, draft) != Role::Unpicked);
     let mut walk = Walk {
         drawer,
         pieces: 0,
         is_revealing: false,
-        toward_named: named.flat_map(Node::ancestors).map(|it| it.id()).collect(),
-        line_ends: root.document().input_text().match_indices('\n').map(|it| it.0).collect(),
+        toward_named: named.flat_map(Node::ancestors).map(|node| node.id()).collect(),
+        line_ends: root
+            .document()
+            .input_text()
+            .match_indices('\n')
+            .map(|(offset, _)| offset)
+            .collect(),
     };
     let role = if draft.options.layers.is_some() { Role::Unpicked } else { Role::Terrain };
     walk.add(root, &Scope::new(viewport), role, draft)?;
@@ -76,7 +81,8 @@ impl<'a> Walk<'a, '_> {
         outer_role: Role,
         draft: &mut Draft,
     ) -> Result<(), Cause> {
-        let (declared, named) = (self.drawer.declared(node, outer)?, named_role(node, draft));
+        let declared = self.drawer.declared(node, outer)?;
+        let named = named_role(node, draft);
         let is_hidden =
             if self.is_revealing { declared.is("display", "none") } else { outer.hides(&declared) };
         let role = if is_hidden { named } else { named.max(outer_role) };
@@ -95,10 +101,11 @@ impl<'a> Walk<'a, '_> {
         }
         if elements::kind(node) == Kind::Group {
             let before = self.pieces;
-            elements::children(node).try_for_each(|it| self.add(it, &scope, role, draft))?;
+            elements::children(node).try_for_each(|child| self.add(child, &scope, role, draft))?;
             if named == Role::Terrain && self.pieces == before && !self.is_revealing {
                 self.is_revealing = true;
-                elements::children(node).try_for_each(|it| self.add(it, &scope, role, draft))?;
+                elements::children(node)
+                    .try_for_each(|child| self.add(child, &scope, role, draft))?;
                 self.is_revealing = false;
             }
             return Ok(());
@@ -125,7 +132,8 @@ impl<'a> Walk<'a, '_> {
 fn add_object(node: Node, outer: &Scope, drawn: Drawn, draft: &mut Draft) -> Result<(), Cause> {
     let corner = |pick: fn(DVec2, DVec2) -> DVec2| drawn.nodes.iter().copied().reduce(pick);
     let Some((min, max)) = corner(DVec2::min).zip(corner(DVec2::max)) else { return Ok(()) };
-    let (position, text) = (min.midpoint(max), |it: Option<&str>| it.unwrap_or("").to_owned());
+    let position = min.midpoint(max);
+    let text = |name: Option<&str>| name.unwrap_or("").to_owned();
     let object = ObjectDraft {
         about: About {
             id: text(elements::id(node)),
@@ -142,7 +150,7 @@ fn add_object(node: Node, outer: &Scope, drawn: Drawn, draft: &mut Draft) -> Res
             .iter()
             .map(|piece| piece.placed(DAffine2::from_translation(-position)))
             .collect(),
-        points: drawn.nodes.iter().map(|&it| it - position).collect(),
+        points: drawn.nodes.iter().map(|&point| point - position).collect(),
     };
     draft.add_object(object, options::Role::Objects)
 }

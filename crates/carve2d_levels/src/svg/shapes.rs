@@ -47,11 +47,13 @@ pub fn read(element: &str, declared: &Declared) -> Result<Shape, Cause> {
 }
 
 fn rect(declared: &Declared) -> Result<Shape, Cause> {
-    let (min, size) = (declared.point(["x", "y"])?, declared.point(["width", "height"])?);
+    let min = declared.point(["x", "y"])?;
+    let size = declared.point(["width", "height"])?;
     if !has_area(size)? {
         return Ok(Shape::at(min + size / 2.0));
     }
-    let (max, radii) = (min + size, radii(declared)?.min(size / 2.0));
+    let max = min + size;
+    let radii = radii(declared)?.min(size / 2.0);
     if radii.min_element() > 0.0 {
         return Ok(Shape::new(Outline::rounded_rect(min, size, radii), None));
     }
@@ -60,7 +62,8 @@ fn rect(declared: &Declared) -> Result<Shape, Cause> {
 }
 
 fn ellipse(declared: &Declared, radii: DVec2) -> Result<Shape, Cause> {
-    let (min, size) = (declared.point(["cx", "cy"])? - radii, 2.0 * radii);
+    let min = declared.point(["cx", "cy"])? - radii;
+    let size = 2.0 * radii;
     if !has_area(size)? {
         return Ok(Shape::at(min + size / 2.0));
     }
@@ -70,7 +73,8 @@ fn ellipse(declared: &Declared, radii: DVec2) -> Result<Shape, Cause> {
 
 /// One that is missing or negative is as the other.
 fn radii(declared: &Declared) -> Result<DVec2, Cause> {
-    let [x, y] = declared.lengths(["rx", "ry"])?.map(|it| it.filter(|&radius| radius >= 0.0));
+    let [x, y] =
+        declared.lengths(["rx", "ry"])?.map(|length| length.filter(|&radius| radius >= 0.0));
     Ok([x.or(y), y.or(x)].map(Option::unwrap_or_default).into())
 }
 

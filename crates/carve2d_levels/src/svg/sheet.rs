@@ -24,10 +24,10 @@ pub struct Sheet<'a> {
 
 /// The text of each `<style>`.
 pub fn texts(document: &Document, draft: &mut Draft) -> Result<Vec<String>, Cause> {
-    let styles = document.descendants().filter(|it| it.has_tag_name("style"));
+    let styles = document.descendants().filter(|node| node.has_tag_name("style"));
     let texts: Vec<_> = styles.map(xml::text).collect();
-    let mut instructions = document.root().children().filter_map(|it| it.pi());
-    if instructions.any(|it| it.target == "xml-stylesheet") {
+    let mut instructions = document.root().children().filter_map(|node| node.pi());
+    if instructions.any(|instruction| instruction.target == "xml-stylesheet") {
         draft.skip(Cause::unsupported("a style sheet in another file is not supported"))?;
     }
     Ok(texts)
@@ -49,16 +49,20 @@ impl<'a> Sheet<'a> {
             };
             let mut media = css::items(prelude.strip_prefix("@media").unwrap_or(""), b",");
             // Like an editor, this passes over animation, and styles for print or under any other condition.
-            if media.any(|it| it == "screen" || it == "all") || prelude.starts_with("@layer") {
+            if media.any(|medium| medium == "screen" || medium == "all")
+                || prelude.starts_with("@layer")
+            {
                 self.add(block, depth + 1, draft)?;
             } else if prelude.starts_with("@import") {
                 draft.skip(refusal())?;
             } else if !prelude.starts_with('@') {
                 let declarations: Rc<[Declaration]> = css::declarations(block).collect();
-                let matters = declarations
-                    .iter()
-                    .any(|it| OF_GEOMETRY.iter().any(|name| it.name.starts_with(name)));
-                for selector in css::items(prelude, b",").filter(|it| !it.contains("::")) {
+                let matters = declarations.iter().any(|declaration| {
+                    OF_GEOMETRY.iter().any(|name| declaration.name.starts_with(name))
+                });
+                for selector in
+                    css::items(prelude, b",").filter(|selector| !selector.contains("::"))
+                {
                     match Selector::parse(selector) {
                         Some(selector) => self.rules.push((selector, declarations.clone())),
                         None if matters => draft.skip(refusal())?,
@@ -76,14 +80,14 @@ impl<'a> Sheet<'a> {
         for (selector, declarations) in &self.rules {
             let element = Element { node, tests: &self.tests };
             if element.count_test() && selector.matches(&element) {
-                self.tests.update(|it| it + declarations.len() as u64);
+                self.tests.update(|count| count + declarations.len() as u64);
                 styles.extend(declarations.iter().copied());
             }
             limits::STYLE_TESTS.check(self.tests.get())?;
         }
         styles.extend(css::declarations(node.attribute("style").unwrap_or_default()));
-        styles.sort_by_key(|it: &Declaration| it.is_important);
-        let styles = styles.into_iter().map(|it| (it.name, it.value));
+        styles.sort_by_key(|style: &Declaration| style.is_important);
+        let styles = styles.into_iter().map(|style| (style.name, style.value));
         Ok(Declared::new(elements::own_attributes(node).chain(styles), viewport))
     }
 }
@@ -98,7 +102,7 @@ struct Element<'a, 'b> {
 impl<'a> Element<'a, '_> {
     /// Returns whether that is within the limit.
     fn count_test(&self) -> bool {
-        self.tests.update(|it| it + 1);
+        self.tests.update(|count| count + 1);
         self.tests.get() <= limits::STYLE_TESTS.most
     }
 
@@ -121,7 +125,8 @@ impl simplecss::Element for Element<'_, '_> {
     }
 
     fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        elements::own_attributes(self.node).any(|it| it.0 == name && operator.matches(it.1))
+        elements::own_attributes(self.node)
+            .any(|(key, value)| key == name && operator.matches(value))
     }
 
     fn pseudo_class_matches(&self, class: PseudoClass) -> bool {

@@ -10,7 +10,7 @@ use svgtypes::{Angle, NumberListParser};
 /// An element's `transform`, about its origin.
 pub fn own(declared: &Declared) -> Result<DAffine2, Cause> {
     let Some(text) = declared.unless_none("transform") else { return Ok(DAffine2::IDENTITY) };
-    if let Some(kind) = declared.get("transform-box").filter(|&it| it != "view-box") {
+    if let Some(kind) = declared.get("transform-box").filter(|&kind| kind != "view-box") {
         return Err(Cause::unsupported(format_args!("`transform-box: {kind}` is not supported")));
     }
     let origin = match declared.parsed("transform-origin")? {
@@ -83,7 +83,7 @@ pub fn frame(root: &Declared) -> Result<Option<(DVec2, DVec2)>, Cause> {
 
 fn view_box(declared: &Declared) -> Result<Option<(DVec2, DVec2)>, Cause> {
     let view_box = declared.parsed::<ViewBox>("viewBox")?;
-    Ok(view_box.map(|it| (DVec2::new(it.x, it.y), DVec2::new(it.w, it.h))))
+    Ok(view_box.map(|view| (DVec2::new(view.x, view.y), DVec2::new(view.w, view.h))))
 }
 
 /// For a nested `<svg>` or a `<symbol>` of some size: the transform of its contents, and what their
@@ -108,6 +108,6 @@ fn share_before(align: Align) -> DVec2 {
         [XMinYMid, XMidYMid, XMaxYMid],
         [XMinYMax, XMidYMax, XMaxYMax],
     ];
-    let index = rows.as_flattened().iter().position(|&it| it == align).unwrap_or(0);
+    let index = rows.as_flattened().iter().position(|&name| name == align).unwrap_or(0);
     DVec2::new((index % 3) as f64, (index / 3) as f64) / 2.0
 }

@@ -96,16 +96,22 @@ impl Layers<'_, '_, '_> {
             let cell = context
                 .scope
                 .gid(bits)
-                .and_then(|gid| gid.map(|it| self.library.cell(&it)).transpose());
+                .and_then(|gid| gid.map(|gid| self.library.cell(&gid)).transpose());
             let Some(cell) = self.or_skip(cell)?.flatten() else { continue };
-            let corners: Vec<DVec2> = cells.into_iter().map(|it| projection.corner(it)).collect();
+            let corners: Vec<DVec2> =
+                cells.into_iter().map(|cell| projection.corner(cell)).collect();
             let center =
                 |&corner| (context.offset + projection.cell_size / 2.0 + corner) * options.axes();
             self.draft.tiles.push(LayerTile {
                 layer: context.names[0].to_owned(),
                 class: cell.tile.class.clone(),
                 properties: cell.tile.properties.clone(),
-                shape_properties: cell.tile.shapes.iter().map(|it| it.properties.clone()).collect(),
+                shape_properties: cell
+                    .tile
+                    .shapes
+                    .iter()
+                    .map(|shape| shape.properties.clone())
+                    .collect(),
                 centers: corners.iter().map(|corner: &DVec2| center(corner).to_array()).collect(),
             });
             let own = tile_names(&cell.tile);
@@ -152,7 +158,7 @@ impl Layers<'_, '_, '_> {
             }
             let cell = object.gid.as_ref().map(|gid| self.library.cell(gid)).transpose();
             if let Some(cell) =
-                self.or_skip(cell.map_err(|it| it.at(format_args!("object {}", object.id))))?
+                self.or_skip(cell.map_err(|error| error.at(format_args!("object {}", object.id))))?
             {
                 objects.push((object, cell));
             }
@@ -166,7 +172,7 @@ impl Layers<'_, '_, '_> {
         self.library
             .files
             .bytes
-            .spend(objects.iter().flat_map(|(_, cell)| cell).map(|it| it.tile.weight).sum())?;
+            .spend(objects.iter().flat_map(|(_, cell)| cell).map(|cell| cell.tile.weight).sum())?;
         for (object, cell) in objects {
             let object = self.draft_of(object, cell, is_whole, role, context);
             self.draft.add_object(object, role)?;
@@ -220,8 +226,9 @@ impl Layers<'_, '_, '_> {
 
     /// The tag of a shape, given it and the object that it is a part of.
     fn tag(&mut self, owners: &[&Object], tile: &Tile, context: &Context) -> Tag {
-        let classes: Vec<&str> = owners.iter().map(|it| &*it.class).chain([&*tile.class]).collect();
-        let all = owners.iter().map(|it| &it.properties).chain([&tile.properties]);
+        let classes: Vec<&str> =
+            owners.iter().map(|owner| &*owner.class).chain([&*tile.class]).collect();
+        let all = owners.iter().map(|owner| &owner.properties).chain([&tile.properties]);
         let marks: Vec<String> = all.flat_map(properties::names).collect();
         let marks: Vec<&str> = marks.iter().map(String::as_str).collect();
         let all = [&classes[..], &marks, &context.names, &context.classes].concat();

@@ -87,7 +87,7 @@ impl<'a, 'b> Library<'a, 'b> {
                     let tileset = Document::parse(&text, "tileset", &mut self.files.bytes)
                         .and_then(|document| Tileset::read(&document.root()?, path, self));
                     self.tilesets
-                        .insert(path.clone(), tileset.map_err(|it| it.in_file(path))?.into());
+                        .insert(path.clone(), tileset.map_err(|error| error.in_file(path))?.into());
                 }
                 self.tilesets[path].clone()
             }

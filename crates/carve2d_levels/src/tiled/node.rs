@@ -44,13 +44,16 @@ impl<'a> Node<'a> {
     fn of_json(text: &'a str, depth: u64) -> Result<Self, Cause> {
         limits::NESTING.check(depth)?;
         let members: BTreeMap<String, &RawValue> = json::parse(text, EDITOR)?;
-        Ok(Self::Json(members.into_iter().map(|(name, it)| (name, it.get())).collect(), depth))
+        Ok(Self::Json(
+            members.into_iter().map(|(name, member)| (name, member.get())).collect(),
+            depth,
+        ))
     }
 
     /// A member, as JSON.
     pub fn json(&self, name: &str) -> Option<&'a str> {
         let Self::Json(members, _) = self else { return None };
-        members.get(name).copied().filter(|&it| it != "null")
+        members.get(name).copied().filter(|&text| text != "null")
     }
 
     /// An attribute or a member, unless it is empty.
@@ -66,11 +69,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn is(&self, name: &str, value: &str) -> bool {
-        self.text(name).is_some_and(|it| it == value)
+        self.text(name).is_some_and(|text| text == value)
     }
 
     pub fn flag(&self, name: &str) -> Option<bool> {
-        self.text(name).map(|it| it != "0" && it != "false")
+        self.text(name).map(|text| text != "0" && text != "false")
     }
 
     /// Tiled 1.9 calls it `class`, as later versions do on a layer.
@@ -95,10 +98,10 @@ impl<'a> Node<'a> {
     pub fn child(&self, name: &str) -> Result<Option<Self>, Cause> {
         match *self {
             Self::Xml(node) => {
-                Ok(xml::elements(node).find(|it| it.has_tag_name(name)).map(Self::Xml))
+                Ok(xml::elements(node).find(|child| child.has_tag_name(name)).map(Self::Xml))
             }
             Self::Json(_, depth) => {
-                self.json(name).map(|it| Self::of_json(it, depth + 1)).transpose()
+                self.json(name).map(|text| Self::of_json(text, depth + 1)).transpose()
             }
         }
     }
@@ -106,8 +109,8 @@ impl<'a> Node<'a> {
     /// Whether it has an element, or a member that is not false.
     pub fn has(&self, name: &str) -> bool {
         match self {
-            Self::Xml(node) => xml::elements(*node).any(|it| it.has_tag_name(name)),
-            Self::Json(..) => self.json(name).is_some_and(|it| it != "false"),
+            Self::Xml(node) => xml::elements(*node).any(|child| child.has_tag_name(name)),
+            Self::Json(..) => self.json(name).is_some_and(|text| text != "false"),
         }
     }
 
@@ -116,13 +119,13 @@ impl<'a> Node<'a> {
         match (self, self.json(member)) {
             (&Self::Xml(node), _) => {
                 let wanted =
-                    xml::elements(node).filter(|it| elements.contains(&it.tag_name().name()));
+                    xml::elements(node).filter(|child| elements.contains(&child.tag_name().name()));
                 Ok(wanted.map(Self::Xml).collect())
             }
             (&Self::Json(_, depth), Some(text)) => {
                 let items: Vec<&RawValue> = json::parse(text, EDITOR)?;
                 limits::NODES.check(items.len() as u64)?;
-                items.into_iter().map(|it| Self::of_json(it.get(), depth + 1)).collect()
+                items.into_iter().map(|item| Self::of_json(item.get(), depth + 1)).collect()
             }
             _ => Ok(Vec::new()),
         }

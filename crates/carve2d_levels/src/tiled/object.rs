@@ -74,10 +74,10 @@ fn points(object: &Node, kind: &str) -> Result<Vec<DVec2>, Cause> {
         return object
             .list(kind, &[])?
             .iter()
-            .map(|it| it.point(["x", "y"], DVec2::ZERO))
+            .map(|corner| corner.point(["x", "y"], DVec2::ZERO))
             .collect();
     }
-    let text = object.child(kind)?.and_then(|it| it.text("points")).unwrap_or_default();
+    let text = object.child(kind)?.and_then(|node| node.text("points")).unwrap_or_default();
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',')?;
         Some(DVec2::new(x.parse().ok()?, y.parse().ok()?))

@@ -6,17 +6,19 @@ use crate::{Properties, Value, json, xml};
 
 pub fn read(owner: &Node) -> Result<Properties, Cause> {
     let list = match owner {
-        Node::Xml(_) => {
-            owner.child("properties")?.map_or(Ok(Vec::new()), |it| it.list("", &["property"]))?
-        }
+        Node::Xml(_) => owner
+            .child("properties")?
+            .map_or(Ok(Vec::new()), |node| node.list("", &["property"]))?,
         // Before Tiled 1.2.
-        _ if owner.json("properties").is_some_and(|it| it.starts_with('{')) => {
+        _ if owner.json("properties").is_some_and(|text| text.starts_with('{')) => {
             return untyped(owner, "properties");
         }
         _ => owner.list("properties", &[])?,
     };
     list.iter()
-        .map(|it| Ok((it.text("name").unwrap_or_default().into_owned(), value(it)?)))
+        .map(|property| {
+            Ok((property.text("name").unwrap_or_default().into_owned(), value(property)?))
+        })
         .collect()
 }
 

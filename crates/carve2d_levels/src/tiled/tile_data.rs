@@ -50,8 +50,8 @@ fn decode(data: &Node, tiles: &Node, count: usize) -> Result<Vec<u32>, String> {
     let ids = match (tiles, data.text("encoding").as_deref()) {
         // Tiled leaves out the empty cells at the end of these.
         (Node::Xml(node), _) if text.is_empty() => {
-            let ids = xml::elements(*node).filter(|it| it.has_tag_name("tile"));
-            let mut ids = numbers(ids.map(|it| it.attribute("gid").unwrap_or("0")), count)?;
+            let ids = xml::elements(*node).filter(|child| child.has_tag_name("tile"));
+            let mut ids = numbers(ids.map(|tile| tile.attribute("gid").unwrap_or("0")), count)?;
             ids.resize(ids.len().max(count), 0);
             ids
         }

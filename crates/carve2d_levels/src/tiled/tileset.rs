@@ -42,7 +42,7 @@ impl Tileset {
     pub fn read(node: &Node, path: &Path, library: &mut Library) -> Result<Self, Cause> {
         const SIZE: [&str; 2] = ["width", "height"];
         let pair = |parent: &Node, child, names| {
-            parent.child(child)?.map_or(Ok(DVec2::ZERO), |it| it.point(names, DVec2::ZERO))
+            parent.child(child)?.map_or(Ok(DVec2::ZERO), |node| node.point(names, DVec2::ZERO))
         };
         let mut tiles = BTreeMap::<u32, Rc<Tile>>::new();
         let mut is_collection = false;
@@ -53,8 +53,9 @@ impl Tileset {
             };
             is_collection |= tile.has("image");
             let group = tile.child("objectgroup")?;
-            let shapes = group.map_or(Ok(Vec::new()), |it| it.list("objects", &["object"]))?;
-            let shapes = shapes.iter().map(|it| library.object(it, &Scope::new(path)));
+            let shapes =
+                group.map_or(Ok(Vec::new()), |group| group.list("objects", &["object"]))?;
+            let shapes = shapes.iter().map(|shape| library.object(shape, &Scope::new(path)));
             let properties = properties::read(&tile)?;
             let tile = Tile {
                 weight: format!("{properties:?}").len() as u64,
@@ -71,7 +72,8 @@ impl Tileset {
                 Rc::make_mut(tiles.entry(id).or_default()).properties = members;
             }
         }
-        let is_isometric = node.child("grid")?.is_some_and(|it| it.is("orientation", "isometric"));
+        let is_isometric =
+            node.child("grid")?.is_some_and(|grid| grid.is("orientation", "isometric"));
         Ok(Self {
             name: node.text("name").unwrap_or_default().into_owned(),
             tile_size: node.point(["tilewidth", "tileheight"], DVec2::ZERO)?,
@@ -88,12 +90,12 @@ impl Tileset {
 
 fn numbered_tiles<'a>(tileset: &Node<'a>) -> Result<Vec<(u32, Node<'a>)>, Cause> {
     // Before Tiled 1.2, they were members whose names were their ids.
-    if tileset.json("tiles").is_some_and(|it| it.starts_with('{'))
+    if tileset.json("tiles").is_some_and(|text| text.starts_with('{'))
         && let Some(tiles @ Node::Json(members, _)) = &tileset.child("tiles")?
     {
         let ids = members.keys().filter_map(|name| Some((name.parse().ok()?, name)));
         return ids
-            .filter_map(|(id, name)| Some(tiles.child(name).transpose()?.map(|it| (id, it))))
+            .filter_map(|(id, name)| Some(tiles.child(name).transpose()?.map(|tile| (id, tile))))
             .collect();
     }
     let tiles = tileset.list("tiles", &["tile"])?.into_iter();

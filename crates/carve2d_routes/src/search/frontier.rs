@@ -124,7 +124,8 @@ impl Frontier {
             let label = self.labels[id as usize];
             let Arrival { turn, place, .. } = label.arrival;
             let early = angle.min(LEEWAY);
-            let (place, angle) = (place + turn.sign() * early, angle - early);
+            let place = place + turn.sign() * early;
+            let angle = angle - early;
             let (pivot, neighborhood) = graph.explore(label.arrival.pivot, turn);
             let pinches =
                 neighborhood.survey.pinches.iter().map(|&pinch| pivot.angle(turn, place, pinch));

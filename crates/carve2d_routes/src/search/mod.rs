@@ -142,7 +142,7 @@ impl<T: Scalar> Search<T> {
                             return Some(Ok(self.route(start.point, bends, goal.unwrap_or(to))));
                         }
                         Some(Answer::NoWay(_))
-                            if self.max_length.is_some_and(|it| it.is_finite()) =>
+                            if self.max_length.is_some_and(|length| length.is_finite()) =>
                         {
                             return Some(Err(NoRoute::TooLong));
                         }

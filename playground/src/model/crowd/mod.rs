@@ -58,7 +58,8 @@ pub struct Crowd {
 
 impl Crowd {
     pub fn new() -> Result<Self, Error> {
-        let (walls, random): (Vec<Shape>, RandGenerator) = (rooms::walls()?, RandGenerator::new());
+        let walls: Vec<Shape> = rooms::walls()?;
+        let random: RandGenerator = RandGenerator::new();
         let mut scene: Scene = Scene::new();
         for wall in &walls {
             scene.insert(Body::new(wall.clone()).with_layers(WALLS), ());

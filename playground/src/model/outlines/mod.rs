@@ -69,7 +69,8 @@ pub struct Outlines {
 
 impl Outlines {
     pub fn new() -> Self {
-        let (points, rule) = (FIRST_LOOP.map(Vec2::from).to_vec(), FillRule::EvenOdd);
+        let points = FIRST_LOOP.map(Vec2::from).to_vec();
+        let rule = FillRule::EvenOdd;
         let mut outlines = Self {
             fill: filled(&points, rule),
             points,

@@ -58,7 +58,8 @@ fn a_drawn_square_grows_with_each_join_and_shrinks_to_nothing() {
 
 #[test]
 fn the_round_offset_of_a_scribble_keeps_its_distance() {
-    let (mut outlines, random) = (Outlines::new(), RandGenerator::new());
+    let mut outlines = Outlines::new();
+    let random = RandGenerator::new();
     let within = |size: f32| vec2(random.gen_range(-size, size), random.gen_range(-size, size));
     for _ in 0..20 {
         let mut pen = Vec2::ZERO;

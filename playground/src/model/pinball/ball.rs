@@ -52,7 +52,8 @@ impl Ball {
 }
 
 fn response(kind: Kind, hit: &Hit<BodyId>) -> Response {
-    let (velocity, normal): (Vec2, Vec2) = (hit.velocity().to(), hit.normal.to());
+    let velocity: Vec2 = hit.velocity().to();
+    let normal: Vec2 = hit.normal.to();
     match kind {
         // A pass lasts for one move, so the next may begin half-way through the gate.
         Kind::Gate if hit.inside || normal.y < 0.0 => Response::Pass,

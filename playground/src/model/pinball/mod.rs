@@ -83,7 +83,8 @@ impl Pinball {
         }
         let steps: f32 = (input.time / LONGEST_STEP).ceil();
         for _ in 0..steps as u32 {
-            let (time, pull): (f32, f32) = (input.time / steps, self.plunger.pull(&self.table));
+            let time: f32 = input.time / steps;
+            let pull: f32 = self.plunger.pull(&self.table);
             let controls: Controls =
                 self.autopilot.as_mut().map_or(user, |it| it.play(&self.ball, pull, time));
             self.step(controls, time)?;

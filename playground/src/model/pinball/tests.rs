@@ -21,7 +21,8 @@ fn with_ball(position: Vec2, velocity: Vec2) -> Pinball {
 }
 
 fn assert_ball_is_free(game: &Pinball) {
-    let (position, velocity): (Vec2, Vec2) = (game.ball.position, game.ball.velocity);
+    let position: Vec2 = game.ball.position;
+    let velocity: Vec2 = game.ball.velocity;
     assert!(table::cabinet().unwrap().contains(position), "it has left, at {position}");
     for (id, part) in game.table.iter() {
         if game.table.layers_of(id) == Some(SOLIDS) && part.kind != Kind::Gate {
@@ -55,8 +56,8 @@ fn it_plays_by_itself_at_any_frame_rate_and_never_stalls() {
 
 #[test]
 fn mashing_the_keys_never_presses_the_ball_into_anything() {
-    let (mut game, random): (Pinball, RandGenerator) =
-        (Pinball::new().unwrap(), RandGenerator::new());
+    let mut game: Pinball = Pinball::new().unwrap();
+    let random: RandGenerator = RandGenerator::new();
     let mut input: Input = frame();
     for _ in 0..40_000 {
         input.flippers = input.flippers.map(|is_held| is_held ^ (random.gen_range(0, 8) == 0));
