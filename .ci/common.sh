@@ -24,8 +24,9 @@ need_packages() {
 }
 
 # Runs the function `check_NAME` for each name given, or else for each name in `CHECKS`.
+# A check that does not run sets `outcome`.
 run_checks() {
-    local name start
+    local name start outcome
     (($#)) || set -- "${CHECKS[@]}"
     for name in "$@"; do
         [[ " ${CHECKS[*]} " == *" $name "* ]] || fail "no check is named '$name'; try: ${CHECKS[*]}"
@@ -33,7 +34,8 @@ run_checks() {
     for name in "$@"; do
         echo "== $name"
         start=$SECONDS
+        outcome=passed
         "check_$name"
-        echo "== $name passed in $((SECONDS - start)) s"
+        echo "== $name $outcome in $((SECONDS - start)) s"
     done
 }

@@ -159,8 +159,8 @@ impl Arrangement<'_> {
     ) -> Option<bool> {
         let Input { snap, rel_tol, .. } = self.input;
         let [old, new] = piece.edges.map(|edge| &self.edges[edge as usize]);
-        let is_tangent =
-            old.is_arc != new.is_arc || old.is_arc && !old.pole.is_within(2.0 * snap, new.pole);
+        let is_tangent = old.is_arc != new.is_arc
+            || old.is_arc && !old.center().is_within(2.0 * snap, new.center());
         is_tangent.then(|| {
             let is_old_lower = old.height(new.middle(piece.ends, snap / rel_tol)) > 0.0;
             is_old_lower != is_sliver_lower(is_old_lower)
@@ -177,12 +177,12 @@ impl Arrangement<'_> {
             _ if is_point(q) => (*p, first),
             _ if is_point(p) => (*q, second),
             _ if (first.sides, p.tag) != (second.sides, q.tag) => return None,
-            _ if first.source == second.source && (p.pole, p.level) == (q.pole, q.level) => {
+            _ if first.source == second.source && p.carrier() == q.carrier() => {
                 (lengthened(p, q), first)
             }
             Cuts::JoinedWithin(tol) if second.is_inside || self.windings.has_new(first.end) => {
                 let curve = joined(p, q, tol, self.input.rel_tol)?;
-                let is_on_first = (curve.pole, curve.level) == (p.pole, p.level);
+                let is_on_first = curve.carrier() == p.carrier();
                 (curve, if is_on_first { first } else { second })
             }
             _ => return None,
@@ -197,7 +197,7 @@ impl Arrangement<'_> {
 
     /// A circle that touches nothing has one form, wherever it was cut.
     fn closed(&self, run: &Run) -> Curve {
-        let Curve { pole, level, kind, tag, .. } = run.curve;
+        let Curve { center_or_normal, radius_or_offset, kind, tag, .. } = run.curve;
         let source = self.input.curve(run.source);
         match kind {
             Kind::MajorArc
@@ -205,7 +205,7 @@ impl Arrangement<'_> {
             {
                 Curve { a: source.a, b: source.b, ..run.curve }
             }
-            Kind::MajorArc => Curve::circle(pole, level, tag),
+            Kind::MajorArc => Curve::circle(center_or_normal, radius_or_offset, tag),
             _ => run.curve,
         }
     }
@@ -214,7 +214,7 @@ impl Arrangement<'_> {
     fn restored(&self, run: &Run) -> Curve {
         let source = self.input.curve(run.source);
         let is_half = |curve: &Curve| {
-            curve.is_arc() && (curve.a - curve.pole).dot(curve.b - curve.pole) < 0.0
+            curve.is_arc() && (curve.a - curve.center()).dot(curve.b - curve.center()) < 0.0
         };
         let whole = Curve { kind: source.kind, ..run.curve };
         if (Curve { tag: source.tag, ..whole }) == *source && is_half(source) {

@@ -76,7 +76,7 @@ impl Axis {
         let is_between = |end: Xy, way: Xy| {
             i32::from(end.is_far() && Xy::ASKEW.cross(way) > 0.0 && self.up().cross(way) > 0.0)
         };
-        is_between(curve.b, curve.pole.left()) - is_between(curve.a, curve.pole.right())
+        is_between(curve.b, curve.normal().left()) - is_between(curve.a, curve.normal().right())
     }
 }
 
@@ -90,12 +90,12 @@ fn steepness(curve: &Curve, along: Xy, input: &Input<'_>) -> f64 {
     };
     if curve.is_arc() {
         // From an end to where the circle turns back.
-        let across = [curve.a, curve.b].map(|end| along.cross(end - curve.pole).abs());
+        let across = [curve.a, curve.b].map(|end| along.cross(end - curve.center()).abs());
         return across
             .into_iter()
             .map(|offset| slope(offset, offset * offset / (2.0 * curve.radius())))
             .fold(0.0, max);
     }
     let length = (curve.b - curve.a).magnitude();
-    slope(length, length * curve.pole.cross(along).abs())
+    slope(length, length * curve.normal().cross(along).abs())
 }

@@ -23,9 +23,10 @@ pub(crate) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> O
         return None;
     }
     if first.is_arc() {
-        let is_same =
-            first.pole.is_within(tol, second.pole) && first.meet(second, tol, 0.0) == Meeting::Same;
-        return (is_same && first.level * second.level > 0.0).then(|| lengthened(first, second));
+        let is_same = first.center().is_within(tol, second.center())
+            && first.meet(second, tol, 0.0) == Meeting::Same;
+        return (is_same && first.signed_radius() * second.signed_radius() > 0.0)
+            .then(|| lengthened(first, second));
     }
     let a = first.a;
     let b = second.b;
@@ -34,14 +35,11 @@ pub(crate) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> O
         if extent(first) >= extent(second) { (first, second) } else { (second, first) };
     let is_on = |end: Xy| {
         if end.is_far() {
-            long.pole.cross(short.pole).abs() <= parallel(rel_tol)
+            long.normal().cross(short.normal()).abs() <= parallel(rel_tol)
         } else {
             long.height(end).abs() <= tol
         }
     };
-    (first.pole.dot(second.pole) > 0.0 && is_on(short.a) && is_on(short.b)).then_some(Curve {
-        a,
-        b,
-        ..*long
-    })
+    (first.normal().dot(second.normal()) > 0.0 && is_on(short.a) && is_on(short.b))
+        .then_some(Curve { a, b, ..*long })
 }

@@ -90,7 +90,7 @@ pub(crate) struct Arrangement<'a> {
     windings: Windings<i32>,
     labeling: Option<Labeling>,
     /// A point at which the new curves do not close, or an edge had to be bent far.
-    pub flaw: Option<Xy>,
+    pub unresolved: Option<Xy>,
     /// The first point at which two curves cross.
     pub crossing: Option<Xy>,
 }

@@ -11,7 +11,7 @@ use crate::math::float::{clamp, half_chord, max, min, sqrt};
 use crate::math::tolerance::{MARGIN, noise, parallel};
 
 /// How two edges lie, from where the later of them starts.
-pub(super) struct Outlook {
+pub(super) struct Order {
     /// How far the second is above the first, until they meet or one ends.
     pub gap: f64,
     pub meeting: Option<Xy>,
@@ -37,31 +37,36 @@ impl Monotone {
         }
         let [from, to] = [self.from, self.to].map(|end| end.dot(self.axis.up()));
         let has_top = self.is_arc
-            && self.axis.key(self.from) < self.axis.key(self.pole)
-            && self.axis.key(self.pole) < self.axis.key(self.to);
-        let top = if has_top { self.pole.dot(self.axis.up()) + self.level } else { to };
+            && self.axis.key(self.from) < self.axis.key(self.center())
+            && self.axis.key(self.center()) < self.axis.key(self.to);
+        let top =
+            if has_top { self.center().dot(self.axis.up()) + self.signed_radius() } else { to };
         [min(min(from, to), top), max(max(from, to), top)]
     }
 
     #[inline(always)]
     fn height_over_carrier(&self, point: Xy) -> f64 {
         if !self.is_arc {
-            return self.pole.dot(point) - self.level;
+            return self.normal().dot(point) - self.offset();
         }
-        let spoke = point - self.pole;
-        let half = 1f64.copysign(self.level);
+        let spoke = point - self.center();
+        let half = 1f64.copysign(self.signed_radius());
         if spoke.dot(self.axis.up()) * half >= 0.0 {
-            return spoke.length() * half - self.level;
+            return spoke.length() * half - self.signed_radius();
         }
         // Beside the other half of the circle, the nearest point of this one is an extreme.
-        let along = spoke.dot(self.axis.along).abs() - self.level.abs();
+        let along = spoke.dot(self.axis.along).abs() - self.signed_radius().abs();
         let up = spoke.dot(self.axis.up());
         -half * sqrt(along * along + up * up)
     }
 
     /// The sine of the angle at which it rises from where it was last cut.
     pub fn slope(&self) -> f64 {
-        let normal = if self.is_arc { (self.from - self.pole) / self.level } else { self.pole };
+        let normal = if self.is_arc {
+            (self.from - self.center()) / self.signed_radius()
+        } else {
+            self.normal()
+        };
         -self.axis.key(normal)
     }
 
@@ -69,16 +74,17 @@ impl Monotone {
     pub fn middle(&self, [a, b]: [Xy; 2], scale: f64) -> Xy {
         if self.is_arc {
             // The chord of a short arc that has been bent may point anywhere.
-            let from = a - self.pole;
-            let to = b - self.pole;
-            let outward = if from.dot(to) > 0.0 { from + to } else { (b - a).left() * self.level };
-            return self.pole + outward.unit_or(self.axis.up()) * self.level.abs();
+            let from = a - self.center();
+            let to = b - self.center();
+            let outward =
+                if from.dot(to) > 0.0 { from + to } else { (b - a).left() * self.signed_radius() };
+            return self.center() + outward.unit_or(self.axis.up()) * self.signed_radius().abs();
         }
         let line = Curve {
             a,
             b,
-            pole: -self.pole,
-            level: -self.level,
+            center_or_normal: -self.normal(),
+            radius_or_offset: -self.offset(),
             kind: Kind::Line,
             tag: Default::default(),
         };
@@ -106,7 +112,7 @@ impl Monotone {
     }
 
     fn is_parallel(&self, other: &Self, input: &Input<'_>) -> bool {
-        self.pole.cross(other.pole).abs() <= parallel(input.rel_tol)
+        self.normal().cross(other.normal()).abs() <= parallel(input.rel_tol)
     }
 
     /// How far another endless line is above this one at infinity: ahead for 1, and behind for −1.
@@ -114,7 +120,7 @@ impl Monotone {
         if self.is_parallel(other, input) {
             self.height_over_carrier(other.middle([other.from, other.to], 0.0))
         } else {
-            f64::INFINITY.copysign(way * self.pole.cross(other.pole))
+            f64::INFINITY.copysign(way * self.normal().cross(other.normal()))
         }
     }
 
@@ -131,22 +137,29 @@ impl Monotone {
 
     /// Lines cross at most once, so their order at the end says it all, and they get no `meeting`.
     #[inline(always)]
-    pub fn outlook(&self, other: &Self, input: &Input<'_>) -> Outlook {
+    pub fn order(&self, other: &Self, input: &Input<'_>) -> Order {
         if !(self.is_arc | other.is_arc) {
-            return Outlook { gap: self.gap_at_end(other, input), meeting: None };
+            return Order { gap: self.gap_at_end(other, input), meeting: None };
         }
         // The same sums are done whichever is asked, so that the two orders cannot both seem wrong.
-        let rank =
-            |edge: &Self| (!edge.is_arc, edge.level.abs(), edge.source, edge.level, edge.end);
+        let rank = |edge: &Self| {
+            (
+                !edge.is_arc,
+                edge.radius_or_offset.abs(),
+                edge.source,
+                edge.radius_or_offset,
+                edge.end,
+            )
+        };
         if rank(self) <= rank(other) {
-            self.outlook_of_arc(other, input)
+            self.order_of_arc(other, input)
         } else {
-            let outlook = other.outlook_of_arc(self, input);
-            Outlook { gap: -outlook.gap, ..outlook }
+            let order = other.order_of_arc(self, input);
+            Order { gap: -order.gap, ..order }
         }
     }
 
-    fn outlook_of_arc(&self, other: &Self, input: &Input<'_>) -> Outlook {
+    fn order_of_arc(&self, other: &Self, input: &Input<'_>) -> Order {
         let start = max(self.axis.key(self.from), self.axis.key(other.from));
         let mut end = min(self.axis.key(self.to), self.axis.key(other.to));
         let mut meeting = None;
@@ -177,15 +190,16 @@ impl Monotone {
             } else {
                 self.height(other.from)
             };
-            return Outlook { gap, meeting };
+            return Order { gap, meeting };
         }
-        let along = start.midpoint(end) - self.axis.key(self.pole);
-        let middle = self.pole
+        let along = start.midpoint(end) - self.axis.key(self.center());
+        let middle = self.center()
             + self.axis.along * along
-            + self.axis.up() * half_chord(self.level.abs(), along).copysign(self.level);
+            + self.axis.up()
+                * half_chord(self.signed_radius().abs(), along).copysign(self.signed_radius());
         let midway = -other.height(middle);
         let at_end = if meeting.is_some() { 0.0 } else { self.gap_at_end(other, input) };
-        Outlook { gap: if at_end.abs() > midway.abs() { at_end } else { midway }, meeting }
+        Order { gap: if at_end.abs() > midway.abs() { at_end } else { midway }, meeting }
     }
 
     /// Whether a point of its carrier is on from where it was last cut.
@@ -193,15 +207,15 @@ impl Monotone {
         if !self.is_arc {
             return (self.to - self.from).dot(point - self.from) > 0.0;
         }
-        let spoke = point - self.pole;
-        spoke.dot(self.axis.up()) * self.level >= 0.0
-            && spoke.cross(self.from - self.pole) * self.level > 0.0
+        let spoke = point - self.center();
+        spoke.dot(self.axis.up()) * self.signed_radius() >= 0.0
+            && spoke.cross(self.from - self.center()) * self.signed_radius() > 0.0
     }
 
     /// Whether a point of its carrier is short of its end, by more than a distance.
     fn ends_after(&self, point: Xy, distance: f64) -> bool {
         let left = if self.is_arc {
-            (self.to - self.pole).cross(point - self.pole) * self.level
+            (self.to - self.center()).cross(point - self.center()) * self.signed_radius()
         } else {
             (self.to - self.from).dot(self.to - point)
         };
@@ -210,7 +224,7 @@ impl Monotone {
 
     /// Where two edges that are in the wrong order change places. For lines that is where they cross.
     /// Any others have crossed about where one of them starts or ends.
-    pub fn turnover(&self, other: &Self, input: &Input<'_>) -> Xy {
+    pub fn crossing_point(&self, other: &Self, input: &Input<'_>) -> Xy {
         let [later, earlier] = if self.axis.key(self.from) > self.axis.key(other.from) {
             [self, other]
         } else {

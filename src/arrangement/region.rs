@@ -63,18 +63,18 @@ impl Rule {
     }
 }
 
-/// Makes sound boundaries at one tolerance, and keeps the first flaw that it meets.
+/// Makes sound boundaries at one tolerance, and keeps the first error that it meets.
 pub(crate) struct Regions {
     snap: f64,
     rel_tol: f64,
-    flaw: Option<Xy>,
+    unresolved: Option<Xy>,
     /// How many more curves its unions may have than their parts, in all. `None` once they have had more.
     growth_left: Option<usize>,
 }
 
 impl Regions {
     pub fn new(snap: f64, rel_tol: f64) -> Self {
-        Self { snap, rel_tol, flaw: None, growth_left: Some(usize::MAX) }
+        Self { snap, rel_tol, unresolved: None, growth_left: Some(usize::MAX) }
     }
 
     /// The same, but its unions are refused if their crossings add over [`MAX_GROWTH`] curves.
@@ -86,7 +86,7 @@ impl Regions {
     /// Whether all that it has made can be relied on.
     pub fn check(&self) -> Result<(), Error> {
         self.growth_left.ok_or(past_limit("number of edges that crossings add", MAX_GROWTH))?;
-        self.flaw.map_or(Ok(()), |near| Err(Error::Unresolved { near: near.to_array() }))
+        self.unresolved.map_or(Ok(()), |near| Err(Error::Unresolved { near: near.to_array() }))
     }
 
     /// `None` if there are too many crossings.
@@ -94,7 +94,7 @@ impl Regions {
         let input = Input::of(&region.curves, self.snap, self.rel_tol);
         let input = Input { beyond: region.beyond, is_undirected: rule == Rule::Odd, ..input };
         let arrangement = Arrangement::limited(input, max_crossings).ok()?;
-        self.flaw = self.flaw.or(arrangement.flaw);
+        self.unresolved = self.unresolved.or(arrangement.unresolved);
         let runs = arrangement.boundary(
             &|_, winding| rule.of(winding),
             Cuts::JoinedWithin(self.snap),

@@ -89,7 +89,8 @@ fn sweep_along<'a, E>(
     let labeling = input
         .labels
         .map(|labels| Labeling::new(edges.len(), axis.lowest_counts(input.new, labels)));
-    let made = Arrangement { input, edges, pieces, windings, labeling, flaw: None, crossing: None };
+    let made =
+        Arrangement { input, edges, pieces, windings, labeling, unresolved: None, crossing: None };
     let mut sweep = Sweep {
         made,
         vertices,
@@ -117,7 +118,7 @@ fn sweep_along<'a, E>(
             if meeting.0 > furthest {
                 (furthest, stalled) = (meeting.0, 0);
             } else if stalled > STALLED_MEETINGS * sweep.active.len() {
-                sweep.made.flaw.get_or_insert(Xy { x: meeting.3[0], y: meeting.3[1] });
+                sweep.made.unresolved.get_or_insert(Xy { x: meeting.3[0], y: meeting.3[1] });
                 continue;
             }
             let Some(point) = sweep.pass_meeting(meeting) else { continue };
@@ -254,7 +255,7 @@ impl Sweep<'_> {
                 self.bend = max(self.bend, self.edge(edge).height(at).abs() / snap);
             }
             if self.bend > self.max_bend {
-                self.made.flaw.get_or_insert(at);
+                self.made.unresolved.get_or_insert(at);
             }
             self.bundle.push(edge);
             lowest = self.next(lowest, ABOVE);
@@ -279,10 +280,10 @@ impl Sweep<'_> {
             bundle.push(edge);
             edge = edges[edge as usize].sibling;
         }
-        sort_bundle(bundle, edges, 1.0, |low, high| low.outlook(high, input).gap);
+        sort_bundle(bundle, edges, 1.0, |low, high| low.order(high, input).gap);
         let imbalance = self.open(around, nodes, event) - rise;
         if imbalance != 0 && !(self.made.input.is_undirected && imbalance % 2 == 0) {
-            self.made.flaw.get_or_insert(at);
+            self.made.unresolved.get_or_insert(at);
         }
     }
 
@@ -324,7 +325,7 @@ impl Sweep<'_> {
     #[inline(always)]
     fn close(&mut self, at: Option<Xy>, event: u32) -> i32 {
         let Self {
-            made: Arrangement { input, edges, pieces, windings, labeling, flaw, .. },
+            made: Arrangement { input, edges, pieces, windings, labeling, unresolved, .. },
             bundle,
             active,
             ..
@@ -352,14 +353,14 @@ impl Sweep<'_> {
                     && !windings
                         .equate([(start.event, &start.below[0]), (event, &(total[0] + rise[0]))])
                 {
-                    flaw.get_or_insert(monotone.from);
+                    unresolved.get_or_insert(monotone.from);
                 }
                 rise[usize::from(monotone.is_new)] += i32::from(monotone.rise);
             }
             if let Some((labeling, labels)) = labeling.as_mut().zip(input.labels) {
                 let mut starts = group.iter().map(|&edge| (edge, active[edge as usize].event));
                 if !labeling.close(labels, edges, &mut starts, event, is_lowest) {
-                    flaw.get_or_insert(lowest.from);
+                    unresolved.get_or_insert(lowest.from);
                 }
             }
             let first_of = |kind: usize| {
@@ -428,11 +429,11 @@ impl Sweep<'_> {
         if first.span()[1] < second.span()[0] - MARGIN * input.snap {
             return;
         }
-        let outlook = first.outlook(second, input);
-        let point = if outlook.gap < -input.snap {
-            Some(first.turnover(second, input))
+        let order = first.order(second, input);
+        let point = if order.gap < -input.snap {
+            Some(first.crossing_point(second, input))
         } else {
-            outlook.meeting
+            order.meeting
         };
         if let Some(point) = point.filter(|point| !point.is_far()) {
             let when =

@@ -85,7 +85,7 @@ impl Corners {
             let corner = (from as u8 & (to as u8).rotate_right(1)).trailing_zeros() as usize;
             let side = &curves[usize::from(self.sides[corner % MAX_CORNERS])];
             let distance = side.interpolate(line, [line.beside(side.a), line.beside(side.b)]);
-            Surface::new(distance, side.pole, side.tag, tol)
+            Surface::new(distance, side.normal(), side.tag, tol)
         };
         if left | right != 0xff {
             return Direct::Tie(0.0);

@@ -22,10 +22,10 @@ pub(crate) fn area_and_centroid<'a>(curves: impl Iterator<Item = &'a Curve>) -> 
         moment += (a + b) * (triangle / 3.0);
         if curve.is_arc() {
             // The cap between the chord and the arc. Its moment about the centre is chord³ / 12.
-            let cap = 0.5 * curve.level * curve.radius() * angle_less_sine(curve.sweep());
+            let cap = 0.5 * curve.signed_radius() * curve.radius() * angle_less_sine(curve.sweep());
             area += cap;
-            moment +=
-                (curve.pole - origin) * cap + (b - a).right() * ((b - a).length_squared() / 12.0);
+            moment += (curve.center() - origin) * cap
+                + (b - a).right() * ((b - a).length_squared() / 12.0);
         }
     }
     (area, origin.map(|origin| origin + moment / area).filter(|centroid| centroid.is_finite()))

@@ -34,14 +34,14 @@ impl<T: Scalar> Loop<T> {
         perimeter(self.curves())
     }
 
-    /// Corners whose chords stay within `error` of the loop. The first is not repeated at the end.
-    pub fn polyline(&self, error: T) -> Vec<Point2<T>> {
-        self.flattened(error.widen()).map(T::narrow_point).collect()
+    /// Corners whose chords stay within `accuracy` of the loop. The first is not repeated at the end.
+    pub fn polyline(&self, accuracy: T) -> Vec<Point2<T>> {
+        self.flattened(accuracy.widen()).map(T::narrow_point).collect()
     }
 
-    fn flattened(&self, error: f64) -> impl Iterator<Item = Xy> {
+    fn flattened(&self, accuracy: f64) -> impl Iterator<Item = Xy> {
         self.curves().flat_map(move |curve| {
-            curve.flattened(error).chain(curve.b.is_far().then_some(curve.b))
+            curve.flattened(accuracy).chain(curve.b.is_far().then_some(curve.b))
         })
     }
 

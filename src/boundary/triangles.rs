@@ -12,78 +12,85 @@ use crate::ray::Tag;
 use alloc::vec::Vec;
 
 impl<T: Scalar> Island<T> {
-    /// Triangles whose sides stay within `error` of the arcs.
+    /// Triangles whose sides stay within `accuracy` of the arcs.
     ///
     /// # Errors
-    /// If the island is endless, the error is negative or NaN, or it is so small that an arc would need over
+    /// If the island is endless, the accuracy is negative or NaN, or it is so small that an arc would need over
     /// 4,096 chords. Zero asks for that many.
-    pub fn triangles(&self, error: T) -> Result<Mesh<T>, Error> {
-        Mesh::of_islands(core::slice::from_ref(self), error.widen())
+    pub fn triangles(&self, accuracy: T) -> Result<Mesh<T>, Error> {
+        Mesh::of_islands(core::slice::from_ref(self), accuracy.widen())
     }
 }
 
 impl<T: Scalar> Boundary<T> {
-    /// Triangles whose sides stay within `error` of the arcs.
+    /// Triangles whose sides stay within `accuracy` of the arcs.
     ///
     /// # Errors
     /// As for [`Island::triangles`]. Intersect an endless solid with the view first.
-    pub fn triangles(&self, error: T) -> Result<Mesh<T>, Error> {
-        Mesh::of_islands(self.islands(), error.widen())
+    pub fn triangles(&self, accuracy: T) -> Result<Mesh<T>, Error> {
+        Mesh::of_islands(self.islands(), accuracy.widen())
     }
 }
 
 impl<T: Scalar> Mesh<T> {
-    fn of_islands(islands: &[Island<T>], error: f64) -> Result<Self, Error> {
+    fn of_islands(islands: &[Island<T>], accuracy: f64) -> Result<Self, Error> {
         if islands.iter().any(Island::is_endless) {
             return Err(Error::Endless);
         }
         let curves = || islands.iter().flat_map(Island::curves);
-        if error != f64::INFINITY && check::size("error", error)? > 0.0 {
+        if accuracy != f64::INFINITY && check::size("accuracy", accuracy)? > 0.0 {
             for curve in curves() {
                 // No chord is asked to be nearer than the tolerance.
-                let error = max(error, tolerance(T::REL_TOL, curve.magnitude()));
-                check::at_most("number of an arc's chords", curve.chord_count(error), MAX_CHORDS)?;
+                let accuracy = max(accuracy, tolerance(T::REL_TOL, curve.magnitude()));
+                check::at_most(
+                    "number of an arc's chords",
+                    curve.chord_count(accuracy),
+                    MAX_CHORDS,
+                )?;
             }
         }
-        Ok(Self::of_curves(curves(), error))
+        Ok(Self::of_curves(curves(), accuracy))
     }
 
     /// A mesh for each material, in the order of the tags. The two that share a border have the same chords.
-    pub(crate) fn of_each_material(labeled: &[LabeledCurve], error: f64) -> Vec<(Tag, Self)> {
+    pub(crate) fn of_each_material(labeled: &[LabeledCurve], accuracy: f64) -> Vec<(Tag, Self)> {
         let magnitude = Curve::bounds_of(labeled.iter().map(|edge| &edge.curve)).magnitude();
-        let error = max(ROUNDING * tolerance(T::REL_TOL, magnitude), error);
+        let accuracy = max(ROUNDING * tolerance(T::REL_TOL, magnitude), accuracy);
         let mut sides = Vec::new();
         for edge in labeled {
-            let chords = chords(&[edge.curve], error, &T::round_pair);
+            let chords = chords(&[edge.curve], accuracy, &T::round_pair);
             sides.extend(chords.into_iter().map(|curve| LabeledCurve { curve, ..*edge }));
         }
-        let mesh = |sides: &[Curve]| (sides[0].tag, Self::of_curves(sides, error));
+        let mesh = |sides: &[Curve]| (sides[0].tag, Self::of_curves(sides, accuracy));
         let mut meshes: Vec<_> =
             half_edges(&sides).chunk_by(|p, q| p.tag == q.tag).map(mesh).collect();
         meshes.retain(|(_, mesh)| !mesh.indices.is_empty());
         meshes
     }
 
-    /// Covers the area inside closed curves, with chords that stay within `error` of each arc.
-    pub(crate) fn of_curves<'a>(curves: impl IntoIterator<Item = &'a Curve>, error: f64) -> Self {
+    /// Covers the area inside closed curves, with chords that stay within `accuracy` of each arc.
+    pub(crate) fn of_curves<'a>(
+        curves: impl IntoIterator<Item = &'a Curve>,
+        accuracy: f64,
+    ) -> Self {
         let curves: Vec<_> = curves.into_iter().copied().collect();
         let round = |corner: Xy| wide_xy(T::narrow_point(corner));
-        let (corners, indices) = cover(&curves, error, T::REL_TOL, &round);
+        let (corners, indices) = cover(&curves, accuracy, T::REL_TOL, &round);
         Self { vertices: corners.into_iter().map(T::narrow_point).collect(), indices }
     }
 }
 
 /// Corners are rounded first, since rounding a thin triangle afterward could turn it over.
-fn cover(curves: &[Curve], error: f64, rel_tol: f64, round: &dyn Fn(Xy) -> Xy) -> Triangles {
+fn cover(curves: &[Curve], accuracy: f64, rel_tol: f64, round: &dyn Fn(Xy) -> Xy) -> Triangles {
     let magnitude = Curve::bounds_of(curves).magnitude();
     let mut snap = ROUNDING * tolerance(rel_tol, magnitude);
     // Finer chords would each be within the snap distance of many others.
-    let mut sides = chords(curves, max(snap, error), round);
+    let mut sides = chords(curves, max(snap, accuracy), round);
     loop {
         if let Some(triangles) = tessellate(&sides) {
             return triangles;
         }
-        // Where a solid is thinner than the error, as at a cusp, the chords of its two sides cross.
+        // Where a solid is thinner than the accuracy, as at a cusp, the chords of its two sides cross.
         // Cutting them there and rounding bends them a little, perhaps across others, so each round merges
         // more. At the latest, all become one corner, which has no sides to cross.
         let arrangement = Arrangement::new(Input::of(&sides, snap, REL_TOL_F64));
@@ -93,12 +100,12 @@ fn cover(curves: &[Curve], error: f64, rel_tol: f64, round: &dyn Fn(Xy) -> Xy) -
     }
 }
 
-fn chords(curves: &[Curve], error: f64, round: &dyn Fn(Xy) -> Xy) -> Vec<Curve> {
+fn chords(curves: &[Curve], accuracy: f64, round: &dyn Fn(Xy) -> Xy) -> Vec<Curve> {
     let mut chords = Vec::new();
     let mut corners = Vec::new();
     for curve in curves {
         corners.clear();
-        corners.extend(curve.flattened(error).chain([curve.b]).map(round));
+        corners.extend(curve.flattened(accuracy).chain([curve.b]).map(round));
         corners.dedup();
         chords.extend(corners.array_windows().map(|&[a, b]| Curve::line(a, b, Tag::default())));
     }

@@ -10,7 +10,7 @@ use core::f64::consts::{PI, TAU};
 /// The way of a shape's origin round a concave Minkowski edge. Distances are along the arc.
 #[derive(Clone, Copy)]
 pub struct ArcPath {
-    /// Its level is positive if the path runs counter-clockwise.
+    /// Its signed radius is positive if the path runs counter-clockwise.
     circle: Curve,
     /// The direction from the centre to the start.
     spoke: Xy,
@@ -19,20 +19,20 @@ pub struct ArcPath {
 }
 
 impl ArcPath {
-    /// The path along an edge from the start of a line, if the edge is a hollow with room to run
+    /// The path along an edge from the start of a line, if the edge is a concave arc with room to run
     /// round. The shape keeps its depth: on the edge itself it could be too deep in something else.
     pub fn along(edge: &MinkowskiEdge, heading: &Line, slop: f64) -> Option<Self> {
         let arc = &edge.curve;
         let real = edge.real();
-        if !arc.is_arc() || real.level >= -MARGIN * slop {
+        if !arc.is_arc() || real.signed_radius() >= -MARGIN * slop {
             return None;
         }
-        let spoke = heading.origin - real.pole;
-        let level = spoke.length().copysign(spoke.cross(heading.direction));
-        let circle = Curve::circle(real.pole, level, arc.tag);
+        let spoke = heading.origin - real.center();
+        let signed_radius = spoke.length().copysign(spoke.cross(heading.direction));
+        let circle = Curve::circle(real.center(), signed_radius, arc.tag);
         let path = Self { circle, spoke: spoke.unit()?, length: f64::INFINITY };
         // A concave arc runs clockwise from `a` to `b`.
-        let end = if level > 0.0 { arc.a } else { arc.b } - arc.pole;
+        let end = if signed_radius > 0.0 { arc.a } else { arc.b } - arc.center();
         Some(if arc.a == arc.b { path } else { Self { length: path.distance_to(end), ..path } })
     }
 
@@ -40,28 +40,28 @@ impl ArcPath {
         self.circle.radius()
     }
 
-    /// Whether a direction leads from the start into the hollow's wall.
+    /// Whether a direction leads from the start into the concave arc's wall.
     pub fn heads_out(&self, direction: Xy) -> bool {
         direction.dot(self.spoke) > 0.0
     }
 
     /// The distance to the point that lies in a direction from the centre, up to a whole turn.
     pub fn distance_to(&self, spoke: Xy) -> f64 {
-        let sine = self.spoke.cross(spoke) * 1f64.copysign(self.circle.level);
+        let sine = self.spoke.cross(spoke) * 1f64.copysign(self.circle.signed_radius());
         let angle = atan2(sine, self.spoke.dot(spoke));
         self.radius() * if angle < 0.0 { angle + TAU } else { angle }
     }
 
     /// The position and the heading after a distance.
     pub fn at(&self, distance: f64) -> Line {
-        let spoke = self.spoke.turned(Xy::from_angle(distance / self.circle.level));
-        let direction = spoke.left() * 1f64.copysign(self.circle.level);
-        Line { origin: self.circle.pole + spoke * self.radius(), direction }
+        let spoke = self.spoke.turned(Xy::from_angle(distance / self.circle.signed_radius()));
+        let direction = spoke.left() * 1f64.copysign(self.circle.signed_radius());
+        Line { origin: self.circle.center() + spoke * self.radius(), direction }
     }
 
     /// The centre, and the angle that the path turns through in a distance.
     pub fn turn(&self, distance: f64) -> (Xy, f64) {
-        (self.circle.pole, distance / self.circle.level)
+        (self.circle.center(), distance / self.circle.signed_radius())
     }
 
     /// Holds the path up to a distance.
@@ -73,14 +73,14 @@ impl ArcPath {
     }
 
     fn start(&self) -> Xy {
-        self.circle.pole + self.spoke * self.radius()
+        self.circle.center() + self.spoke * self.radius()
     }
 
     /// The distance at which the path goes into a carrier, if it does so at a point that counts.
     fn entry(&self, carrier: &Curve, counts: impl Fn(Xy) -> bool) -> Option<f64> {
-        let Curve { pole: center, level, .. } = self.circle;
+        let Curve { center_or_normal: center, radius_or_offset: signed_radius, .. } = self.circle;
         let enters =
-            |point: Xy| carrier.normal_at(point).dot((point - center).left()) * level < 0.0;
+            |point: Xy| carrier.normal_at(point).dot((point - center).left()) * signed_radius < 0.0;
         let mut points = self.circle.meet(carrier, 0.0, 0.0).points();
         points.find(|&point| enters(point) && counts(point)).map(|at| self.distance_to(at - center))
     }
@@ -101,7 +101,7 @@ impl Inset<'_> {
         let height = edge.curve.height(path.start());
         let is_on = (-self.leeway(edge) - noise..noise).contains(&height);
         let shift = if is_on { noise - height } else { 0.0 };
-        let carrier = Curve { level: edge.curve.level - shift, ..edge.curve };
+        let carrier = Curve { radius_or_offset: edge.curve.radius_or_offset - shift, ..edge.curve };
         let too_deep = path.entry(&carrier, |point| edge.reaches(point, noise + shift))?;
 
         // A touch that comes later than being too deep is one that is already behind.

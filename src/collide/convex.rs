@@ -4,7 +4,7 @@ use super::ConvexShape;
 use crate::edge::{Curve, Kind};
 use crate::index::Proxy;
 use crate::math::float::ceil;
-use crate::math::{Frame, Xy, xy};
+use crate::math::{Transform, Xy, xy};
 use crate::ray::Tag;
 use alloc::vec::Vec;
 use core::f64::consts::TAU;
@@ -18,10 +18,11 @@ impl ConvexShape {
     /// The shape that a whole boundary encloses, if that is a convex polygon grown by a radius.
     pub fn of_curves(curves: &[Curve], tol: f64) -> Option<Self> {
         let arcs = curves.iter().filter(|curve| curve.is_arc());
-        let radius = arcs.clone().map(|arc| arc.level).max_by(f64::total_cmp).unwrap_or(0.0);
+        let radius =
+            arcs.clone().map(|arc| arc.signed_radius()).max_by(f64::total_cmp).unwrap_or(0.0);
         let core: SmallVec<[Xy; 8]> = match radius {
             0.0 => curves.iter().flat_map(|curve| [curve.a, curve.b]).collect(),
-            0.0.. => arcs.map(|arc| arc.pole).collect(),
+            0.0.. => arcs.map(|arc| arc.center()).collect(),
             _ => return None,
         };
         if core.is_empty() || curves.len() > 1 && curves.iter().any(Curve::is_wall) {
@@ -48,26 +49,33 @@ impl ConvexShape {
         for (at, vertex) in all.iter().enumerate() {
             let before = &all[(at + all.len() - 1) % all.len()];
             let next = &all[(at + 1) % all.len()];
-            let pole = position + vertex.at;
+            let center = position + vertex.at;
             let out = vertex.normal * radius;
-            let a = pole + before.normal * radius;
-            let b = pole + out;
+            let a = center + before.normal * radius;
+            let b = center + out;
             if a != b {
-                curves.push(Curve { a, b, pole, level: radius, kind: Kind::MinorArc, tag });
+                curves.push(Curve {
+                    a,
+                    b,
+                    center_or_normal: center,
+                    radius_or_offset: radius,
+                    kind: Kind::MinorArc,
+                    tag,
+                });
             }
             curves.push(Curve::facing(b, position + next.at + out, vertex.normal, tag));
         }
         curves
     }
 
-    /// The shape in a frame.
-    pub fn placed(&self, frame: &Frame) -> Self {
+    /// The shape under a transform.
+    pub fn placed(&self, transform: &Transform) -> Self {
         let core: SmallVec<[Xy; 8]> =
-            self.vertices.iter().map(|vertex| frame.point(vertex.at)).collect();
+            self.vertices.iter().map(|vertex| transform.point(vertex.at)).collect();
         Self::hull(
             &core,
-            self.radius * frame.scale(),
-            self.rounded_box.map(|proxy| proxy.placed(frame)),
+            self.radius * transform.scale(),
+            self.rounded_box.map(|proxy| proxy.placed(transform)),
         )
     }
 
@@ -82,12 +90,13 @@ impl ConvexShape {
         };
         for arc in curves.iter().filter(|curve| curve.curvature() > 0.0) {
             let start = arc.normal_at(arc.a);
-            let angle = arc.length() / arc.level;
+            let angle = arc.length() / arc.signed_radius();
             let parts = ceil(0.5 * most as f64 * angle / TAU);
-            let tangent =
-                |at: u32| (start.turned(Xy::from_angle(angle * f64::from(at) / parts)), arc.level);
+            let tangent = |at: u32| {
+                (start.turned(Xy::from_angle(angle * f64::from(at) / parts)), arc.signed_radius())
+            };
             points.extend(
-                (0..parts as u32).map(|at| arc.pole + corner([tangent(at), tangent(at + 1)])),
+                (0..parts as u32).map(|at| arc.center() + corner([tangent(at), tangent(at + 1)])),
             );
         }
         let hull = Self::hull(&points, 0.0, None);

@@ -58,23 +58,23 @@ impl FeaturePair<'_> {
                     pair(end, 0.0);
                 }
             }
-            // Two convex arcs need only one of their centres, and an arc must fit in a hollow.
+            // Two convex arcs need only one of their centres, and an arc must fit in a concave arc.
             let is_needed = match other.curvature() {
                 0.0 => true,
                 0.0.. => !is_reversed,
-                _ => own.level + other.level <= tol,
+                _ => own.signed_radius() + other.signed_radius() <= tol,
             };
             if own.curvature() > 0.0 && is_needed {
-                pair(own.pole, own.level);
+                pair(own.center(), own.signed_radius());
             }
         }
     }
 
-    /// Where the point is when they touch. An arc that just fits a hollow has a little room in it.
+    /// Where the point is when they touch. An arc that just fits a concave arc has a little room in it.
     fn carrier(&self) -> Curve {
-        let level = self.other.level + self.radius;
-        let level = if self.other.curvature() < 0.0 { min(level, -self.tol) } else { level };
-        Curve { level, ..self.other }
+        let grown = self.other.radius_or_offset + self.radius;
+        let grown = if self.other.curvature() < 0.0 { min(grown, -self.tol) } else { grown };
+        Curve { radius_or_offset: grown, ..self.other }
     }
 
     /// Visits the times at which they begin or cease to touch, within a span.
@@ -83,13 +83,15 @@ impl FeaturePair<'_> {
         let motion = self.motion;
         // Against a circle it is the squared distance, which is smooth at the centre too.
         let gap = |time: f64| {
-            let point = motion.frame(time).point(self.point);
+            let point = motion.transform(time).point(self.point);
             if !carrier.is_arc() {
                 return carrier.height(point);
             }
-            ((point - carrier.pole).length_squared() / carrier.level - carrier.level) * 0.5
+            ((point - carrier.center()).length_squared() / carrier.signed_radius()
+                - carrier.signed_radius())
+                * 0.5
         };
-        let overall = if carrier.is_arc() { self.bend_about(carrier.pole, span) } else { 0.0 };
+        let overall = if carrier.is_arc() { self.bend_about(carrier.center(), span) } else { 0.0 };
         let bend = |[from, to]: [f64; 2]| {
             let acceleration = motion.acceleration(self.point, [from, to]);
             if !carrier.is_arc() {
@@ -97,7 +99,7 @@ impl FeaturePair<'_> {
             }
             // The overall bound is far too much for a point that travels along with a tiny arc.
             let own_speed = motion.velocity(self.point, from).length() + acceleration * (to - from);
-            let offset = motion.frame(from).point(self.point) - carrier.pole;
+            let offset = motion.transform(from).point(self.point) - carrier.center();
             let distance = offset.length() + own_speed * (to - from);
             min(overall, own_speed * own_speed + distance * acceleration) / carrier.radius()
         };
@@ -120,15 +122,15 @@ impl FeaturePair<'_> {
 
     /// How they touch at a time, if they do.
     pub fn touching(&self, time: f64) -> Option<Touching> {
-        let frame = self.motion.frame(time);
+        let transform = self.motion.transform(time);
         let slack = MARGIN * self.tol;
-        let center = frame.point(self.point);
+        let center = transform.point(self.point);
         let carrier = self.carrier();
         let normal = carrier.normal_at(center);
         let touched = center - normal * self.radius;
         let point = self.other.closest(touched);
         if !point.is_within(slack, touched)
-            || !self.own.is_within(slack, frame.local_point(touched))
+            || !self.own.is_within(slack, transform.local_point(touched))
         {
             return None;
         }
@@ -136,8 +138,8 @@ impl FeaturePair<'_> {
         let gap = normal.dot(touched - point);
         let is_on_face = self.other.is_clear_of_ends(point, slack);
         Some(if self.is_reversed {
-            let point = frame.local_point(touched);
-            let normal = -frame.local_direction(normal);
+            let point = transform.local_point(touched);
+            let normal = -transform.local_direction(normal);
             Touching { point, normal, tag: self.own.tag, gap, closing, is_on_face }
         } else {
             Touching { point, normal, tag: self.other.tag, gap, closing, is_on_face }

@@ -37,10 +37,10 @@ impl Inset<'_> {
         face_depth: f64,
     ) -> Option<Impact> {
         let curve = &edge.curve;
-        let normal = edge.curve.pole;
+        let normal = edge.curve.normal();
         let slop = self.slop;
         let rate = -normal.dot(line.direction);
-        let height = normal.dot(line.origin) - curve.level;
+        let height = normal.dot(line.origin) - curve.offset();
         if rate <= 4.0 * ANGLE_NOISE || height < 0.0 && height < -self.leeway(edge) {
             return None;
         }
@@ -83,11 +83,11 @@ impl Inset<'_> {
     fn cast_at_arc(&self, edge: &MinkowskiEdge, line: &Line, touching: f64) -> Option<Impact> {
         let arc = &edge.curve;
         let slop = self.slop;
-        let sign = 1f64.copysign(edge.curve.level);
-        let along = line.along(arc.pole);
-        let beside = line.beside(arc.pole);
+        let sign = 1f64.copysign(edge.curve.signed_radius());
+        let along = line.along(arc.center());
+        let beside = line.beside(arc.center());
         let is_in_leeway = || arc.height(line.origin) >= -self.leeway(edge);
-        // From just past a hollow, a line that misses it leads deeper.
+        // From just past a concave arc, a line that misses it leads deeper.
         if beside.abs() >= arc.radius() && !(sign < 0.0 && is_in_leeway()) {
             return None;
         }
@@ -99,17 +99,17 @@ impl Inset<'_> {
         }
         let real = edge.real();
         let too_deep = max(too_deep, 0.0);
-        let along = line.along(real.pole);
-        let beside = line.beside(real.pole);
-        // A path that is tangent to a hollow but for rounding touches it where it is nearest.
+        let along = line.along(real.center());
+        let beside = line.beside(real.center());
+        // A path that is tangent to a concave arc but for rounding touches it where it is nearest.
         let is_tangent = sign < 0.0 && real.radius() - beside.abs() <= 2.0 * ROUNDING * slop;
         let half = if is_tangent { 0.0 } else { half_chord(real.radius(), beside) };
         let is_touching = along * sign > 0.0 && real.height(line.origin) <= touching;
         let distance = if is_touching { 0.0 } else { min(max(along - sign * half, 0.0), too_deep) };
         let spoke = if real.radius() > 2.0 * MARGIN * slop {
-            line.at(distance) - real.pole
+            line.at(distance) - real.center()
         } else {
-            line.at(too_deep) - arc.pole
+            line.at(too_deep) - arc.center()
         };
         Some(Impact { too_deep, distance, normal: spoke.unit_or(-line.direction * sign) * sign })
     }

@@ -60,10 +60,10 @@ impl Inset<'_> {
         if curve.is_arc() {
             self.arc_edges(&curve, &mut visit);
         } else {
-            if faces(curve.pole) {
+            if faces(curve.normal()) {
                 visit(&self.face_edge(&curve));
             }
-            if curve.is_wall() && faces(-curve.pole) {
+            if curve.is_wall() && faces(-curve.normal()) {
                 visit(&self.face_edge(&curve.reversed()));
             }
         }
@@ -76,7 +76,7 @@ impl Inset<'_> {
         };
         let is_whole_circle = curve.is_arc() && curve.a == curve.b;
         // A side that is flat on a face is part of that face's edge.
-        let is_flat = |normal: Xy| !curve.is_arc() && normal == curve.pole;
+        let is_flat = |normal: Xy| !curve.is_arc() && normal == curve.normal();
         for (from, to, outward) in self.sides().filter(|side| faces(-side.2) && !is_flat(-side.2)) {
             let mut visit_side = |point: Xy| {
                 let base = point - outward * self.radius;
@@ -90,8 +90,8 @@ impl Inset<'_> {
                 visit_side(curve.a);
                 visit_side(curve.b);
             }
-            if curve.level > 0.0 && curve.covers(-outward) {
-                visit_side(curve.pole - outward * curve.level);
+            if curve.signed_radius() > 0.0 && curve.covers(-outward) {
+                visit_side(curve.center() - outward * curve.signed_radius());
             }
         }
         if self.radius > 0.0 && !is_whole_circle {
@@ -115,7 +115,7 @@ impl Inset<'_> {
 
     #[inline(always)]
     fn face_edge(&self, face: &Curve) -> MinkowskiEdge {
-        let normal = face.pole;
+        let normal = face.normal();
         let vertices = &self.shape.vertices[..];
         let lowest = vertices[1..].iter().fold(&vertices[0], |low, vertex| {
             if normal.dot(vertex.at - low.at) < 0.0 { vertex } else { low }
@@ -133,7 +133,13 @@ impl Inset<'_> {
         let away = normal * self.radius - at;
         let a = face.a + away + normal.left() * ends[0];
         let b = face.b + away + normal.left() * ends[1];
-        let curve = Curve { a, b, level: face.level + normal.dot(away), kind: Kind::Line, ..*face };
+        let curve = Curve {
+            a,
+            b,
+            radius_or_offset: face.offset() + normal.dot(away),
+            kind: Kind::Line,
+            ..*face
+        };
         let shift = at - lowest.at;
         let feature = Feature::Face(lowest.at);
         MinkowskiEdge { curve, shift, offset: self.lost_radius, feature }
@@ -141,18 +147,25 @@ impl Inset<'_> {
 
     #[inline]
     fn arc_edges(&self, arc: &Curve, visit: &mut impl FnMut(&MinkowskiEdge)) {
-        // A shape that is rounder than a hollow touches only its ends. One that fits it exactly
+        // A shape that is rounder than a concave arc touches only its ends. One that fits it exactly
         // has an edge that is a point.
-        let level = arc.level + self.radius;
-        if arc.level < 0.0 && level > self.slop {
+        let radius = arc.signed_radius() + self.radius;
+        if arc.signed_radius() < 0.0 && radius > self.slop {
             return;
         }
-        let level = if arc.level < 0.0 { min(level, -NOISE * self.slop) } else { level };
+        let radius =
+            if arc.signed_radius() < 0.0 { min(radius, -NOISE * self.slop) } else { radius };
         for vertex in &self.shape.vertices {
             let at = self.vertex(vertex);
-            let scale = level / arc.level;
-            let end = |end: Xy| arc.pole - at + (end - arc.pole) * scale;
-            let curve = Curve { a: end(arc.a), b: end(arc.b), pole: arc.pole - at, level, ..*arc };
+            let scale = radius / arc.signed_radius();
+            let end = |end: Xy| arc.center() - at + (end - arc.center()) * scale;
+            let curve = Curve {
+                a: end(arc.a),
+                b: end(arc.b),
+                center_or_normal: arc.center() - at,
+                radius_or_offset: radius,
+                ..*arc
+            };
             let shift = at - vertex.at;
             let feature = Feature::Arc(vertex.at);
             visit(&MinkowskiEdge { curve, shift, offset: self.lost_radius, feature });
@@ -163,7 +176,7 @@ impl Inset<'_> {
     /// edge's normals are outside the normal cone of the curve's end or of the shape's vertex.
     fn may_be_free(&self, curve: &Curve, edge: &MinkowskiEdge) -> bool {
         let shape = self.shape;
-        let normal = edge.curve.pole;
+        let normal = edge.curve.normal();
         match edge.feature {
             Feature::Point(point) if !edge.curve.is_arc() && !curve.is_wall() => {
                 let outward = curve.normal_at(point);
@@ -177,7 +190,7 @@ impl Inset<'_> {
             Feature::Arc(vertex) => {
                 let leads =
                     |way: Xy| shape.support(way) - shape.radius - vertex.dot(way) <= self.slop;
-                let is_covered = |way: Xy| curve.covers(-way * curve.level) && leads(way);
+                let is_covered = |way: Xy| curve.covers(-way * curve.signed_radius()) && leads(way);
                 [curve.a, curve.b].into_iter().any(|end| leads(-curve.normal_at(end)))
                     || shape.vertices.iter().any(|vertex| is_covered(vertex.normal))
             }
@@ -213,19 +226,23 @@ impl MinkowskiEdge {
     #[inline(always)]
     pub fn real(&self) -> Curve {
         let curve = self.curve;
-        let level = self.curve.level + self.offset;
+        let grown = self.curve.radius_or_offset + self.offset;
         if !curve.is_arc() {
-            return Curve { level: level + curve.pole.dot(self.shift), ..curve };
+            return Curve { radius_or_offset: grown + curve.normal().dot(self.shift), ..curve };
         }
-        let level = if curve.level < 0.0 { min(level, 0.0) } else { level };
-        Curve { pole: curve.pole + self.shift, level, ..curve }
+        let grown = if curve.signed_radius() < 0.0 { min(grown, 0.0) } else { grown };
+        Curve { center_or_normal: curve.center() + self.shift, radius_or_offset: grown, ..curve }
     }
 
     /// How far a line that runs along the edge goes until it has passed it, or the top of an arc.
     pub fn distance_to_end(&self, line: &Line) -> f64 {
-        let Curve { a, b, pole, .. } = self.curve;
+        let Curve { a, b, center_or_normal, .. } = self.curve;
         max(
-            if self.curve.is_arc() { line.along(pole) } else { max(line.along(a), line.along(b)) },
+            if self.curve.is_arc() {
+                line.along(center_or_normal)
+            } else {
+                max(line.along(a), line.along(b))
+            },
             0.0,
         )
     }

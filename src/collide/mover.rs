@@ -86,7 +86,7 @@ impl<T: Scalar> Mover<T> {
         let shape: Shape<T> = shape.into();
         let hull =
             if matches!(shape.form, Form::Primitive(..)) { shape } else { shape.convex_hull()? };
-        let hull = Placed::sole(hull.form.solid(), T::REL_TOL);
+        let hull = Placed::single(hull.form.solid(), T::REL_TOL);
         if hull.proxy().ok_or(Error::NoPoints)?.is_endless() {
             return Err(Error::Endless);
         }
@@ -100,7 +100,7 @@ impl<T: Scalar> Mover<T> {
     /// # Errors
     /// If it would pass the [limit](crate#limits).
     pub fn posed(&self, pose: Pose<T>) -> Result<Self, Error> {
-        let shape = self.shape.placed(&pose.placement.frame());
+        let shape = self.shape.placed(&pose.placement.transform());
         check::size("size of a mover", shape.magnitude(Xy::ZERO))?;
         Ok(Self { shape, scalar: PhantomData })
     }

@@ -187,7 +187,7 @@ impl Inset<'_> {
 /// end `b` is not measured from, since a caller goes on from there.
 #[inline(always)]
 pub fn capsule_meets(segment: &Curve, radius: f64, slack: f64, curve: &Curve) -> bool {
-    let line = Line { origin: segment.a, direction: segment.pole.left() };
+    let line = Line { origin: segment.a, direction: segment.normal().left() };
     let mut crosses = false;
     curve.cross(&line, curve.sides(&line, 0.0), 0.0, |crossing| {
         crosses |= (-slack..=line.along(segment.b) + slack).contains(&crossing.distance);
@@ -196,5 +196,5 @@ pub fn capsule_meets(segment: &Curve, radius: f64, slack: f64, curve: &Curve) ->
     crosses
         || radius > 0.0
             && (curve.is_within(radius, segment.a)
-                || [curve.a, curve.b, curve.extreme(-segment.pole)].into_iter().any(is_near))
+                || [curve.a, curve.b, curve.extreme(-segment.normal())].into_iter().any(is_near))
 }

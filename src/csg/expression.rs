@@ -3,7 +3,7 @@
 use super::Operator;
 use crate::boundary::Outline;
 use crate::history::Checksum;
-use crate::math::Placement;
+use crate::math::Pose64;
 use crate::primitive::Primitive;
 use crate::ray::Tag;
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
@@ -17,7 +17,7 @@ pub enum Term {
     /// Any number of operands. A difference is the first, less all the others.
     Combined(Operator),
     Complement,
-    Placed(Placement),
+    Placed(Pose64),
     Tagged(Tag),
 }
 

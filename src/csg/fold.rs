@@ -23,14 +23,14 @@ const COARSER: f64 = 16.0;
 
 /// A boundary that has been worked out.
 #[derive(Debug)]
-pub struct Folded {
+pub struct CachedBoundary {
     /// The area, and what is left of the walls.
     pub outline: Outline,
     /// Why it cannot be relied on.
     pub error: Option<Error>,
 }
 
-impl Folded {
+impl CachedBoundary {
     pub fn checked(self) -> Result<Outline, Error> {
         self.error.map_or(Ok(self.outline), Err)
     }
@@ -120,18 +120,21 @@ impl Fold<'_> {
 }
 
 impl Program {
-    pub fn fold(&self) -> Folded {
-        let Folded { outline, error } = self.fold_area(self.nodes.len() as u32 - 1);
+    pub fn fold(&self) -> CachedBoundary {
+        let CachedBoundary { outline, error } = self.fold_area(self.nodes.len() as u32 - 1);
         let mut walls = self.walls(&outline);
         if walls.is_empty() {
-            return Folded { outline, error };
+            return CachedBoundary { outline, error };
         }
         walls.extend(outline.curves());
-        Folded { outline: Outline::new(walls, outline.beyond, self.rel_tol, self.magnitude), error }
+        CachedBoundary {
+            outline: Outline::new(walls, outline.beyond, self.rel_tol, self.magnitude),
+            error,
+        }
     }
 
     /// The area of one node.
-    pub(super) fn fold_area(&self, root: u32) -> Folded {
+    pub(super) fn fold_area(&self, root: u32) -> CachedBoundary {
         let mut fold = Fold {
             program: self,
             regions: Regions::new(self.tol(), self.rel_tol),
@@ -167,13 +170,13 @@ impl Program {
             operands.push(operand);
         }
         let outline = operands.swap_remove(0).into_outline(self);
-        Folded { outline, error: fold.error.or(fold.regions.check().err()) }
+        CachedBoundary { outline, error: fold.error.or(fold.regions.check().err()) }
     }
 
     /// Checks that a long area, which is sound by itself, is not so thin that its two sides would merge here.
     fn check_thickness(&self, piece: &Piece) -> Result<(), Error> {
-        let Piece::Area(outline, frame, _) = piece else { return Ok(()) };
-        let tol = self.tol() / frame.scale();
+        let Piece::Area(outline, transform, _) = piece else { return Ok(()) };
+        let tol = self.tol() / transform.scale();
         if tol < COARSER * outline.tol() || !outline.bounds().is_finite() {
             return Ok(());
         }
@@ -181,7 +184,7 @@ impl Program {
         let perimeter: f64 = curves.iter().map(Curve::length).sum();
         let thickness = 2.0 * area_and_centroid(curves.iter()).0 / perimeter;
         if thickness < 2.0 * tol && perimeter > COARSER * MARGIN * tol {
-            return Err(Error::TooThin { near: frame.point(curves[0].a).to_array() });
+            return Err(Error::TooThin { near: transform.point(curves[0].a).to_array() });
         }
         Ok(())
     }
@@ -191,7 +194,7 @@ impl Program {
             Piece::Primitive(primitive, tag) => primitive.as_clip(*tag, self.tol(), |clip| {
                 Region { curves: clip.curves.to_vec(), beyond: clip.beyond.into() }
             }),
-            Piece::Area(outline, frame, tag) => outline.placed_region(frame, *tag),
+            Piece::Area(outline, transform, tag) => outline.placed_region(transform, *tag),
         }
     }
 

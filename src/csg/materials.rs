@@ -2,7 +2,7 @@
 //! were carved.
 
 use super::Operator;
-use super::fold::Folded;
+use super::fold::CachedBoundary;
 use super::program::{Branch, Piece, Program};
 use crate::Error;
 use crate::boundary::{Layers, Operation, Outline};
@@ -29,7 +29,7 @@ enum Task {
 
 impl Program {
     /// The boundary with its materials, given the plain one. `None` if that will do, since all is of one.
-    pub fn with_materials(&self, plain: &Folded) -> Option<Folded> {
+    pub fn with_materials(&self, plain: &CachedBoundary) -> Option<CachedBoundary> {
         let tags = self.tags();
         if tags.last() != Some(&Tags::Many) || plain.error.is_some() {
             return None;
@@ -37,7 +37,7 @@ impl Program {
         let area = match self.lay_materials(&tags) {
             Ok(area) => area,
             Err(error) => {
-                return Some(Folded {
+                return Some(CachedBoundary {
                     outline: plain.outline.with_materials().clone(),
                     error: Some(error),
                 });
@@ -45,12 +45,12 @@ impl Program {
         };
         let mut walls = plain.outline.curves().iter().filter(|curve| curve.is_wall()).peekable();
         if walls.peek().is_none() && area.magnitude == self.magnitude {
-            return Some(Folded { outline: area, error: None });
+            return Some(CachedBoundary { outline: area, error: None });
         }
         let mut labeled = area.labeled();
         labeled.extend(walls.copied().map(LabeledCurve::plain));
         let outline = Outline::of_labeled(labeled, area.far(), self.rel_tol, self.magnitude);
-        Some(Folded { outline, error: None })
+        Some(CachedBoundary { outline, error: None })
     }
 
     fn tags(&self) -> Vec<Tags> {
@@ -121,9 +121,9 @@ impl Program {
     /// The area of a node that is one piece, or has one tag.
     fn operand(&self, node: u32, tags: Tags) -> Result<Outline, Error> {
         if let (Branch::Piece(piece), Tags::Many) = (self.nodes[node as usize].branch, tags)
-            && let Piece::Area(outline, frame, _) = &self.pieces[piece as usize].0
+            && let Piece::Area(outline, transform, _) = &self.pieces[piece as usize].0
         {
-            return Ok(outline.placed_with_materials(frame));
+            return Ok(outline.placed_with_materials(transform));
         }
         let mut area = self.fold_area(node).checked()?;
         area.set_far_tag(if let Tags::One(tag) = tags { tag } else { Tag::default() }, false);

@@ -7,7 +7,7 @@ use crate::boundary::Outline;
 use crate::index::{Index, Proxy};
 use crate::math::float::max;
 use crate::math::tolerance::{MAX_MAGNITUDE, tolerance};
-use crate::math::{Aabb, Frame, check};
+use crate::math::{Aabb, Transform, check};
 use crate::primitive::{Convex, Primitive};
 use crate::ray::Tag;
 use alloc::{collections::BTreeSet, sync::Arc, vec, vec::Vec};
@@ -27,7 +27,7 @@ const NONE: u32 = u32::MAX;
 pub(super) enum Piece {
     Primitive(Primitive, Tag),
     /// With the tag that replaces its own, if any.
-    Area(Arc<Outline>, Frame, Option<Tag>),
+    Area(Arc<Outline>, Transform, Option<Tag>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +65,7 @@ pub struct Program {
 /// What the terms above pass down to a term.
 #[derive(Clone, Copy)]
 struct Context {
-    frame: Frame,
+    transform: Transform,
     tag: Option<Tag>,
     is_subtracted: bool,
     /// The operator whose run the term continues, if it is the same.
@@ -110,7 +110,7 @@ impl Program {
     fn compile(&mut self, root: &Expression) -> Result<(), Error> {
         check::count("number of terms in a shape", root.size, MAX_TERMS)?;
         let context = Context {
-            frame: Frame::IDENTITY,
+            transform: Transform::IDENTITY,
             tag: None,
             is_subtracted: false,
             run: None,
@@ -142,24 +142,24 @@ impl Program {
             let mut later = None;
             match &expression.term {
                 Term::Primitive(primitive, tag) => {
-                    self.include(&context.frame, primitive.magnitude())?;
+                    self.include(&context.transform, primitive.magnitude())?;
                     operands.push(self.primitive(
-                        primitive.placed(&context.frame),
+                        primitive.placed(&context.transform),
                         context.tag.unwrap_or(*tag),
                         &context,
                     ));
                 }
                 Term::Area(outline) => {
-                    self.include(&context.frame, outline.magnitude)?;
-                    let bounds = context.frame.bounds(outline.bounds());
-                    operands.push(
-                        self.piece(
-                            Piece::Area(outline.clone(), context.frame, context.tag),
-                            bounds,
-                        ),
-                    );
+                    self.include(&context.transform, outline.magnitude)?;
+                    let bounds = context.transform.bounds(outline.bounds());
+                    operands.push(self.piece(
+                        Piece::Area(outline.clone(), context.transform, context.tag),
+                        bounds,
+                    ));
                 }
-                Term::Placed(placement) => context.frame = context.frame.after(&placement.frame()),
+                Term::Placed(placement) => {
+                    context.transform = context.transform.after(&placement.transform())
+                }
                 Term::Tagged(tag) => context.tag = context.tag.or(Some(*tag)),
                 Term::Complement => {
                     tasks.push(Task::Close(Operator::Difference, operands.len()));
@@ -200,10 +200,10 @@ impl Program {
         Ok(())
     }
 
-    fn include(&mut self, frame: &Frame, magnitude: f64) -> Result<(), Error> {
-        check::positive("scale", frame.scale())?;
+    fn include(&mut self, transform: &Transform, magnitude: f64) -> Result<(), Error> {
+        check::positive("scale", transform.scale())?;
         let magnitude =
-            check::at_most("largest coordinate", frame.magnitude(magnitude), MAX_MAGNITUDE)?;
+            check::at_most("largest coordinate", transform.magnitude(magnitude), MAX_MAGNITUDE)?;
         self.magnitude = max(self.magnitude, magnitude);
         Ok(())
     }
@@ -291,8 +291,8 @@ impl Piece {
     fn proxy(&self) -> Option<Proxy> {
         match self {
             Self::Primitive(primitive, _) => Some(primitive.proxy()),
-            Self::Area(outline, frame, _) => {
-                Proxy::of_bounds(outline.bounds()).map(|proxy| proxy.placed(frame))
+            Self::Area(outline, transform, _) => {
+                Proxy::of_bounds(outline.bounds()).map(|proxy| proxy.placed(transform))
             }
         }
     }

@@ -77,17 +77,17 @@ impl<'a> SpanMerger<'a> {
 
     #[inline(never)]
     fn add_area(&mut self, piece: &Piece) {
-        let Piece::Area(outline, frame, tag) = piece else { return };
+        let Piece::Area(outline, transform, tag) = piece else { return };
         let mut crossings = Crossings::new();
-        let near = Margins::new(self.ray, self.tol).near / frame.scale();
+        let near = Margins::new(self.ray, self.tol).near / transform.scale();
         let starts_solid =
-            outline.intersect_line(&frame.local_line(&self.ray.line), near, &mut crossings);
+            outline.intersect_line(&transform.local_line(&self.ray.line), near, &mut crossings);
         self.has_tie |= starts_solid.is_none();
         let mut open = (starts_solid == Some(true)).then_some(Interval::ALL.min);
         for &(crossing, normal, own_tag) in &crossings {
             let mark = self.mark(
-                crossing.distance * frame.scale(),
-                frame.direction(normal),
+                crossing.distance * transform.scale(),
+                transform.direction(normal),
                 tag.unwrap_or(own_tag),
                 false,
             );
@@ -191,7 +191,7 @@ impl Program {
                 let span = Span64 {
                     min: merger.surface(interval.min, false),
                     max: merger.surface(interval.max, true),
-                    body: BodyId::SOLE,
+                    body: BodyId::SINGLE,
                 };
                 let Some(is_met) = span.is_met(ray) else { return false };
                 if is_met {
@@ -283,15 +283,15 @@ impl Piece {
     fn holds(&self, point: Xy) -> bool {
         match self {
             Self::Primitive(primitive, _) => primitive.height(point) < 0.0,
-            Self::Area(outline, frame, _) => outline.holds(frame.local_point(point)),
+            Self::Area(outline, transform, _) => outline.holds(transform.local_point(point)),
         }
     }
 
     fn passes(&self, point: Xy, distance: f64) -> bool {
         match self {
             Self::Primitive(primitive, _) => primitive.height(point).abs() <= distance,
-            Self::Area(outline, frame, _) => {
-                outline.passes(frame.local_point(point), distance / frame.scale())
+            Self::Area(outline, transform, _) => {
+                outline.passes(transform.local_point(point), distance / transform.scale())
             }
         }
     }
@@ -314,8 +314,8 @@ impl Traced for Program {
                 });
                 nearby.close_piece(at, None, Window::ALL);
             }
-            Piece::Area(outline, frame, tag) => {
-                let known = outline.nearby(frame, ray, window, tol, &mut nearby);
+            Piece::Area(outline, transform, tag) => {
+                let known = outline.nearby(transform, ray, window, tol, &mut nearby);
                 nearby.close_piece(at, *tag, known);
             }
         });

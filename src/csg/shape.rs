@@ -1,6 +1,6 @@
 //! The public solid.
 
-use super::fold::Folded;
+use super::fold::CachedBoundary;
 use super::program::Program;
 use super::{Expression, Operator, Term};
 use crate::Error;
@@ -54,8 +54,8 @@ pub struct Tree {
     expression: Arc<Expression>,
     rel_tol: f64,
     program: OnceBox<Program>,
-    folded: OnceBox<Folded>,
-    with_materials: OnceBox<Option<Folded>>,
+    folded: OnceBox<CachedBoundary>,
+    with_materials: OnceBox<Option<CachedBoundary>>,
 }
 
 impl Tree {
@@ -71,11 +71,11 @@ impl Tree {
     }
 
     #[inline]
-    pub fn folded(&self) -> &Folded {
+    pub fn folded(&self) -> &CachedBoundary {
         self.folded.get_or_init(|| Box::new(self.program().fold()))
     }
 
-    pub fn with_materials(&self) -> &Folded {
+    pub fn with_materials(&self) -> &CachedBoundary {
         let lay = || Box::new(self.program().with_materials(self.folded()));
         self.with_materials.get_or_init(lay).as_ref().unwrap_or_else(|| self.folded())
     }

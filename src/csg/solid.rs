@@ -313,7 +313,7 @@ fn area_spans(outline: &Outline, ray: &Ray64, spans: &mut SpanList) {
                 let span = Span64 {
                     min,
                     max: ends.next().unwrap_or(endless(f64::INFINITY)),
-                    body: BodyId::SOLE,
+                    body: BodyId::SINGLE,
                 };
                 let Some(is_met) = span.is_met(ray) else { return false };
                 if is_met {

@@ -35,14 +35,14 @@ impl Curve {
 
     #[cold]
     fn endless_sides(&self, line: &Line, parallel: f64) -> [f64; 2] {
-        let rate = self.pole.dot(line.direction);
+        let rate = self.normal().dot(line.direction);
         let finite = [self.a, self.b].into_iter().find(|end| !end.is_far());
-        let level = line.beside(finite.unwrap_or(self.foot(line.origin)));
+        let beside = line.beside(finite.unwrap_or(self.foot(line.origin)));
         [(self.a, -rate), (self.b, rate)].map(|(end, heading)| {
             if end.is_far() && rate.abs() > parallel {
                 f64::INFINITY.copysign(heading)
             } else {
-                level
+                beside
             }
         })
     }
@@ -65,9 +65,9 @@ impl Curve {
         } else if self.is_arc() {
             // Both ends are on one side, so the arc crosses twice if it bulges over to the other.
             let bulge = if a_is_left { line.direction.right() } else { line.direction.left() };
-            if (line.beside(self.pole) - offset).abs() < self.radius() && self.covers(bulge) {
-                cross(self.level > 0.0);
-                cross(self.level < 0.0);
+            if (line.beside(self.center()) - offset).abs() < self.radius() && self.covers(bulge) {
+                cross(self.signed_radius() > 0.0);
+                cross(self.signed_radius() < 0.0);
             }
         }
     }
@@ -78,8 +78,9 @@ impl Curve {
     pub(crate) fn reach(&self, line: &Line, sides: [f64; 2], offset: f64, enters: bool) -> f64 {
         if self.is_arc() {
             // Working from the closest approach avoids the cancellation in the discriminant.
-            let half = half_chord(self.radius(), line.beside(self.pole) - offset);
-            return line.along(self.pole) + if enters == (self.level > 0.0) { -half } else { half };
+            let half = half_chord(self.radius(), line.beside(self.center()) - offset);
+            return line.along(self.center())
+                + if enters == (self.signed_radius() > 0.0) { -half } else { half };
         }
         let before = sides[0] - offset;
         let after = sides[1] - offset;
@@ -88,7 +89,11 @@ impl Curve {
         }
         let height = self.height(line.origin + line.direction.left() * offset);
         let end = line.along(if self.a.is_far() { self.b } else { self.a });
-        if (before > 0.0) != (after > 0.0) { -height / self.pole.dot(line.direction) } else { end }
+        if (before > 0.0) != (after > 0.0) {
+            -height / self.normal().dot(line.direction)
+        } else {
+            end
+        }
     }
 
     /// The distance at which a straight curve, whose ends are at the given offsets, has offset zero.
@@ -103,10 +108,10 @@ impl Curve {
     #[inline(always)]
     pub(crate) fn crossing_normal(&self, line: &Line, crossing: Crossing) -> Xy {
         let normal = if self.is_arc() {
-            let spoke = line.direction * crossing.distance - (self.pole - line.origin);
-            spoke.unit_or(-line.direction) * 1f64.copysign(self.level)
+            let spoke = line.direction * crossing.distance - (self.center() - line.origin);
+            spoke.unit_or(-line.direction) * 1f64.copysign(self.signed_radius())
         } else {
-            self.pole
+            self.normal()
         };
         if self.is_wall() && (normal.dot(line.direction) < 0.0) != crossing.enters {
             -normal
@@ -127,8 +132,8 @@ impl Curve {
         report(line.along(self.a), sides[0]);
         report(line.along(self.b), sides[1]);
         if self.is_arc() {
-            let along = line.along(self.pole);
-            let beside = line.beside(self.pole);
+            let along = line.along(self.center());
+            let beside = line.beside(self.center());
             for sign in [1.0, -1.0] {
                 if self.covers(line.direction.left() * sign) {
                     report(along, beside + sign * self.radius());

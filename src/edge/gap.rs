@@ -17,11 +17,15 @@ impl Curve {
     /// Where this can be nearest to another curve: at an end, or where an arc has a normal in common
     /// with it.
     fn landmarks(&self, other: &Self) -> impl Iterator<Item = Xy> {
-        let axis = if other.is_arc() { (other.pole - self.pole).unit() } else { Some(other.pole) };
+        let axis = if other.is_arc() {
+            (other.center() - self.center()).unit()
+        } else {
+            Some(other.normal())
+        };
         let spokes = axis.filter(|_| self.is_arc()).into_iter().flat_map(|axis| [axis, -axis]);
         let tops = spokes
             .filter(|&spoke| self.covers(spoke))
-            .map(|spoke| self.pole + spoke * self.radius());
+            .map(|spoke| self.center() + spoke * self.radius());
         tops.chain([self.a, self.b].into_iter().filter(|end| !end.is_far()))
     }
 

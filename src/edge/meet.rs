@@ -48,7 +48,7 @@ impl Curve {
             (true, true) => self.meet(other, tol, 0.0) == Meeting::Same,
             (false, false) => {
                 let shorter = min(min(self.length(), other.length()), tol / rel_tol);
-                self.pole.cross(other.pole).abs() * shorter <= 2.0 * tol
+                self.normal().cross(other.normal()).abs() * shorter <= 2.0 * tol
             }
             _ => false,
         }
@@ -56,25 +56,25 @@ impl Curve {
 }
 
 fn line_and_line(first: &Curve, second: &Curve, parallel: f64) -> Meeting {
-    let sine = first.pole.cross(second.pole);
+    let sine = first.normal().cross(second.normal());
     if sine.abs() <= parallel {
         return Meeting::Apart;
     }
     // Walking along one line keeps the point on both, however shallow the angle.
-    let start = first.pole * first.level;
-    Meeting::Once(start - first.pole.left() * (second.height(start) / sine))
+    let start = first.normal() * first.offset();
+    Meeting::Once(start - first.normal().left() * (second.height(start) / sine))
 }
 
 fn line_and_circle(line: &Curve, circle: &Curve, tol: f64) -> Meeting {
-    let height = line.height(circle.pole);
-    let foot = circle.pole - line.pole * height;
+    let height = line.height(circle.center());
+    let foot = circle.center() - line.normal() * height;
     let gap = height.abs() - circle.radius();
     if gap > tol {
         Meeting::Apart
     } else if gap >= -tol {
         Meeting::Tangent(foot)
     } else {
-        let half = line.pole.left() * half_chord(circle.radius(), height);
+        let half = line.normal().left() * half_chord(circle.radius(), height);
         Meeting::Twice(foot - half, foot + half)
     }
 }
@@ -82,7 +82,7 @@ fn line_and_circle(line: &Curve, circle: &Curve, tol: f64) -> Meeting {
 fn circle_and_circle(small: &Curve, large: &Curve, tol: f64) -> Meeting {
     let r = small.radius();
     let big = large.radius();
-    let between = large.pole - small.pole;
+    let between = large.center() - small.center();
     let distance = between.length();
     let gap_outside = distance - (big + r);
     let gap_inside = (big - r) - distance;
@@ -94,15 +94,15 @@ fn circle_and_circle(small: &Curve, large: &Curve, tol: f64) -> Meeting {
     }
     let axis = between / distance;
     if gap_outside >= -tol {
-        return Meeting::Tangent(small.pole + axis * r);
+        return Meeting::Tangent(small.center() + axis * r);
     }
     // Near twins are within the tolerance of each other far round, and cross where they really do.
     if gap_inside >= -min(tol, NOISE * (distance + (big - r))) {
-        return Meeting::Tangent(small.pole - axis * r);
+        return Meeting::Tangent(small.center() - axis * r);
     }
     // The chord's distance from the small centre, in a form that does not cancel for near twins.
     let along = -r - gap_inside * (distance + big + r) / (2.0 * distance);
-    let middle = small.pole + axis * along;
+    let middle = small.center() + axis * along;
     let half = axis.left() * half_chord(r, along);
     Meeting::Twice(middle - half, middle + half)
 }

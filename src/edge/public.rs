@@ -45,9 +45,9 @@ impl<T: Scalar> Edge<T> {
     pub fn arc(&self) -> Option<ArcInfo<T>> {
         let curve = &self.curve;
         curve.is_arc().then(|| ArcInfo {
-            center: T::narrow_point(curve.pole),
+            center: T::narrow_point(curve.center()),
             radius: T::narrow(curve.radius()),
-            angle: T::narrow(curve.sweep().copysign(curve.level)),
+            angle: T::narrow(curve.sweep().copysign(curve.signed_radius())),
         })
     }
 
@@ -82,10 +82,10 @@ impl<T: Scalar> Edge<T> {
         T::narrow_vector(self.curve.normal_at(self.curve.closest(self.usable(point))))
     }
 
-    /// Points from the start to the end whose chords stay within `error` of the edge. An arc gets
-    /// at most 4,096 chords, as it does unless `error` is above zero. In `f32`, those are within the tolerance.
-    pub fn polyline(&self, error: T) -> Vec<Point2<T>> {
-        self.curve.flattened(error.widen()).chain([self.curve.b]).map(T::narrow_point).collect()
+    /// Points from the start to the end whose chords stay within `accuracy` of the edge. An arc gets
+    /// at most 4,096 chords, as it does unless `accuracy` is above zero. In `f32`, those are within the tolerance.
+    pub fn polyline(&self, accuracy: T) -> Vec<Point2<T>> {
+        self.curve.flattened(accuracy.widen()).chain([self.curve.b]).map(T::narrow_point).collect()
     }
 
     fn usable(&self, point: impl Into<[T; 2]>) -> crate::math::Xy {
@@ -111,8 +111,9 @@ impl<T: Scalar> fmt::Debug for Edge<T> {
 approx_by_numbers!(
     Edge,
     |edge| {
-        let Curve { a, b, pole, level, .. } = edge.curve;
-        [a.x, a.y, b.x, b.y, pole.x, pole.y, level].map(T::narrow)
+        let Curve { a, b, center_or_normal, radius_or_offset, .. } = edge.curve;
+        [a.x, a.y, b.x, b.y, center_or_normal.x, center_or_normal.y, radius_or_offset]
+            .map(T::narrow)
     },
     |a, b| (a.is_straight(), a.tag()) == (b.is_straight(), b.tag())
 );

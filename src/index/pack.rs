@@ -87,14 +87,14 @@ impl Index {
         let vacant = Leaf::new([]);
         let mut sources = [(&vacant, 0); 4];
         for (source, ranks) in sources.iter_mut().zip(&packing.orders[0][entries]) {
-            let (_, home) = packing.sorted[0][ranks[0] as usize];
-            *source = (&packing.old[home as usize / 4], home as usize % 4);
+            let (_, location) = packing.sorted[0][ranks[0] as usize];
+            *source = (&packing.old[location as usize / 4], location as usize % 4);
         }
         let leaf = Leaf::of_lanes(sources);
         let extent = leaf.extent();
         for (lane, item) in leaf.items.into_iter().enumerate() {
             if item != ABSENT {
-                self.note_home(item, at, lane);
+                self.note_location(item, at, lane);
             }
         }
         self.leaves.push(leaf);
@@ -107,13 +107,13 @@ impl Packing {
     fn of(old: Vec<Leaf>, count: usize, leaf_size: usize) -> Self {
         let sorted = [0, 1].map(|axis| sorted_along(&old, axis, count));
         let mut x_ranks = vec![0; 4 * old.len()];
-        for (&(_, home), rank) in sorted[0].iter().zip(0..) {
-            x_ranks[home as usize] = rank;
+        for (&(_, location), rank) in sorted[0].iter().zip(0..) {
+            x_ranks[location as usize] = rank;
         }
         let by_y: Vec<Ranks> = sorted[1]
             .iter()
             .zip(0..)
-            .map(|(&(_, home), rank)| [x_ranks[home as usize], rank])
+            .map(|(&(_, location), rank)| [x_ranks[location as usize], rank])
             .collect();
         let mut by_x = vec![[0; 2]; count];
         for &ranks in &by_y {
@@ -145,7 +145,7 @@ impl Packing {
     }
 }
 
-/// Each entry's coordinate and home, by a radix sort.
+/// Each entry's coordinate and location, by a radix sort.
 fn sorted_along(leaves: &[Leaf], axis: usize, count: usize) -> Vec<(f32, u32)> {
     let digit = |coordinate: f32, pass: u32| {
         let bits = coordinate.to_bits();

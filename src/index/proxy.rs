@@ -4,7 +4,7 @@ use super::SweptBox;
 use crate::edge::{Curve, Kind};
 use crate::math::float::{ceil, max, min, sqrt};
 use crate::math::tolerance::{FAR, INDEX_ROUNDING};
-use crate::math::{Aabb, Frame, Line, Xy, xy};
+use crate::math::{Aabb, Line, Transform, Xy, xy};
 
 /// The most pieces that a long item is entered as.
 const MAX_PIECES: f64 = 64.0;
@@ -45,7 +45,7 @@ impl Proxy {
     #[inline]
     pub fn of_curve(curve: &Curve) -> Self {
         match curve.kind {
-            Kind::MajorArc => Self::disc(curve.pole, curve.radius()),
+            Kind::MajorArc => Self::disc(curve.center(), curve.radius()),
             Kind::MinorArc => {
                 let chord = Self::capsule(curve.a, curve.b, 0.0);
                 // The top of the arc as seen from the chord. Only a very short arc leans.
@@ -58,10 +58,15 @@ impl Proxy {
         }
     }
 
-    pub fn placed(&self, frame: &Frame) -> Self {
-        let center = frame.point(self.center);
-        let axis = frame.direction(self.axis);
-        Self { center, axis, half: self.half * frame.scale(), radius: self.radius * frame.scale() }
+    pub fn placed(&self, transform: &Transform) -> Self {
+        let center = transform.point(self.center);
+        let axis = transform.direction(self.axis);
+        Self {
+            center,
+            axis,
+            half: self.half * transform.scale(),
+            radius: self.radius * transform.scale(),
+        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::f32x8::F32x8;
 use super::node::{Leaf, Node};
 use crate::math::tolerance::{INDEX_ROUNDING, MAX_COORDINATE};
-use crate::math::{Aabb, Frame, Line, Xy};
+use crate::math::{Aabb, Line, Transform, Xy};
 use glam::Vec4;
 
 /// No smaller a part of a direction is divided by, so a coordinate times the inverse fits `f32`.
@@ -34,9 +34,13 @@ impl SweptBox {
     }
 
     /// A swept box in a placed solid's own space that covers this one.
-    pub fn local(&self, frame: &Frame) -> Self {
-        let half = frame.inverse().bounds(Aabb::around(Xy::ZERO, self.half)).half();
-        Self { line: frame.local_line(&self.line), half, radius: self.radius / frame.scale() }
+    pub fn local(&self, transform: &Transform) -> Self {
+        let half = transform.inverse().bounds(Aabb::around(Xy::ZERO, self.half)).half();
+        Self {
+            line: transform.local_line(&self.line),
+            half,
+            radius: self.radius / transform.scale(),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Steady motion of a rigid body.
 
 use super::float::max;
-use super::{Frame, Placement, Xy};
+use super::{Pose64, Transform, Xy};
 
 /// A turn about a pivot, which itself goes in a straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,10 +18,10 @@ impl Motion {
     }
 
     /// Takes a point from where it is at time zero to where it is at a time.
-    pub fn frame(&self, time: f64) -> Frame {
+    pub fn transform(&self, time: f64) -> Transform {
         let turn = if self.spin == 0.0 { Xy::X } else { Xy::from_angle(self.spin * time) };
         let shift = (self.pivot - self.pivot.turned(turn)) + self.velocity * time;
-        Placement { shift, turn, scale: 1.0 }.frame()
+        Pose64 { shift, turn, scale: 1.0 }.transform()
     }
 
     /// The same motion, with its clock started at a later time.
@@ -53,19 +53,19 @@ impl RelativeMotion {
         Self { is_inverse: !self.is_inverse, ..*self }
     }
 
-    pub fn frame(&self, time: f64) -> Frame {
-        let frame = self.motion.frame(time);
-        if self.is_inverse { frame.inverse() } else { frame }
+    pub fn transform(&self, time: f64) -> Transform {
+        let transform = self.motion.transform(time);
+        if self.is_inverse { transform.inverse() } else { transform }
     }
 
     /// The velocity at a time of the part that started at a point.
     pub fn velocity(&self, point: Xy, time: f64) -> Xy {
-        let frame = self.motion.frame(time);
+        let transform = self.motion.transform(time);
         let motion = self.motion.after(time);
         if self.is_inverse {
-            -frame.local_direction(motion.velocity_at(point))
+            -transform.local_direction(motion.velocity_at(point))
         } else {
-            motion.velocity_at(frame.point(point))
+            motion.velocity_at(transform.point(point))
         }
     }
 

@@ -19,13 +19,13 @@ use nalgebra::{Point2, Vector2};
 /// ```
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pose<T: Scalar = f32> {
-    pub(crate) placement: Placement,
+    pub(crate) placement: Pose64,
     scalar: PhantomData<T>,
 }
 
 impl<T: Scalar> Pose<T> {
     /// The pose that changes nothing.
-    pub const IDENTITY: Self = Self::wrap(Placement::IDENTITY);
+    pub const IDENTITY: Self = Self::wrap(Pose64::IDENTITY);
 
     /// Turned by `angle`, then moved to `position`.
     ///
@@ -49,7 +49,7 @@ impl<T: Scalar> Pose<T> {
     /// As for [`Pose::new`].
     pub fn with_position(self, position: impl Into<[T; 2]>) -> Result<Self, Error> {
         let shift = check::point("position", wide_xy(position))?;
-        Ok(Self::wrap(Placement { shift, ..self.placement }))
+        Ok(Self::wrap(Pose64 { shift, ..self.placement }))
     }
 
     /// The same pose at another angle.
@@ -58,7 +58,7 @@ impl<T: Scalar> Pose<T> {
     /// If the angle is not finite.
     pub fn with_angle(self, angle: T) -> Result<Self, Error> {
         let turn = T::round_pair(Xy::from_angle(check::finite("angle", angle.widen())?));
-        Ok(Self::wrap(Placement { turn, ..self.placement }))
+        Ok(Self::wrap(Pose64 { turn, ..self.placement }))
     }
 
     /// The same pose at another scale.
@@ -67,13 +67,13 @@ impl<T: Scalar> Pose<T> {
     /// Unless the scale is between 10⁻¹⁵ and 10¹⁵.
     pub fn with_scale(self, scale: T) -> Result<Self, Error> {
         let scale = check::positive("scale", scale.widen())?.copysign(self.placement.scale);
-        Ok(Self::wrap(Placement { scale, ..self.placement }))
+        Ok(Self::wrap(Pose64 { scale, ..self.placement }))
     }
 
     /// The same pose with the shape's own x negated first, as when a sprite faces the other way.
     #[must_use]
     pub fn mirrored(self) -> Self {
-        Self::wrap(Placement { scale: -self.placement.scale, ..self.placement })
+        Self::wrap(Pose64 { scale: -self.placement.scale, ..self.placement })
     }
 
     /// Where the shape's own origin ends up.
@@ -98,29 +98,33 @@ impl<T: Scalar> Pose<T> {
 
     /// Takes a point from the shape's own space to the world.
     pub fn transform_point(&self, point: impl Into<[T; 2]>) -> Point2<T> {
-        self.apply(point.into(), Frame::point).into()
+        self.apply(point.into(), Transform::point).into()
     }
 
     /// Takes a vector from the shape's own space to the world, scale included.
     pub fn transform_vector(&self, vector: impl Into<[T; 2]>) -> Vector2<T> {
-        self.apply(vector.into(), |frame, vector| frame.direction(vector) * frame.scale())
+        self.apply(vector.into(), |transform, vector| {
+            transform.direction(vector) * transform.scale()
+        })
     }
 
     /// Takes a point from the world to the shape's own space.
     pub fn inverse_transform_point(&self, point: impl Into<[T; 2]>) -> Point2<T> {
-        self.apply(point.into(), Frame::local_point).into()
+        self.apply(point.into(), Transform::local_point).into()
     }
 
     /// Takes a vector from the world to the shape's own space, scale included.
     pub fn inverse_transform_vector(&self, vector: impl Into<[T; 2]>) -> Vector2<T> {
-        self.apply(vector.into(), |frame, vector| frame.local_direction(vector) / frame.scale())
+        self.apply(vector.into(), |transform, vector| {
+            transform.local_direction(vector) / transform.scale()
+        })
     }
 
-    fn apply(&self, pair: [T; 2], transform: impl Fn(&Frame, Xy) -> Xy) -> Vector2<T> {
-        T::narrow_vector(transform(&self.placement.frame(), wide_xy(pair)))
+    fn apply(&self, pair: [T; 2], transform: impl Fn(&Transform, Xy) -> Xy) -> Vector2<T> {
+        T::narrow_vector(transform(&self.placement.transform(), wide_xy(pair)))
     }
 
-    pub(crate) const fn wrap(placement: Placement) -> Self {
+    pub(crate) const fn wrap(placement: Pose64) -> Self {
         Self { placement, scalar: PhantomData }
     }
 }
@@ -146,14 +150,14 @@ approx_by_numbers!(Pose, |pose| pose.placement.numbers().map(T::narrow));
 
 /// A pose as it is kept: its numbers fit the caller's scalar, so `turn` is only nearly a unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
+pub struct Pose64 {
     pub shift: Xy,
     pub turn: Xy,
     /// Negative when mirrored.
     pub scale: f64,
 }
 
-impl Placement {
+impl Pose64 {
     pub const IDENTITY: Self = Self { shift: Xy::ZERO, turn: Xy::X, scale: 1.0 };
 
     #[inline(always)]
@@ -176,17 +180,17 @@ impl Placement {
     }
 
     #[inline(always)]
-    pub fn frame(&self) -> Frame {
-        Frame(Self { turn: self.turn.renormalized(), ..*self })
+    pub fn transform(&self) -> Transform {
+        Transform(Self { turn: self.turn.renormalized(), ..*self })
     }
 }
 
 /// A pose ready for use: an exact similarity.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Frame(pub Placement);
+pub struct Transform(pub Pose64);
 
-impl Frame {
-    pub const IDENTITY: Self = Self(Placement::IDENTITY);
+impl Transform {
+    pub const IDENTITY: Self = Self(Pose64::IDENTITY);
 
     #[inline(always)]
     pub fn scale(&self) -> f64 {
@@ -243,12 +247,12 @@ impl Frame {
             if self.is_mirrored() { xy(inner.0.turn.x, -inner.0.turn.y) } else { inner.0.turn };
         let shift = self.point(inner.0.shift);
         let scale = self.0.scale * inner.0.scale;
-        Placement { shift, turn: turn.turned(self.0.turn), scale }.frame()
+        Pose64 { shift, turn: turn.turned(self.0.turn), scale }.transform()
     }
 
     pub fn inverse(&self) -> Self {
         let turn = if self.is_mirrored() { self.0.turn } else { xy(self.0.turn.x, -self.0.turn.y) };
-        Self(Placement { shift: self.local_point(Xy::ZERO), turn, scale: 1.0 / self.0.scale })
+        Self(Pose64 { shift: self.local_point(Xy::ZERO), turn, scale: 1.0 / self.0.scale })
     }
 
     /// A box around a placed box.

@@ -189,7 +189,7 @@ impl Steering for Advance<'_> {
         let heading =
             state.velocity.unit().map(|direction| Line { origin: state.position, direction });
         let heading = heading.filter(|_| !self.contacts.is_leaning());
-        let curved = heading.and_then(|heading| self.follow_hollow(state, query, &heading));
+        let curved = heading.and_then(|heading| self.follow_concave_arc(state, query, &heading));
         let Some(hit) = curved.or_else(|| self.go_straight(state, query)) else { return false };
         state.short_steps += core::mem::take(&mut self.contacts.repeats);
         if core::mem::take(&mut self.keeps_last) {

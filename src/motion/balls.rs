@@ -1,6 +1,6 @@
 //! The public balls.
 
-use super::billiards::{Bounce, Flight, Struck, Table};
+use super::billiards::{BallState, Bounce, Solver, Struck};
 use super::two_bodies::inverse_mass;
 use crate::Error;
 use crate::math::{Scalar, Xy, check, wide_xy};
@@ -84,18 +84,23 @@ pub(crate) fn bounce_balls<B: BodyKey, T: Scalar>(
     time: f64,
     restitution: f64,
 ) -> Result<Vec<BallHit<B, T>>, Error> {
-    let flight = |ball: &Ball<T>| {
+    let ball_state = |ball: &Ball<T>| {
         let position = check::point("position", wide_xy(ball.position))?;
         let velocity = check::point("velocity", wide_xy(ball.velocity))?;
-        Ok(Flight::new(position, velocity, ball.radius.widen(), inverse_mass(ball.mass.widen())?))
+        Ok(BallState::new(
+            position,
+            velocity,
+            ball.radius.widen(),
+            inverse_mass(ball.mass.widen())?,
+        ))
     };
-    let flights = balls.iter().map(flight).collect::<Result<_, Error>>()?;
+    let ball_states = balls.iter().map(ball_state).collect::<Result<_, Error>>()?;
     let restitution = check::at_most("restitution", check::size("restitution", restitution)?, 1.0)?;
-    let table = Table::played(world, flights, check::size("time", time)?, restitution);
-    for (ball, flight) in balls.iter_mut().zip(&table.flights) {
+    let solver = Solver::played(world, ball_states, check::size("time", time)?, restitution);
+    for (ball, ball_state) in balls.iter_mut().zip(&solver.ball_states) {
         (ball.position, ball.velocity) =
-            (T::narrow_point(flight.at(time)), T::narrow_vector(flight.velocity));
-        ball.is_stuck = flight.is_stuck;
+            (T::narrow_point(ball_state.at(time)), T::narrow_vector(ball_state.velocity));
+        ball.is_stuck = ball_state.is_stuck;
     }
     let public = |hit: &Bounce| BallHit {
         ball: hit.ball as usize,
@@ -107,5 +112,5 @@ pub(crate) fn bounce_balls<B: BodyKey, T: Scalar>(
         speed: T::narrow(hit.speed),
         restitution: T::narrow(hit.restitution),
     };
-    Ok(table.bounces.iter().map(public).collect())
+    Ok(solver.bounces.iter().map(public).collect())
 }

@@ -34,7 +34,7 @@ const WHIRL_LEGS: u32 = MAX_LEGS / 64;
 const WALL: u32 = u32::MAX;
 
 /// One ball, on its present leg.
-pub(super) struct Flight {
+pub(super) struct BallState {
     position: Xy,
     pub velocity: Xy,
     pub is_stuck: bool,
@@ -49,7 +49,7 @@ pub(super) struct Flight {
     inverse_mass: f64,
 }
 
-impl Flight {
+impl BallState {
     pub fn new(position: Xy, velocity: Xy, radius: f64, inverse_mass: f64) -> Self {
         let shape = ConvexShape::hull(&[Xy::ZERO], radius, Some(Proxy::disc(Xy::ZERO, radius)));
         Self {
@@ -113,9 +113,9 @@ pub(super) struct Bounce {
 /// The time, the two balls or a ball and [`WALL`], and how many legs each had had.
 type Event = (f64, [u32; 2], [u32; 2]);
 
-pub(super) struct Table<'a> {
+pub(super) struct Solver<'a> {
     world: &'a World<'a>,
-    pub flights: Vec<Flight>,
+    pub ball_states: Vec<BallState>,
     pub bounces: Vec<Bounce>,
     legs: Index,
     /// The balls that started the step in each other.
@@ -125,57 +125,62 @@ pub(super) struct Table<'a> {
     restitution: f64,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Solver<'a> {
     /// Plays a whole step.
     pub fn played(
         world: &'a World<'a>,
-        flights: Vec<Flight>,
+        ball_states: Vec<BallState>,
         duration: f64,
         restitution: f64,
     ) -> Self {
         let (bounces, legs, overlaps, events) = Default::default();
-        let mut table =
-            Self { world, flights, bounces, legs, overlaps, events, duration, restitution };
-        let all = 0..table.flights.len() as u32;
+        let mut solver =
+            Self { world, ball_states, bounces, legs, overlaps, events, duration, restitution };
+        let all = 0..solver.ball_states.len() as u32;
         for ball in all.clone() {
-            table.get_free(ball);
-            table.aim(ball, 0.0);
+            solver.get_free(ball);
+            solver.aim(ball, 0.0);
         }
-        table.legs = Index::new(all.clone().zip(table.flights.iter().map(Flight::proxy)));
-        all.for_each(|ball| table.predict(ball, 0.0, ball));
-        while let Some((now, balls @ [ball, other], legs)) = table.events.pop() {
+        solver.legs = Index::new(all.clone().zip(solver.ball_states.iter().map(BallState::proxy)));
+        all.for_each(|ball| solver.predict(ball, 0.0, ball));
+        while let Some((now, balls @ [ball, other], legs)) = solver.events.pop() {
             let is_current = |at: usize| {
-                table.flights.get(balls[at] as usize).is_none_or(|flight| flight.legs == legs[at])
+                solver
+                    .ball_states
+                    .get(balls[at] as usize)
+                    .is_none_or(|ball_state| ball_state.legs == legs[at])
             };
             if !(is_current(0) && is_current(1)) {
                 continue;
             }
             let met = &balls[..if other == WALL { 1 } else { 2 }];
             for &ball in met {
-                let flight = &mut table.flights[ball as usize];
-                (flight.position, flight.span[0]) = (flight.at(now), now);
+                let ball_state = &mut solver.ball_states[ball as usize];
+                (ball_state.position, ball_state.span[0]) = (ball_state.at(now), now);
             }
             if other == WALL {
-                table.bounce_off_wall(ball, now)
+                solver.bounce_off_wall(ball, now)
             } else {
-                table.bounce_apart(balls, now)
+                solver.bounce_apart(balls, now)
             }
             for &ball in met {
-                table.aim(ball, now);
-                table.legs.set(ball, table.flights[ball as usize].proxy());
+                solver.aim(ball, now);
+                solver.legs.set(ball, solver.ball_states[ball as usize].proxy());
             }
-            met.iter().for_each(|&ball| table.predict(ball, now, 0));
+            met.iter().for_each(|&ball| solver.predict(ball, now, 0));
         }
-        sort_ids(&mut table.overlaps);
-        core::mem::take(&mut table.overlaps).into_iter().for_each(|balls| table.ease_apart(balls));
-        table
+        sort_ids(&mut solver.overlaps);
+        core::mem::take(&mut solver.overlaps)
+            .into_iter()
+            .for_each(|balls| solver.ease_apart(balls));
+        solver
     }
 
     /// Positions are rounded after every step, so balls that travel side by side would drift into each
     /// other. This moves two a tolerance apart, once the step is over, if they are that deep.
     fn ease_apart(&mut self, balls: [u32; 2]) {
-        let [first, second] = balls.map(|ball| &self.flights[ball as usize]);
-        let ends = [first, second].map(|flight| flight.at(self.duration));
+        let [first, second] = balls.map(|ball| &self.ball_states[ball as usize]);
+        let ends = [first, second].map(|ball_state| ball_state.at(self.duration));
         let end = self.duration;
         let tol = tolerance(self.world.rel_tol, max(ends[0].magnitude(), ends[1].magnitude()));
         if !ends[0].is_within(first.shape.radius + second.shape.radius - tol, ends[1]) {
@@ -183,17 +188,17 @@ impl<'a> Table<'a> {
         }
         let push = (ends[1] - ends[0]).unit_or(Xy::X) * (0.5 * tol);
         for (ball, from, push) in [(balls[0], ends[0], -push), (balls[1], ends[1], push)] {
-            let flight = &mut self.flights[ball as usize];
-            if flight.inverse_mass > 0.0 && !flight.is_stuck {
-                let query = query_at(self.world, &flight.shape, from, end, end);
-                flight.position = query.settle(from + push).unwrap_or(from);
-                flight.span = [end; 2];
+            let ball_state = &mut self.ball_states[ball as usize];
+            if ball_state.inverse_mass > 0.0 && !ball_state.is_stuck {
+                let query = query_at(self.world, &ball_state.shape, from, end, end);
+                ball_state.position = query.settle(from + push).unwrap_or(from);
+                ball_state.span = [end; 2];
             }
         }
     }
 
     fn get_free(&mut self, ball: u32) {
-        let Flight { position, shape, is_stuck, .. } = &mut self.flights[ball as usize];
+        let BallState { position, shape, is_stuck, .. } = &mut self.ball_states[ball as usize];
         let mut query = query_at(self.world, shape, *position, 0.0, self.duration);
         if !self.world.is_vacant(shape.bounds(*position).grown(self.world.travel(query.clock))) {
             let mut state = MoveState::new(*position, Xy::ZERO, 0.0);
@@ -204,53 +209,54 @@ impl<'a> Table<'a> {
 
     /// Starts a leg, and finds the wall that ends it.
     fn aim(&mut self, ball: u32, now: f64) {
-        let flight = &mut self.flights[ball as usize];
+        let ball_state = &mut self.ball_states[ball as usize];
         let left = self.duration - now;
-        flight.legs += 1;
-        flight.is_stuck |= flight.bounces > MAX_BOUNCES || flight.legs > MAX_LEGS;
-        flight.is_stuck |= !(flight.position + flight.velocity * left).is_in_range();
-        (flight.span, flight.wall) = ([now, self.duration], None);
-        if flight.is_stuck {
+        ball_state.legs += 1;
+        ball_state.is_stuck |= ball_state.bounces > MAX_BOUNCES || ball_state.legs > MAX_LEGS;
+        ball_state.is_stuck |= !(ball_state.position + ball_state.velocity * left).is_in_range();
+        (ball_state.span, ball_state.wall) = ([now, self.duration], None);
+        if ball_state.is_stuck {
             return;
         }
-        let query = query_at(self.world, &flight.shape, flight.position, now, self.duration);
-        let is_leaning = flight.contacts.as_ref().is_some_and(|contacts| contacts.is_leaning());
-        let leg = match &mut flight.contacts {
-            Some(contacts) => contacts.next(&query, flight.position, flight.velocity, left),
-            None => Some(query.next_contact(flight.position, flight.velocity, left)),
+        let query =
+            query_at(self.world, &ball_state.shape, ball_state.position, now, self.duration);
+        let is_leaning = ball_state.contacts.as_ref().is_some_and(|contacts| contacts.is_leaning());
+        let leg = match &mut ball_state.contacts {
+            Some(contacts) => contacts.next(&query, ball_state.position, ball_state.velocity, left),
+            None => Some(query.next_contact(ball_state.position, ball_state.velocity, left)),
         };
-        let Some(leg) = leg else { return flight.is_stuck = true };
-        if let Some(contacts) = &mut flight.contacts {
+        let Some(leg) = leg else { return ball_state.is_stuck = true };
+        if let Some(contacts) = &mut ball_state.contacts {
             // A ball that leans on a wall flies straight to where that puts it. The part of the push that
             // only undoes an overlap gives it no speed.
-            let push = leg.end - (flight.position + flight.velocity * leg.time);
+            let push = leg.end - (ball_state.position + ball_state.velocity * leg.time);
             if is_leaning
                 && leg.time > 0.0
                 && let Some(direction) = push.unit()
             {
-                let most = 8.0 * STRAY * (flight.velocity.length() + contacts.planes.top_speed);
+                let most = 8.0 * STRAY * (ball_state.velocity.length() + contacts.planes.top_speed);
                 let speed = min(max(push.length() - MARGIN * query.slop, 0.0) / leg.time, most);
-                flight.velocity += direction * speed;
-                flight.position = leg.end - flight.velocity * leg.time;
+                ball_state.velocity += direction * speed;
+                ball_state.position = leg.end - ball_state.velocity * leg.time;
             }
-            contacts.arrive(&query.after(leg.time), &leg, flight.velocity);
+            contacts.arrive(&query.after(leg.time), &leg, ball_state.velocity);
         }
         if leg.hit.is_none() && leg.time < left && !is_leaning {
-            flight.legs += WHIRL_LEGS;
+            ball_state.legs += WHIRL_LEGS;
         }
         if leg.hit.is_some() || leg.time < left {
-            flight.span[1] = min(now + leg.time, self.duration);
-            flight.wall = leg.hit.map(Box::new);
-            self.events.push((flight.span[1], [ball, WALL], [flight.legs, 0]));
+            ball_state.span[1] = min(now + leg.time, self.duration);
+            ball_state.wall = leg.hit.map(Box::new);
+            self.events.push((ball_state.span[1], [ball, WALL], [ball_state.legs, 0]));
         }
     }
 
     /// Finds when a ball meets each of those from a place in the list on.
     fn predict(&mut self, ball: u32, now: f64, from: u32) {
-        let Self { flights, events, legs, overlaps, .. } = self;
-        legs.meeting(&flights[ball as usize].proxy(), None, &mut |other| {
+        let Self { ball_states, events, legs, overlaps, .. } = self;
+        legs.meeting(&ball_states[ball as usize].proxy(), None, &mut |other| {
             let balls = [ball.min(other), ball.max(other)];
-            let [first, second] = balls.map(|ball| &flights[ball as usize]);
+            let [first, second] = balls.map(|ball| &ball_states[ball as usize]);
             if now == 0.0
                 && other > ball
                 && first
@@ -273,15 +279,16 @@ impl<'a> Table<'a> {
     }
 
     fn bounce_apart(&mut self, balls: [u32; 2], time: f64) {
-        let pair @ [first, second] = balls.map(|ball| &self.flights[ball as usize]);
+        let pair @ [first, second] = balls.map(|ball| &self.ball_states[ball as usize]);
         let normal = (second.position - first.position).unit_or(Xy::X);
-        let before = pair.map(Flight::motion);
-        let inverse_masses =
-            match pair.map(|flight| if flight.is_stuck { 0.0 } else { flight.inverse_mass }) {
-                // Two that nothing else can turn must still not pass through each other.
-                [0.0, 0.0] => pair.map(|flight| f64::from(!flight.is_stuck)),
-                some => some,
-            };
+        let before = pair.map(BallState::motion);
+        let inverse_masses = match pair
+            .map(|ball_state| if ball_state.is_stuck { 0.0 } else { ball_state.inverse_mass })
+        {
+            // Two that nothing else can turn must still not pass through each other.
+            [0.0, 0.0] => pair.map(|ball_state| f64::from(!ball_state.is_stuck)),
+            some => some,
+        };
         let restitution = self.restitution(first.bounces.max(second.bounces));
         let after = bounced(normal, before, inverse_masses, restitution);
         let position = first.position + normal * first.shape.radius;
@@ -296,19 +303,19 @@ impl<'a> Table<'a> {
             restitution,
         });
         for (ball, velocity) in balls.into_iter().zip(after) {
-            let flight = &mut self.flights[ball as usize];
-            flight.bounces += 1;
-            flight.contacts = None;
-            if !flight.is_stuck {
-                flight.velocity = velocity;
+            let ball_state = &mut self.ball_states[ball as usize];
+            ball_state.bounces += 1;
+            ball_state.contacts = None;
+            if !ball_state.is_stuck {
+                ball_state.velocity = velocity;
             }
         }
     }
 
     fn bounce_off_wall(&mut self, ball: u32, time: f64) {
-        let restitution = self.restitution(self.flights[ball as usize].bounces);
-        let Flight { position, velocity, is_stuck, wall, contacts, shape, bounces, .. } =
-            &mut self.flights[ball as usize];
+        let restitution = self.restitution(self.ball_states[ball as usize].bounces);
+        let BallState { position, velocity, is_stuck, wall, contacts, shape, bounces, .. } =
+            &mut self.ball_states[ball as usize];
         let Some(hit) = wall.take() else { return };
         let query = query_at(self.world, shape, *position, time, self.duration);
         let contacts = contacts.get_or_insert_with(|| Box::new(Contacts::new(*velocity)));
@@ -324,9 +331,9 @@ impl<'a> Table<'a> {
         let Some(after) = contacts.velocity_after(&query, *velocity, plane) else {
             return *is_stuck = true;
         };
-        // A fixed hollow curves into its way, and is left by a low hop that keeps its speed.
+        // A fixed concave arc curves into its way, and is left by a low hop that keeps its speed.
         let lift = STRAY * after.length() - normal.dot(after);
-        let hops = hit.is_hollow() && lift > 0.0 && query.motion(plane.body).is_none();
+        let hops = hit.is_concave() && lift > 0.0 && query.motion(plane.body).is_none();
         *velocity =
             if hops { (after + normal * lift).unit_or(normal) * after.length() } else { after };
     }

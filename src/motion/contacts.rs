@@ -1,6 +1,6 @@
 //! What slides, bounces and balls share: the next contact, and the velocity after it.
 //!
-//! A body that turns, or a hollow one that moves, curves into the way of a mover that lies on it, and
+//! A body that turns, or a concave one that moves, curves into the way of a mover that lies on it, and
 //! would be met again at once. So such a mover *leans* on it for a short time: it goes on as if the body
 //! were not there, and is then slid to that place from the one that it had on the body. As the body sees
 //! it, that is an ordinary slide among fixed walls, which crosses none.
@@ -98,7 +98,7 @@ impl Contacts {
             let arm =
                 (hit.contact.arrival.position() - motion.pivot).length() + query.shape.outer_radius;
             let slow = 4.0 * STRAY * (relative.length() + 0.5 * motion.spin.abs() * arm);
-            let curves = motion.spin != 0.0 || hit.is_hollow() || hit.contact.surface.inside;
+            let curves = motion.spin != 0.0 || hit.is_concave() || hit.contact.surface.inside;
             if curves && -normal.dot(relative) <= slow || 2 * self.impacts > MAX_SUB_STEPS {
                 known = Some(Response64 { rest_below: f64::INFINITY, ..response.repeated() });
                 self.repeats += 1;
@@ -164,7 +164,7 @@ impl Contacts {
         let mut leg = others.next_contact(from, velocity, time);
         let mut end = self.pushed(query, from, &leg);
 
-        // In a tight hollow, a long leg would lose too much speed.
+        // In a tight concave arc, a long leg would lose too much speed.
         let length = |motion: Motion| {
             let swing = motion.spin.abs() * leg.time * (from - motion.pivot).length();
             (leg.end - query.carried(&motion, from, leg.time)).length() + swing

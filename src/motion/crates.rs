@@ -73,7 +73,7 @@ impl Row<'_> {
             offset += way * step.length;
             let Some(hit) = step.hit else { return (length, offset) };
             gone += step.length * cos;
-            let lift = if hit.is_hollow() { 4.0 * STRAY } else { 0.0 };
+            let lift = if hit.is_concave() { 4.0 * STRAY } else { 0.0 };
             way = self.direction.pushed_back(hit.normal(), 0.0).unit_or(Xy::ZERO)
                 + hit.normal() * lift;
             way = way.unit_or(Xy::ZERO);

@@ -4,10 +4,10 @@
 mod advance;
 mod balls;
 mod billiards;
+mod concave_arc;
 mod contacts;
 mod crates;
 mod crowd;
-mod hollow;
 mod move_loop;
 mod moved;
 mod planes;

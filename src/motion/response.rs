@@ -15,7 +15,7 @@ pub enum Response<T: Scalar = f32> {
     /// coasts along the surface wherever that leads, as round a half-pipe.
     Bounce(T),
     /// Lose the part of the velocity that is into the surface, and stop rather than turn against
-    /// the velocity that was given. So a mover that is pushed into a corner or a hollow rests there.
+    /// the velocity that was given. So a mover that is pushed into a corner or a concave arc rests there.
     Slide,
     /// End the move here, with no velocity.
     Stop,

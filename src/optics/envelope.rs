@@ -58,13 +58,14 @@ impl<Sectors> Envelope<Sectors> {
         if curve.is_arc() {
             let line = Line { origin: self.eye, direction };
             return max(
-                line.along(curve.pole)
-                    - half_chord(curve.radius(), line.beside(curve.pole)).copysign(curve.level),
+                line.along(curve.center())
+                    - half_chord(curve.radius(), line.beside(curve.center()))
+                        .copysign(curve.signed_radius()),
                 0.0,
             );
         }
         // Seen edge on, the quotient is all rounding. The ends bound it.
-        let depth = curve.height(self.eye) / max(-curve.pole.dot(direction), 0.0);
+        let depth = curve.height(self.eye) / max(-curve.normal().dot(direction), 0.0);
         let [a, b] = [curve.a, curve.b].map(|end| direction.dot(end - self.eye));
         if curve.is_endless() { depth } else { clamp(depth, min(a, b), max(a, b)) }
     }
@@ -85,13 +86,13 @@ impl Envelope<OrderedList<Sector>> {
             return self.add_facing(curve, curve.b, curve.a, distance);
         }
         // An arc turns away at its two tangents from the eye.
-        let away = self.eye - curve.pole;
+        let away = self.eye - curve.center();
         let radius = curve.radius();
         let mut cuts = SmallVec::<[(f64, Xy); 4]>::new();
         if let Some(axis) = away.unit().filter(|_| away.length() > radius) {
             let along = radius * radius / away.length();
             let tangents = [1.0, -1.0].map(|side| {
-                curve.pole + axis * along + axis.left() * (side * half_chord(radius, along))
+                curve.center() + axis * along + axis.left() * (side * half_chord(radius, along))
             });
             cuts.extend(
                 tangents
@@ -201,9 +202,9 @@ impl Envelope<OrderedList<Sector>> {
         for part in &mut parts {
             let curve = &self.curves[part.curve as usize];
             let depth = |angle: f64| self.depth(curve, self.direction(angle));
-            let is_hollow = curve.is_arc() && curve.level < 0.0;
-            part.depth = if is_hollow {
-                (curve.pole - self.eye).length() + curve.radius()
+            let is_concave = curve.is_arc() && curve.signed_radius() < 0.0;
+            part.depth = if is_concave {
+                (curve.center() - self.eye).length() + curve.radius()
             } else {
                 max(depth(from), depth(part.to))
             };

@@ -33,10 +33,13 @@ impl Envelope {
             let is_major = if a == b {
                 sector.to - from > 2.0
             } else {
-                (b - a).cross(middle - a) * (b - a).cross(curve.pole - a) > 0.0
+                (b - a).cross(middle - a) * (b - a).cross(curve.center() - a) > 0.0
             };
-            let part =
-                curve.reversed().part(a, b, if is_major && curve.level < 0.0 { 4.0 } else { 0.0 });
+            let part = curve.reversed().part(
+                a,
+                b,
+                if is_major && curve.signed_radius() < 0.0 { 4.0 } else { 0.0 },
+            );
             // A wall that is seen is a side of the region like any other.
             if part.is_wall() { Curve { kind: Kind::Line, ..part } } else { part }
         })

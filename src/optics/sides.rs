@@ -43,7 +43,8 @@ fn innermost(world: &World<'_>, point: Xy) -> Option<Medium<BodyId>> {
     let mut best = None::<(f64, Medium<BodyId>)>;
     world.within(Aabb::between(point, point), &mut |body| {
         if body.holds(point) {
-            let half = body.solid.bounds().half() * body.frame.map_or(1.0, |frame| frame.scale());
+            let half = body.solid.bounds().half()
+                * body.transform.map_or(1.0, |transform| transform.scale());
             if best.is_none_or(|(girth, best)| (half.x + half.y, body.id) < (girth, best.body))
                 && let contact = overlap_at(body, point)
                 && world.admits(|| contact)

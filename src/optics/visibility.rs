@@ -84,14 +84,14 @@ impl<T: Scalar> Visibility<T> {
         self.envelope.outline().into_iter().map(Edge::wrap).collect()
     }
 
-    /// A fan of triangles whose first vertex is the eye, and whose sides stay within `error` of
+    /// A fan of triangles whose first vertex is the eye, and whose sides stay within `accuracy` of
     /// the arcs.
-    pub fn triangles(&self, error: T) -> Mesh<T> {
+    pub fn triangles(&self, accuracy: T) -> Mesh<T> {
         let mut mesh = Mesh { vertices: vec![self.eye()], indices: Vec::new() };
         for curve in self.envelope.seen() {
             let first = mesh.vertices.len() as u32;
             mesh.vertices
-                .extend(curve.flattened(error.widen()).chain([curve.b]).map(T::narrow_point));
+                .extend(curve.flattened(accuracy.widen()).chain([curve.b]).map(T::narrow_point));
             mesh.indices
                 .extend((first + 1..mesh.vertices.len() as u32).flat_map(|at| [0, at - 1, at]));
         }

@@ -77,7 +77,7 @@ impl Ellipse {
     }
 
     /// If it is a circle, its radius, negative if it runs clockwise.
-    fn level(&self) -> Option<f64> {
+    fn signed_radius(&self) -> Option<f64> {
         let [u, v] = self.axes;
         let is_round = |turned: Xy| turned.is_within(REL_TOL_F64 * u.length(), v);
         (is_round(u.left()) || is_round(u.right()))
@@ -153,16 +153,16 @@ impl Fitter {
     /// The arc that leaves a point in a direction and ends at another, unless it is as good as straight.
     fn arc(&self, a: Xy, tangent: Xy, b: Xy, max_radius: f64) -> Option<Curve> {
         let chord = (b - a).seen_from(tangent);
-        let level = 0.5 * chord.length_squared() / chord.y;
+        let signed_radius = 0.5 * chord.length_squared() / chord.y;
         let bulge = 0.25 * chord.y.abs();
         let kind = if chord.x < 0.0 { Kind::MajorArc } else { Kind::MinorArc };
-        let is_bent =
-            level.abs() <= max_radius && bulge > max(NOISE * self.tol, REL_TOL_F64 * level.abs());
+        let is_bent = signed_radius.abs() <= max_radius
+            && bulge > max(NOISE * self.tol, REL_TOL_F64 * signed_radius.abs());
         is_bent.then(|| Curve {
             a,
             b,
-            pole: a + tangent.left() * level,
-            level,
+            center_or_normal: a + tangent.left() * signed_radius,
+            radius_or_offset: signed_radius,
             kind,
             tag: Tag::default(),
         })
@@ -182,7 +182,7 @@ impl Fitter {
 
     /// `ends` are within the tolerance of the arc's own.
     pub fn ellipse(&self, ellipse: &Ellipse, [a, b]: [Xy; 2], curves: &mut Vec<Curve>) {
-        let Some(level) = ellipse.level() else {
+        let Some(signed_radius) = ellipse.signed_radius() else {
             if ellipse.sweep < 0.0 {
                 let forward = Ellipse {
                     start: ellipse.start + ellipse.sweep,
@@ -194,9 +194,16 @@ impl Fitter {
             return self.fit(&|share| ellipse.at(share), [a, b], curves);
         };
         let kind = if ellipse.sweep.abs() > PI { Kind::MajorArc } else { Kind::MinorArc };
-        let is_real = level != 0.0 && (a != b || kind == Kind::MajorArc);
+        let is_real = signed_radius != 0.0 && (a != b || kind == Kind::MajorArc);
         if is_real {
-            curves.push(Curve { a, b, pole: ellipse.center, level, kind, tag: Tag::default() });
+            curves.push(Curve {
+                a,
+                b,
+                center_or_normal: ellipse.center,
+                radius_or_offset: signed_radius,
+                kind,
+                tag: Tag::default(),
+            });
         }
     }
 

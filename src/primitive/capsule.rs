@@ -5,7 +5,7 @@ use crate::Error;
 use crate::edge::{Curve, Kind};
 use crate::index::Proxy;
 use crate::math::float::{max, min};
-use crate::math::{Aabb, Frame, Line, Scalar, Xy, approx_by_numbers, check, wide_xy};
+use crate::math::{Aabb, Line, Scalar, Transform, Xy, approx_by_numbers, check, wide_xy};
 use crate::ray::Tag;
 use core::marker::PhantomData;
 use nalgebra::Point2;
@@ -74,8 +74,8 @@ impl Convex for Capsule64 {
     }
 
     #[inline(always)]
-    fn placed(&self, frame: &Frame) -> Self {
-        Self { spine: self.spine.placed(frame), radius: self.radius * frame.scale() }
+    fn placed(&self, transform: &Transform) -> Self {
+        Self { spine: self.spine.placed(transform), radius: self.radius * transform.scale() }
     }
 
     #[inline(always)]
@@ -128,8 +128,8 @@ impl Convex for Capsule64 {
             visit(&Curve {
                 a: to + out,
                 b: to - out,
-                pole: to,
-                level: radius,
+                center_or_normal: to,
+                radius_or_offset: radius,
                 kind: Kind::MinorArc,
                 tag,
             });

@@ -6,7 +6,9 @@ use crate::edge::Curve;
 use crate::index::Proxy;
 use crate::math::float::half_chord;
 use crate::math::tolerance::{MARGIN, MIN_MAGNITUDE};
-use crate::math::{Aabb, Frame, Line, NEARLY_UNIT, Scalar, Xy, approx_by_numbers, check, wide_xy};
+use crate::math::{
+    Aabb, Line, NEARLY_UNIT, Scalar, Transform, Xy, approx_by_numbers, check, wide_xy,
+};
 use crate::ray::{Ray64, Tag};
 use core::marker::PhantomData;
 use nalgebra::Point2;
@@ -88,8 +90,8 @@ impl Convex for Disc {
     }
 
     #[inline(always)]
-    fn placed(&self, frame: &Frame) -> Self {
-        Self { center: frame.point(self.center), radius: self.radius * frame.scale() }
+    fn placed(&self, transform: &Transform) -> Self {
+        Self { center: transform.point(self.center), radius: self.radius * transform.scale() }
     }
 
     #[inline(always)]

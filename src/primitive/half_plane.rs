@@ -4,7 +4,7 @@ use super::{Convex, LineHit, Margins, Wall, debug_by_accessors};
 use crate::Error;
 use crate::edge::Curve;
 use crate::index::Proxy;
-use crate::math::{Aabb, Frame, Line, Scalar, Xy, approx_by_numbers, check, wide_xy};
+use crate::math::{Aabb, Line, Scalar, Transform, Xy, approx_by_numbers, check, wide_xy};
 use crate::ray::Tag;
 use core::marker::PhantomData;
 use nalgebra::{Point2, Vector2};
@@ -69,8 +69,8 @@ impl Convex for Plane {
     }
 
     #[inline(always)]
-    fn placed(&self, frame: &Frame) -> Self {
-        Self { point: frame.point(self.point), normal: frame.direction(self.normal) }
+    fn placed(&self, transform: &Transform) -> Self {
+        Self { point: transform.point(self.point), normal: transform.direction(self.normal) }
     }
 
     #[inline(always)]

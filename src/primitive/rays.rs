@@ -21,7 +21,7 @@ impl Primitive {
                 let [min, max] =
                     ends.map(|(distance, normal)| Surface::new(distance, normal, tag, tol));
                 let span =
-                    Span64 { min, max: Surface { inside: !is_wall, ..max }, body: BodyId::SOLE };
+                    Span64 { min, max: Surface { inside: !is_wall, ..max }, body: BodyId::SINGLE };
                 if let Some(is_met) = span.is_met(ray) {
                     if is_met {
                         spans.push(span);

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::edge::Curve;
 use crate::index::Proxy;
 use crate::math::float::{atan2, max, min};
-use crate::math::{Aabb, Frame, Line, Scalar, Xy, approx_by_numbers, check, wide_xy, xy};
+use crate::math::{Aabb, Line, Scalar, Transform, Xy, approx_by_numbers, check, wide_xy, xy};
 use crate::ray::Tag;
 use core::marker::PhantomData;
 use nalgebra::{Point2, Vector2};
@@ -157,11 +157,11 @@ impl Convex for Obb {
     }
 
     #[inline(always)]
-    fn placed(&self, frame: &Frame) -> Self {
+    fn placed(&self, transform: &Transform) -> Self {
         Self {
-            center: frame.point(self.center),
-            axis: frame.direction(self.axis),
-            half: self.half * frame.scale(),
+            center: transform.point(self.center),
+            axis: transform.direction(self.axis),
+            half: self.half * transform.scale(),
         }
     }
 

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::edge::Curve;
 use crate::index::Proxy;
 use crate::math::float::{clamp, max, min};
-use crate::math::{Aabb, Frame, Line, Scalar, Xy, approx_by_numbers, check, wide_xy};
+use crate::math::{Aabb, Line, Scalar, Transform, Xy, approx_by_numbers, check, wide_xy};
 use crate::ray::Tag;
 use core::marker::PhantomData;
 use nalgebra::Point2;
@@ -79,8 +79,8 @@ impl Convex for Wall {
     }
 
     #[inline(always)]
-    fn placed(&self, frame: &Frame) -> Self {
-        Self { a: frame.point(self.a), b: frame.point(self.b) }
+    fn placed(&self, transform: &Transform) -> Self {
+        Self { a: transform.point(self.a), b: transform.point(self.b) }
     }
 
     #[inline(always)]

@@ -167,7 +167,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Whether a primitive, a shape or a terrain touches or overlaps this. It is much quicker than
     /// [`contact_with`](Self::contact_with), which works out the depth.
     fn touches(&self, other: &impl Geometry<T, Body = ()>) -> bool {
-        matches!(other.world().subject, Subject::Sole(solid) if self.world().touches(solid))
+        matches!(other.world().subject, Subject::Single(solid) if self.world().touches(solid))
     }
 
     /// The contact with a primitive, a shape or a terrain, if the two touch, overlap or are within a
@@ -188,7 +188,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         other: &impl Geometry<T, Body = ()>,
         margin: T,
     ) -> Option<Contact<Self::Body, T>> {
-        let Subject::Sole(solid) = other.world().subject else { return None };
+        let Subject::Single(solid) = other.world().subject else { return None };
         let (contact, body) = self.world().contact(solid, margin.widen())?;
         Some(Contact::new(&contact, body))
     }

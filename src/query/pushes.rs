@@ -147,7 +147,7 @@ impl<D, T: Scalar> Scene<D, T> {
         let point = check::point("point", wide_xy(point))?;
         let time = check::positive("time", time.widen())?;
         let course = bodies.frame(time).and_then(|period| bodies.course(id.slot, &period));
-        let end = course.map_or(point, |course| course.motion(0.0).frame(time).point(point));
+        let end = course.map_or(point, |course| course.motion(0.0).transform(time).point(point));
         let surface = bodies.moving.get(id.slot).map_or(Xy::ZERO, |velocities| velocities.surface);
         Ok(T::narrow_vector((end - point) / time + surface))
     }

@@ -1,7 +1,7 @@
 //! The record of one contact with a surface.
 
 use super::Ray64;
-use crate::math::{Frame, Line, Scalar, Xy, approx_by_numbers};
+use crate::math::{Line, Scalar, Transform, Xy, approx_by_numbers};
 use core::{fmt, hash::Hash};
 use nalgebra::{Point2, Vector2};
 
@@ -28,7 +28,7 @@ pub struct BodyId {
 
 impl BodyId {
     /// Stands for a solid that is in no scene.
-    pub(crate) const SOLE: Self = Self { slot: 0, generation: 0 };
+    pub(crate) const SINGLE: Self = Self { slot: 0, generation: 0 };
 }
 
 /// What hits call their body: a [`BodyId`] in a scene, and `()` elsewhere.
@@ -108,11 +108,12 @@ impl Surface {
         Self { inside, ..self }
     }
 
-    pub fn placed(self, frame: &Frame) -> Self {
-        let distance = self.distance * frame.scale();
-        let tol = self.tol * frame.scale();
-        let aside = self.aside * if frame.is_mirrored() { -frame.scale() } else { frame.scale() };
-        Self { distance, normal: frame.direction(self.normal), aside, tol, ..self }
+    pub fn placed(self, transform: &Transform) -> Self {
+        let distance = self.distance * transform.scale();
+        let tol = self.tol * transform.scale();
+        let aside = self.aside
+            * if transform.is_mirrored() { -transform.scale() } else { transform.scale() };
+        Self { distance, normal: transform.direction(self.normal), aside, tol, ..self }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Surface, Tag};
 use crate::math::float::{max, min, sqrt};
 use crate::math::tolerance::{MARGIN, NOISE, tolerance};
-use crate::math::{Frame, Line, Xy};
+use crate::math::{Line, Transform, Xy};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray64 {
@@ -109,12 +109,12 @@ impl Ray64 {
     }
 
     /// The same ray in the own space of a placed solid, whose magnitude is given in that space.
-    pub fn local(&self, frame: &Frame, magnitude: f64) -> Self {
+    pub fn local(&self, transform: &Transform, magnitude: f64) -> Self {
         Self {
-            line: frame.local_line(&self.line),
-            length: self.length / frame.scale(),
-            anchor: frame.local_direction(self.anchor) / frame.scale(),
-            magnitude: max(self.magnitude, frame.magnitude(magnitude)) / frame.scale(),
+            line: transform.local_line(&self.line),
+            length: self.length / transform.scale(),
+            anchor: transform.local_direction(self.anchor) / transform.scale(),
+            magnitude: max(self.magnitude, transform.magnitude(magnitude)) / transform.scale(),
             ..*self
         }
     }

@@ -1,7 +1,7 @@
 //! The min/max record: one stretch of a ray's line inside a solid.
 
 use super::{BodyId, BodyKey, Hit, Place, Ray64, Surface};
-use crate::math::{Frame, Scalar, approx_by_numbers};
+use crate::math::{Scalar, Transform, approx_by_numbers};
 use core::{iter::FusedIterator, marker::PhantomData, ops::RangeInclusive};
 use smallvec::SmallVec;
 
@@ -83,8 +83,8 @@ impl Span64 {
         Span { min: hit(&self.min), max: hit(&self.max), body: B::from_id(self.body) }
     }
 
-    pub fn placed(self, frame: &Frame, body: BodyId) -> Self {
-        Self { min: self.min.placed(frame), max: self.max.placed(frame), body }
+    pub fn placed(self, transform: &Transform, body: BodyId) -> Self {
+        Self { min: self.min.placed(transform), max: self.max.placed(transform), body }
     }
 
     /// Whether a stretch that is clear of every vertex ends ahead and begins within the ray's

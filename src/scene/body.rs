@@ -5,7 +5,7 @@ use crate::Error;
 use crate::csg::{Form, Solid, from_each_shape};
 use crate::index::CollisionFilter;
 use crate::math::tolerance::MAX_MAGNITUDE;
-use crate::math::{Frame, Placement, Pose, Scalar, check};
+use crate::math::{Pose, Pose64, Scalar, Transform, check};
 use crate::primitive::Convex;
 use crate::terrain::{Terrain, TerrainData};
 use alloc::boxed::Box;
@@ -23,7 +23,7 @@ pub struct Body<T: Scalar = f32> {
 #[derive(Clone)]
 pub struct Collider {
     pub geometry: ColliderGeometry,
-    pub placement: Placement,
+    pub placement: Pose64,
 }
 
 pub enum ColliderGeometry {
@@ -61,14 +61,14 @@ impl Collider {
         check_scaled(|| self.geometry.solid().magnitude(), self.placement.scale)
     }
 
-    /// The solid, and the frame that it still needs, if any. A primitive is placed at once.
-    pub fn in_the_world(&self) -> (Solid<'_>, Option<Frame>) {
+    /// The solid, and the transform that it still needs, if any. A primitive is placed at once.
+    pub fn in_the_world(&self) -> (Solid<'_>, Option<Transform>) {
         match (
             self.geometry.solid(),
-            (self.placement != Placement::IDENTITY).then(|| self.placement.frame()),
+            (self.placement != Pose64::IDENTITY).then(|| self.placement.transform()),
         ) {
-            (Solid::Primitive(primitive, tag), Some(frame)) => {
-                (Solid::Primitive(primitive.placed(&frame), tag), None)
+            (Solid::Primitive(primitive, tag), Some(transform)) => {
+                (Solid::Primitive(primitive.placed(&transform), tag), None)
             }
             unplaced => unplaced,
         }
@@ -160,7 +160,7 @@ impl<T: Scalar> Body<T> {
 
     fn of(geometry: ColliderGeometry) -> Self {
         Self {
-            collider: Collider { geometry, placement: Placement::IDENTITY },
+            collider: Collider { geometry, placement: Pose64::IDENTITY },
             filter: CollisionFilter::DEFAULT,
             properties: Properties::default(),
             scalar: PhantomData,

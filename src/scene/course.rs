@@ -2,7 +2,7 @@
 
 use super::Bodies;
 use crate::history::Stamp;
-use crate::math::{Frame, Motion, Xy};
+use crate::math::{Motion, Transform, Xy};
 use crate::ray::BodyId;
 
 /// The stretch of a scene's life that a move takes up.
@@ -43,10 +43,10 @@ impl Course {
     }
 
     /// Takes the body from its pose to where it is at a time.
-    pub fn frame(&self, time: f64) -> Frame {
+    pub fn transform(&self, time: f64) -> Transform {
         let Motion { pivot, velocity, spin } = self.motion;
         Motion { pivot, velocity: velocity * time - self.offset, spin: spin * time - self.turn }
-            .frame(1.0)
+            .transform(1.0)
     }
 
     /// The motion from a time on.

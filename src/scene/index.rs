@@ -233,6 +233,20 @@ impl BodyIndex {
         }
     }
 
+    /// Panics unless each body is in the one index that its activity names.
+    pub fn audit(&self, slots: &[Slot]) {
+        self.still.audit();
+        self.moving.audit();
+        assert_eq!(self.activities.len(), slots.len());
+        let active = self.activities.iter().filter(|&&activity| activity != Activity::Still);
+        assert_eq!(active.count(), self.active, "active bodies are miscounted");
+        for ((at, slot), activity) in (0..).zip(slots).zip(&self.activities) {
+            let is_held = slot.proxy(self.rel_tol).is_some();
+            assert_eq!(self.still.holds(at), is_held && !activity.is_moving(), "slot {at}");
+            assert_eq!(self.moving.holds(at), is_held && activity.is_moving(), "slot {at}");
+        }
+    }
+
     /// The still index and the moving one, unless they are empty. A search takes the still one first,
     /// whose grid soon gives it a short limit.
     #[inline(always)]

@@ -5,14 +5,14 @@ use super::slot::narrowed;
 use crate::Error;
 use crate::history::{Changes, Record};
 use crate::math::float::{max, min};
-use crate::math::{Placement, Xy, check, xy};
+use crate::math::{Pose64, Xy, check, xy};
 use crate::ray::BodyId;
 use alloc::vec::Vec;
 use glam::Vec4;
 
 impl Bodies {
     #[inline(never)]
-    pub fn set_placement(&mut self, id: BodyId, placement: &Placement) -> Result<(), Error> {
+    pub fn set_placement(&mut self, id: BodyId, placement: &Pose64) -> Result<(), Error> {
         let slot = self.slot(id)?;
         slot.check_scale(placement.scale)?;
         let turn = slot.placement().turn_to(placement);
@@ -21,7 +21,7 @@ impl Bodies {
         Ok(())
     }
 
-    pub fn teleport(&mut self, id: BodyId, placement: &Placement) -> Result<(), Error> {
+    pub fn teleport(&mut self, id: BodyId, placement: &Pose64) -> Result<(), Error> {
         self.slot(id)?.check_scale(placement.scale)?;
         self.motions.appear(id.slot);
         self.repose(id.slot, placement);
@@ -29,12 +29,12 @@ impl Bodies {
     }
 
     #[inline(never)]
-    pub(super) fn move_and_turn(&mut self, slot: u32, placement: &Placement, turn: f64) {
+    pub(super) fn move_and_turn(&mut self, slot: u32, placement: &Pose64, turn: f64) {
         self.motions.depart(slot, self.slots[slot as usize].placement().shift, turn);
         self.repose(slot, placement);
     }
 
-    fn repose(&mut self, slot: u32, placement: &Placement) {
+    fn repose(&mut self, slot: u32, placement: &Pose64) {
         let proxy = self.slots[slot as usize].repose(placement, self.rel_tol);
         self.index.set_moved(slot, proxy);
         self.index.finish(&self.slots, 1);
@@ -46,7 +46,7 @@ impl Bodies {
     pub fn note_travel(&mut self, slot: u32) {
         let Record { moved: 1.., from, turn, .. } = self.motions.get(slot) else { return };
         let body = &self.slots[slot as usize];
-        let Placement { shift, scale, .. } = body.placement();
+        let Pose64 { shift, scale, .. } = body.placement();
         let swing =
             if turn == 0.0 { 0.0 } else { min(turn.abs(), 2.0) * body.reach() * scale.abs() };
         self.motions.timeline.note_travel(slot, (shift - from).magnitude() + swing);
@@ -83,11 +83,7 @@ impl Bodies {
             }
             return self.repose(slot, &self.slots[slot as usize].placement());
         }
-        self.move_and_turn(
-            slot,
-            &Placement { shift, ..self.slots[slot as usize].placement() },
-            0.0,
-        );
+        self.move_and_turn(slot, &Pose64 { shift, ..self.slots[slot as usize].placement() }, 0.0);
     }
 
     /// Makes all the moves, or else none. The list is used up.
@@ -143,7 +139,7 @@ impl Bodies {
             }
             let body = &mut self.slots[id.slot as usize];
             let from = body.placement();
-            let proxy = body.repose(&Placement { shift, ..from }, self.rel_tol);
+            let proxy = body.repose(&Pose64 { shift, ..from }, self.rel_tol);
             if !proxy.is_some_and(|proxy| self.index.set_in_batch(id.slot, proxy)) {
                 batch.rest.push(id.slot);
             }

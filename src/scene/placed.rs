@@ -6,7 +6,7 @@ use crate::edge::Curve;
 use crate::index::{Proxy, SweptBox};
 use crate::math::float::{max, sqrt};
 use crate::math::tolerance::{ANGLE_NOISE, MARGIN, tolerance};
-use crate::math::{Aabb, Frame, StableSort, Xy};
+use crate::math::{Aabb, StableSort, Transform, Xy};
 use crate::primitive::Convex;
 use crate::ray::{BodyId, Ray64, SpanList, Surface};
 use smallvec::SmallVec;
@@ -22,7 +22,7 @@ const COVER_CORNERS: usize = 32;
 pub struct Placed<'a> {
     pub solid: Solid<'a>,
     /// `None` if the solid is in the world already, as a primitive always is.
-    pub frame: Option<Frame>,
+    pub transform: Option<Transform>,
     pub id: BodyId,
     pub layers: u32,
     /// The direction of its only side that stops movers.
@@ -33,13 +33,14 @@ pub struct Placed<'a> {
 impl<'a> Placed<'a> {
     /// A solid that is in no scene.
     #[inline(always)]
-    pub fn sole(solid: Solid<'a>, rel_tol: f64) -> Self {
-        Self { solid, frame: None, id: BodyId::SOLE, layers: 0, one_way: None, rel_tol }
+    pub fn single(solid: Solid<'a>, rel_tol: f64) -> Self {
+        Self { solid, transform: None, id: BodyId::SINGLE, layers: 0, one_way: None, rel_tol }
     }
 
     #[inline(always)]
     pub fn magnitude(&self) -> f64 {
-        self.frame.map_or(self.solid.magnitude(), |frame| frame.magnitude(self.solid.magnitude()))
+        self.transform
+            .map_or(self.solid.magnitude(), |transform| transform.magnitude(self.solid.magnitude()))
     }
 
     /// The tolerance between this body and a query of the given magnitude.
@@ -49,7 +50,7 @@ impl<'a> Placed<'a> {
     }
 
     pub fn bounds(&self) -> Aabb {
-        self.frame.unwrap_or(Frame::IDENTITY).bounds(self.solid.bounds())
+        self.transform.unwrap_or(Transform::IDENTITY).bounds(self.solid.bounds())
     }
 
     /// A proxy that holds the body. `None` if it is empty.
@@ -59,20 +60,22 @@ impl<'a> Placed<'a> {
             Solid::Primitive(primitive, _) => Some(primitive.proxy()),
             _ => Some(
                 Proxy::of_bounds(self.solid.bounds())?
-                    .placed(&self.frame.unwrap_or(Frame::IDENTITY)),
+                    .placed(&self.transform.unwrap_or(Transform::IDENTITY)),
             ),
         }
     }
 
     /// The body after a further motion.
-    pub fn moved(&self, motion: &Frame) -> Self {
+    pub fn moved(&self, motion: &Transform) -> Self {
         let body = Self { one_way: self.one_way.map(|side| motion.direction(side)), ..*self };
         match self.solid {
             Solid::Primitive(primitive, tag) => {
                 Self { solid: Solid::Primitive(primitive.placed(motion), tag), ..body }
             }
             _ => Self {
-                frame: Some(self.frame.map_or(*motion, |frame| motion.after(&frame))),
+                transform: Some(
+                    self.transform.map_or(*motion, |transform| motion.after(&transform)),
+                ),
                 ..body
             },
         }
@@ -105,34 +108,35 @@ impl<'a> Placed<'a> {
 
     #[inline(always)]
     pub fn cast(&self, ray: &Ray64) -> Option<Surface> {
-        match &self.frame {
+        match &self.transform {
             None => self.solid.cast(ray),
-            Some(frame) => self.cast_in(frame, ray),
+            Some(transform) => self.cast_in(transform, ray),
         }
     }
 
-    fn cast_in(&self, frame: &Frame, ray: &Ray64) -> Option<Surface> {
-        Some(self.solid.cast(&ray.local(frame, self.solid.magnitude()))?.placed(frame))
+    fn cast_in(&self, transform: &Transform, ray: &Ray64) -> Option<Surface> {
+        Some(self.solid.cast(&ray.local(transform, self.solid.magnitude()))?.placed(transform))
     }
 
     pub fn spans(&self, ray: &Ray64, spans: &mut SpanList) {
         let start = spans.len();
-        let local = self.frame.map_or(*ray, |frame| ray.local(&frame, self.solid.magnitude()));
+        let local =
+            self.transform.map_or(*ray, |transform| ray.local(&transform, self.solid.magnitude()));
         self.solid.spans(&local, spans);
         for span in &mut spans[start..] {
-            *span = span.placed(&self.frame.unwrap_or(Frame::IDENTITY), self.id);
+            *span = span.placed(&self.transform.unwrap_or(Transform::IDENTITY), self.id);
         }
     }
 
     /// Whether a point is in the solid or on it.
     pub fn contains(&self, point: Xy) -> bool {
         let magnitude = max(point.magnitude(), self.magnitude());
-        match &self.frame {
+        match &self.transform {
             None => self.solid.contains(point, self.rel_tol, magnitude),
-            Some(frame) => self.solid.contains(
-                frame.local_point(point),
+            Some(transform) => self.solid.contains(
+                transform.local_point(point),
                 self.rel_tol,
-                magnitude / frame.scale(),
+                magnitude / transform.scale(),
             ),
         }
     }
@@ -140,18 +144,23 @@ impl<'a> Placed<'a> {
     /// Whether a point is inside the boundary, with no tolerance.
     #[inline(always)]
     pub fn holds(&self, point: Xy) -> bool {
-        self.solid.holds(self.frame.map_or(point, |frame| frame.local_point(point)))
+        self.solid.holds(self.transform.map_or(point, |transform| transform.local_point(point)))
     }
 
     /// Visits the curves that may lie in a swept box. `visit` returns the limit from then on.
     #[inline(always)]
     pub fn curves_along(&self, swept: &SweptBox, limit: f64, mut visit: impl FnMut(&Curve) -> f64) {
-        let Some(frame) = &self.frame else {
+        let Some(transform) = &self.transform else {
             return self.solid.curves_along(swept, limit, self.rel_tol, visit);
         };
         let visit: &mut dyn FnMut(&Curve) -> f64 =
-            &mut |curve| visit(&curve.placed(frame)) / frame.scale();
-        self.solid.curves_along(&swept.local(frame), limit / frame.scale(), self.rel_tol, visit);
+            &mut |curve| visit(&curve.placed(transform)) / transform.scale();
+        self.solid.curves_along(
+            &swept.local(transform),
+            limit / transform.scale(),
+            self.rel_tol,
+            visit,
+        );
     }
 
     /// Visits the curves that may meet a box. A long one may come more than once.
@@ -165,11 +174,11 @@ impl<'a> Placed<'a> {
 
     /// The same, until `visit` returns false.
     pub fn curves_while(&self, bounds: Aabb, visit: &mut dyn FnMut(&Curve) -> bool) {
-        let Some(frame) = &self.frame else {
+        let Some(transform) = &self.transform else {
             return self.solid.curves_while(bounds, self.rel_tol, visit);
         };
-        self.solid.curves_while(frame.inverse().bounds(bounds), self.rel_tol, &mut |curve| {
-            visit(&curve.placed(frame))
+        self.solid.curves_while(transform.inverse().bounds(bounds), self.rel_tol, &mut |curve| {
+            visit(&curve.placed(transform))
         });
     }
 
@@ -206,10 +215,10 @@ impl<'a> Placed<'a> {
     /// The nearest point of the boundary and the surface there, if that is within `limit` or the
     /// point is inside.
     pub fn nearest(&self, point: Xy, limit: f64) -> Option<(Xy, Surface)> {
-        let frame = self.frame.unwrap_or(Frame::IDENTITY);
+        let transform = self.transform.unwrap_or(Transform::IDENTITY);
         let inside = self.holds(point);
-        let local = self.frame.map_or(point, |frame| frame.local_point(point));
-        let limit = if inside { f64::INFINITY } else { limit / frame.scale() };
+        let local = self.transform.map_or(point, |transform| transform.local_point(point));
+        let limit = if inside { f64::INFINITY } else { limit / transform.scale() };
         let mut least = limit * limit * (1.0 + ANGLE_NOISE);
         let mut best = None::<(Xy, Curve)>;
         self.solid.curves_near(local, limit, self.rel_tol, |curve| {
@@ -226,19 +235,19 @@ impl<'a> Placed<'a> {
         let (closest, curve) = best?;
         let sign = if inside { -1.0 } else { 1.0 };
         let tol = self.tol(point.magnitude());
-        let normal = if curve.spans(local) || least * frame.scale() <= tol {
+        let normal = if curve.spans(local) || least * transform.scale() <= tol {
             curve.normal_at(local)
                 * if curve.is_wall() && curve.height(local) < 0.0 { -1.0 } else { 1.0 }
         } else {
             (local - closest) * (sign / least)
         };
         let surface = Surface::new(
-            sign * least * frame.scale() + 0.0,
-            frame.direction(normal),
+            sign * least * transform.scale() + 0.0,
+            transform.direction(normal),
             curve.tag,
             tol,
         )
         .inside(inside);
-        Some((self.frame.map_or(closest, |frame| frame.point(closest)), surface))
+        Some((self.transform.map_or(closest, |transform| transform.point(closest)), surface))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Bodies, Course, Scene};
 use crate::Error;
 use crate::math::float::{max, min};
-use crate::math::{Motion, Placement, Scalar, Xy, check, wide_xy};
+use crate::math::{Motion, Pose64, Scalar, Xy, check, wide_xy};
 use crate::ray::BodyId;
 use alloc::{collections::BTreeMap, vec::Vec};
 use nalgebra::Vector2;
@@ -103,7 +103,7 @@ impl Bodies {
                     placement.turn.renormalized().turned(Xy::from_angle(velocities.spin * time));
                 turning.push((
                     slot,
-                    Placement { shift, turn: round(turn), ..placement },
+                    Pose64 { shift, turn: round(turn), ..placement },
                     velocities.spin * time,
                 ));
             }

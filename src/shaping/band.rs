@@ -145,12 +145,12 @@ impl Band {
     }
 
     fn add_side(&mut self, base: &Curve, a: Xy, b: Xy) {
-        let level = base.level + self.width;
-        // The normals of a hollow end at its centre: any point past that is nearer to one of its ends.
-        if base.curvature() < 0.0 && level > -self.tol() {
-            self.add_lines(&[a, base.pole, b], base);
+        let grown = base.radius_or_offset + self.width;
+        // The normals of a concave arc end at its centre: any point past that is nearer to one of its ends.
+        if base.curvature() < 0.0 && grown > -self.tol() {
+            self.add_lines(&[a, base.center(), b], base);
         } else {
-            self.raw.push(Curve { a, b, level, ..*base });
+            self.raw.push(Curve { a, b, radius_or_offset: grown, ..*base });
         }
     }
 
@@ -170,8 +170,8 @@ impl Band {
             Corner::Round => self.raw.push(Curve {
                 a,
                 b,
-                pole: vertex,
-                level: self.width,
+                center_or_normal: vertex,
+                radius_or_offset: self.width,
                 kind: if sine < 0.0 { Kind::MajorArc } else { Kind::MinorArc },
                 tag: first.tag,
             }),

@@ -95,8 +95,8 @@ fn envelope(corners: &[Xy], arcs: &[Curve]) -> Envelope {
     let of_corner =
         |&center: &Xy| vec![(PI, Some(Disc { center, radius: 0.0, tag: Tag::default() }))];
     let of_arc = |arc: &Curve| {
-        let disc = Some(Disc { center: arc.pole, radius: arc.level, tag: arc.tag });
-        let spoke = arc.a - arc.pole;
+        let disc = Some(Disc { center: arc.center(), radius: arc.signed_radius(), tag: arc.tag });
+        let spoke = arc.a - arc.center();
         match (atan2(spoke.y, spoke.x), arc.sweep()) {
             _ if arc.is_whole_circle() => vec![(PI, disc)],
             (from, sweep) if from + sweep <= PI => {
@@ -157,7 +157,7 @@ fn outline(envelope: &Envelope) -> Vec<Curve> {
                 center + Xy::from_angle(if angle == PI { -PI } else { angle }) * radius
             });
             let kind = if to - from > PI && radius > 0.0 { Kind::MajorArc } else { Kind::MinorArc };
-            Some(Curve { a, b, pole: center, level: radius, kind, tag })
+            Some(Curve { a, b, center_or_normal: center, radius_or_offset: radius, kind, tag })
         })
         .collect();
     let lines = arcs

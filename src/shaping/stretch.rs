@@ -87,21 +87,27 @@ impl Matrix {
     }
 
     fn line(&self, line: &Curve) -> Curve {
-        let way = self.apply(line.pole.left()).unit_or(Xy::X);
+        let way = self.apply(line.normal().left()).unit_or(Xy::X);
         let on = self.apply(line.foot(line.midpoint()));
         let [a, b] = [(line.a, -FAR), (line.b, FAR)]
             .map(|(end, far)| if end.is_far() { on + way * far } else { self.apply(end) });
-        Curve { a, b, pole: way.right(), level: way.right().dot(on), ..*line }
+        Curve {
+            a,
+            b,
+            center_or_normal: way.right(),
+            radius_or_offset: way.right().dot(on),
+            ..*line
+        }
     }
 
     fn arc(&self, arc: &Curve) -> Ellipse {
         let axes = [Xy::X, Xy::X.left()].map(|axis| self.apply(axis * arc.radius()));
-        let spoke = arc.a - arc.pole;
+        let spoke = arc.a - arc.center();
         Ellipse {
-            center: self.apply(arc.pole),
+            center: self.apply(arc.center()),
             axes,
             start: atan2(spoke.y, spoke.x),
-            sweep: arc.sweep().copysign(arc.level),
+            sweep: arc.sweep().copysign(arc.signed_radius()),
         }
     }
 

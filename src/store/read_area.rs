@@ -89,12 +89,23 @@ fn curve(
         EdgeKind::MinorArc => Kind::MinorArc,
         EdgeKind::MajorArc => Kind::MajorArc,
     };
-    let [ax, ay, bx, by, x, y, level] = numbers.map(|number| number.0);
-    let curve = Curve { a: xy(ax, ay), b: xy(bx, by), pole: xy(x, y), level, kind, tag: Tag(*tag) };
-    let carrier =
-        if curve.is_arc() { curve.magnitude() } else { normal(curve.pole).map(|_| level.abs())? };
+    let [ax, ay, bx, by, x, y, radius_or_offset] = numbers.map(|number| number.0);
+    let curve = Curve {
+        a: xy(ax, ay),
+        b: xy(bx, by),
+        center_or_normal: xy(x, y),
+        radius_or_offset,
+        kind,
+        tag: Tag(*tag),
+    };
+    let carrier = if curve.is_arc() {
+        curve.magnitude()
+    } else {
+        normal(curve.normal()).map(|_| radius_or_offset.abs())?
+    };
     require(
-        carrier * (REL_TOL_F64 / rel_tol) <= 16.0 * magnitude && !(curve.is_arc() && level == 0.0),
+        carrier * (REL_TOL_F64 / rel_tol) <= 16.0 * magnitude
+            && !(curve.is_arc() && radius_or_offset == 0.0),
         "an edge is out of proportion to its area",
     )?;
     let is_on = |end: Xy| {

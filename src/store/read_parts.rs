@@ -5,7 +5,7 @@ use super::number::Number;
 use super::refusal::{Refusal, require};
 use super::write::PRIMITIVES;
 use crate::math::tolerance::REL_TOL_F64;
-use crate::math::{Placement, Xy, check};
+use crate::math::{Pose64, Xy, check};
 use crate::primitive::{Capsule64, Disc, Obb, Plane, Primitive, Wall};
 
 pub(super) fn primitive(
@@ -49,10 +49,10 @@ pub(super) fn normal(vector: Xy) -> Result<Xy, Refusal> {
     require(is_unit, "a normal is not of unit length").map(|()| vector)
 }
 
-pub(super) fn placement(numbers: &[Number]) -> Result<Placement, Refusal> {
+pub(super) fn placement(numbers: &[Number]) -> Result<Pose64, Refusal> {
     let numbers: [Number; 5] =
         numbers.try_into().map_err(|_| Refusal::Unreadable("a pose does not have five numbers"))?;
-    let placement = Placement::from_numbers(numbers.map(|number| number.0));
+    let placement = Pose64::from_numbers(numbers.map(|number| number.0));
     check::point("position", placement.shift)?;
     check::positive("scale", placement.scale.abs())?;
     turn(placement.turn).map(|_| placement)

@@ -202,12 +202,16 @@ impl Writer {
     }
 }
 
-fn edge(&Curve { a, b, pole, level, kind, tag }: &Curve) -> document::Edge {
+fn edge(&Curve { a, b, center_or_normal, radius_or_offset, kind, tag }: &Curve) -> document::Edge {
     let kind = match kind {
         // Only a cached boundary has walls, and that is not stored.
         Kind::Line | Kind::Wall => EdgeKind::Line,
         Kind::MinorArc => EdgeKind::MinorArc,
         Kind::MajorArc => EdgeKind::MajorArc,
     };
-    document::Edge(kind, tag.0, [a.x, a.y, b.x, b.y, pole.x, pole.y, level].map(Number))
+    document::Edge(
+        kind,
+        tag.0,
+        [a.x, a.y, b.x, b.y, center_or_normal.x, center_or_normal.y, radius_or_offset].map(Number),
+    )
 }

@@ -21,7 +21,7 @@ pub(super) struct TileMap {
     has_shapes: bool,
     /// The lines between the columns, and that below the present row.
     upright: Vec<GridLine>,
-    level: GridLine,
+    horizontal: GridLine,
     /// The top side of each cell of the last row, and the right side of the last cell.
     tops: Vec<Side>,
     right: Side,
@@ -43,7 +43,7 @@ impl TileMap {
             curves: Vec::new(),
             has_shapes: false,
             upright: columns.iter().map(|&x| GridLine::new(xy(x, 0.0), xy(0.0, 1.0))).collect(),
-            level: GridLine::new(Xy::ZERO, Xy::X),
+            horizontal: GridLine::new(Xy::ZERO, Xy::X),
             tops: vec![Side::new(); columns.len() - 1],
             right: Side::new(),
             columns,
@@ -61,14 +61,14 @@ impl TileMap {
             Filling::Shape(form) => self.add_shape(form.solid(), column, cell)?,
         };
         if column == 0 {
-            self.level = GridLine::new(xy(0.0, cell.min.y), Xy::X);
+            self.horizontal = GridLine::new(xy(0.0, cell.min.y), Xy::X);
         }
-        self.level.pass(across, [&bottom, &self.tops[column]], &mut self.curves);
+        self.horizontal.pass(across, [&bottom, &self.tops[column]], &mut self.curves);
         self.upright[column].pass(up, [&self.right, &left], &mut self.curves);
         self.tops[column] = top;
         self.right = right;
         if column + 1 == self.tops.len() {
-            self.level.begin(cell.max.x, [None; 2], &mut self.curves);
+            self.horizontal.begin(cell.max.x, [None; 2], &mut self.curves);
             self.upright[column + 1].pass(
                 up,
                 [&core::mem::take(&mut self.right), &[]],
@@ -129,11 +129,11 @@ impl TileMap {
 
     /// Closes the map at its top.
     pub fn finish(mut self, top: f64) -> Outline {
-        let mut level = GridLine::new(xy(0.0, top), Xy::X);
+        let mut horizontal = GridLine::new(xy(0.0, top), Xy::X);
         for (side, &range) in self.tops.iter().zip(self.columns.array_windows()) {
-            level.pass(range, [&[], side], &mut self.curves);
+            horizontal.pass(range, [&[], side], &mut self.curves);
         }
-        level.begin(self.columns[self.tops.len()], [None; 2], &mut self.curves);
+        horizontal.begin(self.columns[self.tops.len()], [None; 2], &mut self.curves);
         for line in &mut self.upright {
             line.begin(top, [None; 2], &mut self.curves);
         }

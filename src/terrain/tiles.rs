@@ -7,7 +7,7 @@ use crate::boundary::{Layers, Operation, Outline};
 use crate::csg::{Form, Shape, Solid, from_each_shape};
 use crate::edge::{Curve, Kind, LabeledCurve};
 use crate::math::tolerance::tolerance;
-use crate::math::{Aabb, Placement, Scalar, Xy, xy};
+use crate::math::{Aabb, Pose64, Scalar, Xy, xy};
 use crate::primitive::{Obb, Primitive};
 use crate::ray::Tag;
 use alloc::vec::Vec;
@@ -162,7 +162,7 @@ pub(super) fn place_in_cell(
     labeled: &mut Vec<LabeledCurve>,
 ) -> Result<(), Error> {
     let own_cell = Aabb { min: Xy::ZERO, max: cell.max - cell.min };
-    let frame = Placement { shift: cell.min, ..Placement::IDENTITY }.frame();
+    let transform = Pose64 { shift: cell.min, ..Pose64::IDENTITY }.transform();
     let onto = |value: f64, sides: [f64; 2]| {
         sides.into_iter().find(|side| (side - value).abs() <= tol).unwrap_or(value)
     };
@@ -170,7 +170,7 @@ pub(super) fn place_in_cell(
         |end: Xy| xy(onto(end.x, [cell.min.x, cell.max.x]), onto(end.y, [cell.min.y, cell.max.y]));
     let mut add = |area: &Outline| {
         for edge in area.each_labeled().filter(|edge| !edge.curve.is_wall()) {
-            let placed = edge.curve.placed(&frame);
+            let placed = edge.curve.placed(&transform);
             let curve = Curve { a: end(placed.a), b: end(placed.b), ..placed };
             if curve.a != curve.b || curve.kind == Kind::MajorArc {
                 labeled.push(LabeledCurve { curve, ..edge });

@@ -11,21 +11,21 @@ use crate::ray::Tag;
 use alloc::vec::Vec;
 
 impl<T: Scalar> Terrain<T> {
-    /// Triangles for one chunk, whose sides stay within `error` of the arcs. Those of neighbouring
+    /// Triangles for one chunk, whose sides stay within `accuracy` of the arcs. Those of neighbouring
     /// chunks meet without cracks. The cost follows the edges in this chunk.
-    pub fn triangles(&self, chunk: Chunk, error: T) -> Mesh<T> {
+    pub fn triangles(&self, chunk: Chunk, accuracy: T) -> Mesh<T> {
         let outline = &self.land.outline;
         let mut curves = self.land.excerpt(chunk, |clip| outline.excerpt(clip));
         self.land.end_on_sides(chunk, &mut curves.iter_mut());
-        Mesh::of_curves(&curves, error.widen())
+        Mesh::of_curves(&curves, accuracy.widen())
     }
 
     /// The same as one mesh for each material in the chunk, in the order of the tags. There is no crack between those.
-    pub fn triangles_by_material(&self, chunk: Chunk, error: T) -> Vec<(Tag, Mesh<T>)> {
+    pub fn triangles_by_material(&self, chunk: Chunk, accuracy: T) -> Vec<(Tag, Mesh<T>)> {
         let outline = &self.land.outline;
         let mut labeled = self.land.excerpt(chunk, |clip| outline.labeled_excerpt(clip));
         self.land.end_on_sides(chunk, &mut labeled.iter_mut().map(|edge| &mut edge.curve));
-        Mesh::of_each_material(&labeled, error.widen())
+        Mesh::of_each_material(&labeled, accuracy.widen())
     }
 }
 

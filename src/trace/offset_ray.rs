@@ -208,7 +208,7 @@ impl NearbyCurves {
                 tips[0] = if along < tips[0].1 { (at, along) } else { tips[0] };
                 tips[1] = if along > tips[1].1 { (at, along) } else { tips[1] };
             });
-            if !is_between || curve.level < 0.0 && curve.is_arc() {
+            if !is_between || curve.is_arc() && curve.signed_radius() < 0.0 {
                 return None;
             }
             let bits = |end: Xy| (end.x + 0.0).to_bits() ^ (end.y + 0.0).to_bits().rotate_left(29);
@@ -273,7 +273,7 @@ impl NearbyCurves {
         let second = &self.curves[q.curve as usize];
         // Of a circle's two crossings, only the one on the other event's side goes with it.
         let is_beside = |curve: &Curve, own: &Event, other: &Event| {
-            own.bend * (other.distance - self.line.along(curve.pole)) <= 0.0
+            own.bend * (other.distance - self.line.along(curve.center())) <= 0.0
         };
         is_beside(first, p, q)
             && is_beside(second, q, p)

@@ -86,7 +86,7 @@ impl OffsetSpans {
                 let mut span = Span64 {
                     min: self.surface(&min, false, ray),
                     max: Surface { distance: max.distance, ..self.surface(&max, has_depth, ray) },
-                    body: BodyId::SOLE,
+                    body: BodyId::SINGLE,
                 };
                 if !min.is_ahead {
                     span.min.distance = self::min(min.distance, -f64::from(f32::MIN_POSITIVE));

@@ -40,7 +40,7 @@ impl Contact64 {
 impl World<'_> {
     /// The contact with the body whose signed distance to a solid is least, if that is within a margin.
     pub fn contact(&self, solid: Solid<'_>, margin: f64) -> Option<(Contact64, BodyId)> {
-        let other = Placed::sole(solid, self.rel_tol);
+        let other = Placed::single(solid, self.rel_tol);
         let proxy = other.proxy().filter(|_| margin >= 0.0 && solid.has_boundary())?;
         let mut best = None::<(Contact64, BodyId)>;
         // The nearest body to any one point bounds the search, unless a filter refuses it later.
@@ -64,7 +64,7 @@ impl World<'_> {
 
     /// Whether any body touches or overlaps a solid.
     pub fn touches(&self, solid: Solid<'_>) -> bool {
-        let other = Placed::sole(solid, self.rel_tol);
+        let other = Placed::single(solid, self.rel_tol);
         let Some(proxy) = other.proxy().filter(|_| solid.has_boundary()) else { return false };
         let mut touches = false;
         self.meeting(&proxy.grown(MARGIN * other.tol(0.0)), &mut |body| {
@@ -126,7 +126,7 @@ fn ordered_contact(large: &Placed<'_>, small: &Placed<'_>, margin: f64) -> Optio
         }
     };
     // Once parted they touch, which shows the points.
-    let parted = small.moved(&Motion::straight(offset).frame(1.0));
+    let parted = small.moved(&Motion::straight(offset).transform(1.0));
     let touch = nearest_contact(large, &parted, f64::INFINITY, tol)?;
     let Some(normal) = offset.unit() else { return Some(touch) };
     let points = [touch.points[0], touch.points[0] - offset];
@@ -236,10 +236,10 @@ fn nearest_contact(
     let Some([mut start, mut end]) = contact.stretch else { return Some(contact) };
     // Other sides in the same line lengthen the stretch: the next tile, or a table's other leg.
     let along = contact.normal.left();
-    let level = contact.normal.dot(start);
+    let offset = contact.normal.dot(start);
     each_gap([first, second], limit, &mut |curves, points| {
         let flat = contact_of_curves(curves, points, limit, tol).1;
-        let is_level = |end: &Xy| (contact.normal.dot(*end) - level).abs() <= 2.0 * tol;
+        let is_level = |end: &Xy| (contact.normal.dot(*end) - offset).abs() <= 2.0 * tol;
         if let Some([a, b]) = flat
             .stretch
             .filter(|ends| ends.iter().all(is_level) && flat.normal.dot(contact.normal) > 0.0)
@@ -270,7 +270,7 @@ fn contact_of_curves(
         let side = heights
             .into_iter()
             .find(|height| height.abs() > tol)
-            .unwrap_or_else(|| -curve.pole.dot(other.normal_at(facing)));
+            .unwrap_or_else(|| -curve.normal().dot(other.normal_at(facing)));
         curve.normal_at(point) * if curve.is_wall() && side < 0.0 { -1.0 } else { 1.0 }
     };
     let out = normal_of(ours, p, theirs, q);

@@ -6,7 +6,7 @@ use crate::csg::Solid;
 use crate::edge::Curve;
 use crate::history::Bookmark;
 use crate::math::tolerance::MARGIN;
-use crate::math::{Aabb, Frame, sort_ids};
+use crate::math::{Aabb, Transform, sort_ids};
 use crate::ray::{BodyId, Surface, Tag};
 use crate::scene::{Bodies, Placed, Selection};
 use crate::terrain::TerrainData;
@@ -52,7 +52,7 @@ enum Identity {
 
 #[derive(Clone)]
 struct SeenTerrain {
-    frame: Option<Frame>,
+    transform: Option<Transform>,
     magnitude: f64,
     edits: Bookmark,
 }
@@ -104,7 +104,7 @@ impl EdgeTracker {
         world: &World<'_>,
         land: Option<&TerrainData>,
     ) -> Result<Vec<(Aabb, Curves)>, Error> {
-        if let Subject::Sole(solid @ Solid::Tree(_)) = world.subject {
+        if let Subject::Single(solid @ Solid::Tree(_)) = world.subject {
             solid.with_outline(world.rel_tol, |_| ())?;
         }
         let view = ViewKey::of(world);
@@ -186,7 +186,7 @@ impl Seen {
         let padded = |bounds: Aabb| if bounds.is_empty() { bounds } else { bounds.grown(margin) };
         let identity = match (land, body.solid) {
             (Some(land), _) => Identity::Terrain(Box::new(SeenTerrain {
-                frame: body.frame,
+                transform: body.transform,
                 magnitude: land.outline.magnitude,
                 edits: land.edits.bookmark(),
             })),
@@ -202,12 +202,12 @@ impl Seen {
         match (&old.identity, &self.identity, land) {
             (Identity::Checksum(old), Identity::Checksum(new), _) if old == new => return,
             (Identity::Terrain(old), Identity::Terrain(new), Some(land))
-                if (old.frame, old.magnitude) == (new.frame, new.magnitude) =>
+                if (old.transform, old.magnitude) == (new.transform, new.magnitude) =>
             {
                 if let Some(edits) = land.edits.since(&old.edits) {
-                    let frame = body.frame.unwrap_or(Frame::IDENTITY);
+                    let transform = body.transform.unwrap_or(Transform::IDENTITY);
                     let edits = edits.0.into_iter().flatten().filter(|bounds| !bounds.is_empty());
-                    return boxes.extend(edits.map(|&bounds| padded(frame.bounds(bounds))));
+                    return boxes.extend(edits.map(|&bounds| padded(transform.bounds(bounds))));
                 }
             }
             _ => {}

@@ -5,7 +5,7 @@ use crate::boundary::Outline;
 use crate::csg::Solid;
 use crate::math::float::{max, min};
 use crate::math::tolerance::{MARGIN, parallel};
-use crate::math::{Frame, StableSort, Xy};
+use crate::math::{StableSort, Transform, Xy};
 use crate::ray::{Ray64, Span64, SpanList, Surface, Tag};
 use crate::trace::Window;
 use alloc::{vec, vec::Vec};
@@ -18,14 +18,14 @@ impl World<'_> {
         let mut parts = Vec::new();
         for span in spans {
             let body = self.body(span.body.slot).expect("a span is of a body that is shown");
-            let frame = body.frame.unwrap_or(Frame::IDENTITY);
+            let transform = body.transform.unwrap_or(Transform::IDENTITY);
             let hidden = match body.solid {
                 Solid::Part(part) => &part.filter.hidden[..],
                 _ => &[],
             };
             match (body.solid, body.solid.with_materials()) {
                 (_, Some(outline)) => {
-                    parts.extend(Splitter { outline, frame, hidden, ray, span }.parts_met());
+                    parts.extend(Splitter { outline, transform, hidden, ray, span }.parts_met());
                 }
                 (Solid::Primitive(_, tag), _) => parts.push((tag, span)),
                 _ => {}
@@ -41,7 +41,7 @@ impl World<'_> {
 /// A span of a placed area.
 struct Splitter<'a> {
     outline: &'a Outline,
-    frame: Frame,
+    transform: Transform,
     hidden: &'a [Tag],
     ray: &'a Ray64,
     span: Span64,
@@ -75,7 +75,7 @@ impl Splitter<'_> {
 
     /// A distance along the ray that is past every feature.
     fn extent(&self) -> f64 {
-        self.ray.magnitude + self.outline.magnitude * self.frame.scale() + 1.0
+        self.ray.magnitude + self.outline.magnitude * self.transform.scale() + 1.0
     }
 
     /// The span, split wherever the material changes between two distances.
@@ -102,8 +102,8 @@ impl Splitter<'_> {
     /// `from`, and then where the ray crosses a curve, with the normal there that faces back along it. Edges
     /// count too, since two materials may meet at a corner alone.
     fn cuts(&self, from: f64, to: f64) -> Vec<(f64, Xy)> {
-        let line = self.frame.local_line(&self.ray.line);
-        let scale = self.frame.scale();
+        let line = self.transform.local_line(&self.ray.line);
+        let scale = self.transform.scale();
         let tol = self.span.min.tol;
         let window = Window { from: from / scale, to: to / scale };
         let mut cuts = vec![(from, Xy::ZERO)];
@@ -115,7 +115,7 @@ impl Splitter<'_> {
                     let normal = if crossing.enters { normal } else { -normal };
                     let distance = crossing.distance * scale;
                     if from + tol < distance && distance < to - tol {
-                        cuts.push((distance, self.frame.direction(normal)));
+                        cuts.push((distance, self.transform.direction(normal)));
                     }
                 });
             });
@@ -127,8 +127,8 @@ impl Splitter<'_> {
 
     /// The material between two cuts.
     fn material(&self, from: f64, to: f64) -> Tag {
-        let line = self.frame.local_line(&self.ray.line);
-        let scale = self.frame.scale();
+        let line = self.transform.local_line(&self.ray.line);
+        let scale = self.transform.scale();
         let extent = self.extent();
         let middle = 0.5 * (max(from, min(to, 0.0) - extent) + min(to, max(from, 0.0) + extent));
         // A ray that grazes the solid is beside it.

@@ -1,6 +1,6 @@
 //! A shape against bodies that move and turn while it does.
 
-use super::rigid_cast::Impact;
+use super::rigid_cast::TimeOfImpact;
 use super::{CastHit, Hit64, ShapeQuery, World, overlap_at};
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::history::Stamp;
@@ -89,12 +89,12 @@ impl<'a> ShapeQuery<'a> {
     pub fn body(&self, id: BodyId) -> Option<Placed<'a>> {
         let body = self.world.body_of(id)?;
         let moving = self.course(id.slot).zip(self.clock);
-        Some(moving.map_or(body, |(course, clock)| body.moved(&course.frame(clock.time))))
+        Some(moving.map_or(body, |(course, clock)| body.moved(&course.transform(clock.time))))
     }
 
     /// Where a shape will be after a time, if its centre keeps its place on a body.
     pub fn carried(&self, motion: &Motion, position: Xy, time: f64) -> Xy {
-        motion.frame(time).point(position + self.shape.center) - self.shape.center
+        motion.transform(time).point(position + self.shape.center) - self.shape.center
     }
 
     /// The velocity of the surface at a contact that is made now.
@@ -118,7 +118,7 @@ impl<'a> ShapeQuery<'a> {
         let mut offer = |body: &Placed<'a>| {
             let (body, reach) = match self.course(body.id.slot) {
                 Some(course) => (
-                    body.moved(&course.frame(clock.time)),
+                    body.moved(&course.transform(clock.time)),
                     bodies.speed(body.id.slot, &course) * time,
                 ),
                 None => (*body, 0.0),
@@ -251,14 +251,14 @@ impl<'a> ShapeQuery<'a> {
         }
         let duration = min(time, min(leaves, horizon));
         let seen = RelativeMotion::of(Motion { velocity: -relative, ..motion }).inverse();
-        let contact = |&(time, touching): &Impact| {
-            let frame = motion.frame(time);
-            let normal = frame.direction(touching.normal);
+        let contact = |&(time, touching): &TimeOfImpact| {
+            let transform = motion.transform(time);
+            let normal = transform.direction(touching.normal);
             let surface =
                 Surface::new(0.0, normal, touching.tag, self.slop_against(body.magnitude()));
-            Hit64::at(frame.point(touching.point), -normal, surface, body)
+            Hit64::at(transform.point(touching.point), -normal, surface, body)
         };
-        let admits = |impact: &Impact| self.world.admits(|| contact(impact));
+        let admits = |impact: &TimeOfImpact| self.world.admits(|| contact(impact));
         match self.cast_rigid(body, position, seen, [duration; 2], &admits) {
             Some(impact) => (impact.0, Some(CastHit { contact: contact(&impact), edge: None })),
             None if leaves <= horizon => (time, None),
@@ -310,7 +310,7 @@ impl<'a> ShapeQuery<'a> {
             let seen = |chord: u32| {
                 let share = f64::from(chord) / chords;
                 let center = from + (to - from) * share + self.shape.center;
-                motion.frame(share * time).local_point(center)
+                motion.transform(share * time).local_point(center)
             };
             if (0..chords as u32).any(|chord| self.is_between(body, seen(chord), seen(chord + 1))) {
                 crossed = Some(crossed.map_or(body.id, |other| other.min(body.id)));

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 impl World<'_> {
     /// Visits the bodies that a solid overlaps, some perhaps twice, until `visit` returns false.
     pub fn overlapping(&self, solid: Solid<'_>, visit: &mut dyn FnMut(BodyId) -> bool) {
-        let shape = Placed::sole(solid, self.rel_tol);
+        let shape = Placed::single(solid, self.rel_tol);
         let Some(proxy) = shape.proxy().filter(|_| solid.has_boundary()) else { return };
         self.meeting(&proxy, &mut |body| {
             let is_met = overlap(body, &shape, tolerance_between(body, &shape));

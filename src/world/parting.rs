@@ -82,8 +82,9 @@ fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<X
             for point in
                 points.filter(|&point| ours.is_within(tol, point) && theirs.is_within(tol, point))
             {
-                let apart =
-                    (theirs.pole - ours.pole).unit().filter(|_| ours.is_arc() && theirs.is_arc());
+                let apart = (theirs.center() - ours.center())
+                    .unit()
+                    .filter(|_| ours.is_arc() && theirs.is_arc());
                 for (curve, way) in
                     [(ours, ours.normal_at(point)), (theirs, -theirs.normal_at(point))]
                 {

@@ -19,7 +19,7 @@ use core::f64::consts::FRAC_PI_4;
 use smallvec::SmallVec;
 
 /// A time, and how two solids touch then.
-pub(super) type Impact = (f64, Touching);
+pub(super) type TimeOfImpact = (f64, Touching);
 
 /// A cast is searched in parts of an eighth of a turn, or of the mover's size, up to this many.
 const MAX_STRAIGHT_PARTS: f64 = 64.0;
@@ -46,7 +46,12 @@ pub(super) struct RigidCast<'a> {
 
 impl RigidCast<'_> {
     /// When and how the mover is stopped, within a duration. It gives up after the time `limit`.
-    pub fn first_hit(&self, duration: f64, limit: f64, is_too_deep: Test<'_>) -> Option<Impact> {
+    pub fn first_hit(
+        &self,
+        duration: f64,
+        limit: f64,
+        is_too_deep: Test<'_>,
+    ) -> Option<TimeOfImpact> {
         let is_too_deep = |time: f64| is_too_deep(&self.body_at(time));
         for span in self.parts(duration).take_while(|span| span[0] <= limit) {
             let mut from = span[0];
@@ -72,8 +77,8 @@ impl RigidCast<'_> {
     pub fn first_admitted(
         &self,
         [duration, limit]: [f64; 2],
-        admits: &dyn Fn(&Impact) -> bool,
-    ) -> Option<Impact> {
+        admits: &dyn Fn(&TimeOfImpact) -> bool,
+    ) -> Option<TimeOfImpact> {
         let spans = self.parts(duration).take_while(|span| span[0] <= limit);
         spans.flat_map(|span| [span[0]].into_iter().chain(self.events(span))).find_map(|time| {
             let counts = |touch: &Touching| {
@@ -99,7 +104,7 @@ impl RigidCast<'_> {
     }
 
     fn body_at(&self, time: f64) -> Placed<'_> {
-        self.body.moved(&self.motion.inverse().frame(time))
+        self.body.moved(&self.motion.inverse().transform(time))
     }
 
     fn size(&self) -> f64 {
@@ -115,7 +120,7 @@ impl RigidCast<'_> {
 
     /// Visits the features that may touch within a span of time. Returns whether any curves are near.
     fn features(&self, span: [f64; 2], visit: &mut dyn FnMut(&FeaturePair<'_>)) -> bool {
-        let [first, last] = span.map(|time| self.motion.frame(time));
+        let [first, last] = span.map(|time| self.motion.transform(time));
         let mut are_near = false;
         for ours in self.curves {
             let Proxy { center, half, radius, .. } = Proxy::of_curve(ours);
@@ -153,7 +158,7 @@ impl RigidCast<'_> {
         mut free: f64,
         mut deep: f64,
         is_too_deep: &dyn Fn(f64) -> bool,
-    ) -> Impact {
+    ) -> TimeOfImpact {
         let is_closing = |touch: &Touching| touch.closing * (deep - free) > ROUNDING * self.tol;
         if let Some(touching) = self.touching(free).filter(is_closing) {
             return (free, touching);
@@ -176,7 +181,7 @@ impl RigidCast<'_> {
             // Endless sides have no features.
             let center = self.curves.first().map_or(Xy::ZERO, Curve::midpoint);
             let Hit64 { surface, arrival, .. } =
-                overlap_at(self.body, self.motion.frame(free).point(center));
+                overlap_at(self.body, self.motion.transform(free).point(center));
             Touching {
                 point: arrival.position(),
                 normal: surface.normal,
@@ -190,7 +195,11 @@ impl RigidCast<'_> {
     }
 
     /// Other events may pass while a contact sinks in. This goes back through them to its first touch.
-    fn backed_up(&self, mut impact: Impact, earlier: impl Iterator<Item = f64>) -> Impact {
+    fn backed_up(
+        &self,
+        mut impact: TimeOfImpact,
+        earlier: impl Iterator<Item = f64>,
+    ) -> TimeOfImpact {
         let touch = ROUNDING * self.tol;
         for time in earlier {
             let (now, contact) = impact;
@@ -243,8 +252,8 @@ impl ShapeQuery<'_> {
         position: Xy,
         motion: RelativeMotion,
         [duration, limit]: [f64; 2],
-        admits: &dyn Fn(&Impact) -> bool,
-    ) -> Option<Impact> {
+        admits: &dyn Fn(&TimeOfImpact) -> bool,
+    ) -> Option<TimeOfImpact> {
         // The filter is asked about the contact, and not about the body in poses that it never has.
         let solid = body.all_solid();
         let whole = self.alone(&solid);
@@ -257,7 +266,7 @@ impl ShapeQuery<'_> {
             motion,
             tol: inset.slop,
             is_on_our_side: &|time, touch| {
-                touch.normal.dot(motion.frame(time).point(center) - touch.point) > 0.0
+                touch.normal.dot(motion.transform(time).point(center) - touch.point) > 0.0
             },
         };
         let first_hit = |query: &ShapeQuery<'_>| {
@@ -266,8 +275,8 @@ impl ShapeQuery<'_> {
             is_clear.then(|| cast.first_hit(duration, limit, &is_too_deep))?
         };
         // Past a one-way surface that lets it in, the shape may meet a solid one of the same body.
-        let stops = |(time, touch): &Impact| {
-            let back = motion.frame(*time).inverse();
+        let stops = |(time, touch): &TimeOfImpact| {
+            let back = motion.transform(*time).inverse();
             let surface = Surface::new(0.0, back.direction(touch.normal), touch.tag, inset.slop);
             let contact = Hit64::at(back.point(touch.point), -surface.normal, surface, body);
             solid_parts.is_stopped(&body.moved(&back), &CastHit { contact, edge: None })

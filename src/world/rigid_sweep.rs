@@ -2,7 +2,7 @@
 
 use super::overlap::{overlap, tolerance_between};
 use super::points::overlap_at;
-use super::rigid_cast::{Impact, RigidCast};
+use super::rigid_cast::{RigidCast, TimeOfImpact};
 use super::shape_query::MIN_FACING;
 use super::{Hit64, ShapeQuery, World};
 use crate::collide::slop::{CORNER_DEPTH, OVERLAP_DEPTH};
@@ -18,7 +18,7 @@ use crate::scene::Placed;
 type Cast<'a> = &'a dyn Fn(&Placed<'_>, f64) -> Option<Hit64>;
 
 /// The most radians of one sweep that are followed exactly.
-const MAX_TURN: f64 = 1000.0;
+const MAX_EXACT_TURN: f64 = 1000.0;
 
 impl World<'_> {
     /// The first contact of a convex shape that has a motion for one unit of time, or its overlap.
@@ -27,7 +27,7 @@ impl World<'_> {
         self.sweep_any_turn(&proxy, motion, &|motion| self.sweep_turning(shape, from, motion))
     }
 
-    /// Past [`MAX_TURN`], the shape counts as the disc that it fills as it turns.
+    /// Past [`MAX_EXACT_TURN`], the shape counts as the disc that it fills as it turns.
     fn sweep_any_turn(
         &self,
         proxy: &Proxy,
@@ -40,10 +40,10 @@ impl World<'_> {
         {
             return None;
         }
-        if spin.abs() <= MAX_TURN {
+        if spin.abs() <= MAX_EXACT_TURN {
             return sweep(motion);
         }
-        let share = MAX_TURN / spin.abs();
+        let share = MAX_EXACT_TURN / spin.abs();
         let at_time = |time: f64, hit: Hit64| Hit64 {
             time,
             velocity: motion.after(time).velocity_at(hit.arrival.position()),
@@ -73,10 +73,10 @@ impl World<'_> {
         let disc =
             Proxy::disc(start + shape.center, shape.outer_radius + 2.0 * MARGIN * query.slop);
         self.first_rigid_hit(&disc, motion, &|body, limit| {
-            let hit = |impact: &Impact| {
+            let hit = |impact: &TimeOfImpact| {
                 hit_of(impact, motion, body, query.slop_against(body.magnitude()))
             };
-            let admits = |impact: &Impact| self.admits(|| hit(impact));
+            let admits = |impact: &TimeOfImpact| self.admits(|| hit(impact));
             query
                 .cast_rigid(body, start, RelativeMotion::of(motion), [1.0, limit], &admits)
                 .as_ref()
@@ -89,7 +89,8 @@ impl World<'_> {
         if !(from.is_in_range() && solid.has_boundary()) {
             return None;
         }
-        let mover = Placed::sole(solid, self.rel_tol).moved(&Motion::straight(from).frame(1.0));
+        let mover =
+            Placed::single(solid, self.rel_tol).moved(&Motion::straight(from).transform(1.0));
         self.sweep_any_turn(&mover.proxy()?, motion, &|motion| self.sweep_body(&mover, motion))
     }
 
@@ -123,8 +124,8 @@ impl World<'_> {
             // A step along the wrong normal goes into the wall, and one against it comes out.
             let is_on_our_side = |time: f64, touch: &Touching| {
                 let is_deep_after = |step: f64| {
-                    let body = body.moved(&Motion::straight(touch.normal).frame(-step));
-                    is_too_deep(&body.moved(&motion.frame(time).inverse()))
+                    let body = body.moved(&Motion::straight(touch.normal).transform(-step));
+                    is_too_deep(&body.moved(&motion.transform(time).inverse()))
                 };
                 !is_deep_after(2.0 * MARGIN * tol) || is_deep_after(-2.0 * MARGIN * tol)
             };
@@ -138,8 +139,8 @@ impl World<'_> {
                 tol,
                 is_on_our_side: &is_on_our_side,
             };
-            let hit = |impact: &Impact| hit_of(impact, motion, body, tol);
-            let admits = |impact: &Impact| {
+            let hit = |impact: &TimeOfImpact| hit_of(impact, motion, body, tol);
+            let admits = |impact: &TimeOfImpact| {
                 body.one_way.is_none_or(|side| side.dot(impact.1.normal) > MIN_FACING)
                     && self.admits(|| hit(impact))
             };
@@ -184,7 +185,7 @@ fn reach_from(point: Xy, proxy: &Proxy) -> f64 {
     (proxy.center - point).length() + proxy.half.length() + proxy.radius
 }
 
-fn hit_of(&(time, touching): &Impact, motion: Motion, body: &Placed<'_>, tol: f64) -> Hit64 {
+fn hit_of(&(time, touching): &TimeOfImpact, motion: Motion, body: &Placed<'_>, tol: f64) -> Hit64 {
     let Touching { point, normal, tag, .. } = touching;
     let surface = Surface::new(time * motion.velocity.length(), normal, tag, tol);
     let velocity = motion.after(time).velocity_at(point);

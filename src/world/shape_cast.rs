@@ -24,7 +24,7 @@ impl CastHit {
         self.contact.surface.normal
     }
 
-    pub fn is_hollow(&self) -> bool {
+    pub fn is_concave(&self) -> bool {
         self.edge.is_some_and(|(_, edge)| edge.curve.curvature() < 0.0)
     }
 }
@@ -268,7 +268,7 @@ impl<'a> Cast<'a> {
         body.curves_along(&swept, min(self.length, self.too_deep), |curve| {
             let [a, b] = curve.sides(&swept.line, 0.0);
             // The ends of a side that faces away belong to other sides too.
-            let is_facing = curve.is_wall() | (curve.pole.dot(heading) <= 0.0);
+            let is_facing = curve.is_wall() | (curve.center_or_normal.dot(heading) <= 0.0);
             if curve.is_arc() | is_facing & (min(a, b) <= width) & (max(a, b) >= -width) {
                 self.try_curve(line, body, &inset, curve);
             }

@@ -267,7 +267,7 @@ impl<'a> Couple<'a> {
     }
 
     fn shifted(&self, small_by: Xy, large_by: Xy) -> Self {
-        let shift = |body: &Placed<'a>, by: Xy| body.moved(&Motion::straight(by).frame(1.0));
+        let shift = |body: &Placed<'a>, by: Xy| body.moved(&Motion::straight(by).transform(1.0));
         Self { small: shift(&self.small, small_by), large: shift(&self.large, large_by) }
     }
 

@@ -151,7 +151,7 @@ impl TouchTracker {
                     world.crossed(shape, from - end, to - from, &mut cross);
                     continue;
                 }
-                let mover = body.moved(&Motion::straight(from - end).frame(1.0));
+                let mover = body.moved(&Motion::straight(from - end).transform(1.0));
                 let Some(Proxy { center, half, radius, .. }) = mover.proxy() else { continue };
                 world.meeting(
                     &Proxy::capsule(center, center + (to - from), half.length() + radius),

@@ -12,12 +12,10 @@ struct Level {
 }
 
 #[test]
+#[ignore = "needs the real levels; `.ci/run levels` runs it"]
 fn the_region_agrees_with_lines_of_sight_from_every_spawn_of_a_real_level() {
     let beside = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared");
     let shared = PathBuf::from(std::env::var_os("CARVE2D_SHARED").unwrap_or(beside.into()));
-    if !shared.exists() {
-        return println!("skipped: there is no {}", shared.display());
-    }
     for name in ["map01.json", "map11.json", "map12.json"] {
         let path = shared.join("levels").join(name);
         let text = std::fs::read_to_string(&path)

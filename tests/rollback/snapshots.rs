@@ -20,6 +20,7 @@ macro_rules! assert_restores {
                 assert_eq!(solid.checksum(), twin.checksum());
                 assert_eq!(solid.exercise(seed, 3, 4), twin.exercise(seed, 3, 4), "seed {}", $seed);
             }
+            solid.audit();
             let copy = postcard::from_bytes(&postcard::to_allocvec(&solid).unwrap()).unwrap();
             assert_eq!(solid.checksum(), [copy, solid.clone()][0].checksum(), "seed {}", $seed);
         }
@@ -31,6 +32,7 @@ both_scalars! {
     fn a_solid_with_any_history_is_restored_exactly() {
         for seed in 0..30 {
             let solids = Calls::<T>::seeded(seed).play(100);
+
             assert_restores!(solids.terrain, seed);
             assert_restores!(solids.scene, seed);
         }

@@ -43,6 +43,7 @@ fn play(center: Vector, restitution: f32, frames: usize) -> f64 {
         assert_eq!(pairs.update(&scene), [], "frame {frame}");
         bounces += hits.len();
     }
+    scene.audit();
     println!(
         "balls: restitution {restitution}, {frames} frames, {bounces} bounces, energy {:.9}",
         energy(&balls) / start
@@ -53,7 +54,7 @@ fn play(center: Vector, restitution: f32, frames: usize) -> f64 {
 #[test]
 fn elastic_balls_keep_their_energy_and_never_overlap() {
     for center in PLACES {
-        assert!((play(center.into(), 1.0, count(10_000)) - 1.0).abs() < 1e-5);
+        assert!((play(center.into(), 1.0, count(10_000)) - 1.0).abs() < 1e-6);
     }
 }
 

@@ -38,6 +38,7 @@ fn door_near(level: &Level, spawn: [f32; 2]) -> Option<Point2<f32>> {
 }
 
 #[test]
+#[ignore = "needs the real levels; `.ci/run levels` runs it"]
 fn guards_that_crowd_a_door_of_a_real_level_stay_in_it_and_come_to_rest() {
     for level in Level::at_both_places("map11") {
         let roomy = level

@@ -18,15 +18,10 @@ struct File {
 }
 
 impl Level {
-    /// The level at the origin and far from it. There is none without the shared folder, but a file
-    /// that is missing from it is a failure.
+    /// The level at the origin and far from it.
     pub fn at_both_places(name: &str) -> Vec<Self> {
         let shared = std::env::var_os("CARVE2D_SHARED")
             .map_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared").into(), PathBuf::from);
-        if !shared.exists() {
-            println!("skipped: {name}, since there is no {}", shared.display());
-            return Vec::new();
-        }
         let path = shared.join(format!("levels/{name}.json"));
         let text = std::fs::read_to_string(&path)
             .unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));

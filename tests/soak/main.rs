@@ -1,7 +1,7 @@
 //! Long runs in `f32`. As ordinary tests they are short. At full length:
 //!
 //! ```sh
-//! CARVE2D_SOAK=full cargo test --release --test soak -- --nocapture
+//! CARVE2D_SOAK=full cargo test --release --test soak -- --include-ignored --nocapture
 //! ```
 
 #[path = "../common/mod.rs"]

@@ -103,6 +103,7 @@ impl Miner {
     }
 
     fn check(&mut self, number: usize) {
+        self.digger.land.audit();
         let mut known = 0;
         for _ in 0..200 {
             let point = pair::<f32>(self.digger.point());

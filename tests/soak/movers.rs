@@ -145,6 +145,7 @@ fn sliding_over_tile_seams_meets_nothing() {
 }
 
 #[test]
+#[ignore = "needs the real levels; `.ci/run levels` runs it"]
 fn roaming_real_levels() {
     for level in ["map01", "map11", "map12"].into_iter().flat_map(Level::at_both_places) {
         for (seed, &spawn) in (0..).zip(&level.spawns) {

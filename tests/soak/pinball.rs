@@ -138,5 +138,5 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
         "pinball: {} shots, {struck} frames with a stroke of a flipper, {crushed} crushed",
         2 * count(500_000)
     );
-    assert!(struck > count(500_000) && crushed <= count(500_000) / 1000);
+    assert!(struck > count(500_000) && crushed <= count(500_000) / 10_000);
 }

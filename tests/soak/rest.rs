@@ -35,6 +35,7 @@ fn velocity(rng: &mut Rng) -> Vector {
 }
 
 #[test]
+#[ignore = "needs the real levels; `.ci/run levels` runs it"]
 fn against_the_walls_of_a_real_level() {
     for level in Level::at_both_places("map11") {
         let (mut rng, mut frames, movers) = (Rng(1), 0, movers(16.0));

@@ -8,6 +8,7 @@ use crate::{FRAME, PLACES, count, ring, rooms};
 use carve2d::prelude::*;
 
 #[test]
+#[ignore = "needs the real levels; `.ci/run levels` runs it"]
 fn tanks_turn_in_a_real_level() {
     for level in Level::at_both_places("map11") {
         let mut stuck = 0;
@@ -39,6 +40,7 @@ fn tanks_turn_in_a_real_level() {
 }
 
 #[test]
+#[ignore = "needs the real levels; `.ci/run levels` runs it"]
 fn guards_spawn_on_one_point_of_a_real_level() {
     for mut level in Level::at_both_places("map11") {
         let (figure, mut rng) = (Rect::from_size([32.0; 2]).unwrap(), Rng(1));

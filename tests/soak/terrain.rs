@@ -94,6 +94,7 @@ impl Digger {
     }
 
     fn check(&mut self, number: usize) {
+        self.land.audit();
         let boundary = self.land.boundary();
         for edges in boundary.loops().map(|ring| ring.edges()) {
             assert!(

@@ -124,7 +124,8 @@ pub(crate) fn ease(
     mut entities: Query<(&mut Interpolated, &mut Transform, Has<Teleport>)>,
 ) {
     let share = time.overstep_fraction();
-    let slide = |from: Vec2, to: Vec2| Some(from + (to - from) * share).filter(|eased| eased.is_finite());
+    let slide =
+        |from: Vec2, to: Vec2| Some(from + (to - from) * share).filter(|eased| eased.is_finite());
     let turn = |from: Quat, to: Quat| {
         (from.is_normalized() && to.is_normalized()).then(|| from.slerp(to, share))
     };

@@ -278,7 +278,8 @@ fn replace(
 }
 
 fn mesh_of(triangles: carve2d::Mesh) -> Mesh {
-    let positions: Vec<_> = triangles.vertices.iter().map(|vertex| [vertex.x, vertex.y, 0.0]).collect();
+    let positions: Vec<_> =
+        triangles.vertices.iter().map(|vertex| [vertex.x, vertex.y, 0.0]).collect();
     let uvs: Vec<_> = triangles.vertices.iter().map(|vertex| [vertex.x, -vertex.y]).collect();
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)

@@ -56,7 +56,7 @@ impl Outline {
         if edge.is_arc() || edge.is_wall() || edge.is_endless() {
             return None;
         }
-        let inward = -edge.pole;
+        let inward = -edge.normal();
         let start = edge.midpoint() + inward * (MARGIN * self.tol());
         let (distance, place) =
             self.first_exit(Line { origin: start, direction: inward }, |_| true)?;
@@ -80,7 +80,7 @@ fn commonest_tag(ring: &[Curve]) -> Tag {
             || min.y == around.min.y
             || max.x == around.max.x
             || max.y == around.max.y;
-        let is_concave = curve.is_arc() && curve.level < 0.0;
+        let is_concave = curve.is_arc() && curve.signed_radius() < 0.0;
         let [outermost, whole] = lengths.entry(curve.tag).or_default();
         if touches && !is_concave {
             *outermost += curve.length();

@@ -19,7 +19,7 @@ use super::{Outline, area_and_centroid};
 use crate::arrangement::{Counts, Label, key_of};
 use crate::edge::{Curve, LabeledCurve, Material};
 use crate::history::Checksum;
-use crate::math::{Aabb, Frame, Line, StableSort, Xy};
+use crate::math::{Aabb, Line, StableSort, Transform, Xy};
 use crate::ray::Tag;
 use alloc::{boxed::Box, vec::Vec};
 use once_cell::race::OnceBox;
@@ -193,13 +193,13 @@ impl Outline {
     }
 
     /// The area and its materials in another place.
-    pub fn placed_with_materials(&self, frame: &Frame) -> Self {
+    pub fn placed_with_materials(&self, transform: &Transform) -> Self {
         let source = self.with_materials();
         let mut labeled = source.labeled();
-        labeled.iter_mut().for_each(|edge| edge.curve = edge.curve.placed(frame));
-        let far_point = source.far_point(frame.local_direction(Xy::ASKEW));
+        labeled.iter_mut().for_each(|edge| edge.curve = edge.curve.placed(transform));
+        let far_point = source.far_point(transform.local_direction(Xy::ASKEW));
         let far = far_point.map_or(source.far(), |point| source.material_at(point));
-        Self::of_labeled(labeled, far, self.rel_tol, frame.magnitude(self.magnitude))
+        Self::of_labeled(labeled, far, self.rel_tol, transform.magnitude(self.magnitude))
     }
 
     /// What is at a point, with no tolerance.

@@ -253,7 +253,7 @@ impl Outline {
         let window = reach.grown(WINDOW * tol);
         let old = self.gather_labeled(window);
         let overlay = Overlay { operation, old: &old, layers };
-        let (result, flaw) = self.swept(&overlay, tol, Cuts::JoinedWithin(tol));
+        let (result, unresolved) = self.swept(&overlay, tol, Cuts::JoinedWithin(tol));
 
         // A curve that has come through whole stays where it is.
         let mut is_kept = alloc::vec![false; old.len()];
@@ -264,7 +264,7 @@ impl Outline {
         let added = result.into_iter().filter(is_new).map(|(labeled, _)| labeled).collect();
         let removed = old.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept).map(|(old, _)| *old);
         let exchange = (removed.collect(), added);
-        let flaw = flaw.or_else(|| {
+        let unresolved = unresolved.or_else(|| {
             window.is_finite().then(|| self.wrong_material(&overlay, &exchange, tol))?
         });
 
@@ -274,11 +274,12 @@ impl Outline {
             patches[usize::from(labeled.right.is_some())].removed.push((*at, labeled.curve));
         }
         exchange.1.iter().for_each(|labeled| add(&mut patches, labeled));
-        patches[0].flaw = flaw;
+        patches[0].unresolved = unresolved;
         self.edit_of(patches, far, reach).checked()
     }
 
-    /// What takes the place of the old curves, each with the number of the curve that it is a part of, and any flaw.
+    /// What takes the place of the old curves, each with the number of the curve that it is a part of, and any
+    /// place where the sweep bent an edge.
     fn swept(
         &self,
         overlay: &Overlay<'_>,
@@ -295,7 +296,7 @@ impl Outline {
         let passes = |point: Xy, distance: f64| self.any_passes(point, distance);
         anchored(input, &|point| self.material_at(point), &passes, |arrangement| {
             let result = arrangement.labeled_boundary(overlay, cuts);
-            (result.expect("the depth has no limit"), arrangement.flaw)
+            (result.expect("the depth has no limit"), arrangement.unresolved)
         })
     }
 
@@ -309,7 +310,7 @@ impl Outline {
         else {
             return Ok(None);
         };
-        if let Some(near) = arrangement.flaw {
+        if let Some(near) = arrangement.unresolved {
             return Err(Error::Unresolved { near: near.to_array() });
         }
         let overlay = Overlay { operation: Operation::Fill, old: &[], layers };
@@ -378,7 +379,7 @@ impl Outline {
             second_tags: Vec::new(),
             beyond,
             magnitude,
-            flaw: None,
+            unresolved: None,
         })
     }
 

@@ -142,8 +142,8 @@ pub(super) fn pushed_by_walls(
     time: f64,
 ) -> Vec<(BodyId, Xy)> {
     let walls = world.on_layers(settings.wall_layers());
-    let Some((bodies, frame)) = world.bodies().zip(world.clock(1.0)) else { return Vec::new() };
-    let period = Period { pace: time, ..frame.period };
+    let Some((bodies, clock)) = world.bodies().zip(world.clock(1.0)) else { return Vec::new() };
+    let period = Period { pace: time, ..clock.period };
     let mut reached = Vec::new();
     walls.within(Aabb::EVERYTHING, &mut |wall| {
         if let Some(course) = bodies.course(wall.id.slot, &period) {

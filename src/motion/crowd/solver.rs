@@ -132,7 +132,7 @@ impl Solver {
     /// The members that have moved, and their new positions. One that would go out of range stays.
     pub fn moves(&mut self, bodies: &Bodies) -> &[(BodyId, Xy)] {
         // Whether a member has moved is hard to predict, so each is written.
-        self.moves.resize(self.members.len(), (BodyId::SOLE, Xy::ZERO));
+        self.moves.resize(self.members.len(), (BodyId::SINGLE, Xy::ZERO));
         let mut count = 0;
         for (member, &id) in self.members.iter_mut().zip(&self.ids) {
             member.keep_within_reach();

@@ -26,7 +26,7 @@ impl Walk<'_> {
         if let Some(roof) = step.hit.as_ref().filter(|_| step.length <= query.slop)
             && let Some(through) = query.through_gap(start, [ground, roof], velocity, state.time)
         {
-            // What looked like a wedge may be the foot of a hollow, which is the ground from here on.
+            // What looked like a wedge may be the foot of a concave arc, which is the ground from here on.
             step = SubStep {
                 hit: step.hit.filter(|hit| settings.is_walkable(hit.normal())),
                 ..through

@@ -8,7 +8,7 @@ use crate::collide::slop::OVERLAP_DEPTH;
 use crate::history::{Lineage, Stamp};
 use crate::math::float::max;
 use crate::math::tolerance::MARGIN;
-use crate::math::{Frame, Placement, Xy};
+use crate::math::{Pose64, Transform, Xy};
 use crate::motion::move_loop::MoveState;
 use crate::ray::{BodyId, Tag};
 use crate::scene::{Bodies, Course, Period, Placed};
@@ -49,17 +49,17 @@ pub(crate) struct Seen {
     pub stamp: Option<Stamp>,
     /// The bodies that the walker touched, or that were on the move near it, and where each stood. So it rides
     /// and is pushed by any number of their moves. Of other bodies, it knows the scene's record.
-    pub near: SmallVec<[(BodyId, Frame); 4]>,
+    pub near: SmallVec<[(BodyId, Transform); 4]>,
 }
 
 impl Seen {
     /// Forgets all that is of another scene than this. Returns whether it was.
     pub fn enter(&mut self, world: &World<'_>) -> bool {
         let Some(Bodies { motions, .. }) = world.bodies() else { return false };
-        let could_have_stood = |&(id, frame): &(BodyId, Frame)| {
-            world.frame_of(id).is_none_or(|now| {
+        let could_have_stood = |&(id, transform): &(BodyId, Transform)| {
+            world.transform_of(id).is_none_or(|now| {
                 let record = motions.get(id.slot);
-                now == frame || record.moved != 0 || Some(record.appeared) > self.stamp
+                now == transform || record.moved != 0 || Some(record.appeared) > self.stamp
             })
         };
         let fits =
@@ -84,9 +84,9 @@ impl Seen {
         self.near.clear();
         let mut note = |id: BodyId| {
             if let Err(at) = self.near.binary_search_by_key(&id, |&(body, _)| body)
-                && let Some(frame) = world.frame_of(id)
+                && let Some(transform) = world.transform_of(id)
             {
-                self.near.insert(at, (id, frame));
+                self.near.insert(at, (id, transform));
             }
         };
         touched.for_each(&mut note);
@@ -127,18 +127,18 @@ impl Seen {
 
     /// Where such a body stood then and stands now, if it has moved and was not teleported.
     /// One that has flipped has turned round on the spot, so both are mirrored alike.
-    fn frames_of(&self, world: &World<'_>, id: BodyId) -> Option<[Frame; 2]> {
-        let (_, Frame(before)) = *self.near.iter().find(|&&(body, _)| body == id)?;
-        let now = world.frame_of(id)?;
-        let before = Frame(Placement { scale: before.scale.copysign(now.0.scale), ..before });
+    fn transforms_of(&self, world: &World<'_>, id: BodyId) -> Option<[Transform; 2]> {
+        let (_, Transform(before)) = *self.near.iter().find(|&&(body, _)| body == id)?;
+        let now = world.transform_of(id)?;
+        let before = Transform(Pose64 { scale: before.scale.copysign(now.0.scale), ..before });
         let has_moved =
             before != now && world.bodies()?.motions.get(id.slot).appeared <= self.stamp?;
         has_moved.then_some([before, now])
     }
 
     /// The motion of such a body.
-    pub fn motion(&self, world: &World<'_>, id: BodyId) -> Option<Frame> {
-        self.frames_of(world, id).map(|[before, now]| now.after(&before.inverse()))
+    pub fn motion(&self, world: &World<'_>, id: BodyId) -> Option<Transform> {
+        self.transforms_of(world, id).map(|[before, now]| now.after(&before.inverse()))
     }
 
     /// Where the ground would take the walker, if it has moved, or its surface does within a time.
@@ -174,7 +174,7 @@ impl Seen {
         let Some(since) = self.stamp else { return };
         let mut courses = SmallVec::<[(BodyId, Course); 4]>::new();
         for &(id, _) in &self.near {
-            let Some([before, now]) = self.frames_of(&query.world, id) else { continue };
+            let Some([before, now]) = self.transforms_of(&query.world, id) else { continue };
             if before.0.scale != now.0.scale && ride.is_none_or(|(ground, _)| ground != id) {
                 push_by_growth(query, id, &now.after(&before.inverse()), state);
                 courses.push((id, Course::STILL));
@@ -255,20 +255,20 @@ impl Seen {
     ) -> bool {
         let Some((bodies, since)) = query.world.bodies().zip(self.stamp) else { return false };
         let Some(record) = bodies.motions.since(id.slot, since) else { return false };
-        let frame = bodies.slots[id.slot as usize].placement().frame();
+        let transform = bodies.slots[id.slot as usize].placement().transform();
         let head = query.shape.support(up) - up.dot(query.shape.center);
-        let offset = frame.0.shift - record.from;
+        let offset = transform.0.shift - record.from;
         max(rise, up.dot(offset)) < head
             && (offset.cross(up) - drift).abs() <= MARGIN * query.slop
             && record.turn == 0.0
             && bodies.moving.get(id.slot).is_none()
-            && !self.near.contains(&(id, frame))
+            && !self.near.contains(&(id, transform))
     }
 }
 
 /// Pushes a walker by a body that has changed its scale. As the body sees it, the walker slides back from where
 /// that change would have taken it.
-fn push_by_growth(query: &ShapeQuery<'_>, id: BodyId, motion: &Frame, state: &mut MoveState) {
+fn push_by_growth(query: &ShapeQuery<'_>, id: BodyId, motion: &Transform, state: &mut MoveState) {
     let Some(body) = query.body(id) else { return };
     let start = state.position;
     let carried = motion.point(start + query.shape.center) - query.shape.center;

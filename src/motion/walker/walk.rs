@@ -13,7 +13,7 @@ use crate::motion::move_loop::{MAX_SUB_STEPS, MoveState};
 use crate::world::{CastHit, Hit64, ShapeQuery, SubStep};
 
 /// The most radians that a curved surface is followed for at a time.
-const MAX_TURN: f64 = 0.25;
+const MAX_ARC_STEP: f64 = 0.25;
 
 /// Places in the list of contacts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,7 +77,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Casts along a surface, until it ends or has turned so far that it must be looked at again.
-    /// `None` where a hollow gets too steep to stand in.
+    /// `None` where a concave arc gets too steep to stand in.
     pub fn follow(
         &self,
         state: &MoveState,
@@ -99,17 +99,17 @@ impl<'a> Walk<'a> {
                 heading.direction.cross(settings.up).abs(),
             );
             // Rounding the position must not take it past the limit.
-            let limit = settings.slope - min(slop / arc.radius(), MAX_TURN);
+            let limit = settings.slope - min(slop / arc.radius(), MAX_ARC_STEP);
             let turn = match surface.normal().dot(settings.up) {
                 _ if self.is_standing => limit - climb,
                 0.0.. if climb < -settings.slope => -limit - climb,
-                _ => MAX_TURN,
+                _ => MAX_ARC_STEP,
             };
             let room = turn * arc.radius();
             return (room > slop).then(|| query.cast_arc(&arc, min(length, room)));
         }
         let to_end = if edge.curve.is_arc() && is_along {
-            MAX_TURN * max(edge.curve.level, 0.0)
+            MAX_ARC_STEP * max(edge.curve.signed_radius(), 0.0)
         } else if is_along && self.sub_steps <= MAX_SUB_STEPS / 2 {
             edge.distance_to_end(&heading)
         } else {

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::collide::{ConvexShape, MAX_CORNERS, Mover};
 use crate::index::Proxy;
 use crate::math::tolerance::{MARGIN, MAX_MAGNITUDE, tolerance};
-use crate::math::{Placement, Pose, Scalar, Xy, check};
+use crate::math::{Pose, Pose64, Scalar, Xy, check};
 use crate::motion::Ball;
 use crate::primitive::{Capsule, Circle, HalfPlane, Obb, Plane, Polygon, Rect, Segment};
 use crate::store::number::{Number, Pair};
@@ -216,13 +216,13 @@ struct StoredPose {
 
 impl StoredPose {
     fn of<T: Scalar>(pose: &Pose<T>) -> Self {
-        let Placement { shift, turn, scale } = pose.placement;
+        let Pose64 { shift, turn, scale } = pose.placement;
         Self { position: shift.into(), turn: turn.into(), scale: Number(scale) }
     }
 
     fn build<T: Scalar>(self) -> Result<Pose<T>, Refusal> {
         let unchecked =
-            Placement { shift: self.position.xy(), turn: self.turn.xy(), scale: self.scale.0 };
+            Pose64 { shift: self.position.xy(), turn: self.turn.xy(), scale: self.scale.0 };
         placement(&unchecked.numbers().map(Number)).map(Pose::wrap)
     }
 }

@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::collide::Mover;
 use crate::math::tolerance::FAR;
-use crate::math::{Frame, Scalar, Xy, check, xy};
+use crate::math::{Scalar, Transform, Xy, check, xy};
 use crate::motion::Walker;
 use crate::motion::walker::controller::{Controller, Memory};
 use crate::motion::walker::one_way::Drop;
@@ -163,14 +163,14 @@ impl StoredMemory {
 
     fn build(self) -> Result<Memory, Refusal> {
         require(self.near.is_sorted_by(|p, q| p.0 < q.0), "its bodies are out of order")?;
-        let frames = self.near.iter().map(|(id, pose)| Ok((*id, Frame(placement(pose)?))));
+        let transforms = self.near.iter().map(|(id, pose)| Ok((*id, Transform(placement(pose)?))));
         Ok(Memory {
             wants_to_drop: self.wants_to_drop,
             position: point(self.position)?,
             ground: self.ground.map(StoredGround::build).transpose()?,
             drop: self.drop.map(StoredDrop::build).transpose()?,
             seen: Seen {
-                near: frames.collect::<Result<_, Refusal>>()?,
+                near: transforms.collect::<Result<_, Refusal>>()?,
                 stamp: self.stamp,
                 lineage: None,
             },

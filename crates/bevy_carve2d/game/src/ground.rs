@@ -84,7 +84,8 @@ fn pebbles(land: &Boundary, variety: u8) -> Result<Shape, Error> {
         let corner: Vec2 = bounds.min().to();
         let size: Vec2 = bounds.size().to();
         for index in 0..(size.element_product() / AREA_FOR_EACH) as usize {
-            let [x, y, length, radius] = [0, 1, 2, 3].map(|offset| noise(index as f32, variety + offset));
+            let [x, y, length, radius] =
+                [0, 1, 2, 3].map(|offset| noise(index as f32, variety + offset));
             let start = corner + size * vec2(x, y);
             pebbles.push(carve2d::Capsule::new(
                 start,

@@ -141,7 +141,9 @@ impl Collider {
     }
 
     fn of_shape(shape: Result<impl Into<Shape>, Error>) -> Self {
-        Self::of(shape.map(Into::into).and_then(|shape| shape.validate().map(|()| Solid::Shape(shape))))
+        Self::of(
+            shape.map(Into::into).and_then(|shape| shape.validate().map(|()| Solid::Shape(shape))),
+        )
     }
 }
 

@@ -42,10 +42,13 @@ impl Revision {
     /// each may have some.
     #[cfg(feature = "mesh")]
     pub fn differences(&self, other: &Self) -> Option<Vec<Change>> {
-        let edits =
-            |revision: &Self| Vec::from_iter(revision.edits.iter().flat_map(|list| list.iter().copied()));
+        let edits = |revision: &Self| {
+            Vec::from_iter(revision.edits.iter().flat_map(|list| list.iter().copied()))
+        };
         let versions = |revision: &Self| {
-            Vec::from_iter([revision.version].into_iter().chain(edits(revision).iter().map(|edit| edit.0)))
+            Vec::from_iter(
+                [revision.version].into_iter().chain(edits(revision).iter().map(|edit| edit.0)),
+            )
         };
         let theirs = versions(other);
         let (our_count, their_count) =

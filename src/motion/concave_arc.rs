@@ -10,7 +10,7 @@ use crate::math::tolerance::MARGIN;
 use crate::math::{Line, Xy};
 use crate::world::{CastHit, Leg, ShapeQuery};
 
-/// Hops round a hollow are taken in one go if they rise by no more than this share of its radius.
+/// Hops round a concave arc are taken in one go if they rise by no more than this share of its radius.
 const LOW_HOP: f64 = 1.0 / 256.0;
 
 /// Near a moving body, an arc is taken in parts that stray from their tangent by this share of the
@@ -18,9 +18,9 @@ const LOW_HOP: f64 = 1.0 / 256.0;
 const STRAY: f64 = 1.0 / 8.0;
 
 impl Advance<'_> {
-    /// Takes a mover round the hollow that it has just met, and returns what stopped it. `None` if
+    /// Takes a mover round the concave arc that it has just met, and returns what stopped it. `None` if
     /// there is none, or it leaves steeply enough to go straight on.
-    pub fn follow_hollow(
+    pub fn follow_concave_arc(
         &mut self,
         state: &mut MoveState,
         query: &mut ShapeQuery<'_>,
@@ -33,7 +33,7 @@ impl Advance<'_> {
         let whole = state.time;
         let reach = min(speed * whole, 2.0 * arc.radius());
         if !query.is_near_moving(state.position, reach, whole) {
-            return self.round_hollow(state, query, &arc, response, whole);
+            return self.round_concave_arc(state, query, &arc, response, whole);
         }
         // Moving bodies are met along the tangent, so the parts shrink until one of them touches.
         let stray = max(STRAY * query.shape.inner_radius, query.slop);
@@ -47,7 +47,7 @@ impl Advance<'_> {
         if !has_room {
             return None;
         }
-        let hit = self.round_hollow(state, query, &arc, response, time)?;
+        let hit = self.round_concave_arc(state, query, &arc, response, time)?;
         let free = query.free_place(state.position, 2.0 * stray).unwrap_or(state.position);
         let is_on_arc = free == state.position && speed * time < arc.length - MARGIN * query.slop;
         self.keeps_last = is_on_arc && hit.is_none() && state.time < whole;
@@ -56,7 +56,7 @@ impl Advance<'_> {
         Some(hit)
     }
 
-    fn round_hollow(
+    fn round_concave_arc(
         &mut self,
         state: &mut MoveState,
         query: &mut ShapeQuery<'_>,
@@ -104,7 +104,7 @@ impl Advance<'_> {
             _ => return None,
         }
         let speed = state.velocity.length();
-        // A slide rests where it is pushed square against the hollow.
+        // A slide rests where it is pushed square against the concave arc.
         let rest = match response.reaction {
             Reaction::Slide if tangent.dot(self.wanted) <= 0.0 => 0.0,
             Reaction::Slide => arc.distance_to(self.wanted),
