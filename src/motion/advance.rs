@@ -56,8 +56,9 @@ impl MoveState {
         }
     }
 
-    /// A body whose pose was set need not have gone straight there: another mover's has gone round this one.
-    /// So it crushes only a mover that it has surely met. The others stand still, and the move is made again.
+    /// Redoes a move that ended stuck. A body whose pose was set need not have moved in a straight line (it
+    /// may have gone round this mover), so it may crush only a mover that it has certainly met. All other
+    /// bodies are held still for the retry.
     #[cold]
     fn retry(
         &mut self,
@@ -93,9 +94,9 @@ impl MoveState {
         state
     }
 
-    /// Goes toward a place while the bodies make their moves, with no speed of its own. Where they catch
-    /// it, it is left to get free later, and is stuck only if one is driven right through it. Returns the
-    /// time at which it was caught, or else 1.
+    /// Slides the mover toward `goal` while the bodies move. A mover that they trap is left for a later
+    /// depenetration, and is stuck only if a body passes right through it. Returns the time at which it was
+    /// trapped, or else 1.
     pub(crate) fn carry(&mut self, query: &ShapeQuery<'_>, goal: Xy) -> f64 {
         let mut carried = Self::new(self.position, goal - self.position, 1.0);
         if !carried.is_valid {
@@ -105,7 +106,7 @@ impl MoveState {
         let mut slide = |_: &Hit64| Reaction::Slide.into();
         let mut steering = Advance::new(carried.velocity, &mut slide);
         steering.contacts.planes.max_squeeze = CARRY_SQUEEZE;
-        // It does not get free first, since what it is in may be about to leave.
+        // No depenetration first: a body that overlaps the mover may be about to move away.
         carried.run(&mut query, PushLimits::default(), &mut steering);
         self.position = carried.position;
         for contact in carried.contacts.iter().filter(|contact| !contact.surface.inside) {
@@ -154,7 +155,7 @@ pub(super) struct Advance<'a> {
     /// Whether this sub-step has ended part way round that surface.
     pub keeps_last: bool,
     end: Option<End>,
-    /// A narrow wedge that closes shifts a mover far faster than any blow. It keeps no more speed than this.
+    /// Caps the final speed, since a narrow wedge that closes ejects a mover far faster than any impact.
     top_exit_speed: f64,
 }
 
@@ -232,7 +233,7 @@ impl<'a> Advance<'a> {
         }
     }
 
-    /// Takes note of the speeds before and after a contact.
+    /// Updates `top_exit_speed` from the speeds before and after a contact.
     fn limit_exit_speed(&mut self, reaction: Reaction, [before, after]: [f64; 2]) {
         let kick = MAX_KICK * self.contacts.planes.top_speed;
         let is_passive = matches!(reaction, Reaction::Slide | Reaction::Bounce(..=1.0));
@@ -243,7 +244,7 @@ impl<'a> Advance<'a> {
         }
     }
 
-    /// Goes straight on, or waits, and returns what it meets. `None` if it can go no further.
+    /// Moves in a straight line, or waits, and returns the hit, if any. `None` if the mover cannot go on.
     #[inline(always)]
     fn go_straight(
         &mut self,
@@ -293,7 +294,7 @@ impl<'a> Advance<'a> {
             _ => {}
         }
         let Some(velocity) = self.contacts.velocity_after(query, state.velocity, plane) else {
-            // A one-way body crushes nothing, but goes on through.
+            // A moving one-way body passes through a wedged mover instead of crushing it.
             let is_one_way = |body: &Placed<'_>| {
                 !query.is_solid(
                     body,

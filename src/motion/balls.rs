@@ -60,9 +60,9 @@ impl<T: Scalar> Ball<T> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BallHit<B = (), T: Scalar = f32> {
-    /// The ball's place in the list.
+    /// The ball's index in the list.
     pub ball: usize,
-    /// That of the other ball, if it met one.
+    /// The index of the other ball, if it met one.
     pub other: Option<usize>,
     /// The body, if it met a wall.
     pub body: Option<B>,

@@ -21,10 +21,10 @@ use alloc::{boxed::Box, vec::Vec};
 /// step, a ball's next are elastic (Luding and McNamara, 1998).
 const DAMPED_BOUNCES: u32 = 16;
 
-/// A ball that has had this many is jammed, and stands still for the rest of the step.
+/// A ball with more bounces than this is jammed, and stands still for the rest of the step.
 const MAX_BOUNCES: u32 = 1024;
 
-/// So is one that has had this many legs, most of which only follow a turning wall.
+/// A ball with more legs than this is jammed too. Most such legs only follow a rotating wall.
 const MAX_LEGS: u32 = 8 * MAX_BOUNCES;
 
 /// A leg that ends only because a wall has made a whole turn counts as this many.
@@ -41,7 +41,7 @@ pub(super) struct BallState {
     /// The times at which the leg starts and ends, and the wall there.
     span: [f64; 2],
     wall: Option<Box<CastHit>>,
-    /// What it knows of the walls that it has met.
+    /// The ball's contacts with walls since it last hit another ball.
     contacts: Option<Box<Contacts>>,
     legs: u32,
     bounces: u32,
@@ -78,7 +78,7 @@ impl BallState {
         Proxy::capsule(self.position, self.at(self.span[1]), self.shape.radius)
     }
 
-    /// When it meets another, from now until either leg ends.
+    /// The time of impact with another ball, if that is between `now` and the end of either leg.
     fn meets(&self, other: &Self, now: f64) -> Option<f64> {
         let closing = self.motion() - other.motion();
         let reach = self.shape.radius + other.shape.radius;
@@ -86,7 +86,7 @@ impl BallState {
         let along = line.along(Xy::ZERO);
         let beside = line.beside(Xy::ZERO);
         let speed = closing.length();
-        // What rounding leaves of a closing speed that a bounce took away is no approach.
+        // Rounding can leave a tiny closing speed after a bounce, which must not count as an approach.
         let noise = 8.0 * ANGLE_NOISE * reach * (self.motion().length() + other.motion().length());
         let time = now + max(along - half_chord(reach, beside), 0.0) / speed;
         (along * speed > noise && beside.abs() < reach && time <= min(self.span[1], other.span[1]))
@@ -176,8 +176,8 @@ impl<'a> Solver<'a> {
         solver
     }
 
-    /// Positions are rounded after every step, so balls that travel side by side would drift into each
-    /// other. This moves two a tolerance apart, once the step is over, if they are that deep.
+    /// Positions are rounded after every step, so balls that travel side by side would drift into each other.
+    /// At the end of the step, this separates a pair by one tolerance if it overlaps by that much.
     fn ease_apart(&mut self, balls: [u32; 2]) {
         let [first, second] = balls.map(|ball| &self.ball_states[ball as usize]);
         let ends = [first, second].map(|ball_state| ball_state.at(self.duration));
@@ -227,8 +227,8 @@ impl<'a> Solver<'a> {
         };
         let Some(leg) = leg else { return ball_state.is_stuck = true };
         if let Some(contacts) = &mut ball_state.contacts {
-            // A ball that leans on a wall flies straight to where that puts it. The part of the push that
-            // only undoes an overlap gives it no speed.
+            // A ball that leans on a wall flies straight to where the wall pushes it. The part of the push
+            // that only undoes an overlap adds no speed.
             let push = leg.end - (ball_state.position + ball_state.velocity * leg.time);
             if is_leaning
                 && leg.time > 0.0
@@ -251,7 +251,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Finds when a ball meets each of those from a place in the list on.
+    /// Queues the impacts of `ball` with the balls whose index is at least `from`.
     fn predict(&mut self, ball: u32, now: f64, from: u32) {
         let Self { ball_states, events, legs, overlaps, .. } = self;
         legs.meeting(&ball_states[ball as usize].proxy(), None, &mut |other| {
@@ -285,7 +285,7 @@ impl<'a> Solver<'a> {
         let inverse_masses = match pair
             .map(|ball_state| if ball_state.is_stuck { 0.0 } else { ball_state.inverse_mass })
         {
-            // Two that nothing else can turn must still not pass through each other.
+            // Two immovable balls must not pass through each other, so any that is not stuck gets unit mass.
             [0.0, 0.0] => pair.map(|ball_state| f64::from(!ball_state.is_stuck)),
             some => some,
         };
@@ -331,7 +331,8 @@ impl<'a> Solver<'a> {
         let Some(after) = contacts.velocity_after(&query, *velocity, plane) else {
             return *is_stuck = true;
         };
-        // A fixed concave arc curves into its way, and is left by a low hop that keeps its speed.
+        // A fixed concave arc curves into the ball's path, so the ball leaves it by a low hop at the same
+        // speed.
         let lift = STRAY * after.length() - normal.dot(after);
         let hops = hit.is_concave() && lift > 0.0 && query.motion(plane.body).is_none();
         *velocity =

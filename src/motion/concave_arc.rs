@@ -18,8 +18,8 @@ const LOW_HOP: f64 = 1.0 / 256.0;
 const STRAY: f64 = 1.0 / 8.0;
 
 impl Advance<'_> {
-    /// Takes a mover round the concave arc that it has just met, and returns what stopped it. `None` if
-    /// there is none, or it leaves steeply enough to go straight on.
+    /// Takes a mover round the concave arc that it has just met, and returns the hit that stopped it, if any.
+    /// `None` if there is no such arc, or the mover leaves it steeply enough to go straight on.
     pub fn follow_concave_arc(
         &mut self,
         state: &mut MoveState,
@@ -131,7 +131,7 @@ impl Advance<'_> {
     }
 }
 
-/// The mean speed and the last, when a speed falls by a factor of e to a power.
+/// The mean and final speeds over a stretch in which the speed falls by a factor of `exp(power)`.
 fn slowed(speed: f64, power: f64) -> (f64, f64) {
     if power > 0.0 {
         (speed * power / expm1(power), speed / (1.0 + expm1(power)))

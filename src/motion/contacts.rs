@@ -1,9 +1,9 @@
 //! What slides, bounces and balls share: the next contact, and the velocity after it.
 //!
-//! A body that turns, or a concave one that moves, curves into the way of a mover that lies on it, and
-//! would be met again at once. So such a mover *leans* on it for a short time: it goes on as if the body
-//! were not there, and is then slid to that place from the one that it had on the body. As the body sees
-//! it, that is an ordinary slide among fixed walls, which crosses none.
+//! A rotating body, or a moving concave one, curves into the path of a mover that lies on it, and would be
+//! hit again at once. So the mover *leans* on the body for a short time: its leg is cast with the body
+//! ignored, and it then slides toward the end of that leg from where the body would have carried it. In the
+//! body's frame that is an ordinary slide among fixed walls, so it cannot tunnel.
 
 use super::move_loop::{MAX_SUB_STEPS, MoveState};
 use super::planes::{CollisionPlanes, Plane};
@@ -26,11 +26,11 @@ pub(super) struct Contacts {
     pub planes: CollisionPlanes,
     /// The moving bodies that have been met, and the last response to each.
     met: SmallVec<[(BodyId, Response64); 2]>,
-    /// How many contacts with them have been new, and how many sub-steps have only kept one up.
+    /// The number of new contacts with moving bodies, and of sub-steps that only maintained a contact.
     impacts: usize,
     pub repeats: usize,
     leaning: SmallVec<[BodyId; 2]>,
-    /// How often another surface has put off the next leg on those.
+    /// How often a hit on the other side of a corner has postponed the next leaning leg.
     corner_hits: u32,
 }
 
@@ -66,7 +66,7 @@ impl Contacts {
         Some(query.next_contact(from, velocity, time))
     }
 
-    /// Leaves the planes behind, if the mover or a surface has gone on during a leg.
+    /// Discards the collision planes if the mover or a surface has moved by more than the slop during a leg.
     #[inline(always)]
     pub fn arrive(&mut self, query: &ShapeQuery<'_>, leg: &Leg, velocity: Xy) {
         let met = leg.hit.as_ref().filter(|_| query.clock.is_some());
@@ -94,7 +94,8 @@ impl Contacts {
         let mut known = self.planes.response_to(&hit.contact);
         let earlier = self.met.iter().find(|(id, _)| *id == body);
         if let Some((motion, &(_, response))) = motion.zip(earlier) {
-            // So is one that only the curve of a surface has closed, or a bounce that is dying away.
+            // A contact is not new either if only the surface's curving caused it, or if its bounces are
+            // dying away.
             let arm =
                 (hit.contact.arrival.position() - motion.pivot).length() + query.shape.outer_radius;
             let slow = 4.0 * STRAY * (relative.length() + 0.5 * motion.spin.abs() * arm);
@@ -116,7 +117,7 @@ impl Contacts {
             }
             response
         });
-        // Without friction, a conveyor is as any fixed surface.
+        // Without friction, a conveyor acts as a fixed surface.
         let velocity = if response.friction > 0.0 || motion.is_some() { surface } else { Xy::ZERO };
         Plane { body, normal, velocity, response: response.at_velocity(relative, normal) }
     }
@@ -130,7 +131,8 @@ impl Contacts {
     ) -> Option<Xy> {
         debug_assert!(!matches!(plane.response.reaction, Reaction::Pass | Reaction::Stop(_)));
         let after = self.planes.solve(velocity, plane, query.world.rel_tol);
-        // The planes of a turning body hold only for an instant, so they cannot tell.
+        // The planes of a rotating body hold only for an instant, so they do not prove that the mover is
+        // wedged.
         let is_turning = |id: &BodyId| query.motion(*id).is_some_and(|motion| motion.spin != 0.0);
         let turning = after.is_none().then(|| self.planes.bodies().find(is_turning)).flatten();
         let is_news = |body: &BodyId| *body == plane.body || !self.leaning.contains(body);
@@ -152,7 +154,7 @@ impl Contacts {
         let motions = self.leaning.iter().filter_map(|&body| query.motion(body));
         let spin = motions.clone().map(|motion| motion.spin.abs()).fold(0.0, max);
         let time = min(time, MAX_LEAN / spin);
-        // In a corner, the other side has its say first.
+        // In a corner, resolve the hit on the other side first.
         if self.corner_hits < 2 {
             let first = query.cast_at_moving(from, velocity, time);
             if first.hit.is_some_and(|hit| !self.planes.has_any_within(8.0 * STRAY, hit.normal())) {
@@ -198,7 +200,7 @@ impl Contacts {
         Some(Leg { end, ..leg })
     }
 
-    /// Where the bodies that the mover leans on put it, by the end of a leg that has left them out.
+    /// Where the bodies that the mover leans on push it to, by the end of a leg that was cast without them.
     fn pushed(&self, query: &ShapeQuery<'_>, from: Xy, leg: &Leg) -> Xy {
         let later = query.after(leg.time);
         let mut goal = leg.end;

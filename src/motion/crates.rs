@@ -25,7 +25,7 @@ struct Row<'a> {
     wall_layers: u32,
     direction: Xy,
     bends: usize,
-    /// How far the mover can go, as far as is known.
+    /// The least upper bound found so far on how far the mover can go.
     length: f64,
     /// Crates, each with how far the mover goes before it moves.
     reached: Heap<(f64, BodyId)>,
@@ -52,7 +52,7 @@ pub(crate) fn shove(
 }
 
 impl Row<'_> {
-    /// How far along the push a shape gets among the walls, up to a length, and its offset then.
+    /// Slides a shape among the walls. Returns its progress along the push, at most `length`, and its offset.
     fn slide(
         &self,
         shape: &ConvexShape,
@@ -62,7 +62,7 @@ impl Row<'_> {
     ) -> (f64, Xy) {
         let walls = own.map_or(self.walls, |id| self.walls.met_by(id));
         let query = ShapeQuery::new(&walls, shape, origin);
-        // A cast goes through what it starts in, so each starts from where the shape only touches.
+        // A cast ignores bodies that it starts in, so depenetrate first.
         let start = query.free_place(origin, shape.inner_radius).unwrap_or(origin);
         let mut way = self.direction;
         let mut gone = 0.0;
@@ -84,7 +84,7 @@ impl Row<'_> {
         (gone, offset)
     }
 
-    /// Visits the other crates that a shape may meet on its way, each with its cover.
+    /// Visits the other crates that a shape may meet on its way, each with its convex cover.
     fn crates_ahead(
         &self,
         shape: &ConvexShape,
@@ -103,7 +103,8 @@ impl Row<'_> {
         });
     }
 
-    /// Looks ahead of a shape that starts to move when the mover has gone a distance.
+    /// For a shape that starts to move once the mover has gone `start`: shortens the push if a wall stops the
+    /// shape, and queues the crates that it reaches.
     fn look_ahead(&mut self, shape: &ConvexShape, origin: Xy, own: Option<BodyId>, start: f64) {
         let direction = self.direction;
         let (length, offset) = self.slide(shape, origin, own, self.length - start);
@@ -112,7 +113,7 @@ impl Row<'_> {
         }
         let mut reached = core::mem::take(&mut self.reached);
         self.crates_ahead(shape, [origin, offset], own, &mut |query, id, cover| {
-            // A gap that is negative is taken up too, or roundings would press the row together.
+            // Overlaps count as negative gaps, or rounding errors would press the row together.
             let (distance, normal) = shape.separation(cover, -origin, direction);
             let line = Line { origin: origin + normal * min(distance, 0.0), direction };
             if distance <= 0.0 && normal.dot(direction) > 0.5 {
@@ -126,7 +127,8 @@ impl Row<'_> {
         self.reached = reached;
     }
 
-    /// `None` if a crate would end deeper in another or in the mover than it is.
+    /// Returns the offsets of the mover and the crates. `None` if a crate would end deeper in another crate
+    /// or in the mover than it started.
     fn push(mut self, mover: &ConvexShape, position: Xy) -> Option<(Xy, Vec<(BodyId, Xy)>)> {
         let mut moved = BTreeMap::new();
         self.look_ahead(mover, position, None, 0.0);
@@ -163,7 +165,7 @@ impl Row<'_> {
         let mut beside = Vec::new();
         self.crates_ahead(mover, [position, offset], None, &mut |_, id, _| beside.push(id));
         let query = ShapeQuery::new(&self.crates, mover, position);
-        // The mover's way as a crate sees it from its new place, if that ends in the crate.
+        // The mover's path relative to a crate's new position, if the path ends inside that crate.
         let way_into = |id: BodyId, length: f64| {
             let line = Line { origin: position - offset_of(id), ..line };
             let body = query.body(id)?;

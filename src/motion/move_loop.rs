@@ -1,4 +1,4 @@
-//! The loop that every move is: get free within bounds, cast and respond, and settle once.
+//! The loop behind every move: depenetrate within limits, cast and respond, and settle once.
 //!
 //! It is the collide-and-slide of Quake and of Box2D's mover, with exact casts in place of a skin.
 
@@ -101,7 +101,7 @@ impl MoveState {
             match query.depenetrate(self.position, limits) {
                 Depenetration::Free(free) => self.position = free,
                 Depenetration::Buried => return self.is_stuck = true,
-                // What fits of it moves as usual, so it can leave the squeeze but go no deeper.
+                // Move the shape scaled down to fit, so that it can leave the squeeze but go no deeper.
                 Depenetration::Squeezed(start, scale) => {
                     let shape = query.shape.scaled(scale);
                     let mut squeezed = ShapeQuery { shape: &shape, ..query.clone() };
@@ -133,7 +133,7 @@ impl MoveState {
         });
     }
 
-    /// Settling does not see a one-way surface, into which roundings would add up.
+    /// `settle` ignores one-way surfaces, so without this, rounding errors would sink the mover into them.
     fn settle_on_one_way(&mut self, query: &ShapeQuery<'_>) {
         if query.world.bodies().is_none_or(|bodies| bodies.properties.is_empty()) {
             return;

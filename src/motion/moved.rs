@@ -21,9 +21,10 @@ pub enum Ending {
     OutOfContacts,
     /// It would have ended in a gap that rounding has made too narrow, so the mover is back at its start.
     Undone,
-    /// A number was not finite, was negative where it may not be, or led past the [limit](crate#limits). If the
-    /// move was given it, all its input comes back unchanged. If a response had it, the move ended there.
-    /// So it is for a move against a shape that [is not valid](crate::Shape::validate).
+    /// A number was not finite, was negative where it may not be, or led past the [limit](crate#limits). If
+    /// the number was an argument of the move, the input comes back unchanged. If it was in a response, the
+    /// move ended at that contact. A move against a shape that [is not valid](crate::Shape::validate) also
+    /// ends this way.
     BadInput,
 }
 

@@ -22,7 +22,7 @@ const MAX_SQUEEZE: f64 = 128.0;
 pub(super) struct Plane {
     pub body: BodyId,
     pub normal: Xy,
-    /// That of the surface.
+    /// The velocity of the surface.
     pub velocity: Xy,
     pub response: Response64,
 }
@@ -44,12 +44,12 @@ impl Plane {
 }
 
 pub(super) struct CollisionPlanes {
-    /// The velocity on arrival, and that after the last bounce.
+    /// The mover's velocity on arrival. `incoming` is its velocity after the last bounce.
     pub arrival: Xy,
     incoming: Xy,
     planes: SmallVec<[Plane; 4]>,
     hits: usize,
-    /// That of the fastest surface.
+    /// The speed of the fastest surface.
     pub top_speed: f64,
     pub max_squeeze: f64,
 }
@@ -75,7 +75,7 @@ impl CollisionPlanes {
         self.planes.iter().map(|plane| plane.body)
     }
 
-    /// Whether the normal of any plane is within a distance of another.
+    /// Whether any plane's normal is within `distance` of `normal`.
     pub fn has_any_within(&self, distance: f64, normal: Xy) -> bool {
         self.planes.iter().any(|plane| plane.normal.is_within(distance, normal))
     }
@@ -134,7 +134,7 @@ impl CollisionPlanes {
         };
         let is_free = |slide: &Xy| planes.clone().all(|plane| plane.admits(*slide));
         match opposed.map(along).chain([velocity]).find(is_free) {
-            // What rounding leaves of a velocity that is square to a surface is no motion.
+            // A velocity along the normal clips to rounding noise, which counts as zero.
             Some(slide) if slide.length() <= noise && is_free(&Xy::ZERO) => Some(Xy::ZERO),
             None => self.corners().chain(Some(Xy::ZERO).filter(is_free)).min_by(|p, q| {
                 (*p - velocity).length_squared().total_cmp(&(*q - velocity).length_squared())
@@ -143,7 +143,7 @@ impl CollisionPlanes {
         }
     }
 
-    /// The velocities of the corners between two planes, which head into no third.
+    /// The velocities of the intersections of pairs of planes, where those head into no third plane.
     fn corners(&self) -> impl Iterator<Item = Xy> {
         let count = if self.top_speed > 0.0 { self.planes.len() } else { 0 };
         (0..count).flat_map(|p| (0..p).map(move |q| (p, q))).filter_map(move |(p, q)| {

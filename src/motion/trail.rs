@@ -1,4 +1,4 @@
-//! The way that a mover has gone.
+//! The path that a mover has taken.
 
 use crate::collide::ArcPath;
 use crate::edge::Curve;
@@ -17,7 +17,7 @@ const MAX_LINES: f64 = 64.0;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Trail(SmallVec<[Corner; 6]>);
 
-/// A point, and the arc that leads on from it, as some equal turns about a centre.
+/// A waypoint, and the arc that leads on from it, as `turns` rotations by `turn` radians about `center`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Corner {
     at: Xy,
@@ -34,7 +34,7 @@ impl Corner {
 
 impl Trail {
     pub fn new(start: Xy) -> Self {
-        // A move from nowhere goes nowhere.
+        // An out-of-range start gives an empty trail.
         Self(if start.is_in_range() { smallvec![Corner::plain(start)] } else { SmallVec::new() })
     }
 
@@ -56,7 +56,7 @@ impl Trail {
     pub fn go_round(&mut self, arc: &ArcPath, length: f64, radius: f64) {
         let (center, angle) = arc.turn(length);
         let angle = if angle.abs() > TAU { angle % TAU + TAU.copysign(angle) } else { angle };
-        // A chord of an angle θ is Rθ²/8 from its arc.
+        // A chord that subtends an angle θ has a sagitta of about Rθ²/8.
         let lines = min(sqrt(arc.radius() / (8.0 * ACCURACY * radius)), MAX_LINES);
         let turns = max(ceil(lines * angle.abs()), 1.0);
         if let Some(last) = self.0.last_mut() {

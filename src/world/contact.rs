@@ -22,7 +22,7 @@ pub struct Contact64 {
     /// The point of each, and its tag.
     pub points: [Xy; 2],
     pub tags: [Tag; 2],
-    /// Where two flat sides meet, the ends of that stretch on the first.
+    /// Where two flat sides meet, the ends of the contact segment on the first solid.
     pub stretch: Option<[Xy; 2]>,
     /// Whether this is only the deepest point, and not a way to part the two.
     pub is_local: bool,
@@ -77,8 +77,8 @@ impl World<'_> {
     }
 }
 
-/// The contact between two solids, if they touch or are within a margin. It is the same from either
-/// side, since they are first put in an order of their own: the larger, and then the smaller.
+/// The contact between two solids, if they touch or are within a margin. The result is symmetric, because the
+/// solids are first put in a canonical order, larger first.
 pub(crate) fn contact(first: &Placed<'_>, second: &Placed<'_>, margin: f64) -> Option<Contact64> {
     let rank = |proxy: Proxy| {
         (
@@ -118,14 +118,14 @@ fn ordered_contact(large: &Placed<'_>, small: &Placed<'_>, margin: f64) -> Optio
             });
         }
         Err(GaveUp) => {
-            // Boundaries may cross with none of the points that are tried inside.
+            // Boundaries may cross although no sampled point is inside the other solid.
             let crossing = || nearest_contact(large, small, f64::INFINITY, tol);
             return local_contact(large, small)
                 .or_else(crossing)
                 .map(|contact| Contact64 { is_local: true, ..contact });
         }
     };
-    // Once parted they touch, which shows the points.
+    // Once separated the solids touch, which gives the contact points.
     let parted = small.moved(&Motion::straight(offset).transform(1.0));
     let touch = nearest_contact(large, &parted, f64::INFINITY, tol)?;
     let Some(normal) = offset.unit() else { return Some(touch) };
@@ -200,7 +200,7 @@ fn each_gap(
 fn least_gap(first: &Placed<'_>, second: &Placed<'_>, limit: f64) -> Option<f64> {
     let proxy = second.proxy()?;
     let mut least = None::<f64>;
-    // A far limit is first brought in to what one point shows.
+    // Tighten a large limit first, using the distance from one point of `second`.
     let limit = if limit > proxy.half.length() + proxy.radius || limit == f64::INFINITY {
         let point = second.any_curve()?.closest(proxy.center);
         let (_, surface) =
@@ -264,7 +264,7 @@ fn contact_of_curves(
     limit: f64,
     tol: f64,
 ) -> ((u8, f64), Contact64) {
-    // A wall faces the other curve, or if it lies along it, the way that the other does not.
+    // A two-sided wall's normal faces the other curve. If the two coincide, it opposes the other's normal.
     let normal_of = |curve: &Curve, point: Xy, other: &Curve, facing: Xy| {
         let heights = [facing, other.midpoint()].map(|point| curve.height(point));
         let side = heights
@@ -285,7 +285,8 @@ fn contact_of_curves(
         is_local: false,
     };
     let ends @ [a, b] = [theirs.a, theirs.b].map(|end| ours.closest(end));
-    // A corner that is beside a side, and not over it, is nearer along the side's normal than it is.
+    // The gap must lie along the normal: for a corner beyond the end of a side, the projected gap is too
+    // small.
     let is_over = |end: Xy| {
         let between = theirs.closest(end) - end;
         between.is_within(limit, Xy::ZERO) && between.length() - between.dot(out).abs() <= 0.5 * tol

@@ -16,9 +16,9 @@ const SCALE_STEPS: u32 = 1024;
 /// its depth.
 const SETTLE_REACH: f64 = 8.0 * MARGIN;
 
-/// The ways to settle, from the best down: [`Goal::depths`], and the reach in slops. A gap that
-/// rounding has made too narrow leaves a shape a little deep, rather than pushing it back along the
-/// gap. In one that it barely got into, roundings must not add up to an overlap.
+/// The attempts at settling, best first: [`Goal::depths`], and the reach in slops. In a gap that rounding has
+/// made too narrow, the shape stays slightly deep rather than being pushed back along the gap. The last
+/// attempt keeps rounding errors from adding up to an overlap in a gap that the shape barely fits.
 const SETTLINGS: [([f64; 2], f64); 3] = [
     ([0.0, ROUNDING], MARGIN),
     ([0.0, FACE_DEPTH], MARGIN),
@@ -33,7 +33,7 @@ pub(crate) struct PushLimits {
 }
 
 impl PushLimits {
-    /// Those of any mover but a walker.
+    /// The limits for any mover but a walker.
     pub fn of(shape: &ConvexShape) -> Self {
         Self { squeezed: 2.0 * shape.outer_radius, buried: f64::INFINITY }
     }
@@ -62,7 +62,7 @@ impl ShapeQuery<'_> {
             }
             true
         });
-        // Once out of the bodies that hold it, it may be pushed no further than any other.
+        // Once out of the bodies that contain its centre, the shape gets only the usual `squeezed` limit.
         let leeway = SETTLE_REACH * slop;
         if !holders.bounds.is_empty() {
             let way_out = (holders.bounds.max - center).max(center - holders.bounds.min).length();
@@ -93,7 +93,7 @@ impl ShapeQuery<'_> {
         };
         let now = largest(0, fits);
         let reach = min(self.shape.outer_radius * (1.0 - scale(now)), limit);
-        // One that is at rest has no room for a single step more.
+        // Try one step larger before bisecting: for a shape at rest, even that fails.
         let best = place(now + 1, reach)
             .map_or(now, |_| largest(now + 1, |scale| place(scale, reach).is_some()));
         Some(Depenetration::Squeezed(place(best, reach)?, scale(best)))
@@ -107,8 +107,8 @@ impl ShapeQuery<'_> {
         self.shape.is_thin(slop).then(|| self.free_place(position, 2.0 * MARGIN * slop))?
     }
 
-    /// Ends a move: puts a shape that has sunk a little back on the surface, as the next move will
-    /// see it, whose slop may be finer. `None` if it overlaps, with no room to be put back in.
+    /// Ends a move by putting a slightly sunken shape back on the surface. Uses the next move's slop, which
+    /// may be smaller. `None` if the shape overlaps and there is no room to push it out.
     pub fn settle(&self, position: Xy) -> Option<Xy> {
         let slop = ShapeQuery::new(&self.world, self.shape, position).slop;
         let mut next = ShapeQuery { slop, ..self.clone() };
@@ -131,7 +131,7 @@ impl ShapeQuery<'_> {
     }
 }
 
-/// The most steps of scale, from `least` up and short of all, that pass a test. By bisection.
+/// Bisects for the largest number of scale steps in `least..SCALE_STEPS` that passes a test.
 fn largest(mut least: u32, passes: impl Fn(u32) -> bool) -> u32 {
     let mut fails = SCALE_STEPS;
     while fails > least + 1 {

@@ -14,23 +14,23 @@ use crate::scene::{Bodies, Packed, Period};
 use crate::world::{Clock, PushLimits, ShapeQuery, World};
 use alloc::{boxed::Box, vec::Vec};
 
-/// What every test of a pair reads. For two discs, that is all.
+/// The fields that every pair test reads. Two discs need no others.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Member {
     /// The centre of its proxy, now and at the start.
     pub center: Xy,
     pub start: Xy,
-    /// A circle about that centre holds it.
+    /// The radius of a bounding circle about `center`.
     pub radius: f64,
     pub tol: f64,
     /// One over its weight.
     pub lightness: f64,
     pub is_disc: bool,
-    /// Whether that centre is known to be the body's position.
+    /// Whether `center` is known to be the body's position.
     pub is_centered: bool,
     pub walls: Walls,
-    /// The place of its [`Details`], which a disc may never need, or else [`NO_DETAILS`].
+    /// The index of its [`Details`], or [`NO_DETAILS`] until they are needed. A disc may never need them.
     pub details: u32,
 }
 
@@ -38,7 +38,7 @@ pub(super) const NO_DETAILS: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Walls {
-    /// Nobody has looked, since it has not been pushed.
+    /// Not searched for yet, since the member has not been pushed.
     Unknown,
     Far,
     Near,
@@ -49,16 +49,16 @@ pub(super) enum Walls {
 pub(super) struct Details {
     pub id: BodyId,
     pub filter: CollisionFilter,
-    /// The half size of its upright box.
+    /// The half extents of its axis-aligned bounding box.
     pub half: Xy,
-    /// The radius of that box's corners, if the member is just that.
+    /// The corner radius, if the member is exactly an axis-aligned rounded box.
     corner: Option<f64>,
-    /// In the world, where it started. It is worked out when first needed.
+    /// The convex hull in world space, at the starting position. Computed on first use.
     hull: Option<Box<ConvexShape>>,
 }
 
 impl Member {
-    /// The member, and the half size of its upright box. `None` for a body that is empty or endless.
+    /// The member, and the half extents of its axis-aligned box. `None` for an empty or unbounded body.
     #[inline(always)]
     pub fn of(bodies: &Bodies, slot: u32, walls: Walls) -> Option<(Self, Xy)> {
         let disc = bodies.slots[slot as usize].packed().and_then(Packed::centered_disc);
@@ -89,13 +89,13 @@ impl Member {
         self.center - self.start
     }
 
-    /// Whether it is a disc that can move with no look at the walls.
+    /// Whether the member is a disc with no wall near, which can move without a cast.
     #[inline(always)]
     pub fn is_free_disc(&self) -> bool {
         (self.walls == Walls::Far) & self.is_disc
     }
 
-    /// Such a disc is held to its own radius from its start only once all have been pushed.
+    /// Clamps a free disc's offset to its radius. This is done once, after all the pushes.
     #[inline(always)]
     pub fn keep_within_reach(&mut self) {
         if !self.center.is_within(self.radius, self.start) && self.is_free_disc() {
@@ -168,7 +168,7 @@ pub(super) fn pushed_by_walls(
             .map_or(Xy::ZERO, |moved| moved.from - position);
         let query = ShapeQuery::new(&walls.met_by(id), &shape, from);
         let replay = ShapeQuery { clock: Some(Clock { period, time: 0.0 }), ..query };
-        // One that the game has slid has been pushed already.
+        // Skip a member that is already clear of the walls, as when the game has slid it itself.
         if replay.after(1.0).is_free(Xy::ZERO, OVERLAP_DEPTH)
             && replay.crossed_wall([from, Xy::ZERO], 1.0).is_none()
         {

@@ -121,7 +121,7 @@ impl<T: Scalar> Crowd<T> {
         }
         let deepest = self.solver.solve(&scene.world(), &scene.bodies, &self.settings);
         place(scene, self.solver.moves(&scene.bodies));
-        // The solver sees the poses as they are, so what lies ahead of those comes after it.
+        // The solver sees only the current poses, so the push from the walls' velocities is applied after it.
         let time = scene.bodies.motions.timeline.last_step;
         if pushes && time > 0.0 && scene.bodies.moving.top_speed > 0.0 {
             place(scene, &pushed_by_walls(&scene.world(), &self.settings, time));

@@ -12,15 +12,16 @@ use crate::world::World;
 use alloc::vec::Vec;
 use glam::Vec4;
 
-/// A pair is parted by this share of the smaller's radius more than it needs. Without that, a pile
-/// would come ever nearer to rest, and never reach it.
+/// A pair is separated by this extra share of the thinner member's radius. Without the gap, a pile would
+/// converge on rest but never reach it.
 const GAP: f64 = 1.0 / 256.0;
 
-/// Bodies at the same place part in directions that are this many radians apart, which never repeat.
+/// Coincident bodies separate along multiples of this angle, so that no direction repeats.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
-/// Neighbours are found once, each with this share of its size to spare for each later round, and at
-/// most so much. A pair that comes together from further apart waits for the next call.
+/// Neighbours are found once per call, with each box grown by a skin: this share of the member's radius for
+/// each round after the first, up to `MAX_SKIN`. A pair that closes from further apart waits for the next
+/// call.
 const SKIN_PER_ROUND: f64 = 1.0 / 16.0;
 const MAX_SKIN: f64 = 0.5;
 
@@ -35,7 +36,7 @@ const PILE_ROUNDS: u32 = 3;
 /// be tested before any of them is pushed.
 const PASSES: usize = 5;
 
-/// It does so for this many pairs at a time, whose members stay in the nearest cache.
+/// Pairs are dealt out in blocks of this many, so that their members stay in the L1 cache.
 const BLOCK: usize = 64 * PASSES;
 
 struct Overlap {
@@ -66,19 +67,19 @@ impl Overlap {
         let between = second.center - first.center;
         let length = sqrt(between.length_squared());
         let distance = length - (first.radius + second.radius);
-        // The root and the quotient are worked out side by side.
+        // Written so that the square root and the division can run in parallel.
         let normal = between * (length * (1.0 / between.length_squared()));
         Self::of(pair, distance, normal, min(first.radius, second.radius))
     }
 
-    /// The share of the way that the first is to go.
+    /// The first member's share of the separation.
     #[inline(always)]
     fn share([first, second]: [&Member; 2]) -> f64 {
         first.lightness / (first.lightness + second.lightness)
     }
 }
 
-/// Whether the centres of two members are far enough apart to give one.
+/// Whether the centres of two members are far enough apart to define a normal.
 #[inline(always)]
 fn have_direction([first, second]: [&Member; 2]) -> bool {
     (second.center - first.center).length_squared() > f64::MIN_POSITIVE
@@ -92,10 +93,10 @@ pub(super) struct Solver {
     details: Vec<Details>,
     boxes: Vec<LabeledBox>,
     strips: Strips,
-    /// The places of two members in each, up to `pair_count`.
+    /// Pairs of member indices, each packed into a `u64`. Only the first `pair_count` are valid.
     pairs: Vec<u64>,
     pair_count: usize,
-    /// Those that a pass is to look at.
+    /// The pairs of the current pass whose bounding circles overlap.
     close: Vec<u64>,
     moves: Vec<(BodyId, Xy)>,
 }
@@ -131,7 +132,7 @@ impl Solver {
 
     /// The members that have moved, and their new positions. One that would go out of range stays.
     pub fn moves(&mut self, bodies: &Bodies) -> &[(BodyId, Xy)] {
-        // Whether a member has moved is hard to predict, so each is written.
+        // Branchless: every member is written, and `count` advances only for those that moved.
         self.moves.resize(self.members.len(), (BodyId::SINGLE, Xy::ZERO));
         let mut count = 0;
         for (member, &id) in self.members.iter_mut().zip(&self.ids) {
@@ -188,7 +189,7 @@ impl Solver {
         masks != u32::MAX || !bodies.properties.is_empty()
     }
 
-    /// The place of a member's details, which are worked out when first needed.
+    /// The index of a member's details, which are computed on first use.
     fn details_of(&mut self, bodies: &Bodies, at: usize) -> usize {
         if self.members[at].details == NO_DETAILS {
             self.members[at].details = self.details.len() as u32;
@@ -219,8 +220,8 @@ impl Solver {
         Some(())
     }
 
-    /// Lists some neighbours of each member, and all of one that is not in a pile. The tree is a new one,
-    /// so that the order of its finds does not follow the scene's past.
+    /// Lists some neighbours of each member in a pile, and all neighbours of any other member. The tree is
+    /// built afresh, so that the order of the results does not depend on the scene's history.
     fn search_pile(&mut self, bodies: &Bodies, skin: f64) {
         for at in 0..self.members.len() {
             let place = self.details_of(bodies, at);
@@ -275,7 +276,8 @@ impl Solver {
         let [ours, theirs] = self.details.get_disjoint_mut(places).ok()?;
         let (distance, mut normal) = separation(bodies, pair, [ours, theirs]);
         let thickness = min(ours.thickness(), theirs.thickness());
-        // By the shortest way out, a pile of long bodies would grow into one column.
+        // Minimum translations would stack a pile of long bodies into one column, so deep overlaps separate
+        // along the line of centres.
         let between = second.center - first.center;
         if -distance > thickness && between.is_within(min(first.radius, second.radius), Xy::ZERO) {
             let side = if a < b { 1.0 } else { -1.0 };
@@ -284,7 +286,7 @@ impl Solver {
         Overlap::of(pair, distance, normal, thickness)
     }
 
-    /// Of the pass that starts at a pair, lists those whose circles overlap, with no branch. Returns how many.
+    /// Fills `close`, without branching, from the pass that starts at pair `first`. Returns the count.
     #[inline(never)]
     fn sift(&mut self, first: usize) -> usize {
         lengthen(&mut self.close, BLOCK / PASSES);
@@ -320,8 +322,8 @@ impl Solver {
         deepest
     }
 
-    /// Parts any pair, and returns how deep it was. Each goes its share of what is left of the way, so
-    /// what a wall takes from one falls to the other.
+    /// Separates any pair, and returns its penetration depth. The members move in turn, so that one makes up
+    /// the distance that a wall denies the other.
     #[inline(never)]
     fn push_in_turn(&mut self, bodies: &Bodies, walls: &World<'_>, places: [u32; 2]) -> f64 {
         let Some(Overlap { depth, normal, gap }) = self.overlap(bodies, places) else { return 0.0 };

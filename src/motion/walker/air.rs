@@ -98,7 +98,7 @@ impl Walk<'_> {
             // A run does not take the walker up a wall, nor hold it there.
             rise.pushed_back(normal, 0.0)
         } else {
-            // It only keeps the walker on a wall that recedes.
+            // The run only keeps the walker against a wall that recedes.
             normal.left() * (self.rise / normal.cross(self.settings.up))
         }
     }

@@ -69,7 +69,7 @@ impl Controller {
         state.run(&mut query, settings.push_limits(shape), &mut walk);
         state.is_stuck |= is_run_through;
 
-        // What it has risen to is no walker that has come down on it.
+        // Note a body that the walker has risen to touch, so that `has_settled` does not take it for a rider.
         let has_risen = (state.position - start).dot(settings.up) > 0.0 && world.is_scene();
         let roof = has_risen
             .then(|| query.cast(state.position, settings.up, 2.0 * MARGIN * query.slop).hit);
@@ -156,8 +156,8 @@ impl Memory {
         (!query.is_any_in_the_way(position, place)).then_some(place)
     }
 
-    /// Catches up with the bodies that have moved, and leaves the walkers that it lifts out of the query.
-    /// Returns how far the ground took it.
+    /// Applies the motion of the bodies since the last walk, and makes the query ignore the walkers that this
+    /// one lifts. Returns how far the ground carried the walker.
     fn carry(&self, query: &mut ShapeQuery<'_>, settings: &Settings, state: &mut MoveState) -> Xy {
         let start = state.position;
         let ride = self.ground.and_then(|ground| {
@@ -168,7 +168,7 @@ impl Memory {
         if lift + jump > 0.0 {
             let drift = ride.map_or(0.0, |(_, goal)| (goal - start).cross(settings.up));
             let room = self.seen.lift_walkers(query, settings, start, lift + jump, drift);
-            // A jump ends where the one on top meets a ceiling.
+            // A jump ends when the walker on top meets a ceiling.
             if !query.ignored.is_empty() && room < lift + jump && jump > 0.0 {
                 state.velocity = state.velocity.pushed_back(-settings.up, 0.0);
             }

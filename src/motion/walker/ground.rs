@@ -106,11 +106,11 @@ impl Walk<'_> {
         let top = state.position + self.settings.up * ledge.rise;
         let land =
             |run: f64| (run, query.cast(top + self.forward * run, -up, ledge.rise + query.slop));
-        // A shorter way would not get the walker past the slop.
+        // A shorter run would not get the walker past the slop.
         let least = 2.0 * MARGIN * query.slop;
         let wanted = max(self.run * state.time, least);
-        // It stops part way up only where the next frame will find the ledge again, or it would
-        // slide back for ever. So it may have to go a little further than it wants.
+        // The walker stops part way up only where the next frame will find the ledge again, or it would slide
+        // back for ever. So it may have to go a little further than `wanted`.
         let extras = core::iter::successors(Some(0.0), |extra| Some(4.0 * extra + least));
         let runs = extras.map(|extra| wanted + extra).take_while(|&run| run < ledge.run);
         let holds = |(_, down): &(f64, SubStep)| {
@@ -148,15 +148,15 @@ impl Walk<'_> {
         self.is_standing
     }
 
-    /// A landing ends the fall. For a walker that was on the ground, that is one frame's gravity,
-    /// which it keeps in case it walks off.
+    /// A landing zeroes the fall speed. A walker that was already on the ground keeps its one frame of
+    /// gravity, in case it walks off an edge.
     pub fn stand_on(&mut self, ground: CastHit) {
         self.rise = if self.has_footing { self.rise } else { 0.0 };
         (self.surface, self.is_standing, self.has_footing) = (Some(ground), true, true);
     }
 
-    /// Whether a surface can be stood on. A steep one can if it is the face of a step: for a walker
-    /// that has walked onto it, or a round one that is on its edge.
+    /// Whether a surface can be stood on. A steep one can if it is the face of a step, and the walker has
+    /// either walked onto it or is round and rests on the step's corner.
     pub fn is_ground(&self, query: &ShapeQuery<'_>, position: Xy, hit: &CastHit) -> bool {
         let settings = self.settings;
         let normal = hit.normal();

@@ -252,8 +252,8 @@ impl<T: Scalar, B: Copy> Walked<B, T> {
         T::narrow_vector(self.outcome.carried)
     }
 
-    /// The velocity that the walker has in the world: along the slope that it stands on, and with that of
-    /// the ground. When it leaves the ground, go on with the last of these, and a ramp or a lift launches it.
+    /// The walker's velocity in the world: along the slope that it stands on, plus the ground's own velocity.
+    /// To let a ramp or a lift launch the walker, go on with the last such value when it leaves the ground.
     #[doc(alias = "real_velocity")]
     pub fn true_velocity(&self) -> Vector2<T> {
         T::narrow_vector(self.outcome.true_velocity)

@@ -1,6 +1,7 @@
-//! What has moved since a walker's last walk: it rides its ground, and is pushed by the rest.
+//! Motion since a walker's last walk: the walker rides its ground, and is pushed by other bodies.
 //!
-//! That is one move among moving bodies, before the walk itself, in which they stand still.
+//! This is one move among moving bodies. It comes before the walk itself, during which the bodies stand
+//! still.
 
 use super::settings::Settings;
 use crate::collide::ConvexShape;
@@ -47,13 +48,14 @@ impl Ground {
 pub(crate) struct Seen {
     pub lineage: Option<Lineage>,
     pub stamp: Option<Stamp>,
-    /// The bodies that the walker touched, or that were on the move near it, and where each stood. So it rides
-    /// and is pushed by any number of their moves. Of other bodies, it knows the scene's record.
+    /// The bodies that the walker touched or that were moving near it, with their transforms at the time.
+    /// These let it ride or be pushed however often they move between walks. Other bodies rely on the scene's
+    /// record.
     pub near: SmallVec<[(BodyId, Transform); 4]>,
 }
 
 impl Seen {
-    /// Forgets all that is of another scene than this. Returns whether it was.
+    /// Forgets everything if `world` is a different scene from the last walk's. Returns whether it is.
     pub fn enter(&mut self, world: &World<'_>) -> bool {
         let Some(Bodies { motions, .. }) = world.bodies() else { return false };
         let could_have_stood = |&(id, transform): &(BodyId, Transform)| {
@@ -72,7 +74,7 @@ impl Seen {
         is_other
     }
 
-    /// Looks again, at the end of a walk that took a time.
+    /// Records the nearby bodies at the end of a walk of duration `time`.
     pub fn update(
         &mut self,
         query: &ShapeQuery<'_>,
@@ -120,13 +122,13 @@ impl Seen {
                 consider(body);
             }
         });
-        // The record's bound is along an axis.
+        // The recorded travel is a bound per axis. Doubling it covers any direction.
         let travel = 2.0 * travel + bodies.moving.top_speed * time;
         world.within(world.with_margin(bounds.grown(LOOK_AHEAD * travel)), &mut consider);
     }
 
-    /// Where such a body stood then and stands now, if it has moved and was not teleported.
-    /// One that has flipped has turned round on the spot, so both are mirrored alike.
+    /// The old and current transforms of a body in `near`, if it has moved and was not teleported. A flip
+    /// counts as turning round on the spot, so the old transform takes the current mirroring.
     fn transforms_of(&self, world: &World<'_>, id: BodyId) -> Option<[Transform; 2]> {
         let (_, Transform(before)) = *self.near.iter().find(|&&(body, _)| body == id)?;
         let now = world.transform_of(id)?;
@@ -136,7 +138,7 @@ impl Seen {
         has_moved.then_some([before, now])
     }
 
-    /// The motion of such a body.
+    /// The transform that takes a body in `near` from its old pose to its current one.
     pub fn motion(&self, world: &World<'_>, id: BodyId) -> Option<Transform> {
         self.transforms_of(world, id).map(|[before, now]| now.after(&before.inverse()))
     }
@@ -154,8 +156,8 @@ impl Seen {
         let Some(motion) = self.motion(&query.world, ground.body) else {
             return (belt != Xy::ZERO).then_some(start + belt);
         };
-        // The centre keeps its place along the ground. The walker does not turn or grow with that, so
-        // its height over it changes.
+        // The walker's centre keeps its place along the ground. The walker does not rotate or scale with the
+        // ground, so the centre's height must be corrected.
         let center = start + query.shape.center;
         let height = |normal: Xy| query.shape.support(-normal) + normal.dot(query.shape.center);
         let normal = motion.direction(ground.normal);
@@ -214,9 +216,8 @@ impl Seen {
         state.carry(&query.replaying(since, &still), way[1]);
     }
 
-    /// Leaves out the walkers that the walker would lift if it rose by a height, and those that they
-    /// would. Their turn comes later. `drift` is how far its ground takes it sideways. Returns how far they
-    /// can all go.
+    /// Makes the query ignore the stack of walkers that this one would lift by rising `height`; they move in
+    /// their own walks. `drift` is how far its ground takes it sideways. Returns how far the stack can rise.
     pub(super) fn lift_walkers(
         &self,
         query: &mut ShapeQuery<'_>,
@@ -243,9 +244,10 @@ impl Seen {
         }
     }
 
-    /// Whether a body that lies on the walker's head rides on it, though it is not marked as a walker: the
-    /// game places it on every frame, it keeps its place there, and the walker did not run into it. Neither its last move nor the
-    /// walker's rise may take it past the walker's centre, so rule 11 holds even if it stays behind.
+    /// Whether a body on the walker's head counts as a rider, though it is not marked as a walker: the game
+    /// sets its position every frame, it drifts with the walker, and the walker did not run into it. Neither
+    /// its last move nor the walker's rise may take it past the walker's centre, so rule 11 holds even if it
+    /// stays behind.
     fn has_settled(
         &self,
         query: &ShapeQuery<'_>,
@@ -266,8 +268,8 @@ impl Seen {
     }
 }
 
-/// Pushes a walker by a body that has changed its scale. As the body sees it, the walker slides back from where
-/// that change would have taken it.
+/// Pushes a walker by a body whose scale has changed. The walker slides along the body, from where the
+/// scaling would have carried it back toward its own position.
 fn push_by_growth(query: &ShapeQuery<'_>, id: BodyId, motion: &Transform, state: &mut MoveState) {
     let Some(body) = query.body(id) else { return };
     let start = state.position;

@@ -10,7 +10,7 @@ use crate::world::ShapeQuery;
 impl Steering for Walk<'_> {
     fn sub_step(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>) -> bool {
         if state.is_stuck {
-            // It is pinned. The part of it that fits would otherwise sink to the floor.
+            // The walker is pinned. Its scaled-down shape would otherwise sink to the floor.
             self.rise = max(self.rise, 0.0);
         } else if self.sub_steps == 0 && self.has_footing {
             self.snap(state, query, self.settings.snap);
@@ -33,7 +33,7 @@ impl Steering for Walk<'_> {
         }
         if let Some(ground) = self.surface.as_ref().filter(|_| self.is_standing) {
             let (contact, depth) = settings.underfoot(query, state.position, ground);
-            // Settling does not see a one-way platform, into which roundings would add up.
+            // `settle` ignores one-way platforms, so rounding errors would sink the walker into them.
             let is_one_way = |body| !query.is_solid(&body, contact.surface.tag);
             if depth > ROUNDING * query.slop && query.body(contact.body).is_some_and(is_one_way) {
                 state.position = query.cast(state.position, ground.normal(), depth).end.origin;

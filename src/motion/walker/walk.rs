@@ -15,7 +15,7 @@ use crate::world::{CastHit, Hit64, ShapeQuery, SubStep};
 /// The most radians that a curved surface is followed for at a time.
 const MAX_ARC_STEP: f64 = 0.25;
 
-/// Places in the list of contacts.
+/// Indices into the list of contacts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Touched {
     pub ground: Option<usize>,
@@ -53,7 +53,7 @@ impl<'a> Walk<'a> {
     ) -> Self {
         let rise = velocity.dot(settings.up);
         let run = velocity.cross(settings.up);
-        // What rounding leaves of a level velocity is no jump.
+        // Rounding noise in a horizontal velocity is not a jump.
         let is_jump = rise > query.world.rel_tol * run.abs();
         Self {
             settings,
@@ -113,7 +113,7 @@ impl<'a> Walk<'a> {
         } else if is_along && self.sub_steps <= MAX_SUB_STEPS / 2 {
             edge.distance_to_end(&heading)
         } else {
-            // It is leaving, or the edges are so small that the sub-steps would run out.
+            // The walker is leaving the surface, or the edges are so short that the sub-steps would run out.
             f64::INFINITY
         };
         // The real edge is a little longer. On the ground, go on past a gap that only just fits.
@@ -125,7 +125,7 @@ impl<'a> Walk<'a> {
         self.run > 0.0 && hit.normal().dot(self.forward) < -SLOPE_LEEWAY
     }
 
-    /// Lists a contact that is no ground.
+    /// Records a contact with a wall or a ceiling.
     pub fn touch(&mut self, state: &mut MoveState, contact: &Hit64, stops_run: bool) {
         let at = Some(state.contacts.len());
         let normal = contact.surface.normal;
