@@ -1,9 +1,9 @@
-//! The true winding numbers of the old curves, from those that are known only beside each other.
+//! Absolute winding numbers for the old curves, from the relative ones that the sweep gives.
 //!
-//! One is wanted for each connected set of new curves. Asking whether a point of them is solid would go
-//! wrong near an old edge, since the sweep may have the two in another order. A set that is near one all
-//! the way needs a *probe*: a short line across it that has no winding of its own. The sweep carries the
-//! number out along the probe, to where the answer is plain.
+//! Each connected set of new curves needs one absolute value, from a point-in-solid test. That test is
+//! unreliable near an old edge, which the sweep may have ordered differently. A set that is near old edges
+//! everywhere needs a *probe*: a short segment across it that adds no winding. The sweep carries the winding
+//! number along the probe, to a point that is clear of the old edges.
 
 use super::{Arrangement, Input, NONE};
 use crate::edge::{Curve, Material};
@@ -19,8 +19,8 @@ const CLEARANCE: f64 = 2.0 * MARGIN;
 /// How many snap distances a probe reaches to either side. The old curves must be complete that far.
 pub(crate) const PROBE_REACH: f64 = 3.0 * CLEARANCE;
 
-/// Lends out an arrangement whose old curves have true winding numbers, given their material at a point, and
-/// whether one passes within a distance of it.
+/// Calls `read` with an arrangement whose old winding numbers are absolute. `material_at` gives the old
+/// material at a point, and `passes` tells whether an old curve is within a distance of a point.
 pub(crate) fn anchored<R>(
     input: Input<'_>,
     material_at: &dyn Fn(Xy) -> Material,
@@ -37,7 +37,7 @@ pub(crate) fn anchored<R>(
     read(&arrangement)
 }
 
-/// Closed curves, and then a probe across the longest of each chain. Probes are marked as walls.
+/// The curves, followed by a probe across the longest curve of each chain. Probes are marked as walls.
 fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curve> {
     let mut all = Vec::with_capacity(curves.len() + 1);
     let mut unseen = curves.iter().map(|curve| (curve, true)).collect::<SmallVec<[_; 4]>>();
@@ -75,15 +75,17 @@ fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curve> {
 /// The piece at which a set of events is anchored.
 #[derive(Clone, Copy, Default)]
 struct Anchor {
-    /// Whether it is clear of the old curves, whether it is of a probe, and its length squared.
+    /// Higher is better: whether the piece is clear of the old curves, whether it is on a probe, and its
+    /// squared length.
     rank: (bool, bool, f64),
-    /// Its number, and its middle.
+    /// The piece's index and midpoint.
     piece: Option<(usize, Xy)>,
     offset: i32,
 }
 
 impl Arrangement<'_> {
-    /// Returns whether there was no need of probes.
+    /// Makes the old winding numbers absolute. Returns false if some set has no clear point and needs a
+    /// probe.
     fn anchor(
         &mut self,
         material_at: &dyn Fn(Xy) -> Material,

@@ -6,12 +6,12 @@ use crate::edge::{Curve, Kind, Material};
 use crate::ray::Tag;
 use alloc::{vec, vec::Vec};
 
-/// Which vertices a boundary keeps, of those where it only goes straight on.
+/// What to do with a vertex at which the boundary continues on the same carrier.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Cuts {
-    /// None, where two curves are within this distance of one carrier.
+    /// Remove it, if the two curves are within this distance of one carrier.
     JoinedWithin(f64),
-    /// All at which another curve touches, so that two neighbouring results share them.
+    /// Keep it if another curve touches there, so that two neighbouring results share the vertex.
     Kept,
 }
 
@@ -21,9 +21,9 @@ pub(super) struct Run {
     pub curve: Curve,
     /// The materials on its left and its right, where there are any.
     pub sides: (Tag, Material),
-    /// Whether the new curves are all round it, so that all the old ones at its ends are known.
+    /// Whether the run is inside the new curves, so that every old curve at its ends is in the sweep.
     pub is_inside: bool,
-    /// The curve that it is all a part of, if there is one.
+    /// The index of the input curve whose carrier the run lies on.
     pub source: u32,
     /// The event at its end.
     end: u32,
@@ -116,10 +116,10 @@ fn is_point(curve: &Curve) -> bool {
 }
 
 impl Arrangement<'_> {
-    /// The boundary of a function of the two winding numbers, each curve with the one that it is a part
-    /// of. The function must be linear in the old number wherever it is not constant, so that old edges
-    /// are kept or dropped whatever that number is. Where curves coincide, the first gives the tag, or the
-    /// first new one if `new_wins`.
+    /// The boundary of `solid(old winding, new winding)`, each curve with the index of its source. For each
+    /// new number, `solid` must be constant or linear in the old one, so that old edges are kept or dropped
+    /// whatever the old number is. Where curves coincide, the first gives the tag, or the first new one if
+    /// `new_wins`.
     pub fn boundary(
         &self,
         solid: &dyn Fn(i32, i32) -> i32,
@@ -149,9 +149,9 @@ impl Arrangement<'_> {
         runs.joined().map(|run| (run.curve, run.source)).collect()
     }
 
-    /// Where an old curve and a new one are only tangent, whether the old one is the true boundary. The
-    /// sliver between them belongs with the face below or with that above, which the closure tells from
-    /// whether the old curve is the lower.
+    /// Where an old curve and a new one coincide only by tangency, whether the old one is the true boundary.
+    /// `is_sliver_lower` is told whether the old curve is the lower, and returns whether the sliver between
+    /// the two belongs to the face below.
     pub(super) fn old_at_tangent(
         &self,
         piece: &Piece,
@@ -195,7 +195,7 @@ impl Arrangement<'_> {
         })
     }
 
-    /// A circle that touches nothing has one form, wherever it was cut.
+    /// Gives a run that closes into a full circle a canonical start, wherever the sweep cut it.
     fn closed(&self, run: &Run) -> Curve {
         let Curve { center_or_normal, radius_or_offset, kind, tag, .. } = run.curve;
         let source = self.input.curve(run.source);
@@ -210,7 +210,7 @@ impl Arrangement<'_> {
         }
     }
 
-    /// Half a circle may be of either kind, and one that is whole again keeps its own.
+    /// A semicircle may be a minor or a major arc. One that is reassembled whole keeps its source's kind.
     fn restored(&self, run: &Run) -> Curve {
         let source = self.input.curve(run.source);
         let is_half = |curve: &Curve| {

@@ -1,7 +1,7 @@
 //! The direction of the sweep.
 //!
-//! An edge that lies in the sweep line is cut by it for no time, so what is near it cannot be put in
-//! order. The direction is therefore chosen to suit the curves.
+//! An edge parallel to the sweep line is passed in an instant, so its neighbours cannot be ordered against
+//! it. The direction is therefore chosen to suit the curves.
 
 use super::{Counts, Input, Labels};
 use crate::edge::Curve;
@@ -9,7 +9,8 @@ use crate::math::float::{max, sqrt};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Xy, xy};
 
-/// At no round angle and no simple slope. Each is under a half turn on from that square to [`Xy::ASKEW`].
+/// Sweep directions that avoid round angles and simple slopes. Each is less than a half turn
+/// counter-clockwise from the left perpendicular of [`Xy::ASKEW`].
 const CHOICES: [Xy; 4] = [
     xy(-0.410_091_337_558_200_8, 0.912_044_458_817_510_6),
     xy(-0.671_116_609_340_054_6, 0.741_351_803_577_699_9),
@@ -23,7 +24,7 @@ pub(super) struct Axis {
 }
 
 impl Axis {
-    /// The first for which no edge is steep, or else that for which the steepest is least so.
+    /// The first direction in which no edge is steep, or else the one that minimises the greatest steepness.
     pub fn for_curves(input: &Input<'_>) -> Self {
         let mut best = (f64::INFINITY, CHOICES[0]);
         for along in CHOICES {
@@ -56,8 +57,8 @@ impl Axis {
         self.along.left()
     }
 
-    /// The winding number of the new curves below all of them, which is some way round from
-    /// [`Xy::ASKEW`]. Only endless curves can lie in between.
+    /// The winding number of the new curves at the bottom of the sweep line. It differs from the number in
+    /// the direction [`Xy::ASKEW`] only by the endless curves between the two directions.
     pub fn lowest_winding(self, input: &Input<'_>) -> i32 {
         input.beyond + input.new.iter().map(|curve| self.step_to_lowest(curve)).sum::<i32>()
     }
@@ -84,12 +85,12 @@ impl Axis {
 #[inline(always)]
 fn steepness(curve: &Curve, along: Xy, input: &Input<'_>) -> f64 {
     let slope = |length: f64, time: f64| {
-        // A circle is within the snap distance of its tangent for an angle of about this root.
+        // A circle stays within the snap distance of its tangent over an angle of about sqrt(rel_tol).
         let is_brief = time < max(4.0 * MARGIN * input.snap, length * sqrt(input.rel_tol));
         if is_brief { length / (time + input.snap) } else { 0.0 }
     };
     if curve.is_arc() {
-        // From an end to where the circle turns back.
+        // Measured from each end of the arc to the circle's extreme along the sweep.
         let across = [curve.a, curve.b].map(|end| along.cross(end - curve.center()).abs());
         return across
             .into_iter()

@@ -20,7 +20,7 @@ pub(crate) fn key_of(layer: u32, tag: Tag) -> Key {
 pub(crate) struct Counts(SmallVec<[(Key, i32); 2]>);
 
 impl Counts {
-    /// Those of a place that is in one material, or in none.
+    /// The counts at a point that is in one material, or in none.
     pub fn of(material: Material) -> Self {
         Self(material.map(|tag| (key_of(0, tag), 1)).into_iter().collect())
     }

@@ -4,7 +4,7 @@ use crate::edge::{Curve, Kind, Meeting};
 use crate::math::Xy;
 use crate::math::tolerance::parallel;
 
-/// A curve that goes on to the end of the next, which has its carrier.
+/// Extends `first` to the end of `second`, which must have the same carrier.
 #[inline]
 pub(super) fn lengthened(first: &Curve, second: &Curve) -> Curve {
     let whole = Curve { b: second.b, ..*first };
@@ -17,7 +17,7 @@ pub(super) fn lengthened(first: &Curve, second: &Curve) -> Curve {
     first.part(whole.a, whole.b, Curve { kind, ..whole }.progress_range()[1])
 }
 
-/// The same, if they have one tag and their carriers are within `tol`.
+/// Joins two consecutive curves, if they have the same tag and their carriers agree within `tol`.
 pub(crate) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> Option<Curve> {
     if first.tag != second.tag || first.is_arc() != second.is_arc() {
         return None;

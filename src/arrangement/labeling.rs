@@ -1,7 +1,7 @@
 //! Materials in an arrangement: the sweep's winding numbers, kept for each material apart.
 //!
-//! What an edit makes of the old materials is linear in their numbers. So the boundary of each
-//! material closes whatever the rounding, as that of a plain solid does.
+//! An edit's result is linear in the old materials' winding numbers. So the boundary of each material closes
+//! whatever the rounding, like a plain solid's.
 
 use super::assemble::{Cuts, Run, Runs};
 use super::counts::{Counts, Label, key_of};
@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 /// The areas beside the curves of an arrangement.
 pub(crate) struct Labels<'a> {
     pub old: &'a [Label],
-    /// Probes come after these.
+    /// Probes follow the labeled curves, and have no label.
     pub new: &'a [Label],
     /// The new areas that lie far off in the direction [`Xy::ASKEW`](crate::math::Xy::ASKEW).
     pub beyond: &'a Counts,
@@ -30,7 +30,7 @@ impl Labels<'_> {
         self.old.get(source as usize).or_else(new).copied().unwrap_or_default()
     }
 
-    /// Adds to some counts what they gain from below an edge to above it.
+    /// Updates `counts` for crossing an edge from below to above.
     fn pass(&self, edge: &Monotone, counts: &mut [Counts; 2]) {
         let times = if edge.is_forward { 1 } else { -1 };
         counts[usize::from(edge.is_new)].cross(self.of(edge.source), times);
@@ -42,8 +42,8 @@ pub(crate) trait Painter {
     /// The material at a place, given the old one and the new areas there.
     fn material(&self, old: Material, new: &Counts) -> Material;
 
-    /// The tag of an edge of the result. It comes with the number of the old curve that ran the same way
-    /// there, and that of the new curve there.
+    /// The tag of an edge of the result. `old` is the index of the old curve that ran the same way there, and
+    /// `new` is the index of the new curve there.
     fn surface(&self, material: Tag, old: Option<u32>, new: Option<u32>) -> Tag;
 }
 
@@ -53,7 +53,7 @@ struct PieceCounts {
     rise: [Counts; 2],
 }
 
-/// Follows a sweep, whose events and pieces it numbers alike.
+/// Per-material winding numbers, kept alongside a sweep and indexed by its events and pieces.
 pub(super) struct Labeling {
     windings: Windings<Counts>,
     /// The counts below each edge that the sweep line cuts, and below them all.
@@ -74,7 +74,7 @@ impl Labeling {
         }
     }
 
-    /// Starts some edges, from the bottom up, just above another.
+    /// Sets the counts below the edges of `bundle`, which start just above the edge `under`.
     pub fn open(
         &mut self,
         labels: &Labels<'_>,
@@ -133,7 +133,7 @@ impl Labeling {
         agrees
     }
 
-    /// Makes the old counts true ones along the new curves, given the material at some pieces.
+    /// Makes the old counts absolute along the new curves, given the material at some pieces.
     pub fn anchor(&mut self, pieces: &[Piece], anchors: &[(usize, Material)]) {
         if self.is_too_deep {
             return;
@@ -152,7 +152,8 @@ impl Labeling {
     }
 }
 
-/// The counts of a result, given the old ones and the new. Open space has what the old ones lack of 1.
+/// The counts of the result, given the old and the new. Open space counts as 1 minus the sum of the old
+/// counts.
 fn painted(painter: &dyn Painter, old: &Counts, new: &Counts) -> Counts {
     let open = 1 - old.iter().map(|(_, count)| count).sum::<i32>();
     let mut counts = Counts::default();
@@ -216,8 +217,8 @@ impl Arrangement<'_> {
     }
 }
 
-/// The materials above and below each curve that a step in the counts calls for. There is one such curve,
-/// but where rounding has swapped the sides of a sliver.
+/// The materials above and below each curve needed for a step in the counts. One curve is enough, except
+/// where rounding has swapped the sides of a sliver.
 fn pairs(step: &Counts) -> SmallVec<[[Material; 2]; 2]> {
     let repeated = |sign: i32| {
         step.iter()

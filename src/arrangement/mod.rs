@@ -5,8 +5,8 @@
 //! faces that differ. The numbers are sums over the sweep's own order of edges, so the result closes
 //! whatever the rounding. Rounding can only bend an edge through a vertex that is near it.
 //!
-//! There are two sets of curves. The *new* ones are closed, and may cross each other. The *old* ones
-//! are a part of a sound boundary: all of it that comes near the new ones.
+//! There are two sets of curves. The *new* ones are closed, and may cross each other. The *old* ones come
+//! from a valid boundary, and include all of its curves that are near the new ones.
 
 mod anchor;
 mod assemble;
@@ -73,13 +73,14 @@ struct Piece {
     ends: [Xy; 2],
     /// The events at its ends.
     events: [u32; 2],
-    /// The first old monotone edge and the first new one that run as their kind does on balance.
+    /// The first old and the first new monotone edge here that agree with the sign of their set's `rise`, or
+    /// `NONE`.
     edges: [u32; 2],
-    /// For the old curves and the new, the winding number below it, and how much greater that is
-    /// above. That of the old ones is counted from below its last event.
+    /// For the old curves and the new: the winding number below the piece, and its increase across the piece.
+    /// Until anchoring, the old `below` is relative to the number below the end event.
     below: [i32; 2],
     rise: [i32; 2],
-    /// The event that stands for all that its last is connected to by new curves.
+    /// Once anchored, the union-find root of the events that new curves connect to the end event.
     set: u32,
 }
 
@@ -101,7 +102,7 @@ impl<'a> Arrangement<'a> {
         arrangement
     }
 
-    /// If there are more crossings than a limit, returns the first.
+    /// Fails with the first crossing if there are more than `limit`.
     pub fn limited(input: Input<'a>, limit: usize) -> Result<Self, Xy> {
         sweep::sweep(input, |count, first| if count > limit { Err(first) } else { Ok(()) })
     }

@@ -10,7 +10,7 @@ use crate::math::Xy;
 use crate::math::float::{clamp, half_chord, max, min, sqrt};
 use crate::math::tolerance::{MARGIN, noise, parallel};
 
-/// How two edges lie, from where the later of them starts.
+/// The vertical order of two edges, from the later of their starts onward.
 pub(super) struct Order {
     /// How far the second is above the first, until they meet or one ends.
     pub gap: f64,
@@ -18,7 +18,7 @@ pub(super) struct Order {
 }
 
 impl Monotone {
-    /// How far above the edge a point is, which the sweep line reaches while it cuts the edge.
+    /// The signed distance of a point above the edge. The point's sweep key must be in the edge's range.
     #[inline(always)]
     pub fn height(&self, point: Xy) -> f64 {
         // A point may be near the carrier of a steep edge, and yet far past its end.
@@ -29,7 +29,7 @@ impl Monotone {
         if past_end.abs() > height.abs() { past_end } else { height }
     }
 
-    /// How low and how high it goes, across the sweep.
+    /// The edge's extent across the sweep direction.
     #[inline(always)]
     pub fn span(&self) -> [f64; 2] {
         if self.from.is_far() | (self.end == NONE) {
@@ -54,13 +54,13 @@ impl Monotone {
         if spoke.dot(self.axis.up()) * half >= 0.0 {
             return spoke.length() * half - self.signed_radius();
         }
-        // Beside the other half of the circle, the nearest point of this one is an extreme.
+        // The point faces the other half of the circle, so the nearest point of this half is an extreme.
         let along = spoke.dot(self.axis.along).abs() - self.signed_radius().abs();
         let up = spoke.dot(self.axis.up());
         -half * sqrt(along * along + up * up)
     }
 
-    /// The sine of the angle at which it rises from where it was last cut.
+    /// The sine of the edge's angle to the sweep direction, at `from`.
     pub fn slope(&self) -> f64 {
         let normal = if self.is_arc {
             (self.from - self.center()) / self.signed_radius()
@@ -70,7 +70,7 @@ impl Monotone {
         -self.axis.key(normal)
     }
 
-    /// A point of its carrier between two points of it. `scale` is the size of the world.
+    /// A point on the carrier between `a` and `b`. `scale` is the size of the world.
     pub fn middle(&self, [a, b]: [Xy; 2], scale: f64) -> Xy {
         if self.is_arc {
             // The chord of a short arc that has been bent may point anywhere.
@@ -91,7 +91,7 @@ impl Monotone {
         line.foot(line.inner_point(scale))
     }
 
-    /// Whether it and another lie on each other between two vertices.
+    /// Whether the two edges coincide from their start to `to`.
     pub fn coincides(&self, other: &Self, to: Xy, input: &Input<'_>) -> bool {
         let is_endless = self.from.is_far() || to.is_far();
         let scale = input.snap / input.rel_tol;
@@ -124,7 +124,7 @@ impl Monotone {
         }
     }
 
-    /// How far another is above this one where the first of them ends.
+    /// How far `other` is above this edge, where the first of the two ends.
     #[inline(always)]
     fn gap_at_end(&self, other: &Self, input: &Input<'_>) -> f64 {
         match self.end.cmp(&other.end) {
@@ -135,13 +135,13 @@ impl Monotone {
         }
     }
 
-    /// Lines cross at most once, so their order at the end says it all, and they get no `meeting`.
+    /// Two lines cross at most once, so their order at the end is enough, and `meeting` is `None`.
     #[inline(always)]
     pub fn order(&self, other: &Self, input: &Input<'_>) -> Order {
         if !(self.is_arc | other.is_arc) {
             return Order { gap: self.gap_at_end(other, input), meeting: None };
         }
-        // The same sums are done whichever is asked, so that the two orders cannot both seem wrong.
+        // Compute in a canonical order, so that swapping the arguments exactly negates the gap.
         let rank = |edge: &Self| {
             (
                 !edge.is_arc,
@@ -170,7 +170,7 @@ impl Monotone {
             {
                 let is_ahead =
                     |edge: &Self| edge.leads_to(point) && !point.is_within(input.snap, edge.from);
-                // Where a circle turns back, its points may all be reached at once.
+                // Near a circle's extreme, distinct points may have the same sweep key.
                 let key = self.axis.key(point);
                 let is_in_time = key < end
                     || key <= end + input.snap
@@ -181,7 +181,7 @@ impl Monotone {
                 }
             }
         }
-        // Where a circle turns back, the sweep passes much of it at once, and has no middle to look at.
+        // Near a circle's extreme the shared range of keys may be too short to sample at its middle.
         if end - start <= noise(input.snap, input.rel_tol) {
             let gap = if meeting.is_none() {
                 self.gap_at_end(other, input)
@@ -202,7 +202,7 @@ impl Monotone {
         Order { gap: if at_end.abs() > midway.abs() { at_end } else { midway }, meeting }
     }
 
-    /// Whether a point of its carrier is on from where it was last cut.
+    /// Whether a point on the carrier lies ahead of `from`.
     fn leads_to(&self, point: Xy) -> bool {
         if !self.is_arc {
             return (self.to - self.from).dot(point - self.from) > 0.0;
@@ -212,7 +212,7 @@ impl Monotone {
             && spoke.cross(self.from - self.center()) * self.signed_radius() > 0.0
     }
 
-    /// Whether a point of its carrier is short of its end, by more than a distance.
+    /// Whether a point on the carrier lies before `to`, by more than `distance`.
     fn ends_after(&self, point: Xy, distance: f64) -> bool {
         let left = if self.is_arc {
             (self.to - self.center()).cross(point - self.center()) * self.signed_radius()
@@ -222,8 +222,8 @@ impl Monotone {
         left > 0.0 && !point.is_within(distance, self.to)
     }
 
-    /// Where two edges that are in the wrong order change places. For lines that is where they cross.
-    /// Any others have crossed about where one of them starts or ends.
+    /// Where two edges that are out of order swap. Two lines swap at their intersection. With an arc, the
+    /// swap is near the start or end of one of the edges.
     pub fn crossing_point(&self, other: &Self, input: &Input<'_>) -> Xy {
         let [later, earlier] = if self.axis.key(self.from) > self.axis.key(other.from) {
             [self, other]
@@ -239,14 +239,15 @@ impl Monotone {
         let lines = (!(self.is_arc | other.is_arc))
             .then(|| input.curve(self.source).meet(input.curve(other.source), 0.0, 0.0));
         if let Some(point) = lines.and_then(|meeting| meeting.points().find(is_ahead)) {
-            // Carriers may cross past an end that is off its own, and then the lines cross at that end.
+            // A snapped end is off its carrier, so the carriers may cross beyond it. The edges then cross at
+            // that end.
             return if (first.to - first.from).dot(first.to - point) > 0.0 {
                 point
             } else {
                 first.to
             };
         }
-        // The later start is the place unless it is clear of one of them.
+        // Prefer the later start, unless it is clear of one of the edges.
         let miss = |point: &Xy| {
             max(max(self.height(*point).abs(), other.height(*point).abs()), MARGIN * input.snap)
         };

@@ -20,7 +20,7 @@ fn past_limit(name: &'static str, limit: usize) -> Error {
 /// A union of many parts is done in one sweep if it has no more crossings than this for each curve.
 const CROSSINGS_PER_CURVE: usize = 6;
 
-/// Otherwise it is done in this many groups first.
+/// A union with more crossings is first split into this many groups.
 const GROUPS: usize = 8;
 
 /// Closed curves, which may cross.
@@ -32,13 +32,13 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    /// The rest of the plane, if this is a sound boundary.
+    /// The complement. The curves must be a valid boundary, with winding numbers 0 and 1 only.
     pub fn complement(mut self) -> Self {
         self.curves.iter_mut().for_each(|curve| *curve = curve.reversed());
         Self { beyond: 1 - self.beyond, ..self }
     }
 
-    /// The curves of several, whose winding numbers add up.
+    /// Concatenates the regions' curves, so that their winding numbers add.
     pub fn sum(regions: &[Self]) -> Self {
         let curves = regions.iter().flat_map(|region| region.curves.iter().copied()).collect();
         Self { curves, beyond: regions.iter().map(|region| region.beyond).sum() }
@@ -63,12 +63,12 @@ impl Rule {
     }
 }
 
-/// Makes sound boundaries at one tolerance, and keeps the first error that it meets.
+/// Computes fills and unions at one tolerance, and keeps the first error.
 pub(crate) struct Regions {
     snap: f64,
     rel_tol: f64,
     unresolved: Option<Xy>,
-    /// How many more curves its unions may have than their parts, in all. `None` once they have had more.
+    /// The remaining budget for curves that results have beyond their inputs. `None` once it is exceeded.
     growth_left: Option<usize>,
 }
 
@@ -77,13 +77,13 @@ impl Regions {
         Self { snap, rel_tol, unresolved: None, growth_left: Some(usize::MAX) }
     }
 
-    /// The same, but its unions are refused if their crossings add over [`MAX_GROWTH`] curves.
-    /// Those that end deep inside do not count.
+    /// Makes unions fail if their crossings add over [`MAX_GROWTH`] curves. Crossings that end up in the
+    /// interior do not count.
     pub fn limited(self) -> Self {
         Self { growth_left: Some(MAX_GROWTH), ..self }
     }
 
-    /// Whether all that it has made can be relied on.
+    /// Fails if any result so far was unresolved or exceeded the growth budget.
     pub fn check(&self) -> Result<(), Error> {
         self.growth_left.ok_or(past_limit("number of edges that crossings add", MAX_GROWTH))?;
         self.unresolved.map_or(Ok(()), |near| Err(Error::Unresolved { near: near.to_array() }))
@@ -115,7 +115,7 @@ impl Regions {
         filled.ok_or(past_limit("number of crossings", MAX_CROSSINGS))
     }
 
-    /// The union of some sound boundaries. Where they coincide, the first gives the tag.
+    /// The union of valid boundaries. Where edges coincide, the first part gives the tag.
     pub fn union(&mut self, mut parts: Vec<Region>) -> Region {
         match parts.len() {
             1 => parts.swap_remove(0),

@@ -21,7 +21,7 @@ pub(super) struct Node {
 pub(super) struct Status {
     pub nodes: Vec<Node>,
     root: u32,
-    /// The first free node. Each names the next as its parent.
+    /// The head of the free list, which is linked through `parent`.
     free: u32,
 }
 
@@ -30,7 +30,7 @@ impl Status {
         Self { nodes: Vec::with_capacity(16), root: NONE, free: NONE }
     }
 
-    /// The nodes below and above the place of something that is above some edges.
+    /// The nodes just below and above a point. `is_above` tells whether the point is above an edge.
     #[inline]
     pub fn find(&self, is_above: impl Fn(u32) -> bool) -> [u32; 2] {
         let mut at = self.root;

@@ -17,7 +17,7 @@ use alloc::{vec, vec::Vec};
 /// Up to this many edges at a vertex are sorted by insertion alone.
 const FEW: usize = 8;
 
-/// More meetings than this for each edge, with the sweep line standing still, are going round in a cycle.
+/// If the sweep line stalls for more than this many meetings per edge, the meetings are in a cycle.
 const STALLED_MEETINGS: usize = 64;
 
 /// A sweep that bends an edge by more snap distances than this is made again, in another direction.
@@ -27,25 +27,26 @@ const GOOD_BEND: f64 = 1.5 * MARGIN;
 #[derive(Clone, Copy)]
 struct Active {
     node: u32,
-    /// Where it was last cut.
+    /// The event at which the edge was last cut.
     event: u32,
     /// As for a [`Piece`], but counted from that event.
     below: [i32; 2],
 }
 
-/// Two neighbours will meet: when, the two edges, the events that they started at, and the point.
+/// A predicted intersection of two neighbours: sweep key, the edges, their start events, and the point.
 type Meeting = (f64, [u32; 2], [u32; 2], [f64; 2]);
 
 struct Sweep<'a> {
     made: Arrangement<'a>,
     vertices: Vec<Vertex>,
-    /// How many of those have been passed.
+    /// How many vertices the sweep line has passed.
     passed: usize,
     axis: Axis,
-    /// The most snap distances that an edge may be bent by. A circle is within one of its tangent for
-    /// about this many, so that is how far an order can be in doubt where it turns back.
+    /// The furthest that snapping may bend an edge, in snap distances. A circle stays within one snap
+    /// distance of its tangent for about this many, so the order of edges is uncertain that far from its
+    /// extremes.
     max_bend: f64,
-    /// The most that one has been.
+    /// The largest bend so far, in snap distances.
     bend: f64,
     lowest_winding: i32,
     active: Vec<Active>,
@@ -55,14 +56,15 @@ struct Sweep<'a> {
     bundle: Vec<u32>,
 }
 
-/// `check` is told of each crossing: how many there have been, and the first.
+/// `check` is called at each crossing, with the count so far and the first crossing. An error stops the
+/// sweep.
 pub(super) fn sweep<E>(
     input: Input<'_>,
     check: impl Fn(usize, Xy) -> Result<(), E>,
 ) -> Result<Arrangement<'_>, E> {
     let first = Axis::for_curves(&input);
     let (mut best, mut least) = sweep_along(first, input, &check)?;
-    // An order is in doubt only where a circle turns back, and that is elsewhere for each direction.
+    // Edge order is uncertain only at a circle's extremes along the sweep, which differ for each direction.
     for axis in first.others() {
         if least <= GOOD_BEND {
             break;
@@ -75,7 +77,7 @@ pub(super) fn sweep<E>(
     Ok(best)
 }
 
-/// It comes with the most snap distances that an edge was bent by.
+/// Also returns the largest bend of any edge, in snap distances.
 fn sweep_along<'a, E>(
     axis: Axis,
     input: Input<'a>,
@@ -212,8 +214,8 @@ impl Sweep<'_> {
         Some(point)
     }
 
-    /// One event. `known` are the lowest and highest nodes that are known to be at it, and `missing`
-    /// is how many more edges end at its vertex.
+    /// Handles one event. `known` holds the lowest and highest nodes known to be at the point, and `missing`
+    /// counts the other edges that end at `vertex`.
     fn pass(
         &mut self,
         at: Xy,
@@ -307,7 +309,7 @@ impl Sweep<'_> {
         around
     }
 
-    /// The way to the nearest edge outside the bundle that ends at a vertex.
+    /// The direction (`BELOW` or `ABOVE`) of the nearest edge outside the bundle that ends at `vertex`.
     #[cold]
     fn way_to_end(&self, mut around: [u32; 2], vertex: u32) -> usize {
         let mut way = BELOW;
@@ -321,7 +323,8 @@ impl Sweep<'_> {
         }
     }
 
-    /// Makes pieces of the bundle's edges, up to a point or to infinity. Returns their new winding.
+    /// Emits pieces for the bundle's edges, up to `at` or to infinity. Returns the change in the new curves'
+    /// winding number across the bundle.
     #[inline(always)]
     fn close(&mut self, at: Option<Xy>, event: u32) -> i32 {
         let Self {
@@ -383,7 +386,8 @@ impl Sweep<'_> {
         total[1]
     }
 
-    /// Puts the bundle between two nodes, in place of a number of others. Returns its new winding.
+    /// Puts the bundle into the status between the nodes `around`, replacing `nodes` entries. Returns the
+    /// change in the new curves' winding number across the bundle.
     #[inline(always)]
     fn open(&mut self, around: [u32; 2], mut nodes: usize, event: u32) -> i32 {
         let under = self.edge_at(around[BELOW]);
@@ -449,8 +453,9 @@ impl Sweep<'_> {
     }
 }
 
-/// Sorts edges from the bottom up. Rounding may make `gap` intransitive, but insertion leaves each
-/// pair of neighbours in order. Many are first put nearly right by their slopes, in a way along the sweep.
+/// Sorts edges from the bottom up. Rounding may make `gap` intransitive, but insertion sort leaves each pair
+/// of neighbours in order. A large bundle is presorted by slope; `way` is 1 for edges that leave a point, and
+/// −1 for edges that come from infinity.
 #[inline(always)]
 fn sort_bundle(
     bundle: &mut [u32],

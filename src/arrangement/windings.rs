@@ -1,14 +1,14 @@
 //! The winding number of the old curves, along the new ones.
 //!
-//! The old curves are not closed, so it cannot be counted from the bottom up. But every one that meets
-//! a new curve is there. So it is carried along the new curves from event to event, in a union-find
-//! with offsets, and each set of events then needs its true value at one place.
+//! The old curves are not closed, so their winding number cannot be counted from the bottom up. But every old
+//! curve that meets a new one is in the sweep. So differences are carried along the new curves from event to
+//! event, in a union-find with offsets, and each set of events needs the true value at one place.
 
 use alloc::vec::Vec;
 
-/// One number, or one for each material.
+/// A winding number, or one for each material.
 pub(crate) trait Winding: Clone + Default + PartialEq {
-    /// The sum with another, which is first multiplied by 1 or −1.
+    /// `self + sign * other`, where `sign` is 1 or −1.
     fn plus(&self, other: &Self, sign: i32) -> Self;
 }
 
@@ -21,7 +21,7 @@ impl Winding for i32 {
 
 struct Event<W> {
     parent: u32,
-    /// The number below this event, less that below its parent.
+    /// The winding number below this event, minus the winding number below its parent.
     offset: W,
     has_new: bool,
 }
@@ -46,12 +46,12 @@ impl<W: Winding> Windings<W> {
         self.events.len()
     }
 
-    /// Whether a new curve is at an event. Then so are all the old ones that belong there.
+    /// Whether a new curve touches the event. If so, every old curve through that point is in the sweep.
     pub fn has_new(&self, event: u32) -> bool {
         self.events.get(event as usize).is_some_and(|noted| noted.has_new)
     }
 
-    /// The event that stands for a set, and how much greater the number is below this one.
+    /// The root of the event's set, and the winding number below `event` relative to the root's.
     pub fn find(&mut self, mut event: u32) -> (u32, W) {
         let mut total = W::default();
         loop {
@@ -59,7 +59,7 @@ impl<W: Winding> Windings<W> {
             if here.parent == event {
                 return (event, total);
             }
-            // Each event on the way is moved up to its grandparent.
+            // Path halving.
             let above = &self.events[here.parent as usize];
             let parent = above.parent;
             let offset = here.offset.plus(&above.offset, 1);
@@ -71,8 +71,8 @@ impl<W: Winding> Windings<W> {
         }
     }
 
-    /// Notes that two places, each an event and an offset from it, have the same number. Returns
-    /// whether that agrees with what was known.
+    /// Records that two places, each an event plus an offset, have the same winding number. Returns false on
+    /// a contradiction.
     pub fn equate(&mut self, places: [(u32, &W); 2]) -> bool {
         let [(first, ours), (second, theirs)] = places.map(|(event, offset)| {
             let (root, more) = self.find(event);

@@ -1,4 +1,5 @@
-//! Convex polygons: telling one, and rays at one whose corners can all be placed beside the ray at once.
+//! Convex polygons: detecting one, and ray casts that classify all its corners against the ray at once with
+//! SIMD.
 
 use crate::edge::{Curve, Kind};
 use crate::math::Xy;
@@ -37,9 +38,9 @@ pub(super) fn convex_order(curves: &[Curve]) -> Option<SmallVec<[u8; MAX_SIDES]>
 pub(super) struct Corners {
     xs: [Vec4; 2],
     ys: [Vec4; 2],
-    /// The place of the curve that starts at each.
+    /// The index of the curve that starts at each corner.
     sides: [u8; MAX_CORNERS],
-    /// The point that they are measured from.
+    /// The origin of `xs` and `ys`.
     origin: Xy,
     rounding: f64,
     /// A line with corners this many tolerances to both sides of it has a chord longer than the margin.

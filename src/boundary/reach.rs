@@ -1,5 +1,5 @@
-//! Keeping the box round an outline tight as it is edited. Answers depend on that box, so it must
-//! follow from the curves alone, and not from their history.
+//! Keeping an outline's bounding box tight as it is edited. Query results depend on the box, so it must be
+//! determined by the curves alone, not by their history.
 
 use super::Outline;
 use crate::edge::Curve;
@@ -11,7 +11,7 @@ use crate::math::{Aabb, Line, Xy, xy};
 /// The outward normal of each side of a box.
 const OUTWARD: [Xy; 4] = [xy(-1.0, 0.0), xy(0.0, -1.0), xy(1.0, 0.0), xy(0.0, 1.0)];
 
-/// How far a box reaches along each of those.
+/// The box's extent along each outward normal.
 fn sides(bounds: Aabb) -> [f64; 4] {
     [-bounds.min.x, -bounds.min.y, bounds.max.x, bounds.max.y]
 }

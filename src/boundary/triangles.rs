@@ -40,7 +40,7 @@ impl<T: Scalar> Mesh<T> {
         let curves = || islands.iter().flat_map(Island::curves);
         if accuracy != f64::INFINITY && check::size("accuracy", accuracy)? > 0.0 {
             for curve in curves() {
-                // No chord is asked to be nearer than the tolerance.
+                // An accuracy finer than the tolerance is raised to it.
                 let accuracy = max(accuracy, tolerance(T::REL_TOL, curve.magnitude()));
                 check::at_most(
                     "number of an arc's chords",

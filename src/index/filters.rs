@@ -53,8 +53,8 @@ pub(super) struct Filters {
     /// For each node, the filter of each child.
     of_children: Vec<[CollisionFilter; 8]>,
     of_root: CollisionFilter,
-    /// Whether the tree has been made anew. If not, these links have changed, each a node times 8 plus a
-    /// slot. With one comes the item that has been added below it, if that is all, or else [`ABSENT`].
+    /// Whether the whole tree was rebuilt. If not, `outdated` lists the changed links (node times 8 plus
+    /// slot), each with the item added below it, or [`ABSENT`] for any other change.
     are_all_outdated: bool,
     outdated: Vec<(u32, u32)>,
 }
@@ -131,7 +131,7 @@ impl Index {
         }
     }
 
-    /// Those of some slots of a node that may hold a wanted item.
+    /// The subset of the mask `slots` whose children may hold a wanted item.
     #[inline(always)]
     pub(super) fn wanted_slots(&self, node: u32, slots: u32, wanted: Wanted<'_>) -> u32 {
         match (wanted, &self.filters) {
@@ -181,7 +181,7 @@ impl Filters {
             return self.of_node(tree.nodes, child);
         }
         let items = tree.leaves[(child ^ LEAF) as usize].items;
-        // One that is there stands in for a vacant lane, which spares a branch.
+        // An occupied lane's item stands in for a vacant lane, which saves a branch.
         let least = items.into_iter().fold(ABSENT, u32::min);
         let held = items.into_iter().map(|item| if item == ABSENT { least } else { item });
         held.map(&tree.filter_of).fold(CollisionFilter::NONE, CollisionFilter::union)
@@ -217,7 +217,7 @@ impl Filters {
         mut link: u32,
         added: u32,
     ) {
-        // A new child's filter may equal what an earlier child of that slot left.
+        // A new child's filter may equal the slot's stale one, so the first level never stops early.
         let mut may_be_new = added == ABSENT;
         // A node that has been freed since, or moved, has no parent.
         while let Some(above) = tree.node_links.get(link as usize / 8)

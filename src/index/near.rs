@@ -10,14 +10,14 @@ use core::array::from_fn;
 use core::hint::select_unpredictable;
 use glam::{Vec4, Vec4Swizzles};
 
-/// The likely nearest is proved only if the search has looked past its margins, so it goes on by
-/// a sixty-fourth, and by this many pads.
+/// Proving a candidate nearest needs a search beyond its error margins. So the squared limit is extended by
+/// 1/64, and by the square of this many `pad`s.
 const LOOK_BEYOND: f64 = 128.0;
 
-/// The bits of a key that hold its place.
+/// The low bits of a key, which hold its slot or lane.
 const PLACE: u32 = 7;
 
-/// Every real key is below the first, and that of an empty place is above it.
+/// Real keys are below `LAST_KEY`. An empty slot's key is `NOTHING`, which is above it.
 const LAST_KEY: f32 = 1e38;
 const NOTHING: f32 = f32::MAX;
 
@@ -25,7 +25,7 @@ const NOTHING: f32 = f32::MAX;
 pub struct LikelyNearest {
     point: Xy,
     item: u32,
-    /// The keys of that item and of the next, and the greatest that has been looked for.
+    /// The keys (squared distances) of the nearest item and of the runner-up, and the search's limit.
     first: f32,
     second: f32,
     limit: f32,

@@ -1,5 +1,5 @@
-//! Making a tree again quickly, for items that soon spoil it. It is the packing of an R-tree by median
-//! splits, as in a k-d tree: the entries are sorted once along each axis, and each split keeps both orders.
+//! A quick rebuild, for fast-moving items. It packs an R-tree by median splits, as in a k-d tree: the entries
+//! are sorted once along each axis, and each split preserves both orders.
 
 use super::node::{Aabb32, LEAF, Leaf};
 use super::{ABSENT, Index, LeafLink};
@@ -122,7 +122,7 @@ impl Packing {
         Self { old, sorted, orders: [by_x, by_y], spare: vec![[0; 2]; count + 1], leaf_size }
     }
 
-    /// Parts some entries across their longer spread.
+    /// Partitions the entries at `middle`, along the axis on which they spread most.
     #[inline]
     fn split(&mut self, entries: &Range<usize>, middle: usize) {
         let spread = |axis: usize| {

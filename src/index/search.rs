@@ -6,7 +6,7 @@ use crate::math::tolerance::{INDEX_ROUNDING, MAX_COORDINATE};
 use crate::math::{Aabb, Line, Transform, Xy};
 use glam::Vec4;
 
-/// No smaller a part of a direction is divided by, so a coordinate times the inverse fits `f32`.
+/// Direction components are clamped to this before inverting, so a coordinate times the inverse fits `f32`.
 const MIN_SLOPE: f32 = (1e-5 / MAX_COORDINATE) as f32;
 
 /// One kind of search. Distances are lower bounds.
@@ -50,10 +50,10 @@ pub(super) struct Along {
     direction: [f32; 2],
     /// One over the direction, for where a box is entered and for where it is left.
     inverse: [[f32; 2]; 2],
-    /// The traveller's leading and trailing corners at the start.
+    /// The swept box's leading and trailing corners at the start.
     front: [f32; 2],
     back: [f32; 2],
-    /// How far the traveller reaches along the line, and across it.
+    /// The swept box's half extent along the line, and across it.
     reach: [f32; 2],
     /// Bit 0 is set when heading toward −x, and bit 1 toward −y.
     quadrant: usize,

@@ -7,8 +7,8 @@ use crate::math::Xy;
 use crate::math::tolerance::{MARGIN, NOISE, noise};
 use crate::ray::{Ray64, Tag};
 
-/// A ray's far end counts by this many tolerances. That is more than the one by which its start is
-/// let off, so no wall falls between two steps of a bullet.
+/// Hits count up to this many tolerances past a ray's end. That exceeds the one tolerance ignored at its
+/// start, so a bullet cannot tunnel through a wall between two steps.
 const RAY_END: f64 = MARGIN / 2.0;
 
 /// One end of a span of an offset ray, moved onto the ray.
@@ -25,7 +25,7 @@ pub(super) struct SpanEnd {
     pub at_start: bool,
     /// Whether the ray has yet to cross it.
     pub is_ahead: bool,
-    /// Whether the ray is long enough to.
+    /// Whether the ray is long enough to reach the surface.
     pub is_reached: bool,
 }
 
@@ -155,8 +155,8 @@ impl NearbyCurves {
             && nearby.has_yet_to_cross(curve.foot(origin) - origin, normal, enters, curve.is_wall())
     }
 
-    /// Follows an event's curve from the offset ray to the ray. A side that runs nearly along the ray
-    /// gets there far off, and is followed no further than a steeper surface that may end it.
+    /// The distance at which an event's curve meets the ray itself. A side nearly parallel to the ray meets
+    /// it far away, so the distance is clamped at any steeper surface that may end the side.
     fn onto_ray(&self, event: &Event, events: &[Events; 2]) -> f64 {
         let curve = &self.curves[event.curve as usize];
         let distance = curve.reach(&self.line, self.sides(curve), 0.0, event.enters);
@@ -177,8 +177,8 @@ impl NearbyCurves {
     }
 }
 
-/// A nearer hit is at 0. A ray made from a hit has an exact origin, and takes every step: deep in a
-/// wedge, to turn without moving would leave it on the wrong side.
+/// Hits nearer than this are reported at distance 0. A ray made from a hit has an exact origin, so its
+/// threshold is far smaller: deep in a wedge, bouncing without moving would leave it on the wrong side.
 pub(super) fn least_step(ray: &Ray64, tol: f64) -> f64 {
     if ray.is_anchored() { 4.0 * noise(tol, ray.rel_tol) } else { tol }
 }

@@ -37,8 +37,8 @@ pub(crate) struct Window {
 impl Window {
     pub const ALL: Self = Self { from: f64::NEG_INFINITY, to: f64::INFINITY };
 
-    /// A window with room at each end for what ties with the stretch between two distances. A
-    /// offset ray crosses a circle that is tangent to the ray as far off as the root of its offset.
+    /// The range `from..to`, padded to take in ties. An offset ray crosses a circle tangent to the ray at a
+    /// distance from the tangent point that grows as the square root of the offset.
     pub fn around(from: f64, to: f64, tol: f64, rel_tol: f64) -> Self {
         let margin = MARGIN * tol / sqrt(rel_tol);
         Self { from: from - margin, to: to + margin }

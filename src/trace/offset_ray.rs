@@ -9,8 +9,8 @@ use crate::ray::{Ray64, Tag};
 use core::ops::Range;
 use smallvec::SmallVec;
 
-/// The room that an offset ray wants from a vertex, in tolerances. Vertices that coincide but for
-/// a rounding each then fall on the same side of it.
+/// The clearance that an offset ray should have from a vertex, in tolerances. Vertices that differ only by
+/// rounding then fall on the same side of it.
 const VERTEX_CLEARANCE: f64 = 2.4 * ROUNDING;
 
 /// One end of an interval: its place in the order of the offset ray, and which surface it is.
@@ -47,7 +47,7 @@ pub(crate) type Intervals = SmallVec<[Interval; 128]>;
 /// The curves near a ray, piece by piece.
 pub(crate) struct NearbyCurves {
     pub(super) curves: SmallVec<[Curve; 128]>,
-    /// Each piece's number, its curves, and the window in which they are all that it has.
+    /// Each piece's id, its range in `curves`, and the window within which that list is complete.
     pieces: SmallVec<[(u32, Range<usize>, Window); 32]>,
     pub(super) line: Line,
     pub(super) tol: f64,
@@ -67,9 +67,9 @@ pub(super) struct Event {
     pub is_tip: bool,
     /// The cosine between the offset ray and the normal, without sign.
     pub slant: f64,
-    /// The distance of the first of the events that touch here.
+    /// The distance of the first event in this one's group of coincident or tangent surfaces.
     group: f64,
-    /// How the surface curves away ahead of its tangent.
+    /// The curvature, negated for an exit. It orders tangent surfaces along the ray.
     bend: f64,
     key: f64,
 }
@@ -165,7 +165,8 @@ impl NearbyCurves {
                     );
                     continue;
                 }
-                // A ray that starts on it runs along it. One that knows its side must keep to it.
+                // A ray that starts on the thin piece runs along it. An anchored ray must stay on its own
+                // side.
                 Some(_) if self.ray.is_anchored() => offset = noise(offset, self.rel_tol),
                 _ => {}
             }
@@ -300,7 +301,7 @@ impl NearbyCurves {
             let mark =
                 |at: usize, shift: f64| IntervalEnd::new(own[at].key + shift, (first + at) as u32);
             if !is_thin {
-                // Crossings alternate. Going by that keeps a thin part whose sides have swapped.
+                // Trust parity rather than `enters`: that keeps a thin part whose sides rounding has swapped.
                 let mut open = self
                     .starts_solid(own, offset, window, |point| contains(*piece, point))
                     .then_some(Interval::ALL.min);
@@ -315,7 +316,8 @@ impl NearbyCurves {
                 }
                 intervals.extend(open.map(|min| Interval { min, ..Interval::ALL }));
             } else if !own.is_empty() {
-                // Thicker than nothing, so the tables keep it; thinner than any gap between keys.
+                // Give a thin piece some width, so that the tables keep it, but less than the gap between
+                // keys.
                 intervals.push(Interval { min: mark(0, -0.25), max: mark(own.len() - 1, 0.25) });
             }
             if intervals.len() > start {
@@ -342,7 +344,8 @@ impl NearbyCurves {
                 return event.enters == (at % 2 == 1);
             }
         }
-        // Otherwise ask in the widest gap, near enough that a parallel edge has not strayed.
+        // Otherwise test a point in the widest gap, close enough to the origin that a nearly parallel edge
+        // has not drifted across the offset ray.
         let near = |distance: f64| {
             clamp(distance, -0.5 * self.tol / self.rel_tol, 0.5 * self.tol / self.rel_tol)
         };

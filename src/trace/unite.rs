@@ -42,7 +42,7 @@ impl NearbyCurves {
 }
 
 impl OffsetSpans {
-    /// The runs of each offset ray, from the first that ends ahead of the origin.
+    /// The spans of each offset ray, from the first that ends ahead of the origin.
     fn ahead(&self) -> [&[OffsetSpan]; 2] {
         self.side_spans.each_ref().map(|side_spans| {
             &side_spans[side_spans.iter().take_while(|span| !span.max.is_ahead).count()..]
@@ -60,7 +60,7 @@ impl OffsetSpans {
                 .map(|span| span.min)
         };
         let entry = ahead.into_iter().filter_map(entry).reduce(|p, q| self.outer(p, q, -1.0, ray));
-        // A ray that has just turned in the tip of a wedge may have its own offset ray beyond the tip.
+        // After a bounce in the tip of a wedge, the offset ray on the anchor's side may start beyond the tip.
         let is_cornered = |side: &usize| {
             solid[*side].is_some_and(|span| {
                 span.max.at_start && (*side == anchor_side(ray) || span.min.at_start)
@@ -134,7 +134,7 @@ impl OffsetSpans {
         Surface { aside, ..Surface::new(distance, end.normal, end.tag, self.tol).inside(inside) }
     }
 
-    /// The union of two offset rays' runs. A gap within the tolerance is none.
+    /// The union of two offset rays' spans. Gaps within the tolerance are closed.
     fn united(&self, traced: [&[OffsetSpan]; 2], ray: &Ray64) -> OffsetSpanList {
         let [mut left, mut right] = traced;
         let mut united = OffsetSpanList::new();

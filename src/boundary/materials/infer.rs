@@ -10,9 +10,9 @@ use crate::ray::Tag;
 use alloc::{collections::BTreeMap, vec::Vec};
 
 impl Outline {
-    /// Each island is of the tag that its outermost edges have. A slab with another tag on both faces, such as
-    /// a plank, is of that. Every edge keeps its tag. An island that has any edge whose material the caller
-    /// knows is otherwise left as 0.
+    /// Guesses materials from edge tags. An island takes the tag of its outermost edges, or 0 if any of its
+    /// edges `is_known`. A slab with another tag on both faces, such as a plank, takes that tag. Every edge
+    /// keeps its own tag.
     pub fn inferred(&self, is_known: &dyn Fn(&Curve) -> bool) -> Self {
         let (islands, island_of) = self.islands();
         let material = |island: &Rings| {
@@ -67,8 +67,8 @@ impl Outline {
     }
 }
 
-/// The tag that most of a loop has where it touches the box round it, since craters and shafts seldom do. Failing
-/// that, the tag that most of it has.
+/// The tag with the most length among the edges that touch the loop's bounding box, which craters and shafts
+/// seldom do. Ties go to the tag with the most length overall.
 fn commonest_tag(ring: &[Curve]) -> Tag {
     let around = ring.iter().fold(Aabb::EMPTY, |around, curve| around.union(curve.bounds()));
     let mut lengths = BTreeMap::<Tag, [f64; 2]>::new();

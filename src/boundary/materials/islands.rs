@@ -1,4 +1,4 @@
-//! Dealing an area's edges and borders out to its islands.
+//! Assigning an area's edges and borders to its islands.
 
 use super::half_edges;
 use crate::boundary::loops::Rings;
@@ -8,7 +8,8 @@ use crate::math::{Line, StableSort, Xy};
 use alloc::{vec, vec::Vec};
 
 impl Outline {
-    /// The edges and the borders of each island, given that of each edge. There are none for an area of one material.
+    /// The edges and borders of each island, given each edge's island. The lists are empty for an area of one
+    /// material.
     pub(in crate::boundary) fn labeled_islands(
         &self,
         islands: &[Rings],

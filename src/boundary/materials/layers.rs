@@ -8,12 +8,12 @@ use crate::math::float::max;
 use crate::ray::Tag;
 use alloc::vec::Vec;
 
-/// Where several cover a place, the last one counts.
+/// A stack of areas. Where several overlap, the last one wins.
 #[derive(Default)]
 pub(crate) struct Layers {
     pub(super) curves: Vec<Curve>,
     pub(super) labels: Vec<Label>,
-    /// Those that lie far off in the direction [`Xy::ASKEW`](crate::math::Xy::ASKEW).
+    /// The areas that extend to infinity in the direction [`Xy::ASKEW`](crate::math::Xy::ASKEW).
     pub(super) beyond: Counts,
     pub(super) magnitude: f64,
     count: u32,

@@ -26,11 +26,12 @@ use once_cell::race::OnceBox;
 
 #[derive(Clone, Debug)]
 pub(super) enum Materials {
-    /// All is of one, and so is every edge.
+    /// The whole area has one material, which is also every edge's tag.
     One(Tag),
-    /// `far` is that far off in the direction [`Xy::ASKEW`], if the solid goes on there.
+    /// `far` is the material at infinity in the direction [`Xy::ASKEW`], if the solid extends there.
     Many { borders: Box<Outline>, far: Tag },
-    /// The edges have several tags, and nothing else is known. This is what they [suggest](infer).
+    /// The edges have several tags, and no materials were given. This caches the area with [inferred](infer)
+    /// ones.
     Unknown(OnceBox<Outline>),
 }
 
@@ -86,7 +87,7 @@ impl Outline {
         !matches!(self.materials, Materials::Unknown(_))
     }
 
-    /// The same area, whose materials are known.
+    /// The area with known materials, which are inferred if necessary.
     #[inline]
     pub fn with_materials(&self) -> &Self {
         match &self.materials {
@@ -97,13 +98,14 @@ impl Outline {
         }
     }
 
-    /// The material of all of it, if it is known to have just one, which its edges have too.
+    /// The area's only material, if it is known to have just one. Every edge then has that tag.
     #[inline]
     pub fn sole_material(&self) -> Option<Tag> {
         if let Materials::One(tag) = self.materials { Some(tag) } else { None }
     }
 
-    /// The borders. Each has the material on its left as its tag, and that on its right as its second.
+    /// The borders. A border's tag is the material on its left, and its second tag is the material on its
+    /// right.
     #[inline]
     pub fn borders(&self) -> Option<&Self> {
         if let Materials::Many { borders, .. } = &self.materials { Some(borders) } else { None }
@@ -114,7 +116,7 @@ impl Outline {
         self.curves().len() + self.borders().map_or(0, |borders| borders.curves().len())
     }
 
-    /// The borders, which an area of one material is given room for.
+    /// The store of borders, created empty if there is none.
     pub fn borders_mut(&mut self) -> &mut Self {
         if self.borders().is_none() {
             let borders = Box::new(Self::new(Vec::new(), false, self.rel_tol, self.magnitude));
@@ -132,7 +134,7 @@ impl Outline {
         }
     }
 
-    /// The sole material, or else that which the solid has far off.
+    /// The only material, or else the material at infinity.
     pub fn far_tag(&self) -> Tag {
         match self.materials {
             Materials::One(tag) | Materials::Many { far: tag, .. } => tag,
@@ -150,7 +152,7 @@ impl Outline {
         LabeledCurve { curve: self.curves()[at as usize], left: self.second_tag(at), right: None }
     }
 
-    /// The same in a store of borders.
+    /// The labeled curve at an index, when `self` is a store of borders.
     #[inline(always)]
     pub fn border(&self, at: u32) -> LabeledCurve {
         let curve = self.curves()[at as usize];
@@ -167,7 +169,7 @@ impl Outline {
         places(self).map(|at| self.edge(at)).chain(borders)
     }
 
-    /// The same in an order that depends on them alone.
+    /// All edges and then all borders, in a canonical order.
     pub fn labeled(&self) -> Vec<LabeledCurve> {
         let mut all: Vec<_> = self.each_labeled().collect();
         all.stable_sort_by(|p, q| {
@@ -266,7 +268,8 @@ impl Outline {
         areas(&self.half_edges(), self.with_materials().far())
     }
 
-    /// It is zero if there are no borders, and no far material but 0.
+    /// The checksum of the borders and the far material. Zero if there are no borders and that material is
+    /// absent or 0.
     pub(super) fn materials_checksum(&self) -> u64 {
         let borders = self.borders().map_or(0, Self::sum_of_curves);
         match (borders, self.far().unwrap_or_default()) {
@@ -283,7 +286,7 @@ pub(crate) fn half_edges(labeled: &[LabeledCurve]) -> Vec<Curve> {
     curves
 }
 
-/// The area that each material's half-edges hold, unless that is none. The far one's is infinite.
+/// The area enclosed by each material's half-edges, if positive. The far material's area is infinite.
 fn areas(half_edges: &[Curve], far: Material) -> Vec<(Tag, f64)> {
     let area = |curves: &[Curve]| (curves[0].tag, area_and_centroid(curves.iter()).0);
     let mut areas: Vec<_> = half_edges.chunk_by(|p, q| p.tag == q.tag).map(area).collect();

@@ -1,5 +1,6 @@
-//! Edits that keep track of materials. Each takes the quickest of three ways: the plain boolean while all is
-//! of one material, the direct path for a convex brush that leaves one, and else the labeled sweep.
+//! Edits that keep track of materials. Each takes the quickest of three paths: the plain boolean if there is
+//! only one material, the direct path for a convex brush whose inside ends up uniform, or else the labeled
+//! sweep.
 
 use super::{Layers, areas, half_edges, label_of};
 use crate::Error;
@@ -118,7 +119,7 @@ impl Painter for Overlay<'_> {
         if let Some(old) = old.filter(|old| old.right.is_none() && is_kept(old)) {
             return old.curve.tag;
         }
-        // What a carve bares inside its brush has the brush's mark too.
+        // A surface that a carve exposes inside its brush also takes the brush's tag.
         let Layers { curves, labels, .. } = self.layers;
         let is_cut = self.operation.is_cut();
         let at = new.map(|source| source as usize - self.old.len()).or(is_cut.then_some(0));
@@ -129,7 +130,8 @@ impl Painter for Overlay<'_> {
 }
 
 impl Outline {
-    /// Works out an edit by a brush of one material. The brush's edges give their tags to the new ones, but for 0.
+    /// Plans an edit by a brush of one material. New edges take the tags of the brush's edges, or the
+    /// material's tag where those are 0.
     #[inline]
     pub(crate) fn plan_brush(
         &self,
@@ -278,8 +280,7 @@ impl Outline {
         self.edit_of(patches, far, reach).checked()
     }
 
-    /// What takes the place of the old curves, each with the number of the curve that it is a part of, and any
-    /// place where the sweep bent an edge.
+    /// The curves that replace the old ones, each with the index of its source, and any unresolved point.
     fn swept(
         &self,
         overlay: &Overlay<'_>,
@@ -338,7 +339,8 @@ impl Outline {
         self.swept(&overlay, tol, Cuts::Kept).0.into_iter().map(|(labeled, _)| labeled).collect()
     }
 
-    /// Checks an edit at a few points that are clear of all curves. Returns one that it would leave wrong.
+    /// Spot-checks an edit at a few points that are clear of all curves. Returns a point with the wrong
+    /// material.
     fn wrong_material(
         &self,
         overlay: &Overlay<'_>,
@@ -432,10 +434,11 @@ impl Outline {
             changed.extend(patch.removed.iter().map(|&(at, _)| borders.border(at)));
             changed.extend(patch.entries().map(|entry| undone(entry, true)));
         }
-        // The sum must not follow the places of the curves.
+        // Sort, so that the rounding of the sum does not depend on storage order.
         changed.stable_sort_by(|p, q| p.curve.order(&q.curve));
         if edit.reach.is_finite() {
-            // An endless end comes back as it went, so any point of its line can stand in for it.
+            // The removed and added parts of an endless line cancel, so any point of it can replace the far
+            // end.
             for LabeledCurve { curve, .. } in &mut changed {
                 let near = curve.foot(edit.reach.center());
                 [curve.a, curve.b] =

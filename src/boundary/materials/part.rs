@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 pub struct TagFilter {
     /// These are open space.
     pub hidden: SmallVec<[Tag; 4]>,
-    /// So are these, but they keep their surfaces toward open space, for a walker to land on.
+    /// These are open space too, but keep their surfaces toward open space, for a walker to land on.
     pub one_way: SmallVec<[Tag; 4]>,
 }
 
@@ -57,13 +57,14 @@ impl TagFilter {
 
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
-    /// Its materials are known.
+    /// The outline's materials must be known.
     pub outline: &'a Outline,
     pub filter: &'a TagFilter,
 }
 
 impl Part<'_> {
-    /// Searches the edges and then the borders. `search` is given a store, and what the curve at a place is.
+    /// Searches the edges and then the borders. `search` gets each store, and a map from an index in it to
+    /// the surface there, if any.
     #[inline(always)]
     fn each_store(&self, mut search: impl FnMut(&Outline, &dyn Fn(u32) -> Option<Curve>)) {
         search(self.outline, &|at| self.filter.surface(&self.outline.edge(at)));
@@ -130,7 +131,7 @@ impl Part<'_> {
         first_hit(self, scan.decision(), ray, tol, |point| self.holds(point))
     }
 
-    /// The same solid by itself, at the cost of all its curves.
+    /// The filtered solid as an outline of its own. This visits every curve.
     pub fn to_outline(self) -> Outline {
         let Outline { rel_tol, magnitude, .. } = *self.outline;
         let curves =

@@ -1,7 +1,7 @@
 //! Four entries of a cell in one cache line, and their tests.
 //!
-//! Each number has 16 bits, and two share a word. A place is kept modulo 128 sides of a cell, which is
-//! enough, since a search reads only entries that are within 64 of its start.
+//! Each number is 16-bit fixed point, and two share a word. Positions are stored modulo 128 cell sides, which
+//! is enough, since a search reads only entries within 64 cell sides of its start.
 
 use crate::index::proxy::LeafEntry;
 use crate::index::{ABSENT, SweptBox};
@@ -40,8 +40,8 @@ fn word_near(number: f64, low: i32) -> i32 {
     wrapped((number - f64::from(low)) / STEP) << 16 | low
 }
 
-/// An entry that is not large, given the grid's corner and the number of word units to a unit. The radius
-/// takes up all that is lost to rounding.
+/// Quantises an entry that is not large, given the grid's corner and the word units per world unit. The
+/// radius grows to cover all the rounding error.
 #[inline(always)]
 pub(super) fn words_of(entry: &LeafEntry, corner: Xy, scale: f64) -> Words {
     let [x, y, cos, sin, half_x, half_y, radius] = entry.map(f64::from);
@@ -70,7 +70,7 @@ pub(super) struct Bucket {
     pub items: [u32; 4],
 }
 
-/// The entries of a bucket, as seen from a place.
+/// A bucket's entries, decoded relative to an origin.
 struct Boxes {
     center: [Vec4; 2],
     half_side: [Vec4; 2],

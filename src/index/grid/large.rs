@@ -8,7 +8,7 @@ use crate::index::search::Search;
 use crate::index::walk::Visitor;
 use alloc::vec::Vec;
 
-/// Once it has overflowed it is no longer kept current, and stays so.
+/// Overflow is permanent: the list is then no longer kept up to date.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LargeEntries {
     leaves: Vec<Leaf>,

@@ -17,7 +17,7 @@ const MAX_HEIGHT: f32 = 24.0;
 /// Adding this rounds to a whole number, and leaves it in the low bits.
 pub(super) const WHOLE: f32 = (1 << 23) as f32;
 
-/// They lie over the bulk of the boxes. A box that is outside goes in the nearest cell.
+/// A grid over the bulk of the boxes. A box outside it goes in the nearest cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cells {
     origin: Vec4,
@@ -28,7 +28,7 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// There is at least one box.
+    /// `boxes` must not be empty.
     pub fn over(boxes: &[LabeledBox]) -> Self {
         let sorted = |key: fn(&[f32; 4]) -> f32| {
             let sample = |at: usize| key(&boxes[at * boxes.len() / SAMPLES].sides);
@@ -44,7 +44,7 @@ impl Cells {
         let (x, width) = range(sorted(|sides| sides[0]));
         let (y, height) = range(sorted(|sides| sides[1]));
         let size = sorted(|sides| sides[3] - sides[1])[SAMPLES / 2];
-        // So few cells can be numbered in `f32`.
+        // The cap keeps cell numbers exact in `f32`.
         let count = boxes.len().min(1 << 22);
         let room_of_box = (width / size) * (height / size) / count as f32;
         let strip_height = size * MIN_HEIGHT.max(RUN_LENGTH * room_of_box).min(MAX_HEIGHT);

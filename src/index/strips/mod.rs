@@ -1,4 +1,4 @@
-//! The broad phase, which finds all pairs of boxes that meet: sweep and prune, in level strips.
+//! The broad phase, which finds all pairs of overlapping boxes: sweep and prune, in horizontal strips.
 //!
 //! One counting sort deals the boxes into strips, and orders each strip from left to right. A box is
 //! then tested against the next eight at once, which is nearly always all that it can reach. The
@@ -17,7 +17,7 @@ use cells::{Cells, WHOLE, low_bits};
 use glam::{Mat4, Vec4, Vec4Swizzles};
 use sweep::{Met, Run};
 
-/// It gives up if a box is in more strips than this, on average.
+/// The sweep gives up if the average box spans more strips than this.
 const MAX_STRIPS: usize = 4;
 
 /// This share of the coordinates covers the tolerances of any pair, and the rounding of a test in `f32`.
@@ -37,7 +37,7 @@ pub struct Strips {
     /// The cells of each box's left end, and of its right.
     lefts: Vec<u32>,
     rights: Vec<u32>,
-    /// The places of the boxes that need more work than most.
+    /// Scratch indices of the boxes that span several strips, or reach past the next eight boxes.
     rest: Vec<u32>,
     /// The places of all the boxes, in order.
     order: Vec<u32>,
@@ -46,7 +46,7 @@ pub struct Strips {
     /// The first sorted box that reaches each cell or a later one, once a search has needed it.
     firsts: Vec<u32>,
     has_firsts: bool,
-    /// The sorted boxes, side by side; then the label and the last cell of each.
+    /// The sorted boxes, one array per side; then the label and the last cell of each.
     sides: [Vec<f32>; 4],
     labels: Vec<[u32; 2]>,
     count: usize,
@@ -55,8 +55,8 @@ pub struct Strips {
 }
 
 impl Strips {
-    /// Sorts the first `len` boxes, which are not none. The rest of the list is used as room. `None`
-    /// if they are too unlike in size.
+    /// Sorts the first `len` boxes, where `len > 0`. The rest of the list is scratch space. `None` if the
+    /// boxes differ too much in size.
     pub fn fill(&mut self, boxes: &mut Vec<LabeledBox>, len: usize) -> Option<()> {
         self.cells = Cells::over(&boxes[..len]);
         self.has_firsts = false;
@@ -123,7 +123,8 @@ impl Strips {
         tall_count
     }
 
-    /// Only places are scattered, since a store that misses the cache costs far more than a load.
+    /// A counting sort by cell. Only indices are scattered, since a store that misses the cache costs far
+    /// more than a load.
     fn rank(&mut self) {
         let padded = self.count.next_multiple_of(4);
         lengthen(&mut self.ends, self.cells.len());

@@ -5,7 +5,7 @@ use crate::index::f32x8::F32x8;
 use crate::math::lengthen;
 use alloc::vec::Vec;
 
-/// It gives up after this many tests for each box that have found no wanted pair.
+/// The sweep gives up after this many tests per box that find no wanted pair.
 const MAX_WASTE: usize = 6;
 
 /// How many of a round's finds are looked at, to tell what share is wanted.
@@ -107,7 +107,7 @@ impl Strips {
             tests += live;
             lengthen(&mut self.met, met_count + live);
             (live, met_count) = self.test_round(live, met_count);
-            // Until it matters, all the finds count as wanted.
+            // Skip the sampling while far from the limit, and count every find as wanted.
             let finds = &self.met[before..met_count];
             wanted +=
                 if 4 * tests < most { finds.len() } else { self.count_wanted(finds, is_wanted) };
