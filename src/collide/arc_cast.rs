@@ -19,8 +19,9 @@ pub struct ArcPath {
 }
 
 impl ArcPath {
-    /// The path along an edge from the start of a line, if the edge is a concave arc with room to run
-    /// round. The shape keeps its depth: on the edge itself it could be too deep in something else.
+    /// The path along an edge from the start of a line, if the edge is a concave arc with room to run round.
+    /// The path keeps the shape's current depth, since exactly on the edge it could be too deep in something
+    /// else.
     pub fn along(edge: &MinkowskiEdge, heading: &Line, slop: f64) -> Option<Self> {
         let arc = &edge.curve;
         let real = edge.real();
@@ -64,7 +65,7 @@ impl ArcPath {
         (self.circle.center(), distance / self.circle.signed_radius())
     }
 
-    /// Holds the path up to a distance.
+    /// A box round the path up to a distance.
     pub fn bounds(&self, distance: f64) -> Aabb {
         if distance >= PI * self.radius() {
             return self.circle.bounds();
@@ -76,7 +77,8 @@ impl ArcPath {
         self.circle.center() + self.spoke * self.radius()
     }
 
-    /// The distance at which the path goes into a carrier, if it does so at a point that counts.
+    /// The distance at which the path enters a carrier (a curve's whole line or circle) at a point that
+    /// `counts`.
     fn entry(&self, carrier: &Curve, counts: impl Fn(Xy) -> bool) -> Option<f64> {
         let Curve { center_or_normal: center, radius_or_offset: signed_radius, .. } = self.circle;
         let enters =
@@ -97,7 +99,7 @@ impl Inset<'_> {
     ) -> Option<Impact> {
         // The path may be a far larger circle than the edge's body, and so be rounded more.
         let noise = NOISE * max(self.slop, tolerance(REL_TOL_F64, path.circle.magnitude()));
-        // An edge that the start is on, or just past, is put just behind it.
+        // If the start is on the edge or just past it, shift the edge so that the start is just outside.
         let height = edge.curve.height(path.start());
         let is_on = (-self.leeway(edge) - noise..noise).contains(&height);
         let shift = if is_on { noise - height } else { 0.0 };

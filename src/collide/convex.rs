@@ -111,9 +111,9 @@ impl ConvexShape {
         Self::hull(&corners, 0.0, None)
     }
 
-    /// The signed distance to another shape at an offset, and the direction to it. That is the widest
-    /// gap along any axis: the normal of a side, or the line through the two nearest vertices. Where
-    /// those coincide, `tie` stands in for it.
+    /// The signed distance to another shape at an offset, and the direction to it, by the separating axis
+    /// test. The axes are the side normals and the line through the two nearest vertices, or `tie` if those
+    /// coincide.
     pub fn separation(&self, other: &Self, offset: Xy, tie: Xy) -> (f64, Xy) {
         let mut nearest = xy(f64::INFINITY, 0.0);
         for (ours, theirs) in

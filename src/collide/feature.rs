@@ -11,16 +11,16 @@ use crate::math::tolerance::{MARGIN, NOISE};
 use crate::math::{RelativeMotion, Xy};
 use crate::ray::Tag;
 
-/// A point of one curve, against the carrier of another.
+/// A point of one curve, against the carrier (the whole line or circle) of another.
 pub struct FeaturePair<'a> {
-    /// That of the point, as seen from the carrier.
+    /// The point's motion relative to the carrier.
     motion: RelativeMotion,
     point: Xy,
     /// The radius of the arc that the point is the centre of, or zero.
     radius: f64,
     own: &'a Curve,
     other: Curve,
-    /// Whether the point is one of the fixed curve.
+    /// Whether the point belongs to the fixed curve.
     is_reversed: bool,
     tol: f64,
 }
@@ -29,7 +29,7 @@ pub struct FeaturePair<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Touching {
     pub point: Xy,
-    /// It points out of the fixed curve, whose tag this is.
+    /// Points out of the fixed curve. `tag` is the fixed curve's too.
     pub normal: Xy,
     pub tag: Tag,
     /// How far apart they are, and how fast they approach.
@@ -70,7 +70,8 @@ impl FeaturePair<'_> {
         }
     }
 
-    /// Where the point is when they touch. An arc that just fits a concave arc has a little room in it.
+    /// The locus of the point when the curves touch. An arc that exactly fits a concave arc is given a little
+    /// play.
     fn carrier(&self) -> Curve {
         let grown = self.other.radius_or_offset + self.radius;
         let grown = if self.other.curvature() < 0.0 { min(grown, -self.tol) } else { grown };
@@ -81,7 +82,7 @@ impl FeaturePair<'_> {
     pub fn events(&self, span: [f64; 2], visit: &mut dyn FnMut(f64)) {
         let carrier = self.carrier();
         let motion = self.motion;
-        // Against a circle it is the squared distance, which is smooth at the centre too.
+        // Against a circle, the gap uses the squared distance, which is smooth at the centre too.
         let gap = |time: f64| {
             let point = motion.transform(time).point(self.point);
             if !carrier.is_arc() {

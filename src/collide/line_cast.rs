@@ -10,9 +10,9 @@ use crate::math::float::{clamp, half_chord, max, min};
 use crate::math::tolerance::{ANGLE_NOISE, MARGIN, NOISE, ROUNDING};
 
 impl Inset<'_> {
-    /// Where an edge stops the shape, however far along the line that is. A gap of `touching` or
-    /// less is not closed, so a shape that is pressed on a surface keeps its bits. A face stops
-    /// it at `face_depth` slops, if that is sooner.
+    /// Where an edge stops the shape, however far along the line that is. A gap of `touching` or less is not
+    /// closed, so a shape pressed on a surface keeps its exact position. A face stops the shape at
+    /// `face_depth` slops, if that is sooner.
     #[inline(always)]
     pub fn cast(
         &self,
@@ -51,9 +51,9 @@ impl Inset<'_> {
         let inverse = 1.0 / rate;
         let gap = height - edge.offset - normal.dot(edge.shift);
         let too_deep = max(height, 0.0) * inverse;
-        // A face stops a vertex sooner, when it has been shrunk less far along its miter: at once,
-        // if it comes onto the face within the slop. It must be on the face at both depths, or a
-        // sharp one would snag on an end that it is flush with.
+        // A face stops a vertex at `face_depth`, for which the vertex is shrunk less far along its miter, or
+        // at once if it comes onto the face within the slop. The vertex must be over the face at both depths,
+        // or a sharp one would snag on an end that it is flush with.
         let sooner = || {
             let unshrunk = max(1.0 - face_depth * slop / normal.dot(edge.shift).abs(), 0.0);
             let aside = unshrunk * normal.cross(edge.shift);
@@ -68,7 +68,7 @@ impl Inset<'_> {
         let too_deep = (matches!(edge.feature, Feature::Face(_)).then(sooner).flatten())
             .or((before..=after).contains(&(too_deep * slide)).then_some(too_deep))?;
         let mut distance = if gap <= touching { 0.0 } else { min(gap * inverse, too_deep) };
-        // A shape that comes in flat may be level with the edge before it has reached it.
+        // At a grazing angle, the shape may be level with the edge's line before it has reached the edge.
         let margin = height - gap;
         if !(before - margin..=after + margin).contains(&(distance * slide)) {
             let end = if slide > 0.0 { before - margin } else { after + margin };

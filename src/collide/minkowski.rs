@@ -14,7 +14,7 @@ use crate::math::{Line, Xy};
 
 #[derive(Clone, Copy, Debug)]
 pub struct MinkowskiEdge {
-    /// For the shrunk shape, which is too deep on its solid side.
+    /// The edge for the shrunk shape. A position on its solid side is too deep.
     pub curve: Curve,
     /// The edge of the real shape is this one moved by `shift`, and then out by `offset`.
     pub(super) shift: Xy,
@@ -45,7 +45,7 @@ pub struct Impact {
 }
 
 impl Inset<'_> {
-    /// Visits the Minkowski edges of a curve, but for straight ones whose normal `faces` refuses.
+    /// Visits the Minkowski edges of a curve, skipping straight ones whose normal `faces` rejects.
     #[inline(always)]
     pub fn minkowski_edges(
         &self,
@@ -53,7 +53,7 @@ impl Inset<'_> {
         faces: impl Fn(Xy) -> bool,
         mut visit: impl FnMut(&MinkowskiEdge),
     ) {
-        // On the carrier, so that the edges of one curve meet each other exactly.
+        // Project the ends onto the curve's line or circle, so that its edges meet each other exactly.
         let on_carrier =
             |end: Xy| if end.is_far() || curve.a == curve.b { end } else { curve.foot(end) };
         let curve = Curve { a: on_carrier(curve.a), b: on_carrier(curve.b), ..*curve };
@@ -103,7 +103,7 @@ impl Inset<'_> {
         }
     }
 
-    /// Visits those on which the shape may be free.
+    /// Visits the Minkowski edges of a curve on which the shape may be free.
     pub fn outer_edges(&self, curve: &Curve, visit: &mut dyn FnMut(&MinkowskiEdge)) {
         let visit_outer = |edge: &MinkowskiEdge| {
             if self.may_be_free(curve, edge) {
@@ -209,8 +209,8 @@ impl Inset<'_> {
         }
     }
 
-    /// How far behind an edge a shape may start, and still be stopped by it. That covers any that
-    /// does not overlap. A thin one grows with the slop, and is stopped while its core is outside.
+    /// How far behind an edge a shape may start and still be stopped by it: enough for any start that is not
+    /// an overlap. A thin shape is grown with the slop, and is stopped as long as its core is outside.
     #[inline(always)]
     pub(super) fn leeway(&self, edge: &MinkowskiEdge) -> f64 {
         if self.shape.is_thin(self.slop) {

@@ -23,7 +23,7 @@ pub struct ConvexShape {
     pub radius: f64,
     /// The mean of the vertices.
     pub center: Xy,
-    /// The circle about the centre that holds the shape, and the one that the shape holds.
+    /// The radii of the bounding circle and of the inscribed circle about `center`.
     pub outer_radius: f64,
     pub inner_radius: f64,
     core_bounds: Aabb,
@@ -183,8 +183,8 @@ impl Inset<'_> {
     }
 }
 
-/// Whether a curve comes within `radius` of a segment, or crosses it or `slack` past its ends. The
-/// end `b` is not measured from, since a caller goes on from there.
+/// Whether a curve comes within `radius` of a segment, or crosses the segment extended by `slack` at each
+/// end. The distance from the end `b` is not tested, since the caller's next segment starts there.
 #[inline(always)]
 pub fn capsule_meets(segment: &Curve, radius: f64, slack: f64, curve: &Curve) -> bool {
     let line = Line { origin: segment.a, direction: segment.normal().left() };

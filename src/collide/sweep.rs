@@ -45,7 +45,7 @@ impl<'a, T: Scalar> Sweep<'a, T> {
         self.turning_about([T::default(); 2], angle)
     }
 
-    /// The same about a point of its own space, such as a door's hinge, which goes along with it.
+    /// As `turning`, about a pivot in the shape's own space, such as a door's hinge. The pivot moves with it.
     #[must_use]
     pub fn turning_about(self, pivot: impl Into<[T; 2]>, angle: T) -> Self {
         let pivot = self.from + wide_xy(pivot);
@@ -73,10 +73,7 @@ impl<T: Scalar> Shape<T> {
         self.try_path(from, by).or_panic()
     }
 
-    /// The same, for a shape that may be unfit to sweep.
-    ///
-    /// # Errors
-    /// If the shape is endless, or as for [`Shape::validate`].
+    /// As `path`, but returns an error for a shape that cannot be swept.
     pub fn try_path(
         &self,
         from: impl Into<[T; 2]>,

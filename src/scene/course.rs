@@ -1,19 +1,19 @@
-//! How a body moves during a move, however the game gave that.
+//! A body's motion during a move, whether the game set its pose or its velocity.
 
 use super::Bodies;
 use crate::history::Stamp;
 use crate::math::{Motion, Transform, Xy};
 use crate::ray::BodyId;
 
-/// The stretch of a scene's life that a move takes up.
+/// The interval of scene time that a move covers.
 #[derive(Clone, Copy)]
 pub struct Period<'a> {
     /// The moves since this stamp are made again, spread over the duration.
     pub since: Stamp,
     pub duration: f64,
-    /// The bodies also go on by their velocities, for this many times the time that passes.
+    /// A factor on the bodies' own velocities. Zero ignores them.
     pub pace: f64,
-    /// These stand in for what the scene knows. The first of a body counts.
+    /// Overrides for the scene's recorded moves. The first entry for a body is used.
     pub courses: &'a [(BodyId, Course)],
 }
 
@@ -22,7 +22,7 @@ pub struct Period<'a> {
 pub struct Course {
     /// Its pivot is the body's position.
     pub motion: Motion,
-    /// How far it starts behind that pose.
+    /// How far behind the pose the course starts, in position and in angle.
     offset: Xy,
     turn: f64,
 }
@@ -30,12 +30,12 @@ pub struct Course {
 impl Course {
     pub const STILL: Self = Self::ahead(Motion { pivot: Xy::ZERO, velocity: Xy::ZERO, spin: 0.0 });
 
-    /// One that starts from the pose.
+    /// A course that starts from the pose.
     pub const fn ahead(motion: Motion) -> Self {
         Self { motion, offset: Xy::ZERO, turn: 0.0 }
     }
 
-    /// One that comes to the pose after a duration.
+    /// A course that arrives at the pose after a duration.
     pub fn behind(position: Xy, from: Xy, turn: f64, duration: f64) -> Self {
         let offset = position - from;
         let motion = Motion { pivot: position, velocity: offset / duration, spin: turn / duration };
@@ -60,7 +60,7 @@ impl Bodies {
     #[inline(always)]
     pub fn frame(&self, duration: f64) -> Option<Period<'static>> {
         let timeline = &self.motions.timeline;
-        // A move that takes no time, or all but none, sees the poses as they are.
+        // A move of zero or negligible duration sees the poses as they are.
         let since = if duration > 1e-100 { timeline.start_of_frame() } else { timeline.now };
         let has_velocities = self.moving.top_speed > 0.0;
         (has_velocities || since < timeline.now).then_some(Period {
@@ -108,7 +108,7 @@ impl Bodies {
         velocity.length() + spin.abs() * arm
     }
 
-    /// How far the bodies are from their poses at any time up to this one, but for those that are visited.
+    /// A bound on how far the bodies are from their poses up to `time`, except for those passed to `visit`.
     #[inline]
     pub fn travel(&self, period: &Period<'_>, time: f64, mut visit: impl FnMut(u32)) -> f64 {
         period.courses.iter().for_each(|(id, _)| visit(id.slot));

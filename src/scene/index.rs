@@ -1,7 +1,7 @@
 //! A scene's index, which keeps the bodies that move apart from those that do not.
 //!
-//! The still ones have a grid and a well-built tree, which the others would spoil. The moving ones have
-//! a tree that is cheap to refit. Which of the two holds a body reaches no answer.
+//! The still ones have a grid and a well-built tree, which the others would spoil. The moving ones have a
+//! tree that is cheap to refit. No query result depends on which index holds a body.
 
 use super::Slot;
 use crate::index::{Index, Proxy, SweptBox, Visitor, Wanted};
@@ -9,19 +9,19 @@ use crate::math::Aabb;
 use crate::math::tolerance::{INDEX_ROUNDING, MARGIN};
 use alloc::{vec, vec::Vec};
 
-/// The hand goes round the slots once in this many moves of each active body.
+/// The clock hand (see `Activity`) goes round the slots once in this many moves of each active body.
 const MOVES_PER_ROUND: usize = 32;
 
-/// It passes no more slots than this for one move, since each may cost an insertion.
+/// The hand passes at most this many slots per move, since each may cost an insertion.
 const MAX_PASSED: usize = 32;
 
-/// What a slot's body has done lately. As in the clock algorithm for paging, a hand goes round the
-/// slots, and lowers each that it passes. A new body takes over from the last in its slot, so that
-/// bullets which come and go never enter the still index.
+/// How recently a slot's body has moved. As in the clock algorithm for paging, a hand goes round the slots,
+/// and demotes each that it passes. A new body inherits its slot's activity, so that short-lived bullets
+/// never enter the still index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Activity {
     Still,
-    /// It is in the still index, and has moved once. That may only have put it in its place.
+    /// It is in the still index, and has moved once, which may only have been its initial placement.
     Stirred,
     /// It is in the moving index, but has not moved since the hand last passed.
     Resting,
@@ -36,7 +36,7 @@ pub struct BodyIndex {
     /// How many are not [`Activity::Still`].
     active: usize,
     hand: usize,
-    /// The number of slots, for each move since the hand last went on.
+    /// The number of slots times the number of moves since the hand last advanced.
     credit: usize,
     last_moved: u32,
     rel_tol: f64,
@@ -94,7 +94,7 @@ impl BodyIndex {
         if self.activities[slot as usize].is_moving() { &mut self.moving } else { &mut self.still }
     }
 
-    /// A moving body has room for the tolerance and the rounding at twice its coordinates. See
+    /// Pads a moving body's proxy for the tolerance and rounding at twice its coordinates. See
     /// [`Slot::plain_move`].
     #[inline(always)]
     fn as_held(&self, slot: u32, proxy: Proxy) -> Proxy {
@@ -125,7 +125,7 @@ impl BodyIndex {
                 self.activities[slot as usize] = Activity::Stirred;
                 self.active += 1;
             }
-            // It may be being put in its place by several calls.
+            // Consecutive moves of one body may all be part of its initial placement.
             Activity::Stirred if slot == self.last_moved => {}
             Activity::Stirred => {
                 self.still.remove(slot);
@@ -139,7 +139,7 @@ impl BodyIndex {
         self.set(slot, proxy);
     }
 
-    /// The quick form of [`Self::set_moved`], which must be called if this returns false.
+    /// The fast path of [`Self::set_moved`]. If this returns false, the caller must fall back on that method.
     #[inline(always)]
     pub fn translate(&mut self, slot: u32, center: [f32; 2]) -> bool {
         let has_moved = self.moving.translate(slot, center);
@@ -163,7 +163,7 @@ impl BodyIndex {
         has_moved
     }
 
-    /// The same for any body.
+    /// As `translate_in_batch`, for any change of proxy.
     pub fn set_in_batch(&mut self, slot: u32, proxy: Proxy) -> bool {
         let has_moved = self.moving.set_in_batch(slot, &self.as_held(slot, proxy));
         if has_moved {
@@ -195,7 +195,7 @@ impl BodyIndex {
         }
     }
 
-    /// Ends some edits, of which a number were moves.
+    /// Completes a run of edits, of which `moves` were moves.
     #[inline(always)]
     pub fn finish(&mut self, slots: &[Slot], moves: usize) {
         let per_slot = MOVES_PER_ROUND * self.active.max(1);
@@ -212,7 +212,7 @@ impl BodyIndex {
 
     #[inline(never)]
     fn advance_hand(&mut self, slots: &[Slot], count: usize) {
-        // Never twice over one slot, which would take its body for one at rest.
+        // At most one lap: passing a slot twice would demote a moving body to still.
         for _ in 0..count.min(slots.len()) {
             self.hand = if self.hand + 1 < slots.len() { self.hand + 1 } else { 0 };
             let slot = self.hand as u32;

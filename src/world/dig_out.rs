@@ -1,8 +1,8 @@
-//! The way out for a shape whose centre is in a solid.
+//! Depenetration for a shape whose centre is inside a solid.
 //!
-//! The search for the nearest free place sees only the places that are nearest on some edge, and those may
-//! all be hidden behind other bodies. It also has a bound. So the centre is sent along some rays too, and
-//! where one leaves the solid, the shape gets free as any other does.
+//! The nearest-free-place search tries only the nearest points of edges, which may all be hidden behind other
+//! bodies, and it can give up. So rays are also cast from the centre. Where a ray leaves the solid, ordinary
+//! depenetration takes over.
 
 use super::ShapeQuery;
 use super::nearest_free::{Goal, MAX_CURVES, MAX_PLACES};
@@ -18,16 +18,16 @@ use smallvec::SmallVec;
 const RAYS_PER_QUARTER: u32 = 4;
 const MAX_TANGENTS: usize = 8;
 
-/// The most surfaces that all the rays together pass, and the most places where one comes out that are tried.
+/// Limits over all the rays together: the surfaces passed, and the exit points tried.
 const MAX_SURFACES: usize = 1024;
 const MAX_EXITS: usize = 8;
 
-/// No rays are cast from a pile of more bodies than meet at the corner of a tile.
+/// No rays are cast if more bodies than this contain the centre. Four tiles meet at a corner.
 const MAX_HOLDERS: usize = 4;
 
-/// The bodies that hold the centre.
+/// The bodies that contain the shape's centre.
 pub(super) struct Holders<'a> {
-    /// All of them in order, unless they are a pile.
+    /// Sorted by id. Incomplete if `is_pile`, which means that there are more than `MAX_HOLDERS`.
     bodies: SmallVec<[Placed<'a>; MAX_HOLDERS]>,
     is_pile: bool,
     is_any_large: bool,
@@ -63,13 +63,13 @@ struct Way {
 enum Passage {
     /// The bodies that hold the centre at the start.
     Holders,
-    /// Those, and fixed ones that abut them, as tiles do.
+    /// The holders, and fixed bodies that abut them, as tiles do.
     Abutting,
 }
 
 impl<'a> ShapeQuery<'a> {
-    /// A free place, on the shape's own side of every wall. `reach` covers the bodies that it is in,
-    /// and `limit` is the furthest that it may go through others.
+    /// A free place, on the shape's own side of every wall. `reach` bounds the way out of the holders, and
+    /// `limit` bounds the way through bodies that abut them.
     pub(super) fn dig_out(
         &self,
         position: Xy,
@@ -77,7 +77,7 @@ impl<'a> ShapeQuery<'a> {
         reach: f64,
         limit: f64,
     ) -> Option<Xy> {
-        // The search of a few small bodies ends with them, and that of a pile looks at little of it.
+        // Only a large body needs a cap: small ones soon run out of edges, and little of a pile is visited.
         let max_places = if holders.is_any_large { MAX_PLACES } else { usize::MAX };
         let nearest = self.nearest_free(position, Goal { max_places, ..Goal::free_within(reach) });
         if holders.is_pile {
@@ -134,7 +134,7 @@ impl<'a> ShapeQuery<'a> {
                     reach = (free - start).length();
                     best = Some(free);
                 }
-                // A hole that is too small is passed.
+                // If the shape does not fit in this hole, the ray goes on to the next surface.
                 let goes_on = free.is_none() && passage == Passage::Holders;
                 holders.iter().filter(|_| goes_on).map(ahead).fold(f64::INFINITY, min)
             };
@@ -188,7 +188,7 @@ impl<'a> ShapeQuery<'a> {
         let clearance = self.clearance(body);
         match body.cast(&ray) {
             Some(surface) => surface.distance + clearance,
-            // It starts on the surface, and heads away.
+            // The centre starts on the surface, and heads away from it.
             None if self.is_buried(body, position)
                 && !self.is_buried(body, position + direction * clearance) =>
             {
@@ -202,7 +202,8 @@ impl<'a> ShapeQuery<'a> {
         2.0 * MARGIN * self.slop_against(body.magnitude())
     }
 
-    /// Whether a step out of some fixed bodies meets no other, but for one that begins where they end.
+    /// Whether the holders are fixed, and a step out of them crosses no other body except one that abuts
+    /// them.
     fn abuts(&self, holders: &[Placed<'_>], from: Xy, direction: Xy, step: f64) -> bool {
         if step == f64::INFINITY || holders.iter().any(|body| self.motion(body.id).is_some()) {
             return false;

@@ -1,4 +1,4 @@
-//! Where the edges of a world have changed since the last look.
+//! Where the edges of a world have changed since the last update.
 
 use super::{Hit64, Subject, World};
 use crate::Error;
@@ -17,12 +17,12 @@ type Curves = Vec<(Curve, f64)>;
 
 #[derive(Clone, Default)]
 pub struct EdgeTracker {
-    /// `None` until the first look, and after one through a closure.
+    /// `None` before the first update, and after an update through a view with a filter closure.
     view: Option<ViewKey>,
     scene: Option<Bookmark>,
     /// By slot.
     seen: Vec<Seen>,
-    /// How many curves there were at the last look at all of them.
+    /// The number of curves at the last full gather.
     count: usize,
 }
 
@@ -42,7 +42,7 @@ struct Seen {
     identity: Identity,
 }
 
-/// What tells that a body is still the same.
+/// A fingerprint that shows whether a body is unchanged.
 #[derive(Clone)]
 enum Identity {
     Unknown,
@@ -97,8 +97,8 @@ impl Bodies {
 }
 
 impl EdgeTracker {
-    /// Boxes that hold all the curves which have come or gone, each with those that it holds now. `land` is
-    /// the terrain that the world is, if any.
+    /// Boxes that cover every added or removed curve, each with the curves now inside it. `land` is given if
+    /// the world is a single terrain.
     pub fn update(
         &mut self,
         world: &World<'_>,
@@ -174,7 +174,7 @@ impl EdgeTracker {
 }
 
 impl Seen {
-    /// Takes in a body as it is now, and adds boxes round what has changed of it.
+    /// Records a body's current state, and adds boxes round the parts that have changed.
     fn update(
         &mut self,
         body: &Placed<'_>,
@@ -190,7 +190,7 @@ impl Seen {
                 magnitude: land.outline.magnitude,
                 edits: land.edits.bookmark(),
             })),
-            // A scene says by itself when a shape has changed.
+            // The scene's change log already reports changed shapes.
             _ if is_in_scene => Identity::Unknown,
             (None, Solid::Primitive(..)) => Identity::Unknown,
             (None, solid) => {

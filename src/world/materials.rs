@@ -48,8 +48,8 @@ struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    /// The parts that the ray meets. The first and the last may reach past its ends, so a window grows until it
-    /// holds them.
+    /// The single-material parts that the ray meets. The first and last may extend past the ray's ends, so
+    /// the search window grows until it contains them.
     fn parts_met(&self) -> Vec<(Tag, Span64)> {
         let start = self.span.min.distance;
         let end = self.span.max.distance;
@@ -131,7 +131,7 @@ impl Splitter<'_> {
         let scale = self.transform.scale();
         let extent = self.extent();
         let middle = 0.5 * (max(from, min(to, 0.0) - extent) + min(to, max(from, 0.0) + extent));
-        // A ray that grazes the solid is beside it.
+        // A grazing ray may lie just outside the solid, so sample to both sides too.
         let across = line.direction.left() * (MARGIN * self.span.min.tol / scale);
         let points = [0.0, 1.0, -1.0].map(|side| line.at(middle / scale) + across * side);
         let mut materials = points.into_iter().filter_map(|point| self.outline.material_at(point));

@@ -11,7 +11,7 @@ use crate::ray::{BodyId, Surface};
 use crate::scene::{Course, Period, Placed};
 use core::f64::consts::TAU;
 
-/// The most chords that stand in for a path as a turning body sees it.
+/// The most chords that approximate a path in a rotating body's frame.
 const MAX_CHORDS: f64 = 256.0;
 
 /// The time within a period.
@@ -35,7 +35,7 @@ impl World<'_> {
         Some(Clock { period: self.bodies()?.frame(duration)?, time: 0.0 })
     }
 
-    /// No body is further from its pose while a clock runs.
+    /// An upper bound on how far any body is from its stored pose while the clock runs.
     #[inline(always)]
     pub(crate) fn travel(&self, clock: Option<Clock<'_>>) -> f64 {
         let Some((bodies, Clock { period, .. })) = self.bodies().zip(clock) else { return 0.0 };
@@ -59,7 +59,7 @@ impl World<'_> {
 }
 
 impl<'a> ShapeQuery<'a> {
-    /// The same query, in which the bodies make their moves since a stamp again, in one unit of time.
+    /// The same query, with the bodies' moves since a stamp replayed over one unit of time.
     pub fn replaying<'b>(&self, since: Stamp, courses: &'b [(BodyId, Course)]) -> ShapeQuery<'b>
     where
         'a: 'b,
@@ -154,8 +154,9 @@ impl<'a> ShapeQuery<'a> {
         );
     }
 
-    /// Whether a body, which has come to its pose by a motion in one unit of time, has surely met a shape on a
-    /// straight way. Only its two poses are known, so one that may have gone round the shape has not.
+    /// Whether a body that reached its pose by `motion`, in one unit of time, has certainly met a shape
+    /// moving in a straight line. Only the body's two poses are known, so this is false if it could have gone
+    /// round the shape.
     pub fn has_met(&self, body: &Placed<'_>, motion: &Motion, [from, to]: [Xy; 2]) -> bool {
         motion.spin != 0.0
             || self.overlaps(body, to, OVERLAP_DEPTH)
@@ -197,7 +198,7 @@ impl<'a> ShapeQuery<'a> {
         leg
     }
 
-    /// The same for only the bodies that move.
+    /// As `next_contact`, against the moving bodies only.
     #[inline(always)]
     pub fn cast_at_moving(&self, position: Xy, velocity: Xy, time: f64) -> Leg {
         let mut first = (time, None);
@@ -215,7 +216,7 @@ impl<'a> ShapeQuery<'a> {
         Leg { time: first.0, end: position + velocity * first.0, hit: first.1 }
     }
 
-    /// How long the shape can go on before one body may matter, and the hit then.
+    /// The time for which the shape is known to be clear of one moving body, and the hit then, if any.
     fn meet(
         &self,
         body: &Placed<'_>,
@@ -224,7 +225,7 @@ impl<'a> ShapeQuery<'a> {
         velocity: Xy,
         time: f64,
     ) -> (f64, Option<CastHit>) {
-        // A cast goes through what it starts in.
+        // A cast would miss a body that it starts in.
         if self.overlaps(body, position, 1.5 * OVERLAP_DEPTH) {
             let contact = overlap_at(body, position + self.shape.center);
             return (0.0, Some(CastHit { contact, edge: None }));
@@ -291,18 +292,21 @@ impl<'a> ShapeQuery<'a> {
         (beside.abs() < reach && times[1] > 0.0).then_some(times)
     }
 
-    /// A moving body whose boundary the shape's centre crosses on a straight way, as that body sees it.
+    /// A moving body whose boundary is crossed, in that body's frame, by the straight path of the shape's
+    /// centre.
     pub fn crossed_wall(&self, [from, to]: [Xy; 2], time: f64) -> Option<BodyId> {
         let mut crossed = None::<BodyId>;
         self.moving_near([from, to], time, &mut |body, motion| {
-            // There the way is curved. Chords that stay within the shape cross only what the way does.
+            // In the body's frame the path is curved. Chords that stay within the shape cross only what the
+            // path does.
             let turn = motion.spin.abs() * time;
             let length = (to - from - motion.velocity * time).length();
             let arm = (from + self.shape.center - motion.pivot).length() + length;
             let acceleration = turn * (2.0 * length + turn * arm);
             let room = max(self.shape.inner_radius, self.slop);
             let chords = max(ceil(sqrt(acceleration / (4.0 * room))), 1.0);
-            // No number of them would stay within a shape that has no width.
+            // Give up if too many chords are needed, except for a shape with no width, for which no number is
+            // enough.
             if chords > MAX_CHORDS && room > MARGIN * self.slop {
                 return;
             }

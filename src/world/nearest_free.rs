@@ -1,9 +1,9 @@
 //! The nearest free place for a shape, by an active-set method.
 //!
-//! That place lies on a Minkowski edge: at the edge's point nearest the start, or where two edges
-//! cross. A circle grows from the start and tries them in turn, as a sweep line would. Only what has
-//! ruled out a place gives edges, so most of a pile or of a terrain is never looked at. A large body
-//! gives only the curve that is to blame, unless places deep inside it must be passed.
+//! That place lies on a Minkowski edge: at the edge's point nearest the start, or where two edges cross. A
+//! circle grows from the start and tries these candidates in turn, as a sweep line would. Only bodies that
+//! have ruled out a candidate contribute edges, so most of a pile or a terrain is never visited. A large body
+//! contributes only the blocking curve, unless the search must pass through its interior.
 
 use super::{ShapeQuery, World};
 use crate::collide::slop::{FACE_DEPTH, OVERLAP_DEPTH};
@@ -27,7 +27,7 @@ impl World<'_> {
         self.way_out(shape, position, goal).expect("the search has no bound")
     }
 
-    /// The same for any goal, which may be beyond a wall.
+    /// As `push_out`, for any goal. The result may be beyond a wall.
     pub(super) fn way_out(
         &self,
         shape: &ConvexShape,
@@ -43,14 +43,15 @@ impl World<'_> {
     }
 }
 
-/// A search among more curves than this could take in the whole level. It tries only so many places (rule 16).
+/// A search among more curves than this could cover the whole level, so it tries at most `MAX_PLACES`
+/// candidates (rule 16).
 pub(super) const MAX_CURVES: usize = 64;
 pub(super) const MAX_PLACES: usize = 128;
 
-/// A body with no more curves than this gives them all at once.
+/// A body with no more curves than this adds them all to the search at once.
 const FEW_CURVES: usize = 8;
 
-/// This many of the curves that have lately ruled out a place are asked first about the next.
+/// The size of the cache of curves that recently ruled out a place, which are tested first.
 const RECENT_CURVES: usize = 16;
 
 /// A search has tried as many places as it may.
@@ -77,15 +78,14 @@ impl Goal {
 /// What happens when the circle has grown to a radius.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Event {
-    /// The bodies must give more of their curves.
+    /// More curves must be fetched from the active bodies.
     Widen,
     /// The circle reaches this edge.
     Edge(u32),
     Crossing,
 }
 
-/// The radius, the place negated, and the event. So of equally near places, that with the greater
-/// coordinates comes first.
+/// The radius, the negated place, and the event. Negating breaks ties toward the greater coordinates.
 type Task = (f64, [f64; 2], Event);
 
 struct Search<'a> {
@@ -94,14 +94,14 @@ struct Search<'a> {
     goal: Goal,
     /// No place within this distance is free.
     radius: f64,
-    /// The active set. A body that gives all its curves has the distance within which it has done so.
+    /// The active set. A body that adds all its curves has the distance out to which they have been added.
     bodies: SmallVec<[(Placed<'a>, Option<f64>); 4]>,
-    /// The curves that have been given one by one.
+    /// The curves that have been added one by one.
     curves: SmallVec<[Curve; 8]>,
     /// See [`RECENT_CURVES`]. Each has its slop.
     recent: SmallVec<[(Curve, f64); 8]>,
     edges: SmallVec<[(MinkowskiEdge, f64); 32]>,
-    /// The edges that the circle has reached and not yet passed: each one's box, and how far it goes.
+    /// The edges that the circle currently cuts: each one's index, box, and greatest distance from the start.
     cut: SmallVec<[(u32, Aabb, f64); 32]>,
     tasks: Heap<Task>,
 }
@@ -125,7 +125,8 @@ impl ShapeQuery<'_> {
         while let Some((distance, [x, y], event)) =
             search.tasks.pop().filter(|task| task.0 <= search.goal.reach)
         {
-            // A body that has just joined has places behind the circle, which only give crossings.
+            // A newly active body has edges inside the circle. They are not candidates, but their crossings
+            // are.
             let place = -xy(x, y);
             let is_ahead = event == Event::Crossing || distance >= search.radius - self.slop;
             search.radius = max(search.radius, distance);
@@ -175,7 +176,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether nothing rules out a place. What does joins the active set.
+    /// Whether no body rules out a place. A body that does joins the active set.
     fn is_free(&mut self, place: Xy, depth: f64) -> bool {
         let query = self.query;
         let meets =
@@ -202,14 +203,14 @@ impl<'a> Search<'a> {
         false
     }
 
-    /// Whether an active body rules out a place. It gives the curves that this calls for.
+    /// Whether an active body rules out a place. If so, adds the curves responsible.
     fn rules_out(&mut self, at: usize, place: Xy, depth: f64) -> bool {
         let query = self.query;
         let (body, given) = self.bodies[at];
         if !is_large(&body) {
             return query.overlaps(&body, place, depth) || self.is_hidden(&body, place);
         }
-        // What lies behind a curve is never looked at, so the way comes first.
+        // Test the path first, so that nothing behind a blocking curve is visited.
         if given.is_none()
             && place != self.start
             && let Some(curve) = query.first_in_the_way(&body, self.start, place)
@@ -332,7 +333,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             let (other, other_slop) = self.edges[self.cut[place].0 as usize];
-            // In a fixed order, so that the bits do not follow the order of the index.
+            // A canonical order, so that rounding does not depend on the order of the index.
             let [p, q] = [&edge.curve, &other.curve];
             let slop = max(slop, other_slop);
             let [p, q] = if p.order(q).is_le() { [p, q] } else { [q, p] };

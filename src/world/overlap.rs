@@ -89,7 +89,7 @@ fn enters(solid: &Placed<'_>, other: &Placed<'_>, depth: f64) -> bool {
         if !is_on_boundary(middle) {
             return other.holds(middle);
         }
-        // It runs along the other's boundary, or it is a corner that is cut off.
+        // The piece runs along the other solid's boundary, or is a clipped corner.
         let behind = middle - piece.normal_at(middle) * (2.0 * depth);
         !piece.a.is_far() && is_deep(piece.a)
             || !piece.is_wall()

@@ -1,4 +1,5 @@
-//! How to part two solids that overlap, and how deep they are where that would take a search of the level.
+//! How to separate two overlapping solids, with a local depth as the fallback where that would search the
+//! level.
 
 use super::nearest_free::{GaveUp, Goal, MAX_CURVES, MAX_PLACES};
 use super::overlap::overlap;
@@ -72,7 +73,7 @@ pub(super) fn local_contact(first: &Placed<'_>, second: &Placed<'_>) -> Option<C
     contacts.into_iter().flatten().min_by(|p, q| p.distance.total_cmp(&q.distance))
 }
 
-/// The shortest of several straight ways out: along the axes, and square to the curves that cross.
+/// The shortest of several separating translations: along the axes, and along the normals where curves cross.
 fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<Xy> {
     let curves = small.all_curves();
     let mut ways = Vec::new();

@@ -21,24 +21,27 @@ use smallvec::SmallVec;
 /// A time, and how two solids touch then.
 pub(super) type TimeOfImpact = (f64, Touching);
 
-/// A cast is searched in parts of an eighth of a turn, or of the mover's size, up to this many.
+/// A cast is searched in parts of at most an eighth of a turn, and of about the mover's size. This caps the
+/// number of parts due to the translation.
 const MAX_STRAIGHT_PARTS: f64 = 64.0;
 
-/// Where between two events the solids are tested. A simple fraction could fall on a mere touch. A thin mover
-/// is deep only halfway through a wall, and from a tangent start it gets there at the second.
+/// The fractions of the time between two events at which overlap is tested. A simple fraction could fall on a
+/// mere touch. A thin mover is deep only halfway through a wall, which from a tangent start is near the
+/// second sample.
 const SAMPLES: [f64; 2] = [0.381_966, 0.723_607];
 
-/// Tells whether the mover, which stays where it starts, is too deep in the body moved past it.
+/// Tests whether the mover is too deep in a body. The mover stays at its start, and the body is moved
+/// instead.
 type Test<'a> = &'a dyn Fn(&Placed<'_>) -> bool;
 
-/// Tells whether a contact at a time has the normal of the mover's side. A wall offers both of its own.
+/// Tests whether a contact's normal at a time faces the mover. A two-sided wall offers both of its normals.
 type Side<'a> = &'a dyn Fn(f64, &Touching) -> bool;
 
 /// A mover, as its boundary at time zero, against one body.
 pub(super) struct RigidCast<'a> {
     pub curves: &'a [Curve],
     pub body: &'a Placed<'a>,
-    /// That of the mover, as seen from the body.
+    /// The mover's motion relative to the body.
     pub motion: RelativeMotion,
     pub tol: f64,
     pub is_on_our_side: Side<'a>,
@@ -90,7 +93,7 @@ impl RigidCast<'_> {
 
     /// The first time before `limit` at which a mover that starts overlapping no longer does.
     pub fn first_clear(&self, limit: f64, overlaps: Test<'_>) -> Option<f64> {
-        // Most are soon clear, so the parts start short, and double.
+        // Most overlaps clear early, so the parts start short, and double.
         let mut from = 0.0;
         let mut to = self.size() / MAX_STRAIGHT_PARTS;
         while from < limit {
@@ -163,8 +166,8 @@ impl RigidCast<'_> {
         if let Some(touching) = self.touching(free).filter(is_closing) {
             return (free, touching);
         }
-        // It was sliding along, and has sunk in as the surfaces curved.
-        // One that starts as deep as it may be has no first moment to close in on.
+        // The mover was sliding, and sank in as the surfaces curved: bisect for the time. If it is already
+        // too deep at `free`, there is nothing to bisect.
         if is_too_deep(free) {
             deep = free;
         }
@@ -194,7 +197,7 @@ impl RigidCast<'_> {
         (free, touching)
     }
 
-    /// Other events may pass while a contact sinks in. This goes back through them to its first touch.
+    /// Other events may pass while a contact deepens. Steps back through them to the contact's first touch.
     fn backed_up(
         &self,
         mut impact: TimeOfImpact,
@@ -245,7 +248,7 @@ impl RigidCast<'_> {
 }
 
 impl ShapeQuery<'_> {
-    /// When and how a body stops the shape, which moves as seen from it.
+    /// The time of impact of the shape with a body. `motion` is relative to the body.
     pub(super) fn cast_rigid(
         &self,
         body: &Placed<'_>,

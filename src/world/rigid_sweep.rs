@@ -14,7 +14,7 @@ use crate::math::{Motion, RelativeMotion, Xy};
 use crate::ray::Surface;
 use crate::scene::Placed;
 
-/// Is given a body and the time to beat, and returns the hit.
+/// Casts at a body, given the earliest time of impact so far.
 type Cast<'a> = &'a dyn Fn(&Placed<'_>, f64) -> Option<Hit64>;
 
 /// The most radians of one sweep that are followed exactly.
@@ -84,7 +84,7 @@ impl World<'_> {
         })
     }
 
-    /// The same for any solid.
+    /// As `sweep_mover`, for any solid.
     pub fn sweep_solid(&self, solid: Solid<'_>, from: Xy, motion: Motion) -> Option<Hit64> {
         if !(from.is_in_range() && solid.has_boundary()) {
             return None;
@@ -180,7 +180,7 @@ impl World<'_> {
     }
 }
 
-/// No part of a proxy is further from a point.
+/// An upper bound on the distance from a point to any part of a proxy.
 fn reach_from(point: Xy, proxy: &Proxy) -> f64 {
     (proxy.center - point).length() + proxy.half.length() + proxy.radius
 }

@@ -138,9 +138,9 @@ impl ShapeQuery<'_> {
         SubStep { end: path.at(length), length, hit: cast.first }
     }
 
-    /// The way on for a shape that two surfaces have wedged, if the slop lets it past them: down the
-    /// middle of a tunnel of its own width, or along a floor with a crack that a sharp tip is in. It
-    /// goes to where the first of them ends, or something else is met.
+    /// A sub-step for a shape wedged by two surfaces, if the slop lets it past them: down the middle of a
+    /// tunnel of its own width, or along a floor with a crack that its sharp tip is in. The step stops where
+    /// the first surface ends, or at another obstacle.
     pub fn through_gap(
         &self,
         origin: Xy,
@@ -159,12 +159,12 @@ impl ShapeQuery<'_> {
             _ => return None,
         };
         let travel = normal.left() * (normal.cross(velocity) * time);
-        // Rounding may leave some travel of a velocity that is square to the sides.
+        // Rounding may leave a little travel even when the velocity is perpendicular to the sides.
         let direction = travel.unit().filter(|direction| direction.dot(velocity) > 0.0)?;
         let line = Line { origin, direction };
         let ends = ends.iter().filter_map(|side| Some(side.edge?.1.distance_to_end(&line)));
         let to_end = ends.reduce(min).unwrap_or(MARGIN * slop) + MARGIN * slop;
-        // It looks to the end however short the move is, or it would creep into a real wedge.
+        // Cast to the end of the gap however short the move is, or the shape would creep into a real wedge.
         let mut cast = Cast::new(self, to_end, Mode::Squeeze);
         cast.along(&line, &mut |_| {});
         let free = cast.first.map_or(to_end, |hit| hit.contact.surface.distance);
@@ -194,7 +194,7 @@ struct Cast<'a> {
     length: f64,
     mode: Mode,
     first: Option<CastHit>,
-    /// Where the shape would be too deep in the first.
+    /// The distance at which the shape would be too deep in `first`.
     too_deep: f64,
 }
 
@@ -219,7 +219,7 @@ impl<'a> Cast<'a> {
         );
     }
 
-    /// Deals with a body by the fast path, if that can tell.
+    /// Tests a body by the rounded-box fast path. `None` if the general path must decide.
     #[inline(always)]
     fn try_rounded_box(&mut self, line: &Line, slot: u32) -> Option<()> {
         let query = self.query;
@@ -298,7 +298,7 @@ impl<'a> Cast<'a> {
 
     #[inline(always)]
     fn reaches(&self, impact: &Impact, line: &Line, is_round: bool) -> bool {
-        // Rounding a velocity tilts it, and that is not pressing.
+        // A velocity that only rounding has tilted toward the surface does not press on it.
         let presses =
             is_round || impact.normal.dot(line.direction) < -2.0 * self.query.world.rel_tol;
         let touches = impact.distance <= max(self.length - ROUNDING * self.query.slop, 0.0);

@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 /// However huge a body is, its slop is no more than this share of the mover's inner radius.
 pub(super) const MAX_SLOP_SHARE: f64 = 1.0 / 32.0;
 
-/// A one-way body's surface faces its side if their cosine is over this. An upright one must not, however
-/// its corners were rounded.
+/// A one-way body's surface blocks if the cosine between its normal and the body's one-way direction is over
+/// this. A perpendicular surface must not block, however its corners were rounded.
 pub(super) const MIN_FACING: f64 = 1e-3;
 
 /// A walker's own one-way surfaces, and its rules for those and for one-way bodies.
@@ -73,7 +73,7 @@ impl<'a> ShapeQuery<'a> {
         self.shape.inset(self.slop_against(body.magnitude()), depth)
     }
 
-    /// Takes in the tolerance of a place that the shape has come to, and of what it met there.
+    /// Raises the slop to cover a new position, and the surface that the shape met there.
     pub fn arrive(&mut self, position: Xy, contact: Option<&Hit64>) {
         self.slop = max(self.slop, tolerance(self.world.rel_tol, self.shape.magnitude(position)));
         let coarse = contact.filter(|contact| contact.surface.tol > 2.0 * self.slop);
@@ -81,9 +81,9 @@ impl<'a> ShapeQuery<'a> {
         self.slop = body.and_then(|body| self.coarser_slop(&body, position)).unwrap_or(self.slop);
     }
 
-    /// The slop that a shape needs to go from a body onto another that was meant to be flush with
-    /// it, if that is more than the present. A side is rounded as its coordinates along its normal
-    /// are, so the top of a long floor is as exact as that of a short one.
+    /// The slop that a shape needs to slide from a body onto another that was meant to be flush with it, if
+    /// that exceeds the current slop. A side's rounding error depends on its coordinates along its normal, so
+    /// the top of a long floor is as exact as that of a short one.
     pub(super) fn coarser_slop(&self, body: &Placed<'_>, position: Xy) -> Option<f64> {
         let slop = self.slop_against(body.magnitude());
         if slop <= 2.0 * self.slop || !self.world.is_scene() {
@@ -154,7 +154,7 @@ impl<'a> ShapeQuery<'a> {
         (self.is_solid(body, surface.tag) || stops()) && self.world.admits(|| hit.contact)
     }
 
-    /// Whether the filter lets a body be overlapped by the shape at a position.
+    /// Whether the filter accepts the shape's overlap with a body at a position.
     pub(super) fn admits(&self, body: &Placed<'_>, position: Xy) -> bool {
         self.world.admits(|| overlap_at(body, position + self.shape.center))
     }
@@ -164,7 +164,7 @@ impl<'a> ShapeQuery<'a> {
     pub fn overlaps(&self, body: &Placed<'_>, position: Xy, depth: f64) -> bool {
         let is_inside = || self.is_buried(body, position);
         let meets = || self.met_curve(body, &self.inset(body, depth), position).is_some();
-        // Each kind is asked its cheaper question first.
+        // Cheaper test first: containment for a primitive, curves for any other body.
         let is_primitive = matches!(body.solid, Solid::Primitive(..));
         (is_primitive && is_inside() || meets() || !is_primitive && is_inside())
             && self.admits(body, position)
@@ -191,7 +191,7 @@ impl<'a> ShapeQuery<'a> {
     /// Whether the shape's centre is in a solid part of a body. On a seam it is in both tiles.
     pub(super) fn is_buried(&self, body: &Placed<'_>, position: Xy) -> bool {
         let center = position + self.shape.center;
-        // The one-way materials of any but a primitive are left out of it.
+        // A body that is not a primitive already has its one-way materials filtered out, so it needs no tag.
         let (holds, tag) = match body.solid {
             Solid::Primitive(primitive, tag) => {
                 (primitive.height(center) <= 0.0 && primitive.as_wall(0.0).is_none(), Some(tag))
@@ -203,14 +203,14 @@ impl<'a> ShapeQuery<'a> {
             && self.one_way.is_none_or(|one_way| !one_way.covers(body.layers, tag))
     }
 
-    /// Whether a body is in the straight way between two places (rule 11). A solid that holds the
-    /// centre is not. Any other must keep clear of the shape's inner half, so that the shape is not
-    /// put through a grating, or of half the room that the centre has at the start.
+    /// Whether a body blocks the straight path between two positions (rule 11). A solid that contains the
+    /// centre does not. Any other must keep half the inner radius away from the centre's path, so that the
+    /// shape is not put through a grating, or half the centre's starting clearance if that is less.
     pub fn is_in_the_way(&self, body: &Placed<'_>, from: Xy, to: Xy) -> bool {
         self.curve_in_the_way(body, [from, to], None).is_some()
     }
 
-    /// The curve that is in that way, and nearest to its start.
+    /// The curve that blocks the path and is nearest to its start.
     pub(super) fn first_in_the_way(&self, body: &Placed<'_>, from: Xy, to: Xy) -> Option<Curve> {
         self.curve_in_the_way(body, [from, to], Some(from + self.shape.center))
     }
@@ -232,7 +232,7 @@ impl<'a> ShapeQuery<'a> {
         let path = Curve::line(start, end, Tag::default());
         let is_buried = self.is_buried(body, from);
         let blocks = |curve: &Curve| {
-            // From on a curve, both sides of it are the shape's own.
+            // A centre that starts on a curve may leave to either side.
             let room = (curve.closest(start) - start).length();
             (curve.is_wall() || !is_buried)
                 && room > noise(slop, self.world.rel_tol)
@@ -246,7 +246,7 @@ impl<'a> ShapeQuery<'a> {
         found.filter(|_| self.admits(body, from))
     }
 
-    /// The same for any body.
+    /// Whether any body blocks the straight path between two positions.
     pub fn is_any_in_the_way(&self, from: Xy, to: Xy) -> bool {
         let mut is_open = true;
         self.bodies(self.shape.bounds(from).union(self.shape.bounds(to)), &mut |body| {
@@ -281,7 +281,7 @@ impl<'a> ShapeQuery<'a> {
         })
     }
 
-    /// Of those, the nearest to the shape's centre.
+    /// Of the solid curves that the shrunk shape meets, the nearest to its centre.
     pub(super) fn deepest_curve(
         &self,
         body: &Placed<'_>,

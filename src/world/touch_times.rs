@@ -30,7 +30,7 @@ pub struct Touch64 {
     pub position: Option<Xy>,
 }
 
-/// Times, each with how far a body then was from its pose. It runs from 0 to 1.
+/// Times from 0 to 1, each with the body's offset from its current pose at that time.
 struct Trajectory(SmallVec<[(f64, Xy); 4]>);
 
 /// The bodies of one frame, and how they have moved.
@@ -142,7 +142,8 @@ impl Timing<'_> {
                 partners =
                     partners.on_layers(partner_roles().fold(0, |all, role| all | masks[role]));
             }
-            // The index has the poses. Of two that are followed, the one that strays further finds the other.
+            // The index holds only the final poses. Of two followed bodies, the one that strays further finds
+            // the other.
             let strayed = partner_roles().map(|role| furthest[role]).fold(0.0, max);
             let radius = radius_of(&proxy) + min(trajectory.reach(), strayed);
             let offsets = trajectory.0.iter().map(|&(_, offset)| proxy.center + offset);
@@ -200,7 +201,8 @@ impl Timing<'_> {
         }
         for leg in times.windows(2) {
             let [start, end] = [leg[0], leg[1]];
-            // The first contact on the way from one time to another, which may be earlier.
+            // The first contact going from one time to another. `to` may be before `from`, to find when a
+            // touch ended.
             let contact = |from: f64, to: f64| {
                 let [small, large] =
                     ways.each_ref().map(|way| way.offset_at(to) - way.offset_at(from));

@@ -1,4 +1,4 @@
-//! Which pairs have begun and ended since the last look.
+//! Which pairs have begun or ceased to touch since the last update.
 
 use super::pairs::{Pair, PairFinder, PairRule};
 use super::{Subject, World};
@@ -10,7 +10,8 @@ use crate::ray::BodyId;
 use crate::scene::{Bodies, SEARCH_COST};
 use alloc::vec::Vec;
 
-/// A pair begins within the tolerances at which any mover rests, and ends only well beyond them.
+/// Hysteresis, in tolerances: a touch begins within the gap at which any mover rests, and ends well beyond
+/// it.
 const BEGIN: f64 = MARGIN;
 pub(super) const END: f64 = 4.0 * BEGIN;
 
@@ -188,7 +189,7 @@ impl TouchTracker {
         }
         *seen = Some(bodies.changes.bookmark());
 
-        // The index, which may have been asked, knows no body that is empty.
+        // `list_few` uses the index, which omits empty bodies, so they are omitted here too.
         let has_start = |id: BodyId| {
             bodies
                 .slot(id)

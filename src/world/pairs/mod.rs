@@ -21,11 +21,11 @@ use neighbors::Neighbors;
 
 pub type Pair = (BodyId, BodyId);
 
-/// With fewer slots, or with less than one in so many changed, neighbour lists do not pay.
+/// Neighbour lists pay only with at least `MIN_SLOTS` slots, of which over 1 in `MIN_SHARE` have changed.
 const MIN_SLOTS: usize = 64;
 const MIN_SHARE: usize = 16;
 
-/// What one update is about.
+/// The inputs of one update.
 #[derive(Clone, Copy)]
 struct Request<'a> {
     bodies: &'a Bodies,
@@ -59,13 +59,13 @@ impl World<'_> {
 #[derive(Clone, Default)]
 pub struct PairFinder {
     rule: PairRule,
-    /// When `found` was last right, and for which view.
+    /// The point in the change log at which `found` was last current, and the selection it was found for.
     seen: Option<(Bookmark, Selection)>,
     found: Vec<Pair>,
-    /// The same as keys, and room for the next.
+    /// `found` as keys. `next_keys` is scratch space for the next update.
     keys: Vec<u64>,
     next_keys: Vec<u64>,
-    /// Those that are left when a view leaves some bodies out.
+    /// The pairs that remain when a view leaves some bodies out.
     shown: Option<Vec<Pair>>,
     searches: Searches,
     neighbors: Neighbors,
@@ -142,7 +142,7 @@ impl PairFinder {
 #[derive(Clone, Default)]
 struct Searches {
     slots: Vec<u32>,
-    /// For each slot, whether it is one of those. All are false between two runs.
+    /// For each slot, whether it is in `slots`. All are false between runs.
     is_chosen: Vec<bool>,
     kept: Vec<u64>,
     fresh: Vec<u64>,
@@ -192,7 +192,7 @@ impl Searches {
                 rule.joins(body.filter, filter) && selection.selects(filter)
             };
             bodies.index.meeting(&proxy.grown(rule.margin), Some(&is_partner), &mut |other| {
-                // A pair of two chosen bodies is left to the search round the lower.
+                // A pair of two chosen bodies is reported by the search round the lower slot.
                 let is_ours = other > slot || !is_chosen[other as usize];
                 if is_ours
                     && selection.selects(bodies.slots[other as usize].filter)

@@ -15,7 +15,8 @@ pub type Roles = [bool; 2];
 pub struct PairRule {
     /// The layers of the first body, and those of the second.
     pub masks: Option<[u32; 2]>,
-    /// They are nearer than this and a number of tolerances. If both are zero, they overlap.
+    /// A pair's bodies are nearer than `margin` plus `tolerances` tolerances. If both are zero, they must
+    /// overlap.
     pub margin: f64,
     pub tolerances: f64,
 }
@@ -47,7 +48,7 @@ impl PairRule {
         self.are_near(&first, &second)
     }
 
-    /// The same for what a view shows of two bodies.
+    /// As `holds`, for the parts of two bodies that a view shows.
     pub fn holds_in(&self, world: &World<'_>, (a, b): Pair) -> bool {
         let bodies = world.body_of(a.min(b)).zip(world.body_of(a.max(b)));
         bodies.is_some_and(|(first, second)| self.are_near(&first, &second))
@@ -62,7 +63,8 @@ impl PairRule {
     }
 }
 
-/// Two slots in the order that suits their roles, the lower first if both do, and whether any does.
+/// Orders two slots to suit their roles, the lower first if either order does. Also returns whether they
+/// pair.
 #[inline(always)]
 pub(super) fn ordered([a, b]: [u32; 2], [ours, theirs]: [Roles; 2]) -> ([u32; 2], bool) {
     let forward = ours[0] & theirs[1];

@@ -1,5 +1,5 @@
-//! A copy in `f32` of what the test of a pair reads, and that test, for four pairs at a time. Only near
-//! ties, and shapes that are not rounded boxes, go to the exact test.
+//! An `f32` copy of the bodies, and a SIMD test of four pairs at a time. Only near ties, and shapes that are
+//! not rounded boxes, go to the exact test.
 
 use super::Request;
 use crate::index::{DOUBT, Proxy, halves};
@@ -16,9 +16,9 @@ const TURNED_DOUBT: f32 = 4.0 * DOUBT;
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct Row {
-    /// The centre and the half size of its upright box.
+    /// The centre and half extents of its axis-aligned box.
     pub bounds: Vec4,
-    /// The radius of that box's corners, if the body is just that. Otherwise NaN.
+    /// The corner radius, if the body is exactly an axis-aligned rounded box. Otherwise NaN.
     radius: f32,
     pub generation: u32,
     /// Its last move.
@@ -57,7 +57,7 @@ impl Table {
         self.turned.resize(len, Turned::default());
     }
 
-    /// Copies a body. Returns whether there is one, that queries can meet.
+    /// Copies a body. Returns whether the slot has one that queries can meet.
     #[inline(always)]
     pub fn read(&mut self, at: usize, slot: &Slot, rel_tol: f64) -> bool {
         let exact =
@@ -151,7 +151,8 @@ impl Table {
         let halves = Vec4::new(ours.half[0], ours.half[1], theirs.half[0], theirs.half[1]);
         let gaps = seen.abs() - halves - (halves.zwxy() * along + halves.wzyx() * across);
         let squares = gaps.max(Vec4::ZERO) * gaps.max(Vec4::ZERO);
-        // This is the distance between the cores if one is a point or they are parallel, and else less.
+        // The squared distance between the cores if one is a point or they are parallel. Otherwise a lower
+        // bound.
         let squared = (squares.x + squares.y).max(squares.z + squares.w);
         let is_distance = (across == 0.0) | (ours.half == [0.0; 2]) | (theirs.half == [0.0; 2]);
 
@@ -167,7 +168,7 @@ impl Table {
     }
 }
 
-/// A bit for each of four pairs that is surely within a margin, and for each that is surely not.
+/// Two bit masks over four pairs: those certainly within the margin, and those certainly not.
 #[inline(always)]
 fn compare_upright(rows: &[Row], keys: &[u64; 4], margin: f32) -> [u32; 2] {
     let gather = |half: usize| {

@@ -13,7 +13,7 @@ use glam::{Vec4, Vec4Swizzles};
 /// A label is a slot, with its two roles in the bits from this one up.
 const ROLES: u32 = 30;
 
-/// The room of a body that is not listed, which it can never leave.
+/// The `room` of an unlisted body: unbounded, so the body never leaves it.
 pub(super) const NO_ROOM: Vec4 = Vec4::NEG_INFINITY;
 
 #[inline(always)]
@@ -66,7 +66,7 @@ pub(super) struct Members {
     pub table: Table,
     pub notes: Vec<Note>,
     filters: Vec<CollisionFilter>,
-    /// Whether any has had a mask that leaves something out.
+    /// Whether any body has had a mask that excludes some layer.
     pub has_masks: bool,
     /// The number of the latest update, and the slots that it found changed.
     pub update: u64,
@@ -103,7 +103,7 @@ impl Members {
         is_pair && self.meet(slots) && self.table.compare(slots[0], slots[1], margin) != Some(false)
     }
 
-    /// Reads the bodies that have changed, or else all. Returns whether any has gone, or has another
+    /// Reads the changed bodies, or all if `changed` is `None`. Returns whether any was removed or changed
     /// filter.
     pub fn read(&mut self, request: &Request<'_>, changed: Option<Changed<'_>>) -> bool {
         let slots = &request.bodies.slots[..];
@@ -143,7 +143,7 @@ impl Members {
         has_new_filters
     }
 
-    /// Reads the bodies that a list begins with, and that have only moved. Returns how many.
+    /// Reads the leading entries of `places` that are only changes of position. Returns how many.
     #[inline(never)]
     fn read_positions(&mut self, slots: &[Slot], places: &[u32]) -> usize {
         let notes = &mut self.notes[..slots.len()];
@@ -175,7 +175,7 @@ impl Members {
         done
     }
 
-    /// Reads all of a body. Returns whether it took part, and has gone or has another filter.
+    /// Reads a body in full. Returns whether it could be in a pair before, and was removed or changed filter.
     #[inline(never)]
     fn read_body(&mut self, request: &Request<'_>, at: usize) -> bool {
         let Request { bodies, rule, selection, .. } = *request;

@@ -1,9 +1,9 @@
 //! Neighbour lists (Verlet, 1967): the pairs that may overlap soon, kept in order from frame to frame.
 //!
-//! A body that is slow or at rest is *listed*: it has a box with room for its next steps, and the
-//! pairs of those boxes are found once. A frame only tests that list, and so sorts nothing. Any other
-//! body is *loose*, and is swept for on every frame. When the loose ones that could be listed have cost
-//! as much as a new list, one is made.
+//! A body that is slow or at rest is *listed*: it has a fat box with room for its next steps, and the pairs
+//! of those boxes are found once. A frame only tests that list, and so sorts nothing. Any other body is
+//! *loose*, and goes through sweep and prune on every frame. The list is rebuilt once sweeping the loose
+//! bodies that could be listed has cost as much as a rebuild.
 
 mod members;
 
@@ -19,22 +19,23 @@ use alloc::vec::Vec;
 use glam::{Vec4, Vec4Swizzles};
 use members::{Members, NO_ROOM, roles_of, slot_of};
 
-/// A listed body has room for this many more steps like its last, and a few in any direction.
+/// A listed body has room for this many more steps like its last, and `STEPS_ASIDE` in any direction.
 const STEPS_AHEAD: f32 = 16.0;
 const STEPS_ASIDE: f32 = 3.0;
 
-/// A body stays loose if a step is more than this share of the spacing of the bodies. That is taken to
-/// be at most so many typical widths, since they may be in clusters.
+/// A body stays loose if its step is more than this share of the mean spacing of the bodies. The spacing is
+/// capped at `MAX_SPACING` median widths, since the bodies may be in clusters.
 const MAX_STEP: f32 = 0.1;
 const MAX_SPACING: f32 = 6.0;
 
-/// How many changed bodies are looked at to tell.
+/// How many changed bodies are sampled to estimate the spacing and the steps.
 const SAMPLES: usize = 31;
 
 /// To sweep for a loose body costs about as much as to list this many.
 const LOOSE_COST: usize = 3;
 
-/// A list that is replaced after fewer updates has not paid. For a while, only bodies at rest are listed.
+/// A list that is replaced after fewer updates than this did not pay for itself. Only bodies at rest are then
+/// listed for `WAIT` updates.
 const MIN_AGE: u32 = 6;
 const WAIT: u32 = 64;
 
@@ -52,8 +53,8 @@ pub(super) struct Neighbors {
     near_count: usize,
     /// How many times a body that could be listed has been swept for, since the list was made.
     waste: usize,
-    /// The updates since the list was made, until bodies that move may be listed again, and until the
-    /// strips are tried again.
+    /// Counted in updates: the list's `age`, the `wait` until moving bodies may be listed again, and the
+    /// `pause` until the strips are tried again.
     age: u32,
     wait: u32,
     pause: u32,
@@ -111,7 +112,7 @@ impl Neighbors {
             self.near_count = 0;
         }
         if self.members.read(request, changed) {
-            // The pairs of a loose body are found anew, so only those that cannot be need to go.
+            // Drop every pair with an unlisted body. Those that still hold are found again as loose pairs.
             let is_listed = |slot: u32| self.members.is_listed(slot);
             let stays = |key: u64| halves(key).map(is_listed) == [true; 2];
             self.near_count = retain(&mut self.near[..self.near_count], stays);
@@ -135,7 +136,8 @@ impl Neighbors {
         }
         if count > 0 && members.listed_count > 0 {
             let end = listed.search(boxes, count, &is_wanted, candidates, len)?;
-            // A body that has come loose is still in those strips, with the roles that it had then.
+            // A body that has become loose is still in the `listed` strips, with stale roles, so filter it
+            // out.
             let is_listed = |pair: u64| members.is_listed(slot_of(halves(pair)[1]));
             len += retain(&mut candidates[len..end], is_listed);
         }
@@ -147,7 +149,7 @@ impl Neighbors {
         self.wait = self.wait.saturating_sub(1);
         let mut max_step = if self.wait == 0 { self.choose_max_step(margin) } else { 0.0 };
         let [slow, fast] = self.count_loose(max_step);
-        // A few that are slow among many that are fast are not worth a second set of strips.
+        // A few slow bodies among many fast ones are not worth a second set of strips.
         if 2 * (slow + self.members.listed_count) > fast {
             self.waste += slow;
         }
@@ -163,8 +165,8 @@ impl Neighbors {
         Some(())
     }
 
-    /// The longest step of a body that may be listed. It is zero unless most of those that move may be,
-    /// since a search among the listed costs more than a sweep.
+    /// The longest step of a body that may be listed. It is zero unless most moving bodies qualify, since
+    /// searching the listed boxes costs more than a sweep.
     fn choose_max_step(&self, margin: f32) -> f32 {
         let changed = self.members.changed();
         let rows = &self.members.table.rows;
