@@ -74,6 +74,8 @@ impl<T: Scalar> Shape<T> {
     }
 
     /// As `path`, but returns an error for a shape that cannot be swept.
+    ///
+    /// # Errors
     pub fn try_path(
         &self,
         from: impl Into<[T; 2]>,

@@ -14,9 +14,9 @@ use crate::math::{Cursor, Line, OrderedList, StableSort, Xy};
 use alloc::{vec, vec::Vec};
 use smallvec::SmallVec;
 
-/// A curve is added in parts of at most half a circle, which are seen over at most three quarter turns. So
-/// the ends of one that wraps past the start of the turn are swapped by at least one. Ends that are swapped
-/// by less than this are those of a sliver, which rounding has put out of order.
+/// Tells a curve that wraps past angle zero from a sliver whose ends rounding has swapped. A part is at most
+/// a semicircle, and so subtends at most three quarter turns: if it wraps, its start exceeds its end by at
+/// least one.
 const LEAST_WRAP: f64 = 0.5;
 
 /// A gap in a view that is wider than this many radians is real, however near the eye it is.
@@ -36,7 +36,7 @@ pub(super) struct Sector {
 pub(super) struct Envelope<Sectors = Vec<Sector>> {
     pub eye: Xy,
     base: Xy,
-    /// Each faces the eye. The first is the circle of the radius.
+    /// The curves, each facing the eye. The first is the circle at the sight radius.
     pub curves: Vec<Curve>,
     pub sectors: Sectors,
 }
@@ -64,7 +64,8 @@ impl<Sectors> Envelope<Sectors> {
                 0.0,
             );
         }
-        // Seen edge on, the quotient is all rounding. The ends bound it.
+        // For a segment seen edge on, the quotient is all rounding error, so clamp it to the depths of the
+        // ends.
         let depth = curve.height(self.eye) / max(-curve.normal().dot(direction), 0.0);
         let [a, b] = [curve.a, curve.b].map(|end| direction.dot(end - self.eye));
         if curve.is_endless() { depth } else { clamp(depth, min(a, b), max(a, b)) }
@@ -101,7 +102,7 @@ impl Envelope<OrderedList<Sector>> {
                     .map(|point| (curve.progress(point), point)),
             );
         }
-        // No part may be seen over the whole turn, or its ends would not tell its extent.
+        // Split at the midpoint too: if a part subtended a whole turn, its ends would not give its extent.
         cuts.push((curve.progress(curve.midpoint()), curve.midpoint()));
         cuts.stable_sort_by(|p, q| p.0.total_cmp(&q.0));
         cuts.push((curve.progress_range()[1], curve.b));
@@ -150,7 +151,7 @@ impl Envelope<OrderedList<Sector>> {
         self.sectors.before(at).map_or(0.0, |sector| sector.to)
     }
 
-    /// Gives a curve the parts of a sector in which it is nearer. Returns the next sector's place.
+    /// Gives a curve the parts of a sector in which it is nearer. Returns the cursor of the next sector.
     fn contest(
         &mut self,
         at: Cursor,

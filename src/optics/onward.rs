@@ -5,11 +5,11 @@ use crate::math::tolerance::{DISTINCT, noise};
 use crate::math::{Scalar, Xy, wide_xy};
 use crate::ray::{Arrival, Hit, Ray, Ray64};
 
-/// A ray shorter than this many times our own rounding does not tell which side of a wall it is on.
+/// A leg shorter than this many times the `f64` rounding noise cannot show which side of a wall it is on.
 const SHORT_RAY: f64 = DISTINCT / 2.0;
 
-/// The anchor of a ray that has gone through a surface is at least this many tolerances away. It
-/// leans past the surface by a sixty-fourth of that, which is clear of every surface that lies on it.
+/// The least distance, in tolerances, to the anchor of a ray that has passed through a surface. The anchor
+/// lies 1/64 of that beyond the surface, which clears every coincident surface.
 const ANCHOR_REACH: f64 = DISTINCT;
 
 /// None of these rays meets the same surface again without moving, and none needs a nudge. In a
@@ -79,8 +79,8 @@ impl<'a> Incidence<'a> {
         Self { arrival, facing: if is_behind { -normal } else { normal }, rel_tol }
     }
 
-    /// The way to a point that is on the ray's side of everything here: the middle of its last
-    /// leg that was long enough to tell.
+    /// The offset from the hit to a point on the ray's side of every surface here: the middle of the ray's
+    /// last leg that was long enough to show its side.
     fn anchor(&self) -> Xy {
         let Arrival { line, distance, aside, anchor, tol } = *self.arrival;
         let noise = noise(tol, self.rel_tol);
@@ -91,7 +91,7 @@ impl<'a> Incidence<'a> {
         let anchor =
             if distance > SHORT_RAY * noise { middle } else { anchor - line.direction * distance }
                 - line.direction.left() * aside;
-        // Whatever the rounding, it is on the side of this surface that the ray came from.
+        // Despite rounding, keep the anchor on the side of this surface that the ray came from.
         anchor + self.facing * max(noise - anchor.dot(self.facing), 0.0)
     }
 
@@ -104,7 +104,7 @@ impl<'a> Incidence<'a> {
         self.onward(self.arrival.line.direction.pushed_back(self.facing, 1.0), self.anchor())
     }
 
-    /// Swings the anchor to just past the surface, so it keeps its side of any other.
+    /// Moves the anchor to just beyond this surface, keeping it on the same side of any other.
     fn through(&self, direction: Xy) -> Ray64 {
         let side = self.anchor().unit_or(self.facing);
         let length = max(self.anchor().length(), ANCHOR_REACH * self.arrival.tol);
@@ -116,7 +116,7 @@ impl<'a> Incidence<'a> {
     fn angles(&self, from: f64, into: f64) -> Option<(f64, f64, f64)> {
         let ratio = from / into;
         let direction = self.arrival.line.direction;
-        // Rounding can put a cosine past 1, and its product with a huge ratio past every number.
+        // Rounding can put a cosine past 1, and its product with a huge ratio could then overflow.
         let cos_in = min(direction.dot(self.facing).abs(), 1.0);
         let sin_out = ratio * direction.cross(self.facing);
         let is_usable = from > 0.0 && ratio > 0.0 && ratio.is_finite();

@@ -29,7 +29,8 @@ impl Envelope {
             let a = point(from);
             let b = point(sector.to);
             let middle = point(0.5 * (from + sector.to));
-            // An arc is more than half a circle if its centre is on the same side of the chord.
+            // An arc is more than a semicircle if its centre and its midpoint are on the same side of the
+            // chord.
             let is_major = if a == b {
                 sector.to - from > 2.0
             } else {

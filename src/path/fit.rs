@@ -14,8 +14,8 @@ use core::f64::consts::{PI, TAU};
 const DEFAULT_ACCURACY: f64 = 1e-4;
 const FINEST_ACCURACY: f64 = 1e-9;
 
-/// How many points of a curve each biarc is checked against, and the share of the accuracy that they
-/// may use. The rest is for what lies between them.
+/// How many points of a curve each biarc is checked against, and the share of the accuracy allowed at those
+/// points. The rest is a margin for the error between samples.
 const SAMPLES: u32 = 24;
 const SHARE: f64 = 0.95;
 
@@ -99,7 +99,7 @@ pub(super) fn line(from: Xy, to: Xy, curves: &mut Vec<Curve>) {
     }
 }
 
-/// Adds what `fit` does, the other way round. A curve is always fitted from the same end.
+/// Appends the curves from `fit` in reverse, so that a curve is always fitted from the same end.
 fn backward(curves: &mut Vec<Curve>, fit: impl FnOnce(&mut Vec<Curve>)) {
     let first = curves.len();
     fit(curves);
@@ -123,7 +123,8 @@ impl Fitter {
         Self { accuracy, wanted, rel_tol, tol, magnitude }
     }
 
-    /// For one curve, which these points enclose. It then gives the same arcs in any path.
+    /// A fitter for the one curve that these points enclose, so that the curve gives the same arcs in any
+    /// path.
     pub fn for_curve(&self, points: &[Xy]) -> Self {
         Self::within(
             points.iter().copied().fold(Aabb::EMPTY, Aabb::with),
@@ -140,7 +141,7 @@ impl Fitter {
             let circle = Curve::circle((a + through) * 0.5, 0.5 * first.length(), Tag::default());
             return curves.push(Curve { a, b, ..circle });
         }
-        // The tangent at the start leans off the first chord as the whole chord does off the second.
+        // Tangent-chord angle: the start tangent is to the first chord as the whole chord is to the second.
         let tangent = first.turned((b - a).seen_from(second.unit_or(Xy::X))).unit();
         match tangent.and_then(|tangent| self.arc(a, tangent, b, MAX_MAGNITUDE)) {
             Some(arc) => curves.push(arc),
@@ -209,7 +210,7 @@ impl Fitter {
 
     /// Fits a curve that gives its point and derivative from 0 to 1, in steps as long as will do.
     fn fit(&self, at: &dyn Fn(f64) -> [Xy; 2], [mut from, end]: [Xy; 2], curves: &mut Vec<Curve>) {
-        // Where the curve stands still, its tangent is the way that it sets off.
+        // Where the derivative vanishes, estimate the tangent by a finite difference.
         let tangent = |t: f64, way: f64| {
             let [point, derivative] = at(t);
             let moves = derivative.length() > self.tol;

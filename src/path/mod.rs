@@ -25,7 +25,7 @@ pub(crate) enum Step {
     /// Through a point, to another.
     Arc([Xy; 2]),
     Cubic([Xy; 3]),
-    /// Straight to its start, and along it.
+    /// A line to the start of an elliptical arc, and then the arc.
     Ellipse(Ellipse),
     Close,
 }
@@ -194,7 +194,8 @@ impl<T: Scalar> Path<T> {
         }
     }
 
-    /// Adds a step whose points are these. The first starts an empty path, and it ends at the last.
+    /// Adds a step with these points. If the path is empty, the first point starts it. The step ends at the
+    /// last.
     fn push_through(mut self, step: Step, points: &[Xy]) -> Self {
         let Some([start, _]) = self.ends else {
             return self.push(Step::Move(points[0])).push_through(step, points);

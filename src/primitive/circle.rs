@@ -108,7 +108,7 @@ impl Convex for Disc {
 
     #[inline(always)]
     fn is_clear_of(&self, rough: &Line, ray: &Ray64) -> bool {
-        // The sum is no less than the larger, and is known sooner.
+        // The sum of the magnitudes bounds their maximum, and has lower latency.
         let margin = (MARGIN * ray.rel_tol) * (ray.magnitude + (self.magnitude() + MIN_MAGNITUDE));
         rough.beside(self.center).abs() > self.radius * (1.0 + NEARLY_UNIT) + margin
     }

@@ -23,8 +23,8 @@ impl<'a, G: ?Sized, T: Scalar> Beam<'a, G, T> {
         Self { geometry, ray, is_over: false, still: 0, scalar: PhantomData }
     }
 
-    /// The leg that comes after the last hit. Once the beam has ended, that is the one which met
-    /// nothing, with the length that was left.
+    /// The leg after the last hit. Once the beam has ended, it is the leg that met nothing, with the
+    /// remaining length.
     pub fn ray(&self) -> Ray<T> {
         Ray::wrap(self.ray)
     }

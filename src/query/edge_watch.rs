@@ -30,7 +30,7 @@ pub struct EdgeWatch {
     tracker: EdgeTracker,
 }
 
-/// A box in which something has changed. Of the edges whose bounds lie wholly within it, these are now all.
+/// A box in which something has changed, and all the edges whose bounds now lie wholly within it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ChangedEdges {

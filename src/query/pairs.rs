@@ -106,7 +106,7 @@ impl<D, T: Scalar> Scene<D, T> {
         pairs_of(&self.world(), None)
     }
 
-    /// Those with a first body on one mask and a second on another. See [`Pairs::between`].
+    /// The overlapping pairs whose first body is on one mask and second on another. See [`Pairs::between`].
     pub fn pairs_between(&self, first: u32, second: u32) -> Vec<(BodyId, BodyId)> {
         pairs_of(&self.world(), Some([first, second]))
     }

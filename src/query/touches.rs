@@ -28,8 +28,8 @@ pub struct TimedTouch<T: Scalar = f32> {
     pub touch: Touch,
     /// The share of the frame that had passed, from 0 to 1.
     pub time: T,
-    /// Where the two met or parted. Of two that appeared one in the other, it is a point of both or the
-    /// nearest to that. `None` if one has been removed.
+    /// Where the two met or parted. For bodies that appeared already overlapping, it is a point in both, or
+    /// the nearest to one. `None` if either has been removed.
     pub position: Option<Point2<T>>,
 }
 
@@ -106,10 +106,9 @@ impl<T: Scalar> Touches<T> {
         self.try_add_waypoints(id, points).or_panic();
     }
 
-    /// The same, for points that may be bad.
+    /// As `add_waypoints`, but returns an error for a bad point.
     ///
     /// # Errors
-    /// If a point is not finite or is past the [limit](crate#limits). None has then been added.
     pub fn try_add_waypoints(
         &mut self,
         id: BodyId,

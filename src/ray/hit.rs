@@ -60,8 +60,8 @@ pub struct Hit<B = (), T: Scalar = f32> {
     pub distance: T,
     /// The point on the surface.
     pub position: Point2<T>,
-    /// The unit normal. It points out of the solid, also when seen from inside; on a segment, or
-    /// at the start of a ray that [stops inside](crate::Ray::stop_inside), it faces what came.
+    /// The unit normal. It points out of the solid, also when seen from inside. On a segment, or at the start
+    /// of a ray that [stops inside](crate::Ray::stop_inside), it faces the ray or the mover.
     pub normal: Vector2<T>,
     /// Whether the surface was met from inside, or the mover overlapped it from the start.
     pub inside: bool,
@@ -84,7 +84,7 @@ pub struct Arrival {
     pub tol: f64,
 }
 
-/// The working form of a hit.
+/// The internal `f64` form of a hit.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
     pub distance: f64,

@@ -37,7 +37,7 @@ use nalgebra::{Point2, Vector2};
 #[derive(Clone, Copy)]
 pub struct Ray<T: Scalar = f32> {
     pub(crate) wide: Ray64,
-    /// The direction, perhaps as it was given and only nearly a unit. It is known sooner.
+    /// The direction before exact normalisation. It is available sooner, for early rejection.
     pub(crate) rough_direction: Xy,
     scalar: PhantomData<T>,
 }

@@ -1,4 +1,4 @@
-//! The working form of a ray, and the rules for its two ends.
+//! The internal `f64` form of a ray, and the rules for its two ends.
 
 use super::{Surface, Tag};
 use crate::math::float::{max, min, sqrt};
@@ -10,11 +10,11 @@ pub struct Ray64 {
     pub line: Line,
     /// Negative for a ray that meets nothing.
     pub length: f64,
-    /// For a ray made from a hit, the way from its origin to a point that is on its side of
-    /// every surface there. Otherwise zero.
+    /// For a ray made from a hit, the offset from its origin to a point that is on the ray's side of every
+    /// surface there. Otherwise zero.
     pub anchor: Xy,
     pub rel_tol: f64,
-    /// The largest coordinate behind the ray's own numbers.
+    /// The largest coordinate that the ray's numbers were computed from, which sets its tolerance.
     pub magnitude: f64,
     pub stops_inside: bool,
     /// False for a line that only measures, to which the rules for a start do not apply.
@@ -119,10 +119,10 @@ impl Ray64 {
         }
     }
 
-    /// For a surface that passes the origin, whether the ray has yet to cross it. A ray made from
-    /// a hit asks its anchor. Any other is taken to be outside a solid, and past a wall.
+    /// Whether the ray has yet to cross a surface that passes through its origin. A ray made from a hit
+    /// decides by its anchor. Any other is taken to be outside a solid, and past a wall.
     ///
-    /// The surface is given by the way to a point of it, and its normal there.
+    /// `point` is the offset from the origin to a point of the surface, and `normal` is the normal there.
     #[inline]
     pub(crate) fn has_yet_to_cross(
         &self,
@@ -138,7 +138,8 @@ impl Ray64 {
         if enters { height > 0.0 } else { height < 0.0 }
     }
 
-    /// The same ray with an anchor so near that an arc is still straight there, but for rounding.
+    /// The same ray, with its anchor so near that an arc of this curvature is straight to within rounding
+    /// there.
     pub(crate) fn anchored_for(&self, curvature: f64, tol: f64) -> Self {
         let reach = sqrt(NOISE * tol / curvature.abs());
         let length = self.anchor.length();
@@ -155,7 +156,7 @@ impl Ray64 {
             & (distance <= self.length)
     }
 
-    /// Places a crossing that is clear of every vertex and of every other crossing.
+    /// Classifies a crossing that is clear of every vertex and of every other crossing.
     #[inline(always)]
     pub(crate) fn place(&self, distance: f64, normal: Xy, is_wall: bool, tol: f64) -> Place {
         // Nearness is measured across the surface, so it reaches further along a shallow ray.

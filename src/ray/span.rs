@@ -65,7 +65,7 @@ approx_by_numbers!(
     }
 );
 
-/// The working form of a span. A missing end has an infinite distance.
+/// The internal `f64` form of a span. A missing end has an infinite distance.
 #[derive(Clone, Copy, Debug)]
 pub struct Span64 {
     pub min: Surface,

@@ -41,7 +41,8 @@ impl Bodies {
         self.note_change(slot);
     }
 
-    /// Tells searches how far a body is from where its record starts.
+    /// Records how far a body is from the start of its recorded move, so that searches can widen by that
+    /// much.
     #[inline]
     pub fn note_travel(&mut self, slot: u32) {
         let Record { moved: 1.., from, turn, .. } = self.motions.get(slot) else { return };
@@ -86,12 +87,12 @@ impl Bodies {
         self.move_and_turn(slot, &Pose64 { shift, ..self.slots[slot as usize].placement() }, 0.0);
     }
 
-    /// Makes all the moves, or else none. The list is used up.
+    /// Makes all the moves, or else none. Overwrites `moves`.
     pub fn set_positions(&mut self, moves: &mut [(BodyId, Xy)]) -> Result<(), Error> {
         self.move_all(moves)
     }
 
-    /// The same in a scene of `f32`, with less to read and to check.
+    /// As `set_positions`, for an `f32` scene, with less to read and to check.
     pub fn set_f32_positions(&mut self, moves: &mut [(BodyId, [f32; 2])]) -> Result<(), Error> {
         self.move_all(moves)
     }
@@ -104,7 +105,7 @@ impl Bodies {
             moves.iter().for_each(|&(id, shift)| self.move_one(id.slot, shift.wide()));
             return Ok(());
         }
-        // A batch is checked as it goes, and recorded once it is through.
+        // Moves are checked as they are made, and undone on an error. They are recorded only if all succeed.
         let mut batch = Batch::default();
         let (done, outcome) = self.swap_positions(moves, &mut batch);
         if outcome.is_ok() {
@@ -119,8 +120,8 @@ impl Bodies {
         outcome
     }
 
-    /// Makes the moves of a batch until one is refused, and leaves the old positions in their place.
-    /// Returns how many it has made.
+    /// Makes the moves of a batch until one fails, and writes each old position back into `moves`. Returns
+    /// how many were made.
     fn swap_positions<P: Position>(
         &mut self,
         moves: &mut [(BodyId, P)],
@@ -150,7 +151,7 @@ impl Bodies {
         }
     }
 
-    /// The same for as long as the moves are plain.
+    /// As `swap_positions`, but stops at the first move that is not plain (see `Slot::plain_move`).
     #[inline(never)]
     fn swap_plain_positions<P: Position>(
         &mut self,
@@ -179,7 +180,7 @@ impl Bodies {
     #[inline(never)]
     fn record(&mut self, mut moves: &[(BodyId, impl Position)], furthest: f64) {
         self.motions.begin_moves();
-        // A record that has begun earlier in the frame reaches further back.
+        // A body that already moved in this frame has travelled further than this batch alone shows.
         let mut earlier = Vec4::ZERO;
         loop {
             let mut departures = self.motions.departures();
@@ -201,7 +202,7 @@ impl Bodies {
 
 #[derive(Default)]
 struct Batch {
-    /// The slots that the index has yet to enter.
+    /// The slots that still have to be updated in the index.
     rest: Vec<u32>,
     /// The longest move along an axis.
     furthest: f64,

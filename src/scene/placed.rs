@@ -17,7 +17,7 @@ const MAX_CONVEX_CURVES: usize = 512;
 /// The most corners of the hull that stands in for a concave body.
 const COVER_CORNERS: usize = 32;
 
-/// Takes queries in the world, and gives answers in the world.
+/// A solid with its transform. Queries and their results are in world space.
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
     pub solid: Solid<'a>,
@@ -25,7 +25,7 @@ pub struct Placed<'a> {
     pub transform: Option<Transform>,
     pub id: BodyId,
     pub layers: u32,
-    /// The direction of its only side that stops movers.
+    /// For a one-way body, the direction that its blocking side faces.
     pub one_way: Option<Xy>,
     pub rel_tol: f64,
 }
@@ -81,12 +81,12 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// The body, if it were not one-way.
+    /// The body with its one-way setting removed.
     pub fn all_solid(&self) -> Self {
         Self { one_way: None, ..*self }
     }
 
-    /// The body as a convex shape, if it is one that ends.
+    /// The body as a convex shape, if it is convex and bounded.
     pub fn convex(&self) -> Option<ConvexShape> {
         let proxy = self.proxy().filter(|proxy| !proxy.is_endless())?;
         match self.solid {
@@ -96,7 +96,7 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// The same, or else a polygon round it: its hull, or its box if it has very many curves.
+    /// As `convex`, but a concave body gives its hull, or its box if it has very many curves.
     pub fn convex_cover(&self) -> Option<ConvexShape> {
         let proxy = self.proxy().filter(|proxy| !proxy.is_endless())?;
         let cover = || match self.solid.curve_count() {
@@ -172,7 +172,7 @@ impl<'a> Placed<'a> {
         });
     }
 
-    /// The same, until `visit` returns false.
+    /// Visits the curves that may meet a box, until `visit` returns false.
     pub fn curves_while(&self, bounds: Aabb, visit: &mut dyn FnMut(&Curve) -> bool) {
         let Some(transform) = &self.transform else {
             return self.solid.curves_while(bounds, self.rel_tol, visit);
@@ -196,14 +196,14 @@ impl<'a> Placed<'a> {
         });
     }
 
-    /// Which one it is follows the index, so no answer may depend on that.
+    /// An arbitrary curve. The choice depends on the index, so no result may depend on it.
     pub fn any_curve(&self) -> Option<Curve> {
         let mut found = None;
         self.curves_while(Aabb::EVERYTHING, &mut |curve| found.replace(*curve).is_some());
         found
     }
 
-    /// Each once, and in order.
+    /// Every curve, sorted and without duplicates.
     pub fn all_curves(&self) -> SmallVec<[Curve; 16]> {
         let mut curves = SmallVec::<[Curve; 16]>::new();
         self.curves_within(Aabb::EVERYTHING, |curve| curves.push(*curve));

@@ -70,7 +70,8 @@ impl<T: Scalar> Body<T> {
         Ok(self)
     }
 
-    /// The body of a [`Walker`](crate::Walker). Another that rises into it lifts it, and is not crushed.
+    /// Marks this as the body of a [`Walker`](crate::Walker). Another walker that rises into it lifts it, and
+    /// is not crushed.
     #[must_use]
     pub fn of_walker(mut self) -> Self {
         self.properties.is_walker = true;

@@ -4,7 +4,7 @@ use crate::index::Proxy;
 use crate::primitive::Convex;
 use crate::ray::{BodyId, Tag};
 
-/// All that a closed form needs to know of a body. It is small enough to stay in registers.
+/// What the closed-form tests need of a body. It is small enough to stay in registers.
 #[derive(Clone, Copy)]
 pub struct RoundedBody {
     /// In the world, and exact.

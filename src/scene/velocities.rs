@@ -21,7 +21,7 @@ pub struct MovingBodies {
     by_slot: BTreeMap<u32, Velocities>,
     /// How many of them move, and are not just conveyors.
     count: usize,
-    /// No part of any body is faster. It is zero just when none moves.
+    /// An upper bound on the speed of any point of any body. It is zero exactly when no body moves.
     pub top_speed: f64,
 }
 
@@ -66,7 +66,7 @@ impl Bodies {
         self.note_speed(slot);
     }
 
-    /// The speed that the velocities give the fastest part of a body, or more.
+    /// An upper bound on the speed that a body's own velocities give any of its points.
     fn own_speed(&self, slot: u32) -> f64 {
         let motion = |velocities: &Velocities| Motion {
             pivot: Xy::ZERO,

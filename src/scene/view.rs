@@ -12,9 +12,9 @@ use smallvec::SmallVec;
 /// Which bodies count, as far as their layers and masks tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Selection {
-    /// They are on one of these layers,
+    /// If set, a body must be on one of these layers.
     pub layers: Option<u32>,
-    /// and they meet the body in this slot, which has this filter.
+    /// If set, a body must be able to collide with the body in this slot, which has this filter.
     pub met_by: Option<(u32, CollisionFilter)>,
 }
 

@@ -34,7 +34,7 @@ pub(super) struct Document {
     /// The width of the scalar: 32 or 64.
     pub bits: u32,
     pub areas: Vec<Area>,
-    /// Operands come before what uses them. The last is the shape or the terrain.
+    /// Operands come before the terms that use them. The last term is the shape or the terrain.
     pub terms: Vec<Term>,
     pub slots: Vec<Slot>,
     pub free: Vec<u32>,
@@ -59,7 +59,7 @@ pub(super) struct Document {
     /// A slot, the stamp at which its body set out, the position that it left, and its turn since.
     #[serde(default)]
     pub moves: Vec<(u32, u64, [Number; 3])>,
-    /// For each area that is not all of its edges' one tag, in order.
+    /// For each area whose material is not simply its edges' one tag, in order.
     #[serde(default)]
     pub materials: Vec<Materials>,
 }
@@ -128,7 +128,8 @@ pub(super) enum Version {
     One = 1,
     /// Adds the kinds from [`TermKind::Moving`] on, and the tags of a terrain's tiles.
     Two = 2,
-    /// Has the fields after the checksum in their place. A document is always written in this.
+    /// Adds the fields after the checksum, which replace version 2's additions. Documents are always written
+    /// in this version.
     #[default]
     Three = 3,
 }
@@ -176,7 +177,7 @@ pub(super) enum EdgeKind {
     MajorArc,
 }
 
-/// The kind, the tag, the numbers, and the places of the operands or of the area.
+/// The kind, the tag, the numbers, and the indices of the operands or of the area.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub(super) struct Term(pub TermKind, pub u32, pub Vec<Number>, pub Vec<u32>);
@@ -229,13 +230,14 @@ pub(super) struct Properties {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Materials {
-    /// The place of the area.
+    /// The index of the area.
     pub area: u32,
-    /// The material far off, if the area is endless there.
+    /// The material at infinity, if the area is endless.
     pub far: u32,
-    /// The place and the material of each edge whose tag is not that, in order.
+    /// The index and the material of each edge whose tag differs from its material, in order.
     pub marked: Vec<[u32; 2]>,
-    /// Each with the material on its left as its tag, and then that on its right.
+    /// Edges between two materials: the edge, tagged with the material on its left, and the material on its
+    /// right.
     pub borders: Vec<(Edge, u32)>,
 }
 

@@ -4,8 +4,8 @@ use crate::math::{Scalar, Xy, xy};
 use core::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// An `f64` that formats for people hold as text. A JSON reader may round a bare number
-/// differently in the last bit, as serde_json does by default, and loading must be exact.
+/// An `f64` that human-readable formats store as a string. A JSON reader may round a bare number differently
+/// in the last bit, as serde_json does by default, and loading must be exact.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Number(pub f64);
 

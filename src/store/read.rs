@@ -19,11 +19,11 @@ use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 pub(super) struct Reader {
     document: Document,
     rel_tol: f64,
-    /// A terrain takes its area for itself.
+    /// `None` once a terrain has taken ownership of the area.
     areas: Vec<Option<Arc<Outline>>>,
     /// `None` for the kinds that are not shapes.
     terms: Vec<Option<Arc<Expression>>>,
-    /// By the place of the area, in a document of version 2.
+    /// By the index of the area, in a document of version 2.
     tile_tags: BTreeMap<u32, TileTags>,
 }
 

@@ -45,7 +45,7 @@ pub(super) fn outline(
             right: Some(Tag(*right)),
         });
     }
-    // The materials add up to the whole, so if each is sound then no two overlap.
+    // The materials partition the area, so if each one's boundary is valid then no two overlap.
     let far = area.beyond.then_some(Tag(materials.far));
     let half_edges = half_edges(&labeled);
     for curves in half_edges.chunk_by(|p, q| p.tag == q.tag) {
@@ -55,7 +55,7 @@ pub(super) fn outline(
         labeled.is_empty() || far.is_none_or(|far| half_edges.iter().any(|edge| edge.tag == far));
     require(has_far, "its far material has no boundary")?;
     let mut outline = Outline::of_labeled(labeled, far, rel_tol, magnitude);
-    // Even if only one material is left, it is edited as it was before it was saved.
+    // Keep the store of borders even if only one material is left, so that edits behave as before the save.
     outline.borders_mut();
     Ok(outline)
 }

@@ -1,4 +1,4 @@
-//! What not every body of a stored scene has, checked.
+//! Reads and checks the optional data of a stored scene's bodies: masks, properties, velocities and moves.
 
 use super::document::Document;
 use super::read_parts::normal;
@@ -9,7 +9,7 @@ use crate::math::{check, xy};
 use crate::scene::{Bodies, Properties, Slot, Velocities};
 use alloc::vec::Vec;
 
-/// No scene has made more edits, so counting on cannot overflow.
+/// No real scene reaches this stamp, and it leaves room to count on without overflow.
 const MAX_STAMP: u64 = 1 << 62;
 
 pub(super) fn read_details(

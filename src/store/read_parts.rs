@@ -38,12 +38,13 @@ pub(super) fn primitive(
     )
 }
 
-/// The turn of a pose or a box is kept rounded to the scalar, and restored at each use.
+/// A pose's or a box's rotation is stored rounded to the scalar and renormalised at each use, so it need only
+/// be nearly a unit.
 pub(super) fn turn(vector: Xy) -> Result<Xy, Refusal> {
     require(vector.is_nearly_unit(), "a turn is not of unit length").map(|()| vector)
 }
 
-/// A normal is used as it stands.
+/// A normal is used without renormalising, so it must be a unit to `f64` precision.
 pub(super) fn normal(vector: Xy) -> Result<Xy, Refusal> {
     let is_unit = (vector.length_squared() - 1.0).abs() <= REL_TOL_F64;
     require(is_unit, "a normal is not of unit length").map(|()| vector)

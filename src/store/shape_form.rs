@@ -24,14 +24,15 @@ pub(super) fn read<'de, T: Scalar, D: Deserializer<'de>>(
     shape.ok_or_else(|| Error::custom(ONE_KEY))
 }
 
-/// RON tells the name of a variant only to the visitor of an untagged type. So this lends its visitor.
+/// RON gives a variant's name only to the visitor of an untagged enum. This type exists to supply that
+/// visitor.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Untagged {
     Nothing(()),
 }
 
-/// A deserializer, and then the visitor that it is given, which reads a shape aside and passes on nothing.
+/// Wraps a deserializer, and then its visitor. The visitor stores the shape in `shape`, and passes on a unit.
 struct Aside<'a, Inner, T: Scalar> {
     inner: Inner,
     shape: &'a mut Option<Written<T>>,
@@ -90,7 +91,8 @@ impl<'de, V: Visitor<'de>, T: Scalar> Visitor<'de> for Aside<'_, V, T> {
     }
 }
 
-/// A map, a seed and a deserializer that read the value of a variant as whatever it is: RON has it in brackets.
+/// Wraps a map, a seed or a deserializer to read a variant's value by `deserialize_any`, since RON brackets
+/// it.
 struct AsItComes<Inner>(Inner);
 
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for AsItComes<A> {

@@ -1,4 +1,4 @@
-//! Version 2 kept velocities, tile tags and long moves among its terms. This takes them out.
+//! Version 2 kept velocities, tile tags and long moves among its terms. This moves them out of the terms.
 
 use super::document::{Document, Term, TermKind, Version};
 use super::number::Number;
@@ -7,7 +7,7 @@ use super::refusal::Refusal;
 use super::tile_tags::TileTags;
 use alloc::{collections::BTreeMap, vec::Vec};
 
-/// Returns the tile tags, by the place of their terrain's area.
+/// Returns the tile tags, by the index of their terrain's area.
 pub(super) fn upgrade(document: &mut Document) -> Result<BTreeMap<u32, TileTags>, Refusal> {
     if document.version >= Version::Three {
         return Ok(BTreeMap::new());
@@ -17,7 +17,7 @@ pub(super) fn upgrade(document: &mut Document) -> Result<BTreeMap<u32, TileTags>
     take_tile_tags(document)
 }
 
-/// A body's term was wrapped in one that held them.
+/// Version 2 wrapped a body's term in a `Moving` term that held its velocities.
 fn move_velocities(document: &mut Document) -> Result<(), Refusal> {
     for (slot, body) in
         (0..).zip(&mut document.slots).filter_map(|(at, slot)| Some((at, slot.body.as_mut()?)))
@@ -37,7 +37,7 @@ fn move_velocities(document: &mut Document) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// They followed a terrain's chunk size.
+/// Version 2 stored tile tags after a terrain's chunk size.
 fn take_tile_tags(document: &mut Document) -> Result<BTreeMap<u32, TileTags>, Refusal> {
     let mut all = BTreeMap::new();
     for Term(kind, _, numbers, places) in &mut document.terms {
@@ -48,7 +48,8 @@ fn take_tile_tags(document: &mut Document) -> Result<BTreeMap<u32, TileTags>, Re
     Ok(all)
 }
 
-/// They were a scene's last terms. Walkers and touches counted them, so each one's number is its stamp.
+/// Version 2 stored jumps as a scene's last terms. Walkers and touches counted jumps, so each one's ordinal
+/// becomes its stamp.
 fn move_jumps(document: &mut Document) -> Result<(), Refusal> {
     const WRONG: Refusal = Refusal::Unreadable("its list of jumps is wrong");
     let mut terms = document.terms.iter().skip_while(|term| term.0 < TermKind::Jumps);

@@ -89,7 +89,7 @@ impl Writer {
         self.document.terms.len() as u32 - 1
     }
 
-    /// Lists what not every body has.
+    /// Writes a body's optional data: its mask, properties, velocities and recorded move.
     fn details(&mut self, bodies: &Bodies, slot: u32) {
         let document = &mut self.document;
         let mask = bodies.slots[slot as usize].filter.mask;

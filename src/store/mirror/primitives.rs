@@ -108,7 +108,7 @@ impl StoredHalfPlane {
     }
 
     fn build<T: Scalar>(self) -> Result<HalfPlane<T>, Error> {
-        // Making a unit vector one again could change its last bit.
+        // Renormalising a unit vector could change its last bit.
         let normal =
             normal(self.normal.xy()).or_else(|_| check::direction("normal", self.normal.xy()))?;
         Ok(HalfPlane {

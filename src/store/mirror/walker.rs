@@ -203,7 +203,7 @@ impl StoredDrop {
     }
 }
 
-/// What a walker has worked out may be past the limit for what it is given.
+/// A walker's computed values may exceed the limit on its input, so they get a looser check.
 fn length(number: f64) -> Result<f64, Error> {
     check::at_most("number that a walker remembers", number, FAR)
 }
