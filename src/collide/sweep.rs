@@ -76,6 +76,7 @@ impl<T: Scalar> Shape<T> {
     /// As `path`, but returns an error for a shape that cannot be swept.
     ///
     /// # Errors
+    /// If the shape is endless, or as for [`Shape::validate`].
     pub fn try_path(
         &self,
         from: impl Into<[T; 2]>,

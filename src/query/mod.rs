@@ -117,7 +117,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         spans
     }
 
-    /// The same, but split wherever the ray goes from one [material](crate#materials) into another, and each
+    /// As `spans`, but split wherever the ray goes from one [material](crate#materials) into another, and each
     /// with its material.
     ///
     /// ```

@@ -109,6 +109,7 @@ impl<T: Scalar> Touches<T> {
     /// As `add_waypoints`, but returns an error for a bad point.
     ///
     /// # Errors
+    /// If a point is not finite or is past the [limit](crate#limits). None has then been added.
     pub fn try_add_waypoints(
         &mut self,
         id: BodyId,
