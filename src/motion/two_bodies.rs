@@ -6,7 +6,8 @@ use crate::math::{Scalar, Xy, check, wide_xy};
 use nalgebra::Vector2;
 
 /// The velocities of two bodies after they meet, where the normal points from the first to the second,
-/// as that of a [`Contact`](crate::Contact) does. The normal of a [`Hit`](crate::Hit) points from the body to the mover.
+/// as that of a [`Contact`](crate::Contact) does. The normal of a [`Hit`](crate::Hit) points from the body
+/// to the mover.
 ///
 /// Momentum is kept, and with a restitution of 1 so is energy. Bodies that are parting keep their
 /// velocities, and so does one of infinite mass. Nothing spins.
