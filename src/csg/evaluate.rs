@@ -7,14 +7,15 @@ use core::ops::Range;
 use smallvec::SmallVec;
 
 impl Program {
-    /// Runs the tables. `met` lists, in order, the pieces that are solid anywhere on the line, and
-    /// where their intervals are in `lists`; those of the whole shape are left there instead.
+    /// Applies the case tables. `contact` lists, in order, the pieces that are solid anywhere on the line,
+    /// each with the range of its intervals in `lists`. On return, `lists` holds the whole shape's intervals.
     /// Returns the least distance between two ends that were compared.
     ///
-    /// Each piece's list climbs toward the root, and waits at the branch to the next piece.
+    /// Each piece's list is merged upward, and waits on a stack just below its common ancestor with the next
+    /// piece.
     #[inline]
     pub(super) fn evaluate(&self, contact: &Pieces, lists: &mut Intervals) -> f64 {
-        // Each with its node, and how much of `lists` is needed by it and those before it.
+        // Each waiting list's node, its range, and the length of `lists` that it and the earlier ones need.
         let mut waiting = SmallVec::<[(u32, Range<usize>, usize); 32]>::new();
         let mut list = 0..0;
         let mut closest = f64::INFINITY;

@@ -51,7 +51,7 @@ impl Expression {
         Arc::new(Self { term, operands, size, checksum: OnceBox::new() })
     }
 
-    /// Works out those of the operands first, each once and without recursion.
+    /// The cached checksum. Operands are hashed first, each once and without recursion.
     pub fn checksum(&self) -> u64 {
         let known = |expression: &Self| expression.checksum.get().copied();
         let mut pending: SmallVec<[&Self; 8]> = smallvec![self];

@@ -26,7 +26,7 @@ const COARSER: f64 = 16.0;
 pub struct CachedBoundary {
     /// The area, and what is left of the walls.
     pub outline: Outline,
-    /// Why it cannot be relied on.
+    /// Why the outline is unreliable, if it is.
     pub error: Option<Error>,
 }
 
@@ -41,9 +41,9 @@ impl CachedBoundary {
 }
 
 enum Task {
-    /// Adds the operands that a node gives to a run of an operator.
+    /// Pushes a node's operands. A node that continues the given operator's run is flattened into that run.
     Visit(u32, Option<Operator>),
-    /// Combines the operands from this one on.
+    /// Combines the operands from this stack index on.
     Combine(Operator, usize),
 }
 
@@ -173,7 +173,8 @@ impl Program {
         CachedBoundary { outline, error: fold.error.or(fold.regions.check().err()) }
     }
 
-    /// Checks that a long area, which is sound by itself, is not so thin that its two sides would merge here.
+    /// Checks that a long, thin area, valid at its own tolerance, does not collapse at the whole shape's
+    /// tolerance.
     fn check_thickness(&self, piece: &Piece) -> Result<(), Error> {
         let Piece::Area(outline, transform, _) = piece else { return Ok(()) };
         let tol = self.tol() / transform.scale();

@@ -1,5 +1,5 @@
-//! What a combined shape is made of: it is as if each operand of a union were filled in turn, and the others
-//! were carved.
+//! The materials of a combined shape: as if each operand of a union were filled in turn, and the later
+//! operands of a difference or an intersection only cut.
 
 use super::Operator;
 use super::fold::CachedBoundary;
@@ -19,16 +19,17 @@ enum Tags {
 }
 
 enum Task {
-    /// Adds the operands that a node gives, which are several if it goes on with a union.
+    /// Pushes a node's operands. Nested unions are flattened into one.
     Visit { node: u32, is_in_union: bool },
-    /// Unites the operands from this one on.
+    /// Unites the operands from this stack index on.
     Unite(usize),
     /// Cuts the last operand by a node.
     Cut(Operator, u32),
 }
 
 impl Program {
-    /// The boundary with its materials, given the plain one. `None` if that will do, since all is of one.
+    /// The boundary with its materials, given the plain one. `None` if the plain one should be used, because
+    /// there is only one material or it has an error.
     pub fn with_materials(&self, plain: &CachedBoundary) -> Option<CachedBoundary> {
         let tags = self.tags();
         if tags.last() != Some(&Tags::Many) || plain.error.is_some() {

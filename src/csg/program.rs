@@ -18,7 +18,7 @@ pub(crate) const MAX_TERMS: usize = 1 << 23;
 /// Up to this many pieces, trying each is quicker than an index.
 const FEW: usize = 12;
 
-/// An operand with more terms than this is looked up, to see whether its run has it already.
+/// An operand with more terms than this is checked for duplicates within its run of one operator.
 const LARGE: usize = 16;
 
 const NONE: u32 = u32::MAX;
@@ -26,7 +26,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub(super) enum Piece {
     Primitive(Primitive, Tag),
-    /// With the tag that replaces its own, if any.
+    /// An outline, its transform, and a tag that overrides its own, if any.
     Area(Arc<Outline>, Transform, Option<Tag>),
 }
 
@@ -54,7 +54,7 @@ pub struct Program {
     /// The root is last.
     pub(super) nodes: Vec<Node>,
     pub(super) index: Option<Index>,
-    /// Holds the solid, perhaps loosely.
+    /// A bounding box, which may be loose.
     pub bounds: Aabb,
     pub magnitude: f64,
     pub rel_tol: f64,
@@ -76,7 +76,7 @@ struct Context {
 
 enum Task<'a> {
     Visit(&'a Expression, Context),
-    /// Combines the operands from this one on.
+    /// Combines the operands from this stack index on.
     Close(Operator, usize),
 }
 

@@ -135,7 +135,7 @@ impl<'a> SpanMerger<'a> {
     }
 }
 
-/// With up to this many surfaces at a point, every way that it could lie among them is tried.
+/// If at most this many pieces have a surface near a point, every inside/outside combination is tried.
 const MAX_DOUBTFUL: usize = 4;
 
 impl Program {

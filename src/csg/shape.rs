@@ -49,7 +49,7 @@ pub enum Form {
     Tree(Arc<Tree>),
 }
 
-/// An expression and what has been worked out from it. Larger expressions keep only the first.
+/// An expression and its caches. A shape built from this one shares only the expression.
 pub struct Tree {
     expression: Arc<Expression>,
     rel_tol: f64,
@@ -133,7 +133,7 @@ impl<T: Scalar> Shape<T> {
         Self::combine(Operator::Union, shapes)
     }
 
-    /// The intersection of any number of shapes. That of none is the whole plane.
+    /// The intersection of any number of shapes. With no shapes, it is the whole plane.
     pub fn intersection(shapes: impl IntoIterator<Item = impl Into<Self>>) -> Self {
         Self::combine(Operator::Intersection, shapes)
     }

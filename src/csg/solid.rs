@@ -49,7 +49,7 @@ impl<'a> Solid<'a> {
         }
     }
 
-    /// What is left of it under a filter. A primitive is left whole, or else not at all.
+    /// The solid without the materials that a filter hides. A primitive is kept whole, or gives `None`.
     pub fn filtered(self, filter: &'a TagFilter) -> Option<Self> {
         match self {
             Self::Primitive(_, tag) => (!filter.hidden.contains(&tag)).then_some(self),
@@ -67,7 +67,7 @@ impl<'a> Solid<'a> {
         }
     }
 
-    /// Holds the solid: tightly, unless it is combined or is a part.
+    /// A bounding box. It is tight, except for a `Tree` or a `Part`.
     pub fn bounds(&self) -> Aabb {
         match self {
             Self::Primitive(primitive, _) => primitive.bounds(),
@@ -244,7 +244,8 @@ impl<'a> Solid<'a> {
         }
     }
 
-    /// Lends out its area and its materials, of which none may be lost.
+    /// Calls `read` with the area and its materials. Fails if the solid has a wall, which an area cannot
+    /// keep.
     pub(crate) fn with_area<R>(
         &self,
         rel_tol: f64,

@@ -145,8 +145,8 @@ impl Operator {
             let order = Order::of_ends([p.min.key, p.max.key], [q.min.key, q.max.key], self);
             let flip = |mark: IntervalEnd| IntervalEnd { flipped: !mark.flipped, ..mark };
             let marks = [p.min, p.max, q.min, q.max, flip(q.min), flip(q.max)];
-            // The span that ends first is done with. The other may meet more, so a result that
-            // runs to its end takes its place.
+            // The span that ends first is finished. The other may overlap later spans, so a result that
+            // reaches its end replaces it in the input.
             let (done, open, last) = match order {
                 Order::AABB | Order::ABAB | Order::BAAB => (&mut a, b.start, BMax),
                 Order::ABBA | Order::BABA | Order::BBAA => (&mut b, a.start, AMax),

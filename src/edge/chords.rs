@@ -8,7 +8,8 @@ use crate::math::float::{acos, ceil, clamp};
 pub(crate) const MAX_CHORDS: f64 = 4096.0;
 
 impl Curve {
-    /// How many chords stay within `accuracy` of the curve. No number does unless that is positive.
+    /// How many chords are needed to stay within `accuracy` of the curve. For an arc it is infinite unless
+    /// `accuracy` is positive.
     pub fn chord_count(&self, accuracy: f64) -> f64 {
         if !self.is_arc() {
             return 1.0;

@@ -23,8 +23,8 @@ impl Crossing {
 }
 
 impl Curve {
-    /// How far to the left of a line the two ends are. An endless curve whose direction is within
-    /// the sine `parallel` of the line's keeps its distance.
+    /// The signed distances of the two ends to the left of a line. An endless curve counts as parallel to the
+    /// line if the sine between them is at most `parallel`; otherwise its far ends are at ±∞.
     #[inline(always)]
     pub(crate) fn sides(&self, line: &Line, parallel: f64) -> [f64; 2] {
         if self.is_endless() {
@@ -104,7 +104,7 @@ impl Curve {
         min(max((from * after - to * before) / (after - before), min(from, to)), max(from, to))
     }
 
-    /// The outward normal at a crossing. That of a wall faces the line if `enters`.
+    /// The outward normal at a crossing. A wall's normal opposes the line's direction if `enters`.
     #[inline(always)]
     pub(crate) fn crossing_normal(&self, line: &Line, crossing: Crossing) -> Xy {
         let normal = if self.is_arc() {
@@ -120,8 +120,8 @@ impl Curve {
         }
     }
 
-    /// Reports the places at which an offset ray would change its crossings, as points seen from the
-    /// line: the ends, and where an arc turns back.
+    /// Reports `(along, beside)` for each point at which a parallel ray would gain or lose a crossing: the
+    /// ends, and where an arc is tangent to the line's direction.
     #[inline(always)]
     pub(crate) fn turning_points(
         &self,

@@ -14,8 +14,8 @@ impl Curve {
         least.unwrap_or_else(|| [self.midpoint(), other.closest(self.midpoint())])
     }
 
-    /// Where this can be nearest to another curve: at an end, or where an arc has a normal in common
-    /// with it.
+    /// The candidates for this curve's nearest point to `other`: its ends, and the points where an arc shares
+    /// a normal line with `other`.
     fn landmarks(&self, other: &Self) -> impl Iterator<Item = Xy> {
         let axis = if other.is_arc() {
             (other.center() - self.center()).unit()

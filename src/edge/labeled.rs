@@ -8,8 +8,8 @@ pub(crate) type Material = Option<Tag>;
 
 /// An edge of an outline, with open space on its right, or else a *border* between two materials.
 ///
-/// An edge's own tag is that of its surface, which may have been scorched. A border has the lower
-/// material on its left, and that tag.
+/// An edge's `curve.tag` is its surface tag, which may differ from its material, as with a scorch mark. A
+/// border has the material with the lower tag on its left, and `curve.tag` equals `left`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LabeledCurve {
     pub curve: Curve,
@@ -35,7 +35,7 @@ impl LabeledCurve {
         Some(Self { curve: Curve { tag, ..curve }, left: tag, right })
     }
 
-    /// Whether a curve with these on its left and right runs the wrong way.
+    /// Whether a curve with these materials must be reversed, to put the solid or the lower tag on its left.
     #[inline]
     pub fn is_turned([left, right]: [Material; 2]) -> bool {
         left.is_none() || right.is_some() && right < left
@@ -45,7 +45,7 @@ impl LabeledCurve {
         [Some(self.left), self.right]
     }
 
-    /// The same, with a mark on its surface, if it has one and the mark is not 0.
+    /// Sets an edge's surface tag to `mark`, unless that is 0. A border is unchanged.
     #[inline]
     pub fn marked(mut self, mark: Tag) -> Self {
         if self.right.is_none() && mark != Tag::default() {
@@ -54,7 +54,8 @@ impl LabeledCurve {
         self
     }
 
-    /// The curve as each of its materials has it, with that on its left and as its tag.
+    /// One directed copy of the curve for each material beside it, with that material on its left and as its
+    /// tag.
     pub fn half_edges(&self) -> impl Iterator<Item = Curve> + use<> {
         let back = self.right.map(|tag| Curve { tag, ..self.curve.reversed() });
         [Curve { tag: self.left, ..self.curve }].into_iter().chain(back)

@@ -29,7 +29,7 @@ impl Meeting {
 }
 
 impl Curve {
-    /// Lines within the sine `parallel` of each other are apart.
+    /// Where the carriers meet. Two lines count as apart if the sine between them is at most `parallel`.
     #[inline]
     pub(crate) fn meet(&self, other: &Self, tol: f64, parallel: f64) -> Meeting {
         match (self.is_arc(), other.is_arc()) {
@@ -42,7 +42,8 @@ impl Curve {
         }
     }
 
-    /// Whether two curves that pass one point have the same carrier, as far as the shorter shows.
+    /// Whether two curves through one point have the same carrier, within the tolerance over the shorter's
+    /// length.
     pub(crate) fn shares_carrier(&self, other: &Self, tol: f64, rel_tol: f64) -> bool {
         match (self.is_arc(), other.is_arc()) {
             (true, true) => self.meet(other, tol, 0.0) == Meeting::Same,
@@ -96,11 +97,12 @@ fn circle_and_circle(small: &Curve, large: &Curve, tol: f64) -> Meeting {
     if gap_outside >= -tol {
         return Meeting::Tangent(small.center() + axis * r);
     }
-    // Near twins are within the tolerance of each other far round, and cross where they really do.
+    // Nearly equal circles stay within the tolerance of each other over a long arc, so use their true
+    // crossings rather than a tangent point.
     if gap_inside >= -min(tol, NOISE * (distance + (big - r))) {
         return Meeting::Tangent(small.center() - axis * r);
     }
-    // The chord's distance from the small centre, in a form that does not cancel for near twins.
+    // The chord's distance from the small centre, in a form that does not cancel for nearly equal circles.
     let along = -r - gap_inside * (distance + big + r) / (2.0 * distance);
     let middle = small.center() + axis * along;
     let half = axis.left() * half_chord(r, along);

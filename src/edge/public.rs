@@ -82,8 +82,9 @@ impl<T: Scalar> Edge<T> {
         T::narrow_vector(self.curve.normal_at(self.curve.closest(self.usable(point))))
     }
 
-    /// Points from the start to the end whose chords stay within `accuracy` of the edge. An arc gets
-    /// at most 4,096 chords, as it does unless `accuracy` is above zero. In `f32`, those are within the tolerance.
+    /// Points from the start to the end whose chords stay within `accuracy` of the edge. An arc gets at most
+    /// 4,096 chords, and exactly that many unless `accuracy` is above zero. In `f32`, 4,096 chords are within
+    /// the tolerance.
     pub fn polyline(&self, accuracy: T) -> Vec<Point2<T>> {
         self.curve.flattened(accuracy.widen()).chain([self.curve.b]).map(T::narrow_point).collect()
     }

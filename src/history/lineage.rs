@@ -6,13 +6,13 @@ use alloc::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Lineage {
     identity: Arc<()>,
-    /// A scene that was loaded may be any earlier one.
+    /// Whether the scene was deserialised, and so may be a copy of any earlier one.
     pub is_loaded: bool,
 }
 
 impl Lineage {
-    /// Makes this the lineage that a reader knows. Returns whether the ids that the reader has kept are of
-    /// another scene. For a scene that was loaded, `fits` is asked whether all that it has kept could be true.
+    /// Stores this lineage in a reader's `known`. Returns whether the reader's cached ids belong to another
+    /// scene. A loaded scene counts as the same one if `fits` finds the cache consistent with it.
     #[inline]
     pub fn replaces(&self, known: &mut Option<Self>, fits: impl FnOnce() -> bool) -> bool {
         if known.as_ref().is_some_and(|known| Arc::ptr_eq(&known.identity, &self.identity)) {

@@ -1,5 +1,4 @@
-//! What has become of a list: which items have changed, how bodies have moved, copies that share the
-//! rest, and a checksum.
+//! Change tracking: logs of changed items, records of body motion, persistent copies, and checksums.
 
 mod changes;
 mod checksum;

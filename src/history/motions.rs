@@ -11,11 +11,12 @@ use alloc::{collections::BTreeMap, vec, vec::Vec};
 /// Counts the edits of a scene.
 pub type Stamp = u64;
 
-/// The shortest moves are up to 2 to the minus this long. Each later class is four times as long.
+/// Moves are classed by length. Class 0 holds those up to 2^-SHORTEST, and each later limit is four times the
+/// last.
 const SHORTEST: i32 = 22;
 
-/// What a body did more than this many edits ago has the stamp zero. So 32 bits of a stamp will do, if
-/// older ones are cleared as often.
+/// A stamp this many edits old or more reads as zero. So 32 bits of a stamp are enough, provided that old
+/// stamps are cleared once in this many edits.
 const HORIZON: u32 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,7 +43,7 @@ pub struct Timeline {
     pub now: Stamp,
     /// When the present frame began. It is zero until the first step, and there are then no frames.
     pub frame_start: Stamp,
-    /// How long the last frame took, which the present one is likely to.
+    /// The duration of the last frame, which is the estimate for the present one.
     pub last_step: f64,
     /// For each class of length, the stamps and the slots of the latest moves, the newest first.
     latest: Vec<[(Stamp, u32); 4]>,
@@ -80,7 +81,7 @@ impl Motions {
         }
     }
 
-    /// The same for the moves that follow.
+    /// Takes one stamp for all the moves that follow.
     #[inline]
     pub fn begin_moves(&mut self) {
         self.tick();
@@ -170,7 +171,8 @@ pub struct Departures<'a> {
 }
 
 impl Departures<'_> {
-    /// Notes a move with no turn. Returns where the body's record starts, or `None` if it is not so plain.
+    /// Records a move with no turn. Returns the body's position at the start of its record, or `None` if that
+    /// record is in `exact` and needs the general path.
     #[inline(always)]
     pub fn note(&mut self, slot: u32, from: [f32; 2]) -> Option<[f32; 2]> {
         let stamps = &mut self.stamps[slot as usize];
@@ -202,7 +204,8 @@ impl Timeline {
         if self.frame_start == 0 { self.now } else { self.frame_start }
     }
 
-    /// Notes that a part of a body may be this far, along an axis, from where its record starts.
+    /// Records that a point of a body may be up to `distance`, along either axis, from where its record
+    /// starts.
     #[inline]
     pub fn note_travel(&mut self, slot: u32, distance: f64) {
         let now = self.now;
@@ -226,8 +229,8 @@ impl Timeline {
         &mut self.latest[class]
     }
 
-    /// How far the bodies have gone since a stamp, but for a few that have gone further. Those are
-    /// visited, some perhaps twice, so that one long move does not widen every search.
+    /// A bound on how far bodies have moved since a stamp. A few that moved further are passed to `visit`
+    /// instead, some perhaps twice, so that one long move does not widen every search.
     #[inline]
     pub fn travel_since(&self, stamp: Stamp, mut visit: impl FnMut(u32)) -> f64 {
         if stamp >= self.now {

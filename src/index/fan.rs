@@ -47,8 +47,8 @@ impl Index {
         self.grid.as_ref().is_some_and(|grid| grid.has_cells())
     }
 
-    /// As [`Self::along`] for each ray of a packet. `visit` is also told which ray it is. Returns
-    /// their number.
+    /// As [`Self::along`] for each ray of a packet. `visit` gets the ray's index and the item. Returns the
+    /// number of rays.
     #[inline(always)]
     pub fn along_fan(
         &self,

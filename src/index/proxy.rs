@@ -99,7 +99,7 @@ impl Proxy {
             .map(|offset| self.center + offset)
     }
 
-    /// The signed distance to another. Neither is endless.
+    /// The signed distance to another proxy. Neither may be endless.
     pub fn distance(&self, other: &Self) -> f64 {
         let gaps = |own: &Self, other: &Self| {
             let seen = (other.center - own.center).seen_from(own.axis);
@@ -154,7 +154,7 @@ impl Proxy {
         Self { center: xy(x, y), axis: xy(cos, sin), half: xy(half_x, half_y), radius }
     }
 
-    /// Its length, and that of the pieces that it is cut into. Only thin things gain by being cut.
+    /// The proxy's length, and the length of the pieces to cut it into. Only thin proxies gain by being cut.
     #[inline(always)]
     fn lengths(&self, piece: f64) -> (f64, f64) {
         let long = max(self.half.x, self.half.y);

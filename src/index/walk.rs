@@ -13,7 +13,7 @@ const STACK: usize = 8;
 /// How many of the items that it has visited a search remembers.
 const MAILBOX: usize = 16;
 
-/// The caller of a search. Mailboxing spares it most second visits to an item that is in several
+/// A search's callback and distance limit. Mailboxing avoids most repeat visits to an item that is in several
 /// pieces or cells.
 pub struct Visitor<F> {
     visit: F,
@@ -147,7 +147,8 @@ impl Index {
         self.descend(search, 0, limit, wanted, &mut |leaf, _| visitor.visit_leaf(search, leaf));
     }
 
-    /// Gives `visit` each leaf below a node that may matter, and the limit, which it returns anew.
+    /// Calls `visit` with each leaf below node `at` that passes the search, and the current limit. `visit`
+    /// returns the new limit.
     pub(super) fn descend(
         &self,
         search: &impl Search,

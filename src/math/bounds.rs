@@ -5,7 +5,7 @@ use super::{Scalar, Xy, approx_by_numbers, check, wide_xy};
 use crate::Error;
 use nalgebra::{Point2, Vector2};
 
-/// An axis-aligned box. Those of an endless solid are infinite.
+/// An axis-aligned box. The bounds of an endless solid are infinite.
 #[doc(alias("AABB", "Aabb", "BoundingBox"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds<T: Scalar = f32> {

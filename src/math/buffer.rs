@@ -1,8 +1,8 @@
-//! Buffers that are written by place, and kept from one call to the next.
+//! Scratch buffers that are written by index, and reused from one call to the next.
 
 use alloc::vec::Vec;
 
-/// Makes a buffer at least so long. It is never cleared, so that it is not filled again.
+/// Grows a buffer to at least `len`. Old contents stay, which saves filling it on every call.
 #[inline(always)]
 pub(crate) fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     if buffer.len() < len {
@@ -10,7 +10,7 @@ pub(crate) fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     }
 }
 
-/// The capacity to spare lets the next calls need a little more, and not allocate.
+/// Reserves spare capacity, so that slightly larger later calls do not allocate.
 #[cold]
 fn grow<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     if buffer.capacity() < len {

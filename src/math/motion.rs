@@ -6,7 +6,7 @@ use super::{Pose64, Transform, Xy};
 /// A turn about a pivot, which itself goes in a straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
-    /// Where it is at time zero.
+    /// The pivot's position at time zero.
     pub pivot: Xy,
     pub velocity: Xy,
     pub spin: f64,
@@ -29,7 +29,7 @@ impl Motion {
         Self { pivot: self.pivot + self.velocity * time, ..*self }
     }
 
-    /// The velocity of the part that is at a point, at time zero.
+    /// The velocity of the body at a point, at time zero.
     pub fn velocity_at(&self, point: Xy) -> Xy {
         self.velocity + (point - self.pivot).left() * self.spin
     }
@@ -39,7 +39,7 @@ impl Motion {
 #[derive(Clone, Copy, Debug)]
 pub struct RelativeMotion {
     pub motion: Motion,
-    /// Whether it is the one who watches that has the motion.
+    /// Whether `motion` is the observer's, rather than the observed body's.
     pub is_inverse: bool,
 }
 
@@ -48,7 +48,7 @@ impl RelativeMotion {
         Self { motion, is_inverse: false }
     }
 
-    /// The motion of the other as seen from the one.
+    /// Swaps the observer and the observed body.
     pub fn inverse(&self) -> Self {
         Self { is_inverse: !self.is_inverse, ..*self }
     }
@@ -58,7 +58,7 @@ impl RelativeMotion {
         if self.is_inverse { transform.inverse() } else { transform }
     }
 
-    /// The velocity at a time of the part that started at a point.
+    /// The velocity at `time` of the body's point that started at `point`.
     pub fn velocity(&self, point: Xy, time: f64) -> Xy {
         let transform = self.motion.transform(time);
         let motion = self.motion.after(time);
@@ -69,13 +69,13 @@ impl RelativeMotion {
         }
     }
 
-    /// The furthest that a part is from the pivot between two times.
+    /// The greatest distance from the pivot, between two times, of the body's point that started at `point`.
     pub fn arm(&self, point: Xy, [from, to]: [f64; 2]) -> f64 {
         let at = |time: f64| (point - self.motion.after(time).pivot).length();
         if self.is_inverse { max(at(from), at(to)) } else { at(0.0) }
     }
 
-    /// A bound on the acceleration of a part between two times: centripetal, and Coriolis.
+    /// A bound on the acceleration of that point between two times: centripetal plus Coriolis.
     pub fn acceleration(&self, point: Xy, span: [f64; 2]) -> f64 {
         let spin = self.motion.spin.abs();
         let speed = self.motion.velocity.length();

@@ -148,7 +148,7 @@ impl<T: Scalar> fmt::Debug for Pose<T> {
 
 approx_by_numbers!(Pose, |pose| pose.placement.numbers().map(T::narrow));
 
-/// A pose as it is kept: its numbers fit the caller's scalar, so `turn` is only nearly a unit.
+/// A pose as stored. Its numbers are rounded to the caller's scalar, so `turn` is only nearly a unit vector.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose64 {
     pub shift: Xy,

@@ -33,7 +33,8 @@ macro_rules! scalar {
                 xy(x as f64, y as f64)
             }
             fn narrow(value: f64) -> Self {
-                // Adding zero makes −0 into 0. Which of the two a minimum gives follows the platform.
+                // Adding zero turns −0 into 0, since which of the two a minimum returns depends on the
+                // platform.
                 (value + 0.0) as Self
             }
             fn narrow_point(point: Xy) -> Point2<Self> {
@@ -51,7 +52,7 @@ macro_rules! scalar {
 scalar!(f32, REL_TOL_F32);
 scalar!(f64, REL_TOL_F64);
 
-/// The caller's vector, of whatever library, as ours.
+/// Converts the caller's vector, from any library, to `Xy`.
 #[inline(always)]
 pub(crate) fn wide_xy<T: Scalar>(pair: impl Into<[T; 2]>) -> Xy {
     T::widen_pair(pair.into())

@@ -25,11 +25,11 @@ pub(crate) const ROUNDING: f64 = 1.0 / 4.0;
 /// with this to spare.
 pub(crate) const MARGIN: f64 = 4.0;
 
-/// A distance, in tolerances, that no rounding adds up to.
+/// A distance, in tolerances, that accumulated rounding cannot reach.
 pub(crate) const DISTINCT: f64 = MARGIN / (NOISE * NOISE);
 
-/// How far beside a ray its two offset rays may run, in tolerances: past the one within which
-/// surfaces coincide, and inside the margin. The first that is clear of every vertex is used.
+/// How far beside a ray its two offset rays may run, in tolerances: more than 1, within which surfaces
+/// coincide, and less than the margin. The first that is clear of every vertex is used, or else the clearest.
 pub(crate) const RAY_OFFSETS: [f64; 3] = [1.0 + ROUNDING, MARGIN / 2.0, MARGIN - 1.0];
 
 /// The largest magnitude of a solid: a centre, a size and a pose, each within the limit.

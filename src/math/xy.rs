@@ -8,8 +8,8 @@ use super::tolerance::{FAR, MAX_COORDINATE, REL_TOL_F32};
 use core::cmp::Ordering;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
-/// A squared length this near 1 is that of a unit vector that was rounded to `f32` a few times.
-/// Two terms of a series then restore it to the last bit.
+/// A unit vector rounded to `f32` a few times has a squared length this near 1. Two terms of a series then
+/// renormalise it to the last bit.
 pub(crate) const NEARLY_UNIT: f64 = 4.2 * REL_TOL_F32;
 
 /// A point or a vector.
@@ -27,7 +27,7 @@ pub(crate) const fn xy(x: f64, y: f64) -> Xy {
 impl Xy {
     pub const ZERO: Self = xy(0.0, 0.0);
     pub const X: Self = xy(1.0, 0.0);
-    /// A unit direction that no level is drawn along.
+    /// A unit direction at an odd angle, so that edges in a game are unlikely to be parallel to it.
     pub const ASKEW: Self = xy(0.932_327_345_606_034_5, 0.361_615_431_964_962);
 
     #[inline(always)]

@@ -47,7 +47,7 @@ pub enum Cap {
 #[derive(Clone, Copy)]
 pub(super) enum Corner {
     Round,
-    /// With its limit, which for a bevel is zero.
+    /// A miter with its limit. A limit of zero gives a bevel.
     Miter(f64),
     Square,
 }
@@ -78,14 +78,14 @@ const U_TURN: f64 = 0.25;
 /// One curve's strip, with the corner after it.
 struct Strip {
     base: Curve,
-    /// Its part of the raw offset curve, and the ends of that.
+    /// The strip's range in the raw offset curve, and the two ends of that part.
     raw: Range<usize>,
     ends: [Xy; 2],
 }
 
 pub(super) struct Band {
     width: f64,
-    /// That of the rings, with the width.
+    /// The rings' largest coordinate, plus the width.
     magnitude: f64,
     rel_tol: f64,
     strips: Vec<Strip>,
@@ -101,7 +101,7 @@ impl Band {
         tolerance(self.rel_tol, self.magnitude)
     }
 
-    /// Adds a ring. `corner` gives the form of that after each curve.
+    /// Adds a ring. `corner(i)` gives the form of the corner after curve `i`.
     pub fn add_ring(&mut self, ring: &[Curve], corner: impl Fn(usize) -> Corner) {
         let Some(last) = ring.last() else { return };
         let mut from = self.ends_at(last, &ring[0])[1];
@@ -191,7 +191,7 @@ impl Band {
         self.raw.extend(sides.map(|&[a, b]| Curve::line(a, b, base.tag)));
     }
 
-    /// The outline of a range of strips. One past the last stands for the solid.
+    /// The summed outlines of a range of strips. The index one past the last strip stands for `solid`.
     fn sum(&self, range: Range<usize>, solid: &Region) -> Region {
         if range.len() > self.strips.len() {
             return Region { curves: self.raw.clone(), beyond: solid.beyond };

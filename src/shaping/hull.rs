@@ -1,7 +1,7 @@
 //! The convex hull of points and arcs.
 //!
-//! In each direction, the hull reaches as far as the disc that reaches furthest, where a point is a disc
-//! with no radius and an arc counts only in its own directions. Those upper envelopes are merged in pairs.
+//! The hull's support function is the upper envelope of those of discs, where a point is a disc with no
+//! radius and an arc counts only over its own normals. The envelopes are merged in pairs.
 
 use super::filled;
 use crate::Error;
@@ -23,7 +23,7 @@ struct Disc {
     tag: Tag,
 }
 
-/// Stretches of direction from −π to π: where each ends, and the disc that leads in it.
+/// Intervals of angle from −π to π: where each ends, and the disc that reaches furthest in it.
 type Envelope = Vec<(f64, Option<Disc>)>;
 
 impl<T: Scalar> Shape<T> {

@@ -1,4 +1,4 @@
-//! Common shapes that are no primitives.
+//! Common shapes that are not primitives.
 
 use super::FillRule;
 use crate::Error;
@@ -24,7 +24,7 @@ impl<T: Scalar> Shape<T> {
             .fill(FillRule::NonZero)
     }
 
-    /// A box of a whole width and height, whose corners have a radius, or as much of it as fits.
+    /// A box with the given full width and height, and rounded corners. The radius is clamped to what fits.
     pub fn rounded_rect(
         center: impl Into<[T; 2]>,
         size: impl Into<[T; 2]>,

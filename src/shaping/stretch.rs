@@ -68,7 +68,7 @@ impl<T: Scalar> Shape<T> {
     }
 }
 
-/// By rows.
+/// A 2×2 matrix, by rows.
 struct Matrix([Xy; 2]);
 
 impl Matrix {
@@ -80,7 +80,7 @@ impl Matrix {
         xy(self.0[0].dot(point), self.0[1].dot(point))
     }
 
-    /// The direction that becomes another.
+    /// The unit direction that the matrix maps onto the direction of `image`.
     fn preimage(&self, image: Xy) -> Xy {
         let [first, second] = self.0;
         ((second.right() * image.x + first.left() * image.y) * self.determinant()).unit_or(image)

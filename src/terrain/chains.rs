@@ -1,12 +1,12 @@
 //! The lines between the pixels of a picture that differ.
 //!
-//! A *chain* parts the same two kinds of pixel all along. It goes through the middles of their sides, from one
-//! corner at which three kinds meet to the next, or else round a loop.
+//! A *chain* separates the same two kinds of pixel all along. It runs through the midpoints of their shared
+//! sides, from one corner at which three kinds meet to the next, or else round a loop.
 
 use crate::edge::Material;
 use alloc::{vec, vec::Vec};
 
-/// A corner between two straight runs of this many pixels is meant, and is kept sharp.
+/// A corner between two straight runs of this many pixels is taken as deliberate, and is kept sharp.
 const SHARP_RUN: usize = 3;
 
 /// A place in half pixels.
@@ -14,21 +14,21 @@ pub(super) type Node = [i32; 2];
 
 const STEPS: [Node; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
-/// What a pixel is. `None` is outside a picture whose frame counts. Where two kinds meet crosswise at a corner,
-/// the greater is joined.
+/// A pixel's kind. `None` is the outside of a picture whose rectangular border must be traced exactly. Where
+/// two kinds meet diagonally at a corner, the greater kind is connected.
 pub(super) type Pixel = Option<Material>;
 
 pub(super) struct Chain {
-    /// Those of a loop end with the first.
+    /// In a loop, the last node repeats the first.
     pub nodes: Vec<Node>,
-    /// What is on its left, which is the greater, and on its right.
+    /// The kinds of pixel on the left and the right. The left is the greater.
     pub sides: [Pixel; 2],
     pub is_loop: bool,
 }
 
 pub(super) struct Picture<'a> {
     pub size: [usize; 2],
-    /// Is given a pixel's number, row by row.
+    /// The material of a pixel, by its row-major index.
     pub material: &'a dyn Fn(usize) -> Material,
     pub outside: Pixel,
 }
@@ -71,7 +71,7 @@ impl Picture<'_> {
         chains
     }
 
-    /// That of the pixel whose least corner is at a node.
+    /// The row-major index of the pixel whose smallest corner is at a node.
     fn number(&self, [x, y]: Node) -> usize {
         (y >> 1) as usize * self.size[0] + (x >> 1) as usize
     }
@@ -124,7 +124,8 @@ impl Picture<'_> {
     }
 }
 
-/// The middle of each step, and the corners between them that are sharp, as all of a frame's are.
+/// The midpoint of each step, and the sharp corners between steps. On the picture's border (`is_frame`),
+/// every corner is sharp.
 fn nodes(steps: &[Step], is_loop: bool, is_frame: bool) -> Vec<Node> {
     let count = steps.len() as isize;
     let heading = |at: isize| {

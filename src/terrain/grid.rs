@@ -74,7 +74,8 @@ impl<T: Scalar> Grid<T> {
     fn behind(&self, position: Xy, normal: Xy) -> Xy {
         let size = wide_xy(self.cell_size);
         let tol = tolerance(T::REL_TOL, position.magnitude());
-        // Deeper than rounding reaches, which for a large map is more than this point shows.
+        // Step in past the rounding error. That depends on the whole map's size, so the point's own tolerance
+        // may be too small.
         position - normal.unit_or(Xy::ZERO) * max(2.0 * MARGIN * tol, min(size.x, size.y) / 256.0)
     }
 

@@ -8,9 +8,9 @@ use crate::math::{Aabb, Scalar};
 use alloc::vec::Vec;
 
 impl<T: Scalar> Terrain<T> {
-    /// The islands that come into the box of the last edit, but for the ground. After a carve, those are
-    /// what it has cut loose, and any that were loose there already. The cost follows their size, and is
-    /// never much over that of [`Terrain::islands`].
+    /// The islands that meet the box of the last edit, except the ground. After a carve, those are the pieces
+    /// that it cut loose, and any that were already loose there. The cost depends on their size, and is never
+    /// much more than that of [`Terrain::islands`].
     ///
     /// The ground is the island that has the others in its caves, or whose outline is over eight times as
     /// long as theirs, or else that has the largest area. To say what holds the ground, use [`Terrain::unsupported`].

@@ -21,13 +21,13 @@ pub struct Dug<T: Scalar = f32> {
 }
 
 impl<T: Scalar> Dug<T> {
-    /// The area of one material that went.
+    /// The area removed from one material.
     pub fn area_of(&self, tag: impl Into<Tag>) -> T {
         let tag = tag.into();
         self.areas.iter().find(|(other, _)| *other == tag).map_or(T::narrow(0.0), |&(_, area)| area)
     }
 
-    /// Each material that went, and its area, in the order of the tags.
+    /// Each material that was removed, and its area, in the order of the tags.
     pub fn materials(&self) -> &[(Tag, T)] {
         &self.areas
     }
@@ -140,7 +140,7 @@ impl TerrainData {
     ) -> Result<(Aabb, Vec<(Tag, f64)>), Error> {
         let edit = brush.plan_on(&self.outline, Operation::CarveOnly(is_dug))?;
         let mut areas = self.outline.areas_cut(&edit);
-        // Snapping may have shifted the others' edges by a hair.
+        // Snapping may have shifted the edges of other materials slightly. That does not count as dug.
         areas.retain(|&(tag, _)| is_dug(tag));
         Ok((self.apply(&edit), areas))
     }

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 pub(super) struct Stretch {
     pub range: [f64; 2],
     pub material: Tag,
-    /// Its tag, should it face the open.
+    /// The surface tag, used if the stretch faces open space.
     pub surface: Tag,
 }
 
@@ -22,7 +22,7 @@ pub(super) type Side = SmallVec<[Stretch; 1]>;
 /// One line between rows or columns. Each straight run between the same two materials becomes one curve.
 #[derive(Clone, Copy)]
 pub(super) struct GridLine {
-    /// A point of it whose other coordinate is zero, and its direction.
+    /// The point where the line crosses a coordinate axis, and the line's direction.
     origin: Xy,
     direction: Xy,
     /// Where the present run started, the materials on its left and its right, and its tag.
@@ -35,7 +35,7 @@ impl GridLine {
         Self { origin, direction, start: 0.0, run: Default::default() }
     }
 
-    /// Goes on between two cells, given their sides on its left and its right.
+    /// Advances along the side between two cells, given the solid stretches on the line's left and right.
     #[inline]
     pub fn pass(
         &mut self,
@@ -62,7 +62,7 @@ impl GridLine {
         }
     }
 
-    /// Starts a run between two stretches, unless that goes on with the last.
+    /// Ends the present run at `at` and starts another, unless the materials and the tag stay the same.
     #[inline]
     pub fn begin(
         &mut self,

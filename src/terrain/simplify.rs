@@ -99,7 +99,8 @@ fn simplify(chain: &[Node], error: f64, lattice: &Lattice, shortcut: &mut dyn Fn
             let miss = xy(max(max(-seen.x, seen.x - length), 0.0), seen.y).length_squared();
             (band, worst) = (band.with(seen), if miss > worst.0 { (miss, at) } else { worst });
         }
-        // A chain keeps a corner, or two that join the same ends could become one. A loop keeps three.
+        // An open chain keeps at least one inner corner, or two chains between the same ends could coincide.
+        // A loop keeps at least three.
         let is_straight = worst.0 < ON_PIXEL_LINE;
         let fits = || {
             depth > u32::from(chain[0] == chain[chain.len() - 1])

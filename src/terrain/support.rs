@@ -1,4 +1,4 @@
-//! What holds what.
+//! Finding the islands that no anchor supports.
 //!
 //! The smaller pieces near an edit are traced whole, and asked whether they have an anchor. From a large one, a
 //! path is sought to the nearest anchor: straight through the solid, and round each cave in the way (the bug
@@ -18,7 +18,7 @@ use alloc::vec::Vec;
 use core::convert::Infallible;
 use smallvec::SmallVec;
 
-/// A way leads into the solid if its cosine to the normal is below this.
+/// A direction leads into the solid if its cosine to the outward normal is below this.
 const MAX_COSINE: f64 = -0.1;
 
 enum Anchor<'a> {
@@ -27,7 +27,7 @@ enum Anchor<'a> {
 }
 
 impl<T: Scalar> Terrain<T> {
-    /// The islands that come into the box of the last edit, and have none of some materials to hold them.
+    /// The islands that meet the box of the last edit, and contain none of the materials in `anchors`.
     ///
     /// They stay in the terrain until they are [removed](Self::remove_island), and keep their materials. The cost
     /// follows their size and the way to the nearest anchor, and is never much over that of [`Terrain::islands`].
@@ -105,7 +105,8 @@ impl<T: Scalar> Terrain<T> {
     }
 }
 
-/// The islands near an edit, but for some large ones that are held. `None` if that is not soon known.
+/// The islands near an edit, except large ones that are shown to be anchored. `None` if that cannot be
+/// settled within the budget.
 fn small_islands<T: Scalar>(
     outline: &Outline,
     change: &Change<T>,
@@ -141,7 +142,8 @@ fn is_deep_in(region: &Outline, edge: &Curve, tol: f64) -> bool {
 }
 
 impl Anchor<'_> {
-    /// Finds a path through the solid, from an edge to this. `None` if there is none, or it is over the budget.
+    /// Finds a path through the solid from an edge to this anchor. `None` if there is none, or the budget
+    /// runs out.
     fn find_path(&self, outline: &Outline, mut edge: u32, budget: &mut Budget) -> Option<()> {
         let margin = MARGIN * outline.tol();
         let mut target = None;
@@ -183,7 +185,7 @@ impl Anchor<'_> {
         }
     }
 
-    /// A point of it that is near another point.
+    /// A point of the anchor near `point`, but not always the nearest.
     fn near(&self, outline: &Outline, point: Xy) -> Option<Xy> {
         let mut nearest = (f64::INFINITY, None);
         let mut offer = |place: Xy| {
@@ -207,7 +209,7 @@ impl Anchor<'_> {
                 let is_anchor = |at: u32| {
                     borders.border(at).sides().iter().flatten().any(|tag| tags.contains(tag))
                 };
-                // Rays find a wide layer without a look at all that lies nearer.
+                // Four rays find a wide layer of anchor material without visiting every nearer border.
                 let mut limit = f64::INFINITY;
                 for direction in [Xy::ASKEW, Xy::ASKEW.left(), -Xy::ASKEW, Xy::ASKEW.right()] {
                     let line = Line { origin: point, direction };

@@ -17,9 +17,9 @@ pub(super) struct TileMap {
     rel_tol: f64,
     magnitude: f64,
     curves: Vec<LabeledCurve>,
-    /// Whether any of them lies within a cell.
+    /// Whether any curve lies inside a cell, rather than on a grid line.
     has_shapes: bool,
-    /// The lines between the columns, and that below the present row.
+    /// The grid lines between the columns, and the one below the present row.
     upright: Vec<GridLine>,
     horizontal: GridLine,
     /// The top side of each cell of the last row, and the right side of the last cell.
@@ -88,7 +88,7 @@ impl TileMap {
         let first = self.curves.len();
         let tol = tolerance(self.rel_tol, self.magnitude);
         place_in_cell(shape, cell, [self.rel_tol, tol], &mut self.curves)?;
-        // An end that is near one of the tile before, or of the row before, becomes the same point.
+        // Snap each end to a nearby end of the tile in the previous column or row.
         let onto = |along: f64, side: &Side| {
             let mut ends = side.iter().flat_map(|stretch| stretch.range);
             ends.find(|end| (end - along).abs() <= tol).unwrap_or(along)

@@ -83,7 +83,7 @@ impl<T: Scalar> Terrain<T> {
         )))
     }
 
-    /// Replaces what is in one cell of a grid. The cell may lie outside the first map.
+    /// Replaces what is in one cell of a grid. The cell may lie outside the original map.
     ///
     /// # Errors
     /// If the cell is past a [limit](crate#limits), or as for [`Terrain::fill`]. The terrain is
@@ -110,7 +110,7 @@ impl<T: Scalar> Terrain<T> {
     }
 }
 
-/// A tile apart from its scalar.
+/// A `Tile` without its scalar type.
 pub(super) enum Filling {
     Empty,
     Full(Tag),
@@ -128,7 +128,7 @@ impl<T: Scalar> Tile<T> {
 }
 
 impl TerrainData {
-    /// Puts some curves, which close up within a box, in place of all that is there.
+    /// Replaces everything in `bounds` with closed curves that lie within it.
     pub(super) fn replace(
         &mut self,
         bounds: Aabb,

@@ -1,7 +1,8 @@
-//! The islands that come into a box, at a cost that follows the smaller ones.
+//! The islands that meet a box, at a cost that depends on the smaller ones.
 //!
-//! All loops near the box are traced at the same pace, until only one is still open. That one is given
-//! a few times as long to close. Once the work has come to a share of the whole terrain, it is given up.
+//! All loops near the box are traced at the same pace, until only one is still open. That loop is traced to a
+//! few times the length of the others. Tracing gives up once it costs about as much as linking the whole
+//! terrain.
 
 use crate::boundary::{Boundary, ClipShape, Island, Outline, area_and_centroid};
 use crate::edge::Curve;
@@ -14,7 +15,7 @@ use alloc::{collections::BTreeMap, vec, vec::Vec};
 /// An outline that is this many times as long as the others is not traced to its end.
 const LEAD: f64 = 8.0;
 
-/// To follow one curve, or to cut it out, costs about as much as to link this many when all are linked at once.
+/// Tracing or excerpting one curve costs about as much as linking this many in a pass over the whole outline.
 const STEP_COST: usize = 16;
 
 /// How many more curves may be looked at one by one.
@@ -31,11 +32,11 @@ impl Budget {
     }
 }
 
-/// What comes into a box.
+/// The loops and islands that meet a box.
 pub(super) struct Near<T: Scalar> {
-    /// Those whose outer loops have closed.
+    /// The islands whose outer loops were traced to the end.
     pub islands: Vec<Island<T>>,
-    /// The loops round caves that have closed, by the places of their edges.
+    /// The hole loops that were traced to the end, as the indices of their edges.
     pub caves: Vec<Vec<u32>>,
     /// An edge of each loop that is still open.
     pub open: Vec<u32>,
@@ -92,7 +93,8 @@ pub(super) fn curves_at(outline: &Outline, places: &[u32]) -> Vec<Curve> {
     places.iter().map(|&at| outline.curves()[at as usize]).collect()
 }
 
-/// The island that has an outer loop. Inside that are its holes, and any smaller islands in those.
+/// The island whose outer loop is `ring`, with its holes but without any islands in them. The outer `None`
+/// means that the budget ran out.
 fn island_in<T: Scalar>(
     outline: &Outline,
     ring: &[Curve],
@@ -128,7 +130,7 @@ pub(super) fn is_in_any(boxes: &[Aabb], inner: Aabb) -> bool {
     boxes.iter().any(|outer| outer.union(inner) == *outer)
 }
 
-/// The way from one curve near the box to the next.
+/// The part of a loop from one curve near the box up to the next such curve.
 struct Stretch {
     places: Vec<u32>,
     next: Option<usize>,

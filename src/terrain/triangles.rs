@@ -20,7 +20,8 @@ impl<T: Scalar> Terrain<T> {
         Mesh::of_curves(&curves, accuracy.widen())
     }
 
-    /// The same as one mesh for each material in the chunk, in the order of the tags. There is no crack between those.
+    /// The chunk's triangles as one mesh for each material, in the order of the tags. The meshes meet without
+    /// cracks.
     pub fn triangles_by_material(&self, chunk: Chunk, accuracy: T) -> Vec<(Tag, Mesh<T>)> {
         let outline = &self.land.outline;
         let mut labeled = self.land.excerpt(chunk, |clip| outline.labeled_excerpt(clip));
@@ -42,7 +43,7 @@ impl TerrainData {
         Primitive::Obb(Obb::upright(bounds)).as_clip(Tag::default(), 0.0, cut_out)
     }
 
-    /// Where a curve was cut, it ends exactly on the chunk's side, as its other part does next door.
+    /// Snaps cut ends exactly onto the chunk's sides, so that they match the neighbouring chunk's.
     fn end_on_sides(&self, chunk: Chunk, curves: &mut dyn Iterator<Item = &mut Curve>) {
         let bounds = chunk.aabb(self.chunk_size);
         let outline = &self.outline;

@@ -31,7 +31,7 @@ const MAX_SIZE: f64 = 8192.0;
 /// A grid is planned again when the number of entries has changed by this factor,
 const MAX_GROWTH: f64 = 1.5;
 
-/// or when its wear is this many times that number.
+/// or when its `wear` is this many times the number of entries.
 const MAX_WEAR: usize = 16;
 
 /// The cells of a row are laid this many at a time.

@@ -17,10 +17,11 @@ use bucket::{Bucket, SIDE, Words, words_of};
 use glam::Vec4;
 use large::LargeEntries;
 
-/// An entry is in each cell that it comes within this many sides of.
+/// An entry is stored in every cell within this many cell sides of it.
 const PAD: f32 = 1.0 / 64.0;
 
-/// An entry is *large* if it covers more cells than this, or reaches more sides from its centre.
+/// An entry is *large* if it covers more than `MAX_COVER` cells, or reaches more than `MAX_REACH` cell sides
+/// from its centre.
 const MAX_COVER: f32 = 64.0;
 const MAX_REACH: f32 = 12.0;
 
@@ -36,19 +37,19 @@ const RIM: u32 = VACANT - 1;
 /// Marks a cell that is left to the tree.
 const CROWDED: u32 = VACANT - 2;
 
-/// An entry that is added beyond the grid outdates it as much as this many within it.
+/// The extra `wear` for an entry that reaches the rim. Any added entry counts 1.
 const OUTSIDE_WEAR: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
-    /// Both fit `f32` exactly.
+    /// `corner` and `cells_per_unit` are exact in `f32`.
     corner: Xy,
     cells_per_unit: f64,
     /// The columns and rows, with the rim. Zero if there are too few entries for a grid.
     size: [usize; 2],
     /// The first bucket of each cell that has been laid so far, row by row.
     firsts: Vec<u32>,
-    /// In each chain, all are full but the first, whose first lanes are in use.
+    /// Only a chain's first bucket may be partly full, and its used lanes come first.
     buckets: Vec<Bucket>,
     /// For each bucket, the next of the same cell.
     nexts: Vec<u32>,
@@ -72,7 +73,7 @@ impl Grid {
         (sides - Vec4::new(x, y, x, y)) * self.cells_per_unit as f32
     }
 
-    /// The column or the row of each such side, or else the nearest on the rim.
+    /// The column or row of each side, which is given in cells, clamped to the rim.
     #[inline(always)]
     fn cells_at(&self, sides: Vec4) -> [usize; 4] {
         // Adding this rounds to a whole number, and leaves it in the low bits.
@@ -127,7 +128,8 @@ impl Grid {
         is_along & is_across
     }
 
-    /// Visits the cells that an entry belongs in, which is not large. Returns whether it reaches the rim.
+    /// Visits the cells that an entry belongs in. The entry must not be large. Returns whether it reaches the
+    /// rim.
     #[inline(always)]
     fn each_cell(&mut self, entry: &LeafEntry, mut visit: impl FnMut(&mut Self, usize)) -> bool {
         let range @ [left, bottom, right, top] = self.range_of(entry);

@@ -18,16 +18,17 @@ const FRACTION: u32 = 24;
 /// The side of a cell, in fixed point.
 const ONE: i64 = 1 << FRACTION;
 
-/// A ray that has come this many sides is in open space, which the tree crosses sooner.
+/// A ray that has travelled this many cell sides is in open space, which the tree crosses faster.
 const MAX_TRAVEL: f64 = 48.0;
 
-// No entry that a search reads is so far from its start that a bucket would confuse the place.
+// Every entry that a search reads must be within 64 cell sides, or a bucket's positions would wrap round.
 const _: () = assert!(MAX_TRAVEL + MAX_REACH as f64 + 3.0 < 64.0);
 
 /// The tree is quicker for a box that covers more cells.
 const MAX_CELLS: usize = 16;
 
-/// A number in fixed point. One past ±2²⁷ gives some other that is past it, with the same sign.
+/// Converts to fixed point. An input beyond ±2²⁷ gives an arbitrary value beyond that range, with the same
+/// sign.
 #[inline(always)]
 fn fixed(number: f64) -> i64 {
     const BIAS: f64 = (3_u64 << (51 - FRACTION)) as f64;
@@ -88,7 +89,7 @@ impl Waiting {
 }
 
 impl Index {
-    /// Visits what the cells hold along a swept box. Returns whether that was all.
+    /// Visits what the cells hold along a swept box. Returns false if the tree must finish the search.
     #[inline(always)]
     pub(in crate::index) fn along_cells<const IS_WIDE: bool, F: FnMut(u32) -> f64>(
         &self,
@@ -151,7 +152,8 @@ impl Index {
         loop {
             while let Some(bucket) = grid.buckets.get(at as usize) {
                 let (distances, mut lanes) = search.sift(bucket, limit);
-                // Few rays meet two in a bucket, so finding the nearest costs more than it saves.
+                // Few rays meet two entries of one bucket, so sorting them by distance costs more than it
+                // saves.
                 while lanes != 0 {
                     visitor.visit(bucket.items[lanes.trailing_zeros() as usize % 4]);
                     if visitor.has_ended() {
@@ -196,7 +198,7 @@ impl Index {
         }
     }
 
-    /// Visits what the cells hold in a box. Returns whether that was all.
+    /// Visits what the cells hold in a box. Returns false if the tree must finish the search.
     #[inline(always)]
     pub(in crate::index) fn within_cells<F: FnMut(u32) -> f64>(
         &self,
@@ -244,7 +246,7 @@ impl Index {
 }
 
 impl Grid {
-    /// The first bucket of a cell, or its mark.
+    /// The first bucket of a cell, or `VACANT`, `RIM` or `CROWDED`. A cell not yet laid counts as `CROWDED`.
     #[inline(always)]
     fn first(&self, cell: usize) -> u32 {
         self.firsts.get(cell).copied().unwrap_or(CROWDED)
