@@ -62,7 +62,7 @@ impl Program {
                 Branch::Piece(piece) => match &self.pieces[piece as usize].0 {
                     &Piece::Primitive(_, tag) | &Piece::Area(_, _, Some(tag)) => Tags::One(tag),
                     Piece::Area(outline, ..) => {
-                        outline.sole_material().map_or(Tags::Many, Tags::One)
+                        outline.single_material().map_or(Tags::Many, Tags::One)
                     }
                 },
                 Branch::Pair(_, left, right) => match [all[left as usize], all[right as usize]] {

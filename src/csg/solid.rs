@@ -274,7 +274,7 @@ impl<'a> Solid<'a> {
                 self.check_is_area(rel_tol)?;
                 primitive.as_clip(tag, tol, |clip| plan(clip, tag))
             }
-            _ => self.with_area(rel_tol, |brush| match brush.sole_material() {
+            _ => self.with_area(rel_tol, |brush| match brush.single_material() {
                 Some(tag) => brush.as_clip(|clip| plan(clip, tag)),
                 None => area.plan_layers(operation, &Layers::of(brush)),
             })?,

@@ -49,8 +49,8 @@ impl<T: Scalar> Ball<T> {
         self.mass
     }
 
-    /// Whether it stood still for a part of the last step, because it had no room among the walls or
-    /// had bounced 1,024 times.
+    /// Whether it stood still for a part of the last step, because it had no room among the walls,
+    /// had over 1,024 bounces or too many sub-steps, or would have left the range of coordinates.
     pub fn is_stuck(&self) -> bool {
         self.is_stuck
     }

@@ -100,7 +100,7 @@ impl Outline {
 
     /// The area's only material, if it is known to have just one. Every edge then has that tag.
     #[inline]
-    pub fn sole_material(&self) -> Option<Tag> {
+    pub fn single_material(&self) -> Option<Tag> {
         if let Materials::One(tag) = self.materials { Some(tag) } else { None }
     }
 

@@ -160,7 +160,7 @@ impl Outline {
         material: Tag,
     ) -> Option<Edit> {
         let is_empty = self.curves().is_empty() && !self.beyond;
-        let own = self.sole_material()?;
+        let own = self.single_material()?;
         let tag = match operation {
             Operation::Carve | Operation::Clip => own,
             Operation::CarveOnly(is_dug) if is_dug(own) => own,
@@ -323,7 +323,7 @@ impl Outline {
 
     /// As [`Self::excerpt`], with the borders.
     pub(crate) fn labeled_excerpt(&self, clip: ClipShape<'_>) -> Vec<LabeledCurve> {
-        if let Some(tag) = self.sole_material() {
+        if let Some(tag) = self.single_material() {
             let plain = |curve: Curve| LabeledCurve::plain(Curve { tag, ..curve });
             return self.excerpt(clip).into_iter().map(plain).collect();
         }
@@ -393,7 +393,7 @@ impl Outline {
         // An empty area takes the material of whatever comes first.
         let is_empty = self.curves().is_empty() && !self.beyond;
         let first = edges.added.first().map(|curve| curve.tag).or(far).unwrap_or_default();
-        let own = self.sole_material().map(|tag| if is_empty { first } else { tag });
+        let own = self.single_material().map(|tag| if is_empty { first } else { tag });
         let is_of_one = own.filter(|&tag| {
             let is_plain = |(curve, second): (&Curve, Tag)| curve.tag == tag && second == tag;
             borders.added.is_empty()

@@ -113,7 +113,7 @@ impl<T: Scalar> Crowd<T> {
     }
 
     /// Pushes the members apart, and returns the deepest overlap that it met. If that is zero, none
-    /// overlapped and none has moved. A crowd with too little room never gets there.
+    /// overlapped, and only walls have moved any. A crowd with too little room never gets there.
     pub fn separate<D>(&mut self, scene: &mut Scene<D, T>) -> T {
         let pushes = self.settings.rounds > 0;
         if pushes {
@@ -153,7 +153,7 @@ impl<D, T: Scalar> Scene<D, T> {
     /// Pushes apart the bodies on the layers `members`, and returns the deepest overlap that is left.
     ///
     /// It is one call of a [`Crowd`] with those [`walls`](Crowd::walls), and one more to measure. In a
-    /// dense pile that measures only some pairs. Once it returns zero, none overlap and nothing moves.
+    /// dense pile that measures only some pairs. Once it returns zero, none overlap.
     /// A game with many members should keep a crowd instead.
     ///
     /// ```

@@ -139,7 +139,12 @@ pub fn memory() -> Outcome {
         ));
     }
     let ground = Ground::scattered(10_000);
-    let terrain = ground.terrain(&ground.craters);
+    // A clone shares its edges. An edit that misses them makes the copy, which has no spare capacity.
+    let dug = ground.terrain(&ground.craters);
+    let mut terrain = dug.clone();
+    terrain
+        .carve(Circle::new([-100.0; 2], 1.0).expect("it is in range"))
+        .expect("a circle can be carved");
     let count = terrain.edge_count();
     rows.push(row(heap::bytes_of(terrain), count, format!("for each of {count} carved edges")));
     Ok(rows)

@@ -44,7 +44,7 @@ pub struct SurfaceVelocity(pub Vec2);
 ///
 /// Characters and projectiles never need it. Nor does a jump of over twice a collider's diagonal, if that is
 /// also over four times its move in the step before, as when an obstacle is recycled; nor what is dragged
-/// in a pause.
+/// in a pause. With [`ContinuousTouches`], no jump is taken for a teleport.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default, Clone)]
 #[component(storage = "SparseSet")]
