@@ -143,7 +143,7 @@ pub fn memory() -> Outcome {
     let dug = ground.terrain(&ground.craters);
     let mut terrain = dug.clone();
     terrain
-        .carve(Circle::new([-100.0; 2], 1.0).expect("it is in range"))
+        .carve(carve2d::Circle::new([-100.0; 2], 1.0).expect("it is in range"))
         .expect("a circle can be carved");
     let count = terrain.edge_count();
     rows.push(row(heap::bytes_of(terrain), count, format!("for each of {count} carved edges")));
