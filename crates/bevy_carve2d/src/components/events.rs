@@ -30,10 +30,6 @@ pub struct TouchBegan {
     pub time: f32,
 }
 
-// Their numbers are never NaN.
-impl Eq for TouchBegan {}
-impl Eq for TouchEnded {}
-
 /// A touch is over. Each [`TouchBegan`] is followed by one of these, also when either entity has been
 /// despawned, has lost its collider or has changed its layers.
 #[doc(alias = "CollisionEnd")]
