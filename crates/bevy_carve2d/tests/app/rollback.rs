@@ -60,7 +60,8 @@ fn bits(point: Vec2) -> [u32; 2] {
 
 /// `is_shuffled` spawns the same things in the other order, and puts some in other archetypes.
 fn spawn_arena(world: &mut World, is_shuffled: bool) {
-    let mut spawners: Vec<Box<dyn Fn(&mut EntityWorldMut)>> = Vec::new();
+    type Spawner = Box<dyn Fn(&mut EntityWorldMut)>;
+    let mut spawners: Vec<Spawner> = Vec::new();
     let ground = Terrain::new(block([-300.0, -80.0], [300.0, 0.0])).unwrap();
     spawners.push(Box::new(move |it| _ = it.insert(Collider::from(ground.clone()))));
     let walls = block([-400.0, -200.0], [400.0, 400.0]) - block([-300.0, -80.0], [300.0, 300.0]);
