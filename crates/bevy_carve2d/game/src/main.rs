@@ -19,7 +19,7 @@ mod level;
 mod sky;
 
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
-use bevy_carve2d::{LayerMask, prelude::*};
+use bevy_carve2d::prelude::*;
 use layers::Layer;
 
 const TITLE: &str =
