@@ -164,9 +164,9 @@ impl<T: Scalar> Router<T> {
     /// use carve2d_routes::Router;
     ///
     /// let wall: Segment<f64> = Segment::new([0.0, -30.0], [0.0, 30.0])?;
-    /// let field = Router::new(2.0)?.field(&wall, [[40.0, 0.0], [-90.0, 0.0]])?;
+    /// let field = Router::new(2.0)?.field(&wall, [[40.0, 0.0], [-80.0, 0.0]])?;
     /// let sample = field.sample([-5.0, 0.0]).unwrap();
-    /// assert_eq!((sample.goal, sample.distance, sample.direction.x), (1, 85.0, -1.0));
+    /// assert_eq!((sample.goal, sample.distance, sample.direction.x), (1, 75.0, -1.0));
     /// assert!(field.direction([-5.0, 25.0]).y > 0.0);
     /// # Ok::<(), carve2d::Error>(())
     /// ```
