@@ -64,8 +64,8 @@ pub use optics::{Medium, Sides, Sight, Visibility};
 pub use path::Path;
 pub use primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 pub use query::{
-    Beam, ChangedEdges, Contact, EdgeWatch, Geometry, Pairs, PlacedEdge, Shoved, TimedTouch,
-    Touches, Waypoint,
+    Beam, Billiards, ChangedEdges, Contact, EdgeWatch, FindBodies, Geometry, Pairs, PlacedEdge,
+    Shoved, TimedTouch, Touches, Waypoint,
 };
 pub use ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 pub use scene::{Body, Scene, SceneSnapshot, View};
@@ -83,6 +83,8 @@ pub mod prelude {
         Polygon, Pose, Ray, Rect, Response, Scene, Segment, Shape, Sight, Tag, Terrain, Tile, To,
         VectorExt, Walked, Walker,
     };
+    // Without names, so that they clash with none of the game's.
+    pub use crate::{Billiards as _, FindBodies as _};
 }
 
 #[cfg(doctest)]

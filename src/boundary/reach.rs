@@ -3,7 +3,7 @@
 
 use super::Outline;
 use crate::edge::Curve;
-use crate::index::SweptBox;
+use crate::index::{STOP, SweptBox};
 use crate::math::float::max;
 use crate::math::tolerance::DISTINCT;
 use crate::math::{Aabb, Line, Xy, xy};
@@ -48,7 +48,7 @@ impl Outline {
         let swept = SweptBox { line, half, radius: DISTINCT * self.tol() };
         self.along_dyn(&swept, f64::INFINITY, &mut |_, curve| {
             best = max(best, sides(curve.bounds())[side]);
-            if best < start { start - best } else { -1.0 }
+            if best < start { start - best } else { STOP }
         });
         best
     }

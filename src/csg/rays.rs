@@ -228,18 +228,17 @@ impl Program {
         let tol = tolerance(self.rel_tol, max(self.magnitude, magnitude));
         let mut holders = SmallVec::<[u32; 32]>::new();
         let mut near = SmallVec::<[u32; 32]>::new();
-        let mut test = |at: u32| {
+        let classify = |at: u32| {
             let piece = &self.pieces[at as usize].0;
             if piece.passes(point, tol) {
                 near.push(at);
             } else if piece.holds(point) {
                 holders.push(at);
             }
-            true
         };
         match &self.index {
-            Some(index) => _ = index.within(Aabb::between(point, point).grown(tol), None, test),
-            None => _ = (0..self.pieces.len() as u32).all(&mut test),
+            Some(index) => index.within(Aabb::between(point, point).grown(tol), None, classify),
+            None => (0..self.pieces.len() as u32).for_each(classify),
         }
         near.stable_sort();
         near.dedup();

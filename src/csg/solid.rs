@@ -151,17 +151,23 @@ impl<'a> Solid<'a> {
         }
     }
 
-    /// Visits the curves that may meet a box, until `visit` returns false.
-    pub fn curves_while(&self, bounds: Aabb, rel_tol: f64, visit: &mut dyn FnMut(&Curve) -> bool) {
-        let mut goes_on = true;
+    /// Whether any curve that may meet a box passes a test.
+    pub fn any_curve_within(
+        &self,
+        bounds: Aabb,
+        rel_tol: f64,
+        test: &mut dyn FnMut(&Curve) -> bool,
+    ) -> bool {
         match self.edges() {
             Edges::Primitive(primitive, tag) => {
+                let mut is_found = false;
                 primitive.curves(tag, rel_tol * primitive.magnitude(), &mut |curve| {
-                    goes_on = goes_on && visit(curve)
-                })
+                    is_found = is_found || test(curve)
+                });
+                is_found
             }
-            Edges::Outline(outline) => outline.within(bounds, &mut |_, curve| visit(curve)),
-            Edges::Part(part) => part.within(bounds, visit),
+            Edges::Outline(outline) => outline.any_within(bounds, &mut |_, curve| test(curve)),
+            Edges::Part(part) => part.any_within(bounds, test),
         }
     }
 

@@ -13,6 +13,9 @@ const STACK: usize = 8;
 /// How many of the items that it has visited a search remembers.
 const MAILBOX: usize = 16;
 
+/// The limit that ends a search, as any negative one does.
+pub const STOP: f64 = -1.0;
+
 /// A search's callback and distance limit. Mailboxing avoids most repeat visits to an item that is in several
 /// pieces or cells.
 pub struct Visitor<F> {
@@ -22,7 +25,7 @@ pub struct Visitor<F> {
 }
 
 impl<F: FnMut(u32) -> f64> Visitor<F> {
-    /// `visit` returns the limit from then on. A negative one ends the search.
+    /// `visit` returns the limit from then on, or [`STOP`].
     #[inline(always)]
     pub fn new(limit: f64, visit: F) -> Self {
         Self { visit, limit, mailbox: [ABSENT; MAILBOX] }
@@ -92,16 +95,25 @@ impl Index {
         if self.endless.is_empty() { visitor } else { self.visit_endless(visitor) }
     }
 
-    /// Visits what may meet a box, until `visit` returns false. Returns whether it came to the end.
+    /// Visits the items that may meet a box.
     #[inline(always)]
-    pub fn within(
+    pub fn within(&self, bounds: Aabb, wanted: Wanted<'_>, mut visit: impl FnMut(u32)) {
+        self.any_within(bounds, wanted, |item| {
+            visit(item);
+            false
+        });
+    }
+
+    /// Whether any item that may meet a box passes a test. It stops at the first that does.
+    #[inline(always)]
+    pub fn any_within(
         &self,
         bounds: Aabb,
         wanted: Wanted<'_>,
-        mut visit: impl FnMut(u32) -> bool,
+        mut test: impl FnMut(u32) -> bool,
     ) -> bool {
         let search = Within::new(bounds);
-        let mut visitor = Visitor::new(0.0, |item| if visit(item) { 0.0 } else { -1.0 });
+        let mut visitor = Visitor::new(0.0, |item| if test(item) { STOP } else { 0.0 });
         if self.may_hold(wanted) {
             let is_done;
             (visitor, is_done) = self.within_cells(&search, visitor);
@@ -109,21 +121,29 @@ impl Index {
                 self.search_tree(&search, wanted, &mut visitor);
             }
         }
-        !visitor.has_ended() && self.endless.iter().all(|&item| (visitor.visit)(item) >= 0.0)
+        visitor.has_ended() || self.endless.iter().any(|&item| (visitor.visit)(item) == STOP)
     }
 
-    /// Visits what may meet a proxy, until `visit` returns false. Returns whether it came to the end.
-    pub fn meeting(
+    /// Visits the items that may meet a proxy.
+    pub fn meeting(&self, proxy: &Proxy, wanted: Wanted<'_>, mut visit: impl FnMut(u32)) {
+        self.any_meeting(proxy, wanted, &mut |item| {
+            visit(item);
+            false
+        });
+    }
+
+    /// Whether any item that may meet a proxy passes a test.
+    pub fn any_meeting(
         &self,
         proxy: &Proxy,
         wanted: Wanted<'_>,
-        visit: &mut dyn FnMut(u32) -> bool,
+        test: &mut dyn FnMut(u32) -> bool,
     ) -> bool {
         let Some((swept, length)) = proxy.swept() else {
-            return self.within(Aabb::EVERYTHING, wanted, visit);
+            return self.any_within(Aabb::EVERYTHING, wanted, test);
         };
-        let visit = |item: u32| if visit(item) { length } else { -1.0 };
-        !self.along::<true, _>(&swept, wanted, Visitor::new(length, visit)).has_ended()
+        let visit = |item: u32| if test(item) { STOP } else { length };
+        self.along::<true, _>(&swept, wanted, Visitor::new(length, visit)).has_ended()
     }
 
     #[inline(never)]

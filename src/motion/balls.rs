@@ -9,7 +9,7 @@ use crate::world::World;
 use alloc::vec::Vec;
 use nalgebra::{Point2, Vector2};
 
-/// A circle with a mass, for [`Geometry::bounce_balls`](crate::Geometry::bounce_balls).
+/// A circle with a mass, for [`Billiards::bounce_balls`](crate::Billiards::bounce_balls).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ball<T: Scalar = f32> {
     /// Its centre.

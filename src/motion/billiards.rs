@@ -254,7 +254,7 @@ impl<'a> Solver<'a> {
     /// Queues the impacts of `ball` with the balls whose index is at least `from`.
     fn predict(&mut self, ball: u32, now: f64, from: u32) {
         let Self { ball_states, events, legs, overlaps, .. } = self;
-        legs.meeting(&ball_states[ball as usize].proxy(), None, &mut |other| {
+        legs.meeting(&ball_states[ball as usize].proxy(), None, |other| {
             let balls = [ball.min(other), ball.max(other)];
             let [first, second] = balls.map(|ball| &ball_states[ball as usize]);
             if now == 0.0
@@ -270,7 +270,6 @@ impl<'a> Solver<'a> {
             {
                 events.push((time, balls, [first.legs, second.legs]));
             }
-            true
         });
     }
 

@@ -94,12 +94,11 @@ impl Row<'_> {
     ) {
         let crates = own.map_or(self.crates, |id| self.crates.met_by(id));
         let query = ShapeQuery::new(&crates, shape, origin);
-        query.bodies(shape.bounds(origin).grown(2.0 * offset.length()), &mut |body| {
+        query.bodies(shape.bounds(origin).grown(2.0 * offset.length()), |body| {
             if let Some(cover) = body.convex_cover().filter(|_| body.layers & self.wall_layers == 0)
             {
                 visit(&query, body.id, &cover);
             }
-            true
         });
     }
 

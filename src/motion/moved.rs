@@ -49,7 +49,7 @@ impl<T: Scalar, B> Moved<B, T> {
     }
 
     /// The positions that the mover went through, from its start to its end, for
-    /// [`bodies_along`](crate::Geometry::bodies_along) and [`Touches`](crate::Touches::add_waypoints).
+    /// [`bodies_along`](crate::FindBodies::bodies_along) and [`Touches`](crate::Touches::add_waypoints).
     /// Straight lines between them stay within a small part of its size of the true path.
     pub fn waypoints(&self) -> impl Iterator<Item = Point2<T>> {
         self.trail.points().map(T::narrow_point)

@@ -35,7 +35,7 @@ pub(super) fn look(
     let mut tol = tolerance(world.rel_tol, eye.magnitude());
     let mut curves = Vec::new();
     let mut order = Vec::<(f64, BodyId, u32)>::new();
-    world.within(bounds, &mut |body| {
+    world.within(bounds, |body| {
         let own_tol = body.tol(eye.magnitude());
         body.curves_within(bounds, |curve| {
             let curve =
@@ -57,7 +57,6 @@ pub(super) fn look(
                 curves.push(curve);
             }
         });
-        true
     });
     order.stable_sort_by(|p, q| {
         p.0.total_cmp(&q.0).then_with(|| {
@@ -75,7 +74,7 @@ pub(super) fn look(
 fn viewpoint(world: &World<'_>, eye: Xy) -> Option<Xy> {
     let around = world.with_margin(Aabb::between(eye, eye));
     let mut touched = Vec::new();
-    world.within(around, &mut |body| {
+    world.within(around, |body| {
         let tol = body.tol(eye.magnitude());
         body.curves_within(around, |curve| {
             if !curve.is_wall()
@@ -85,15 +84,14 @@ fn viewpoint(world: &World<'_>, eye: Xy) -> Option<Xy> {
                 touched.push(curve.normal_at(eye) * (2.0 * tol));
             }
         });
-        true
     });
     touched.stable_sort_by(|p, q| p.order(*q));
     touched.dedup();
     let lifted = touched.iter().fold(eye, |eye, &lift| eye + lift);
-    let mut is_inside = !touched.is_empty() && lifted == eye;
-    world.within(around, &mut |body| {
-        is_inside |= body.holds(lifted) && world.admits(|| overlap_at(body, eye));
-        !is_inside
-    });
+    let is_squeezed = !touched.is_empty() && lifted == eye;
+    let is_inside = is_squeezed
+        || world.any_within(around, &mut |body| {
+            body.holds(lifted) && world.admits(|| overlap_at(body, eye))
+        });
     (!is_inside).then_some(lifted)
 }

@@ -41,7 +41,7 @@ impl<B: BodyKey> Sides<B> {
 /// Of the bodies that hold a point, the one with the smallest box.
 fn innermost(world: &World<'_>, point: Xy) -> Option<Medium<BodyId>> {
     let mut best = None::<(f64, Medium<BodyId>)>;
-    world.within(Aabb::between(point, point), &mut |body| {
+    world.within(Aabb::between(point, point), |body| {
         if body.holds(point) {
             let half = body.solid.bounds().half()
                 * body.transform.map_or(1.0, |transform| transform.scale());
@@ -52,7 +52,6 @@ fn innermost(world: &World<'_>, point: Xy) -> Option<Medium<BodyId>> {
                 best = Some((half.x + half.y, Medium { body: body.id, tag: contact.surface.tag }));
             }
         }
-        true
     });
     best.map(|(_, medium)| medium)
 }

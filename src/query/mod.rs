@@ -1,25 +1,29 @@
-//! The one trait that offers every query.
+//! The public queries.
 
 mod batch;
 mod beam;
+mod billiards;
+mod bodies;
 mod contact;
 mod edge_watch;
 mod pairs;
 mod pushes;
 mod touches;
+mod walks;
 
 pub use beam::Beam;
+pub use billiards::Billiards;
+pub use bodies::FindBodies;
 pub use contact::Contact;
 pub use edge_watch::{ChangedEdges, EdgeWatch, PlacedEdge};
 pub use pairs::Pairs;
 pub use pushes::Shoved;
 pub use touches::{TimedTouch, Touches, Waypoint};
 
-use crate::Error;
 use crate::collide::{Mover, Sweep, Swept};
 use crate::csg::Shape;
-use crate::math::{Bounds, Scalar, sort_ids, wide_xy};
-use crate::motion::{Ball, BallHit, MoveState, Moved, Response, Walked, Walker, bounce_balls};
+use crate::math::{Bounds, Scalar, wide_xy};
+use crate::motion::{MoveState, Moved, Response};
 use crate::optics::{Sides, Sight, Visibility};
 use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 use crate::ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
@@ -29,9 +33,11 @@ use crate::world::{Source, Subject};
 use alloc::vec::Vec;
 use nalgebra::Vector2;
 
-/// Every query, on a primitive, a [`Shape`], a [`Terrain`], a [`Scene`] or a [`View`] of one.
+/// What a point, a ray, a shape or a mover meets in a solid: a primitive, a [`Shape`], a [`Terrain`], a [`Scene`]
+/// or a [`View`] of one. To list a scene's bodies, see [`FindBodies`].
 ///
-/// All take `&self`, and none panics. Given NaN, infinity or a coordinate past the [limit](crate#limits), a move
+/// No method changes anything, so a move only says where the mover would end.
+/// None panics. Given NaN, infinity or a coordinate past the [limit](crate#limits), a move
 /// gives its input back and [says so](crate::Ending::BadInput), and `is_clear` is false. Such a point is nowhere,
 /// so the other queries find nothing there.
 #[expect(private_bounds, reason = "it seals the trait")]
@@ -156,12 +162,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     /// Whether a shape overlaps this by more than a touch.
     #[doc(alias("intersects", "intersection_test"))]
     fn overlaps(&self, shape: impl Into<Shape<T>>) -> bool {
-        let mut overlaps = false;
-        self.world().overlapping(shape.into().form.solid(), &mut |_| {
-            overlaps = true;
-            false
-        });
-        overlaps
+        self.world().any_overlapping(shape.into().form.solid(), &mut |_| true)
     }
 
     /// Whether a primitive, a shape or a terrain touches or overlaps this. It is much quicker than
@@ -191,73 +192,6 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         let Subject::Single(solid) = other.world().subject else { return None };
         let (contact, body) = self.world().contact(solid, margin.widen())?;
         Some(Contact::new(&contact, body))
-    }
-
-    /// The bodies that contain a point, in the order of their ids.
-    fn bodies_at(&self, point: impl Into<[T; 2]>) -> Vec<Self::Body> {
-        listed(|bodies| self.bodies_at_into(point, bodies))
-    }
-
-    /// [`bodies_at`](Self::bodies_at), in place of a buffer's contents. Once that has grown, it allocates nothing.
-    fn bodies_at_into(&self, point: impl Into<[T; 2]>, bodies: &mut Vec<Self::Body>) {
-        refill(bodies, |add| {
-            self.world().around(wide_xy(point), |body| {
-                add(body.id);
-                true
-            })
-        });
-    }
-
-    /// The bodies whose solid overlaps or touches a box, in the order of their ids.
-    fn bodies_in(&self, bounds: Bounds<T>) -> Vec<Self::Body> {
-        listed(|bodies| self.bodies_in_into(bounds, bodies))
-    }
-
-    /// [`bodies_in`](Self::bodies_in), in place of a buffer's contents.
-    fn bodies_in_into(&self, bounds: Bounds<T>, bodies: &mut Vec<Self::Body>) {
-        refill(bodies, |add| self.world().bodies_in(bounds.aabb(), add));
-    }
-
-    /// The bodies that a shape overlaps by more than a touch, in the order of their ids.
-    fn bodies_overlapping(&self, shape: impl Into<Shape<T>>) -> Vec<Self::Body> {
-        listed(|bodies| self.bodies_overlapping_into(shape, bodies))
-    }
-
-    /// [`bodies_overlapping`](Self::bodies_overlapping), in place of a buffer's contents.
-    fn bodies_overlapping_into(&self, shape: impl Into<Shape<T>>, bodies: &mut Vec<Self::Body>) {
-        refill(bodies, |add| {
-            self.world().overlapping(shape.into().form.solid(), &mut |id| {
-                add(id);
-                true
-            })
-        });
-    }
-
-    /// The bodies that a mover overlaps anywhere on the way through some points, such as
-    /// [`Moved::waypoints`], in the order of their ids. Nothing stops it.
-    fn bodies_along(
-        &self,
-        mover: &Mover<T>,
-        points: impl IntoIterator<Item = impl Into<[T; 2]>>,
-    ) -> Vec<Self::Body> {
-        listed(|bodies| self.bodies_along_into(mover, points, bodies))
-    }
-
-    /// [`bodies_along`](Self::bodies_along), in place of a buffer's contents.
-    fn bodies_along_into(
-        &self,
-        mover: &Mover<T>,
-        points: impl IntoIterator<Item = impl Into<[T; 2]>>,
-        bodies: &mut Vec<Self::Body>,
-    ) {
-        let world = self.world();
-        let mut last = None;
-        refill(bodies, |add| {
-            for to in points.into_iter().map(wide_xy) {
-                let from = last.replace(to).unwrap_or(to);
-                world.crossed(&mover.shape, from, to - from, add);
-            }
-        });
     }
 
     /// Where a mover is first stopped on a [path](Mover::path): how far it has gone, and the point
@@ -380,39 +314,6 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
         self.advance(mover, position, velocity, time, |_| Response::Slide)
     }
 
-    /// Moves many balls for a time, and bounces them off each other and off this, in order of time.
-    /// Returns the bounces in that order.
-    ///
-    /// The restitution is from 0 to 1, and at 1 the energy is kept. A ball's bounces after its 16th in
-    /// one step are all [elastic](BallHit::restitution), or a cluster could take for ever. Balls that start overlapping go no
-    /// deeper, but part by only a tolerance a step. This is for billiards and gases: a deep pile under
-    /// gravity jitters.
-    ///
-    /// ```
-    /// use carve2d::{Ball, prelude::*};
-    ///
-    /// let table: Shape = Rect::from_size([40.0, 20.0])?.complement();
-    /// let cue = Ball::new([0.0, 0.0], 1.0, 1.0)?.with_velocity([10.0, 0.0]);
-    /// let mut balls = [cue, Ball::new([12.0, 0.0], 1.0, 1.0)?];
-    /// let hits = table.bounce_balls(&mut balls, 2.0, 1.0)?;
-    /// assert_eq!(hits.iter().map(|hit| hit.other).collect::<Vec<_>>(), [Some(1), None]);
-    /// assert_eq!(balls.map(|ball| ball.position.x), [10.0, 16.0]);
-    /// # Ok::<(), carve2d::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the time is negative, the restitution is out of range, or a number is not finite or is past
-    /// the [limit](crate#limits). No ball has then moved.
-    #[doc(alias("billiards", "pool"))]
-    fn bounce_balls(
-        &self,
-        balls: &mut [Ball<T>],
-        time: T,
-        restitution: T,
-    ) -> Result<Vec<BallHit<Self::Body, T>>, Error> {
-        bounce_balls(&self.world(), balls, time.widen(), restitution.widen())
-    }
-
     /// The hits of a ray that every surface reflects, until it meets nothing or has gone its
     /// length. Each distance is from the hit before. In a closed room, use `take`.
     fn beam(&self, ray: Ray<T>) -> Beam<'_, Self, T> {
@@ -445,47 +346,6 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     fn visibility(&self, sight: Sight<T>) -> Visibility<T> {
         Visibility::new(&self.world(), &sight)
     }
-}
-
-impl<T: Scalar> Walker<T> {
-    /// Walks for a time. Call it once a frame, after moving the platforms.
-    ///
-    /// The velocity across `up` is the speed along the ground. Ground takes away a downward
-    /// velocity, a ceiling an upward one, and a wall the one across.
-    #[must_use]
-    pub fn walk<G: Geometry<T> + ?Sized>(
-        &mut self,
-        geometry: &G,
-        position: impl Into<[T; 2]>,
-        velocity: impl Into<[T; 2]>,
-        time: T,
-    ) -> Walked<G::Body, T> {
-        self.walk_in(&geometry.world(), wide_xy(position), wide_xy(velocity), time)
-    }
-
-    /// Whether there is room to change to another mover here, as when standing up from a crouch.
-    /// It allows for the shift that [`set_mover`](Self::set_mover) makes, and for one-way platforms.
-    pub fn fits<G: Geometry<T> + ?Sized>(
-        &self,
-        geometry: &G,
-        mover: &Mover<T>,
-        position: impl Into<[T; 2]>,
-    ) -> bool {
-        self.fits_in(&geometry.world(), mover, wide_xy(position))
-    }
-}
-
-fn listed<B>(fill: impl FnOnce(&mut Vec<B>)) -> Vec<B> {
-    let mut bodies = Vec::new();
-    fill(&mut bodies);
-    bodies
-}
-
-/// Replaces a buffer's contents with the bodies that a search finds, each once and in order.
-fn refill<B: BodyKey>(bodies: &mut Vec<B>, search: impl FnOnce(&mut dyn FnMut(BodyId))) {
-    bodies.clear();
-    search(&mut |id| bodies.push(B::from_id(id)));
-    sort_ids(bodies);
 }
 
 macro_rules! solids {

@@ -158,13 +158,12 @@ fn room_to_move(world: &World<'_>, id: BodyId, motion: Motion, layers: u32) -> f
     let courses = [(id, Course::ahead(motion))];
     let reach: Aabb = door.bounds().grown(bodies.speed(id.slot, &courses[0].1));
     let mut share = 1.0;
-    world.on_layers(layers).met_by(id).within(reach, &mut |body| {
+    world.on_layers(layers).met_by(id).within(reach, |body| {
         if let Some(shape) = body.convex_cover() {
             let query = ShapeQuery::new(&world.met_by(body.id), &shape, Xy::ZERO);
             let query = query.replaying(bodies.motions.timeline.now, &courses);
             share = min(share, MoveState::new(Xy::ZERO, Xy::ZERO, 1.0).carry(&query, Xy::ZERO));
         }
-        true
     });
     share
 }

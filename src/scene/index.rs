@@ -269,18 +269,18 @@ impl BodyIndex {
         }
     }
 
-    /// See [`Index::within`].
-    pub fn within(
+    /// See [`Index::any_within`].
+    pub fn any_within(
         &self,
         bounds: Aabb,
         wanted: Wanted<'_>,
-        visit: &mut dyn FnMut(u32) -> bool,
+        test: &mut dyn FnMut(u32) -> bool,
     ) -> bool {
-        self.parts().all(|index| index.within(bounds, wanted, &mut *visit))
+        self.parts().any(|index| index.any_within(bounds, wanted, &mut *test))
     }
 
     /// See [`Index::meeting`].
-    pub fn meeting(&self, proxy: &Proxy, wanted: Wanted<'_>, visit: &mut dyn FnMut(u32) -> bool) {
-        self.parts().all(|index| index.meeting(proxy, wanted, visit));
+    pub fn meeting(&self, proxy: &Proxy, wanted: Wanted<'_>, mut visit: impl FnMut(u32)) {
+        self.parts().for_each(|index| index.meeting(proxy, wanted, &mut visit));
     }
 }

@@ -3,7 +3,7 @@
 use crate::collide::ConvexShape;
 use crate::csg::Solid;
 use crate::edge::Curve;
-use crate::index::{Proxy, SweptBox};
+use crate::index::{Proxy, STOP, SweptBox};
 use crate::math::float::{max, sqrt};
 use crate::math::tolerance::{ANGLE_NOISE, MARGIN, tolerance};
 use crate::math::{Aabb, StableSort, Transform, Xy};
@@ -166,41 +166,60 @@ impl<'a> Placed<'a> {
     /// Visits the curves that may meet a box. A long one may come more than once.
     #[inline]
     pub fn curves_within(&self, bounds: Aabb, mut visit: impl FnMut(&Curve)) {
-        self.curves_while(bounds, &mut |curve| {
+        self.any_curve_within(bounds, &mut |curve| {
             visit(curve);
-            true
+            false
         });
     }
 
-    /// Visits the curves that may meet a box, until `visit` returns false.
-    pub fn curves_while(&self, bounds: Aabb, visit: &mut dyn FnMut(&Curve) -> bool) {
+    /// Whether any curve that may meet a box passes a test.
+    pub fn any_curve_within(&self, bounds: Aabb, test: &mut dyn FnMut(&Curve) -> bool) -> bool {
         let Some(transform) = &self.transform else {
-            return self.solid.curves_while(bounds, self.rel_tol, visit);
+            return self.solid.any_curve_within(bounds, self.rel_tol, test);
         };
-        self.solid.curves_while(transform.inverse().bounds(bounds), self.rel_tol, &mut |curve| {
-            visit(&curve.placed(transform))
+        let local = transform.inverse().bounds(bounds);
+        self.solid
+            .any_curve_within(local, self.rel_tol, &mut |curve| test(&curve.placed(transform)))
+    }
+
+    /// A curve that may meet a box, and passes a test. Which one depends on the index.
+    #[inline]
+    pub fn find_curve(&self, bounds: Aabb, test: impl Fn(&Curve) -> bool) -> Option<Curve> {
+        let mut found = None;
+        self.any_curve_within(bounds, &mut |curve| {
+            found = test(curve).then_some(*curve);
+            found.is_some()
+        });
+        found
+    }
+
+    /// Visits the curves that may meet a proxy.
+    #[inline]
+    pub fn curves_meeting(&self, proxy: &Proxy, mut visit: impl FnMut(&Curve)) {
+        self.any_curve_meeting(proxy, &mut |curve| {
+            visit(curve);
+            false
         });
     }
 
-    /// Visits the curves that may meet a proxy, until `visit` returns false.
-    pub fn curves_meeting(&self, proxy: &Proxy, visit: &mut dyn FnMut(&Curve) -> bool) {
+    /// Whether any curve that may meet a proxy passes a test.
+    pub fn any_curve_meeting(&self, proxy: &Proxy, test: &mut dyn FnMut(&Curve) -> bool) -> bool {
         let Some((swept, length)) = proxy.grown(MARGIN * self.tol(0.0)).swept() else {
-            return self.curves_while(Aabb::EVERYTHING, visit);
+            return self.any_curve_within(Aabb::EVERYTHING, test);
         };
         // A solid with no index offers all its curves.
         let bounds = Aabb::between(swept.line.origin, swept.line.at(length)).grown(swept.radius);
-        let mut goes_on = true;
+        let mut is_found = false;
         self.curves_along(&swept, length, |curve| {
-            goes_on = goes_on && (!curve.bounds().meets(&bounds) || visit(curve));
-            if goes_on { length } else { -1.0 }
+            is_found = is_found || curve.bounds().meets(&bounds) && test(curve);
+            if is_found { STOP } else { length }
         });
+        is_found
     }
 
     /// An arbitrary curve. The choice depends on the index, so no result may depend on it.
-    pub fn any_curve(&self) -> Option<Curve> {
-        let mut found = None;
-        self.curves_while(Aabb::EVERYTHING, &mut |curve| found.replace(*curve).is_some());
-        found
+    pub fn some_curve(&self) -> Option<Curve> {
+        self.find_curve(Aabb::EVERYTHING, |_| true)
     }
 
     /// Every curve, sorted and without duplicates.

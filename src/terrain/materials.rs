@@ -153,12 +153,11 @@ impl TerrainData {
         let tol = tolerance(outline.rel_tol, max(outline.magnitude, point.magnitude()));
         // The material of the nearest edge that the point is on.
         let mut nearest = None::<(f64, Tag)>;
-        outline.within(Aabb::between(point, point).grown(tol), &mut |at, curve| {
+        outline.within(Aabb::between(point, point).grown(tol), |at, curve| {
             let rank = ((curve.closest(point) - point).length(), outline.second_tag(at));
             if rank.0 <= tol && nearest.is_none_or(|nearest| rank < nearest) {
                 nearest = Some(rank);
             }
-            true
         });
         nearest.map(|(_, tag)| tag).or_else(|| outline.material_at(point))
     }

@@ -101,13 +101,8 @@ fn island_in<T: Scalar>(
     budget: &mut Budget,
 ) -> Option<Option<Island<T>>> {
     let clip = ClipShape::new(ring, false, outline.magnitude);
-    let mut is_cheap = true;
     for store in [outline].into_iter().chain(outline.borders()) {
-        store.within(clip.bounds, &mut |_, _| {
-            is_cheap = budget.spend(1).is_some();
-            is_cheap
-        });
-        if !is_cheap {
+        if store.any_within(clip.bounds, &mut |_, _| budget.spend(1).is_none()) {
             return None;
         }
     }

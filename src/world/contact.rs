@@ -44,10 +44,10 @@ impl World<'_> {
         let proxy = other.proxy().filter(|_| margin >= 0.0 && solid.has_boundary())?;
         let mut best = None::<(Contact64, BodyId)>;
         // The nearest body to any one point bounds the search, unless a filter refuses it later.
-        let hint = other.any_curve().filter(|_| self.is_scene() && self.filter.is_none());
+        let hint = other.some_curve().filter(|_| self.is_scene() && self.filter.is_none());
         let bound = hint.and_then(|curve| self.nearest(curve.closest(proxy.center)));
         let reach = bound.map_or(margin, |bound| min(margin, max(bound.surface.distance, 0.0)));
-        self.meeting(&proxy.grown(reach + MARGIN * other.tol(reach)), &mut |body| {
+        self.meeting(&proxy.grown(reach + MARGIN * other.tol(reach)), |body| {
             if let Some(found) = contact(body, &other, margin)
                 && best.is_none_or(|(best, id)| (found.distance, body.id) < (best.distance, id))
                 && self.admits(|| {
@@ -57,7 +57,6 @@ impl World<'_> {
             {
                 best = Some((found, body.id));
             }
-            true
         });
         best
     }
@@ -66,14 +65,10 @@ impl World<'_> {
     pub fn touches(&self, solid: Solid<'_>) -> bool {
         let other = Placed::single(solid, self.rel_tol);
         let Some(proxy) = other.proxy().filter(|_| solid.has_boundary()) else { return false };
-        let mut touches = false;
-        self.meeting(&proxy.grown(MARGIN * other.tol(0.0)), &mut |body| {
+        self.any_meeting(&proxy.grown(MARGIN * other.tol(0.0)), &mut |body| {
             let tol = tolerance_between(body, &other);
-            touches =
-                is_nearer(body, &other, tol, tol) && self.admits(|| overlap_at(body, proxy.center));
-            !touches
-        });
-        touches
+            is_nearer(body, &other, tol, tol) && self.admits(|| overlap_at(body, proxy.center))
+        })
     }
 }
 
@@ -184,15 +179,13 @@ fn each_gap(
     visit: &mut dyn FnMut([&Curve; 2], [Xy; 2]) -> f64,
 ) {
     let Some(proxy) = first.proxy() else { return };
-    second.curves_meeting(&proxy.grown(limit), &mut |theirs| {
-        first.curves_meeting(&Proxy::of_curve(theirs).grown(limit), &mut |ours| {
+    second.curves_meeting(&proxy.grown(limit), |theirs| {
+        first.curves_meeting(&Proxy::of_curve(theirs).grown(limit), |ours| {
             let points @ [p, q] = ours.nearest_pair(theirs);
             if (q - p).length() <= limit {
                 limit = visit([ours, theirs], points);
             }
-            true
         });
-        true
     });
 }
 
@@ -202,7 +195,7 @@ fn least_gap(first: &Placed<'_>, second: &Placed<'_>, limit: f64) -> Option<f64>
     let mut least = None::<f64>;
     // Tighten a large limit first, using the distance from one point of `second`.
     let limit = if limit > proxy.half.length() + proxy.radius || limit == f64::INFINITY {
-        let point = second.any_curve()?.closest(proxy.center);
+        let point = second.some_curve()?.closest(proxy.center);
         let (_, surface) =
             first.nearest(point, limit + proxy.half.length() * 2.0 + proxy.radius * 2.0)?;
         min(limit, surface.distance.abs() + MARGIN * surface.tol)

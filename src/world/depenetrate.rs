@@ -52,7 +52,7 @@ impl ShapeQuery<'_> {
         let center = position + self.shape.center;
         let mut holders = Holders::none();
         let mut slop = self.slop;
-        self.bodies(self.shape.bounds(position), &mut |body| {
+        self.bodies(self.shape.bounds(position), |body| {
             if self.is_buried(body, position) && self.admits(body, position) {
                 holders.add(body);
             } else if self.slop_against(body.magnitude()) > slop
@@ -60,7 +60,6 @@ impl ShapeQuery<'_> {
             {
                 slop = self.slop_against(body.magnitude());
             }
-            true
         });
         // Once out of the bodies that contain its centre, the shape gets only the usual `squeezed` limit.
         let leeway = SETTLE_REACH * slop;
@@ -114,12 +113,11 @@ impl ShapeQuery<'_> {
         let mut next = ShapeQuery { slop, ..self.clone() };
         for (depths @ [_, deepest], reach) in SETTLINGS {
             let mut coarsest = None;
-            next.bodies(self.shape.bounds(position), &mut |body| {
+            next.bodies(self.shape.bounds(position), |body| {
                 let inset = next.inset(body, deepest);
                 if next.met_curve(body, &inset, position).is_some() && next.admits(body, position) {
                     coarsest = Some(max(inset.slop, coarsest.unwrap_or(self.slop)));
                 }
-                true
             });
             let Some(slop) = coarsest else { return Some(position) };
             let goal = Goal { depths, ..Goal::free_within(reach * slop) };

@@ -145,11 +145,10 @@ impl<'a> ShapeQuery<'a> {
 
     fn holders(&self, position: Xy) -> Holders<'a> {
         let mut holders = Holders::none();
-        self.bodies(self.shape.bounds(position), &mut |body| {
+        self.bodies(self.shape.bounds(position), |body| {
             if self.is_buried(body, position) && self.admits(body, position) {
                 holders.add(body);
             }
-            true
         });
         holders
     }
@@ -160,7 +159,7 @@ impl<'a> ShapeQuery<'a> {
         let reach = 2.0 * self.shape.outer_radius;
         let bounds = self.shape.bounds(position).grown(reach);
         let mut walls = SmallVec::<[(f64, Xy); 32]>::new();
-        self.bodies(bounds, &mut |body| {
+        self.bodies(bounds, |body| {
             if !self.is_buried(body, position) {
                 body.curves_within(bounds, |curve| {
                     let distance = (curve.closest(center) - center).length();
@@ -169,7 +168,6 @@ impl<'a> ShapeQuery<'a> {
                     }
                 });
             }
-            true
         });
         walls.stable_sort_by(|p, q| p.0.total_cmp(&q.0).then(p.1.order(q.1)));
         walls.dedup();
@@ -211,13 +209,11 @@ impl<'a> ShapeQuery<'a> {
         let to = from + direction * step;
         let seam = 2.0 * holders.iter().map(|body| self.clearance(body)).fold(0.0, max);
         let start = from + self.shape.center;
-        let mut is_open = true;
-        self.bodies(self.shape.bounds(from).union(self.shape.bounds(to)), &mut |body| {
+        let way = self.shape.bounds(from).union(self.shape.bounds(to));
+        !self.any_body(way, &mut |body| {
             let length = if self.is_buried(body, to) { max(step - seam, 0.0) } else { step };
-            is_open = holders.iter().any(|holder| holder.id == body.id)
-                || !self.is_between(body, start, start + direction * length);
-            is_open
-        });
-        is_open
+            holders.iter().all(|holder| holder.id != body.id)
+                && self.is_between(body, start, start + direction * length)
+        })
     }
 }

@@ -220,14 +220,13 @@ impl World<'_> {
     /// The curves that lie wholly within a box, some perhaps twice.
     fn curves_inside(&self, bounds: Aabb) -> Curves {
         let mut curves = Vec::new();
-        self.within(bounds, &mut |body| {
+        self.within(bounds, |body| {
             let tolerance = body.tol(0.0);
             body.curves_within(bounds, |curve| {
                 if bounds.union(curve.bounds()) == bounds && self.admits_curve(body, curve) {
                     curves.push((*curve, tolerance));
                 }
             });
-            true
         });
         curves
     }

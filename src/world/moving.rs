@@ -106,16 +106,17 @@ impl<'a> ShapeQuery<'a> {
         of_body + self.world.belt_velocity(hit.body, hit.surface.normal)
     }
 
-    /// Visits the bodies that may meet a box now or within a time, each where it is now.
-    pub(super) fn bodies_ahead(
+    /// Whether any body that may meet a box, now or within a time, passes a test. Each is given where it is now.
+    pub(super) fn any_body_ahead(
         &self,
         bounds: Aabb,
         time: f64,
-        visit: &mut dyn FnMut(&Placed<'a>) -> bool,
-    ) {
-        let (Some(clock), Some(bodies)) = (self.clock, self.world.bodies()) else { return };
+        test: &mut dyn FnMut(&Placed<'a>) -> bool,
+    ) -> bool {
+        let Some(clock) = self.clock else { return false };
+        let Some(bodies) = self.world.bodies() else { return false };
         let bounds = self.world.with_margin(bounds.grown(MARGIN * self.slop));
-        let mut offer = |body: &Placed<'a>| {
+        let mut passes = |body: &Placed<'a>| {
             let (body, reach) = match self.course(body.id.slot) {
                 Some(course) => (
                     body.moved(&course.transform(clock.time)),
@@ -124,15 +125,13 @@ impl<'a> ShapeQuery<'a> {
                 None => (*body, 0.0),
             };
             let is_near = body.bounds().grown(reach + MARGIN * body.tol(0.0)).meets(&bounds);
-            !is_near || self.ignored.contains(&body.id) || visit(&body)
+            is_near && !self.ignored.contains(&body.id) && test(&body)
         };
-        let mut goes_on = true;
+        let mut is_found = false;
         let travel = bodies.travel(&clock.period, clock.time + time, |slot| {
-            goes_on = goes_on && self.world.body(slot).is_none_or(|body| offer(&body));
+            is_found = is_found || self.world.body(slot).is_some_and(|body| passes(&body));
         });
-        if goes_on {
-            self.world.within(bounds.grown(travel), &mut offer);
-        }
+        is_found || self.world.any_within(bounds.grown(travel), &mut passes)
     }
 
     /// Visits the moving bodies that may meet a shape on a straight way, some perhaps twice.
@@ -142,16 +141,13 @@ impl<'a> ShapeQuery<'a> {
         time: f64,
         visit: &mut dyn FnMut(&Placed<'a>, Motion),
     ) {
-        self.bodies_ahead(
-            self.shape.bounds(from).union(self.shape.bounds(to)),
-            time,
-            &mut |body| {
-                if let Some(motion) = self.motion(body.id) {
-                    visit(body, motion);
-                }
-                true
-            },
-        );
+        let way = self.shape.bounds(from).union(self.shape.bounds(to));
+        self.any_body_ahead(way, time, &mut |body| {
+            if let Some(motion) = self.motion(body.id) {
+                visit(body, motion);
+            }
+            false
+        });
     }
 
     /// Whether a body that reached its pose by `motion`, in one unit of time, has certainly met a shape

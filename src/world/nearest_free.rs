@@ -277,7 +277,7 @@ impl<'a> Search<'a> {
         let query = self.query;
         let mut best = None::<(Rank, Placed<'a>)>;
         let from = if self.goal.may_cross { place } else { self.start };
-        query.bodies(query.shape.bounds(place).union(query.shape.bounds(from)), &mut |body| {
+        query.bodies(query.shape.bounds(place).union(query.shape.bounds(from)), |body| {
             let rank = |overlaps: bool, at: Xy| (overlaps, query.height_over(body, at), body.id);
             let is_better = |rank: &Rank| best.as_ref().is_none_or(|best| *rank < best.0);
             let hides = (from != place).then(|| rank(false, from));
@@ -289,7 +289,6 @@ impl<'a> Search<'a> {
             if let Some(rank) = hides.or_else(overlaps) {
                 best = Some((rank, *body));
             }
-            true
         });
         best.map(|(_, body)| body)
     }

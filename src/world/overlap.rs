@@ -15,14 +15,23 @@ use crate::scene::Placed;
 use smallvec::SmallVec;
 
 impl World<'_> {
-    /// Visits the bodies that a solid overlaps, some perhaps twice, until `visit` returns false.
-    pub fn overlapping(&self, solid: Solid<'_>, visit: &mut dyn FnMut(BodyId) -> bool) {
-        let shape = Placed::single(solid, self.rel_tol);
-        let Some(proxy) = shape.proxy().filter(|_| solid.has_boundary()) else { return };
-        self.meeting(&proxy, &mut |body| {
-            let is_met = overlap(body, &shape, tolerance_between(body, &shape));
-            !(is_met && self.admits(|| overlap_at(body, proxy.center))) || visit(body.id)
+    /// Visits the bodies that a solid overlaps, some perhaps twice.
+    pub fn bodies_overlapping(&self, solid: Solid<'_>, visit: &mut dyn FnMut(BodyId)) {
+        self.any_overlapping(solid, &mut |id| {
+            visit(id);
+            false
         });
+    }
+
+    /// Whether any body that a solid overlaps passes a test.
+    pub fn any_overlapping(&self, solid: Solid<'_>, test: &mut dyn FnMut(BodyId) -> bool) -> bool {
+        let shape = Placed::single(solid, self.rel_tol);
+        let Some(proxy) = shape.proxy().filter(|_| solid.has_boundary()) else { return false };
+        self.any_meeting(&proxy, &mut |body| {
+            overlap(body, &shape, tolerance_between(body, &shape))
+                && self.admits(|| overlap_at(body, proxy.center))
+                && test(body.id)
+        })
     }
 }
 
@@ -64,7 +73,7 @@ pub(super) fn overlap(first: &Placed<'_>, second: &Placed<'_>, depth: f64) -> bo
         Some(distance) if distance < -MARGIN * depth => true,
         _ => {
             let is_everything =
-                |body: &Placed<'_>| body.any_curve().is_none() && body.holds(Xy::ZERO);
+                |body: &Placed<'_>| body.some_curve().is_none() && body.holds(Xy::ZERO);
             enters(first, second, depth)
                 || enters(second, first, depth)
                 || !first.bounds().is_finite() && is_everything(first) && is_everything(second)
@@ -76,12 +85,8 @@ pub(super) fn overlap(first: &Placed<'_>, second: &Placed<'_>, depth: f64) -> bo
 fn enters(solid: &Placed<'_>, other: &Placed<'_>, depth: f64) -> bool {
     let Some(proxy) = other.proxy() else { return false };
     let is_on_boundary = |point: Xy| {
-        let mut is_on = false;
-        other.curves_while(Aabb::between(point, point).grown(depth), &mut |curve| {
-            is_on = curve.is_within(depth, point);
-            !is_on
-        });
-        is_on
+        let around = Aabb::between(point, point).grown(depth);
+        other.any_curve_within(around, &mut |curve| curve.is_within(depth, point))
     };
     let is_deep = |point: Xy| !is_on_boundary(point) && other.holds(point);
     let piece_enters = |piece: &Curve| {
@@ -97,11 +102,11 @@ fn enters(solid: &Placed<'_>, other: &Placed<'_>, depth: f64) -> bool {
                 && other.holds(behind)
                 && solid.holds(behind)
     };
-    let mut enters = false;
-    solid.curves_meeting(&proxy.grown(depth), &mut |curve| {
+    solid.any_curve_meeting(&proxy.grown(depth), &mut |curve| {
         let mut cuts = SmallVec::<[(f64, Xy); 64]>::new();
         let [start, end] = curve.progress_range();
-        other.curves_meeting(&Proxy::of_curve(curve).grown(2.0 * depth), &mut |edge| {
+        let near = Proxy::of_curve(curve).grown(2.0 * depth);
+        let crosses_wall = other.any_curve_meeting(&near, &mut |edge| {
             let sine = if curve.is_endless() && edge.is_endless() {
                 parallel(solid.rel_tol)
             } else {
@@ -116,21 +121,18 @@ fn enters(solid: &Placed<'_>, other: &Placed<'_>, depth: f64) -> bool {
                     cuts.push((curve.progress(point), curve.foot(point)));
                 }
             }
-            enters = walls_cross(curve, edge, depth);
-            !enters
+            walls_cross(curve, edge, depth)
         });
         cuts.retain(|cut| start < cut.0 && cut.0 < end);
         cuts.stable_sort_by(|p, q| p.0.total_cmp(&q.0).then(p.1.order(q.1)));
         cuts.dedup_by_key(|cut| cut.0);
         let mut last = (start, curve.a);
-        enters = enters
+        crosses_wall
             || cuts.into_iter().chain([(end, curve.b)]).any(|cut| {
                 let (from, a) = core::mem::replace(&mut last, cut);
                 piece_enters(&curve.part(a, cut.1, cut.0 - from))
-            });
-        !enters
-    });
-    enters
+            })
+    })
 }
 
 /// Whether two curves are walls, and each has an end more than `depth` to either side of the other.

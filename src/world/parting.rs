@@ -46,7 +46,7 @@ pub(super) fn local_contact(first: &Placed<'_>, second: &Placed<'_>) -> Option<C
     let deepest_in = |holder: &Placed<'_>, solid: &Placed<'_>| {
         let proxy = holder.proxy()?;
         let mut deepest = None::<Contact64>;
-        solid.curves_meeting(&proxy, &mut |curve| {
+        solid.curves_meeting(&proxy, |curve| {
             for point in [curve.a, curve.midpoint(), curve.closest(proxy.center)] {
                 let nearest = if point.is_far() { None } else { holder.nearest(point, 0.0) };
                 let Some((position, surface)) = nearest else { continue };
@@ -65,7 +65,6 @@ pub(super) fn local_contact(first: &Placed<'_>, second: &Placed<'_>) -> Option<C
                     deepest = Some(contact);
                 }
             }
-            true
         });
         deepest
     };
@@ -78,7 +77,7 @@ fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<X
     let curves = small.all_curves();
     let mut ways = Vec::new();
     for theirs in &curves {
-        large.curves_meeting(&Proxy::of_curve(theirs).grown(tol), &mut |ours| {
+        large.curves_meeting(&Proxy::of_curve(theirs).grown(tol), |ours| {
             let points = ours.meet(theirs, tol, ANGLE_NOISE).points();
             for point in
                 points.filter(|&point| ours.is_within(tol, point) && theirs.is_within(tol, point))
@@ -96,7 +95,6 @@ fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<X
                 }
                 ways.extend(apart);
             }
-            true
         });
     }
     ways.stable_sort_by(|p, q| p.order(*q));

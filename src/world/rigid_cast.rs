@@ -134,10 +134,9 @@ impl RigidCast<'_> {
             let reach = half.length() + radius + stray + MARGIN * self.tol;
             self.body.curves_meeting(
                 &Proxy::capsule(first.point(center), last.point(center), reach),
-                &mut |theirs| {
+                |theirs| {
                     FeaturePair::each([ours, theirs], self.motion, self.tol, visit);
                     are_near = true;
-                    true
                 },
             );
         }

@@ -105,7 +105,7 @@ impl World<'_> {
         let proxy = mover.proxy().filter(|proxy| !proxy.is_endless())?;
         let curves = mover.all_curves();
         let mut inside = None::<Hit64>;
-        self.meeting(&proxy, &mut |body| {
+        self.meeting(&proxy, |body| {
             if inside.is_none_or(|hit| body.id < hit.body)
                 && body.one_way.is_none()
                 && overlap(body, mover, OVERLAP_DEPTH * tolerance_between(body, mover))
@@ -113,7 +113,6 @@ impl World<'_> {
                 let hit = overlap_at(body, proxy.center);
                 inside = Some(hit).filter(|_| self.admits(|| hit)).or(inside);
             }
-            true
         });
         if inside.is_some() {
             return inside;
@@ -168,13 +167,12 @@ impl World<'_> {
         let start = if motion.spin == 0.0 { proxy.center } else { motion.pivot };
         let mut first = None::<Hit64>;
         let way = Proxy::capsule(start, start + motion.velocity, reach_from(start, proxy));
-        self.meeting(&way, &mut |body| {
+        self.meeting(&way, |body| {
             if let Some(hit) = cast(body, first.map_or(1.0, |first| first.time))
                 && first.is_none_or(|first| (hit.time, hit.body) < (first.time, first.body))
             {
                 first = Some(hit);
             }
-            true
         });
         first
     }

@@ -79,14 +79,13 @@ impl World<'_> {
         }
         let query = ShapeQuery::new(self, shape, from);
         let line = Line { origin: from, direction: by.unit_or(Xy::X) };
-        self.along(&shape.swept(&line, MARGIN * query.slop), by.length(), &mut |body| {
+        self.along(&shape.swept(&line, MARGIN * query.slop), by.length(), |body| {
             let body = &body.all_solid();
             if query.overlaps(body, from, OVERLAP_DEPTH)
                 || by != Xy::ZERO && query.cast_at_body(body, &line, by.length()).is_some()
             {
                 visit(body.id);
             }
-            true
         });
     }
 }
@@ -127,12 +126,11 @@ impl ShapeQuery<'_> {
                 },
             );
         };
-        self.bodies(bounds, &mut |body| {
+        self.bodies(bounds, |body| {
             let margin = MARGIN * self.slop_against(body.magnitude());
             if self.course(body.id.slot).is_none() {
                 body.curves_within(bounds.grown(margin), |curve| try_curve(body, curve));
             }
-            true
         });
         let length = cast.first.as_ref().map_or(length, |hit| hit.contact.surface.distance);
         SubStep { end: path.at(length), length, hit: cast.first }

@@ -107,12 +107,11 @@ impl<'a> ShapeQuery<'a> {
     pub fn begin(&mut self, position: Xy) -> SmallVec<[Hit64; 2]> {
         let mut overlaps = SmallVec::<[Hit64; 2]>::new();
         let mut slop = self.slop;
-        self.bodies(self.shape.bounds(position), &mut |body| {
+        self.bodies(self.shape.bounds(position), |body| {
             slop = max(slop, self.coarser_slop(body, position).unwrap_or(0.0));
             if self.overlaps(body, position, OVERLAP_DEPTH) {
                 overlaps.push(overlap_at(body, position + self.shape.center));
             }
-            true
         });
         if core::mem::replace(&mut self.slop, slop) < slop && !overlaps.is_empty() {
             return self.begin(position);
@@ -122,13 +121,21 @@ impl<'a> ShapeQuery<'a> {
         overlaps
     }
 
-    /// Visits the bodies that may touch a box, until `visit` returns false.
-    pub fn bodies(&self, bounds: Aabb, visit: &mut dyn FnMut(&Placed<'a>) -> bool) {
+    /// Visits the bodies that may touch a box.
+    pub fn bodies(&self, bounds: Aabb, mut visit: impl FnMut(&Placed<'a>)) {
+        self.any_body(bounds, &mut |body| {
+            visit(body);
+            false
+        });
+    }
+
+    /// Whether any body that may touch a box passes a test.
+    pub fn any_body(&self, bounds: Aabb, test: &mut dyn FnMut(&Placed<'a>) -> bool) -> bool {
         if self.clock.is_some() {
-            return self.bodies_ahead(bounds, 0.0, visit);
+            return self.any_body_ahead(bounds, 0.0, test);
         }
         let bounds = self.world.with_margin(bounds.grown(MARGIN * self.slop));
-        self.world.within(bounds, &mut |body| self.ignored.contains(&body.id) || visit(body));
+        self.world.any_within(bounds, &mut |body| !self.ignored.contains(&body.id) && test(body))
     }
 
     /// Nothing overlaps a surface that is one-way.
@@ -172,12 +179,8 @@ impl<'a> ShapeQuery<'a> {
 
     /// Whether the shape is no more than `depth` slops into any body.
     pub fn is_free(&self, position: Xy, depth: f64) -> bool {
-        let mut is_free = true;
-        self.bodies(self.shape.bounds(position), &mut |body| {
-            is_free = !self.overlaps(body, position, depth);
-            is_free
-        });
-        is_free
+        !self
+            .any_body(self.shape.bounds(position), &mut |body| self.overlaps(body, position, depth))
     }
 
     /// The signed distance from the centre to a primitive. Any other body counts as the deepest.
@@ -248,12 +251,8 @@ impl<'a> ShapeQuery<'a> {
 
     /// Whether any body blocks the straight path between two positions.
     pub fn is_any_in_the_way(&self, from: Xy, to: Xy) -> bool {
-        let mut is_open = true;
-        self.bodies(self.shape.bounds(from).union(self.shape.bounds(to)), &mut |body| {
-            is_open = !self.is_in_the_way(body, from, to);
-            is_open
-        });
-        !is_open
+        let way = self.shape.bounds(from).union(self.shape.bounds(to));
+        self.any_body(way, &mut |body| self.is_in_the_way(body, from, to))
     }
 
     /// Whether a solid curve of a body is between two points.
@@ -321,11 +320,6 @@ impl<'a> ShapeQuery<'a> {
         bounds: Aabb,
         passes: &dyn Fn(&Curve) -> bool,
     ) -> Option<Curve> {
-        let mut found = None;
-        body.curves_while(bounds, &mut |curve| {
-            found = (self.is_solid(body, curve.tag) && passes(curve)).then_some(*curve);
-            found.is_none()
-        });
-        found
+        body.find_curve(bounds, |curve| self.is_solid(body, curve.tag) && passes(curve))
     }
 }

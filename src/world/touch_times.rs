@@ -152,9 +152,8 @@ impl Timing<'_> {
                 [(_, offset), _] => Proxy::capsule(proxy.center + offset, proxy.center, radius),
                 _ => Proxy::of_bounds(way.grown(radius)).unwrap_or(proxy),
             };
-            partners.meeting(&way, &mut |other| {
+            partners.meeting(&way, |other| {
                 pairs.push(by_id(&(id, other.id)));
-                true
             });
         }
         pairs

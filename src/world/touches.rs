@@ -156,7 +156,7 @@ impl TouchTracker {
                 let Some(Proxy { center, half, radius, .. }) = mover.proxy() else { continue };
                 world.meeting(
                     &Proxy::capsule(center, center + (to - from), half.length() + radius),
-                    &mut |other| {
+                    |other| {
                         let hit = (other.id != id).then(|| {
                             World::of_body(&other.all_solid())
                                 .sweep_body(&mover, Motion::straight(to - from))
@@ -164,7 +164,6 @@ impl TouchTracker {
                         if hit.flatten().is_some() {
                             cross(other.id);
                         }
-                        true
                     },
                 );
             }

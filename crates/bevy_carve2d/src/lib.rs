@@ -88,5 +88,5 @@ pub mod prelude {
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{ColliderGizmos, ColliderGizmosPlugin};
-    pub use carve2d::{Geometry as _, Ray, To as _};
+    pub use carve2d::{Billiards as _, FindBodies as _, Geometry as _, Ray, To as _};
 }

@@ -85,17 +85,15 @@ impl Part<'_> {
         });
     }
 
-    /// See [`Outline::within`].
-    pub fn within(&self, bounds: Aabb, visit: &mut dyn FnMut(&Curve) -> bool) {
-        let mut goes_on = true;
+    /// See [`Outline::any_within`].
+    pub fn any_within(&self, bounds: Aabb, test: &mut dyn FnMut(&Curve) -> bool) -> bool {
+        let mut is_found = false;
         self.each_store(|store, surface| {
-            if goes_on {
-                store.within(bounds, &mut |at, _| {
-                    goes_on = surface(at).is_none_or(|curve| visit(&curve));
-                    goes_on
-                });
-            }
+            is_found = is_found
+                || store
+                    .any_within(bounds, &mut |at, _| surface(at).is_some_and(|curve| test(&curve)));
         });
+        is_found
     }
 
     /// See [`Outline::near`].
@@ -114,12 +112,8 @@ impl Part<'_> {
 
     /// Whether a point is in the solid, or within `tol` of it.
     pub fn contains(&self, point: Xy, tol: f64) -> bool {
-        let mut is_on = false;
-        self.within(Aabb::between(point, point).grown(tol), &mut |curve| {
-            is_on = curve.is_within(tol, point);
-            !is_on
-        });
-        is_on || self.holds(point)
+        let around = Aabb::between(point, point).grown(tol);
+        self.any_within(around, &mut |curve| curve.is_within(tol, point)) || self.holds(point)
     }
 
     pub fn cast(&self, ray: &Ray64) -> Option<Surface> {

@@ -3,10 +3,10 @@
 
 use super::large::LargeEntries;
 use super::{Grid, MAX_CHAIN, PAD, RIM, VACANT};
-use crate::index::Index;
 use crate::index::node::{Aabb32, Leaf};
 use crate::index::proxy::LeafEntry;
 use crate::index::search::{Search, Within};
+use crate::index::{Index, STOP};
 use crate::math::float::{max, min, sqrt};
 use crate::math::tolerance::INDEX_ROUNDING;
 use crate::math::{Aabb, Xy, xy};
@@ -171,7 +171,7 @@ impl Grid {
                 lanes &= lanes - 1;
                 count += 1;
             }
-            if count <= most { 0.0 } else { -1.0 }
+            if count <= most { 0.0 } else { STOP as f32 }
         });
         if limit < 0.0 {
             run.clone().for_each(|column| self.leave_to_tree(row * columns + column));

@@ -145,18 +145,16 @@ pub(super) fn pushed_by_walls(
     let Some((bodies, clock)) = world.bodies().zip(world.clock(1.0)) else { return Vec::new() };
     let period = Period { pace: time, ..clock.period };
     let mut reached = Vec::new();
-    walls.within(Aabb::EVERYTHING, &mut |wall| {
+    walls.within(Aabb::EVERYTHING, |wall| {
         if let Some(course) = bodies.course(wall.id.slot, &period) {
             let reach = wall.bounds().grown(bodies.speed(wall.id.slot, &course));
-            world.on_layers(settings.members).within(reach, &mut |member| {
+            world.on_layers(settings.members).within(reach, |member| {
                 let is_new = bodies.motions.get(member.id.slot).appeared > period.since;
                 if !is_new && member.layers & settings.wall_layers() == 0 {
                     reached.push(member.id);
                 }
-                true
             });
         }
-        true
     });
     sort_ids(&mut reached);
     let pushed = |id: BodyId| {
@@ -198,16 +196,10 @@ fn upright_half(&Proxy { axis, half, radius, .. }: &Proxy) -> Xy {
 /// are looked at.
 fn has_wall(walls: &World<'_>, bounds: Aabb) -> bool {
     let range = walls.with_margin(bounds);
-    let mut has_wall = false;
-    walls.within(range, &mut |wall| {
-        wall.curves_while(range, &mut |curve| {
-            has_wall = curve.bounds().meets(&range);
-            !has_wall
-        });
-        has_wall = has_wall || wall.holds(bounds.center());
-        !has_wall
-    });
-    has_wall
+    walls.any_within(range, &mut |wall| {
+        wall.any_curve_within(range, &mut |curve| curve.bounds().meets(&range))
+            || wall.holds(bounds.center())
+    })
 }
 
 impl Details {

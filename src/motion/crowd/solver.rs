@@ -242,7 +242,7 @@ impl Solver {
             let filter = self.details[at as usize].filter;
             let is_met = |other: CollisionFilter| filter.meets(other);
             let mut overlaps = 0;
-            index.meeting(
+            index.any_meeting(
                 &range((&member, &self.details[at as usize])),
                 Some(&is_met),
                 &mut |other| {
@@ -254,7 +254,7 @@ impl Solver {
                         overlaps +=
                             usize::from(is_peer && self.overlap(bodies, [at, other]).is_some());
                     }
-                    overlaps < MAX_OVERLAPS
+                    overlaps >= MAX_OVERLAPS
                 },
             );
         }

@@ -16,7 +16,7 @@ pub use tuning::WalkerSettings;
 use super::move_loop::MoveState;
 use super::moved::{Ending, Moved};
 use crate::collide::Mover;
-use crate::error::{Error, OrPanic};
+use crate::error::OrPanic;
 use crate::math::{Scalar, Xy, check, wide_xy};
 use crate::ray::{BodyKey, Hit, Tag};
 use crate::world::World;
@@ -149,15 +149,6 @@ impl<T: Scalar> Walker<T> {
         self.controller.settings.crush_distance =
             Some(check::size("crush_distance", distance.widen()).or_panic());
         self
-    }
-
-    /// Checks the walker's settings, as [`set_settings`](Self::set_settings) would.
-    ///
-    /// # Errors
-    /// None for a walker that could be built.
-    #[deprecated = "a bad setting panics where it is set, and `set_settings` returns the error"]
-    pub fn validate(&self) -> Result<(), Error> {
-        self.clone().set_settings(self.settings())
     }
 
     /// Changes the direction that is up, as on a planet or when gravity flips.

@@ -115,7 +115,6 @@ impl Seen {
             {
                 note(body.id);
             }
-            true
         };
         let travel = timeline.travel_since(since, |slot| {
             if let Some(body) = &world.body(slot) {
@@ -124,7 +123,7 @@ impl Seen {
         });
         // The recorded travel is a bound per axis. Doubling it covers any direction.
         let travel = 2.0 * travel + bodies.moving.top_speed * time;
-        world.within(world.with_margin(bounds.grown(LOOK_AHEAD * travel)), &mut consider);
+        world.within(world.with_margin(bounds.grown(LOOK_AHEAD * travel)), consider);
     }
 
     /// The old and current transforms of a body in `near`, if it has moved and was not teleported. A flip

@@ -86,7 +86,7 @@ impl Settings {
         }
         if rank(&best).0 > MARGIN * slop {
             let bounds = shape.bounds(position).grown(MARGIN * slop);
-            query.bodies(bounds, &mut |body| {
+            query.bodies(bounds, |body| {
                 body.curves_within(bounds, |curve| {
                     let Some(point) = level_point(curve) else { return };
                     let contact =
@@ -95,7 +95,6 @@ impl Settings {
                         best = contact;
                     }
                 });
-                true
             });
         }
         (best, normal.dot(best.arrival.position() - foot))

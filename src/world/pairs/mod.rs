@@ -191,7 +191,7 @@ impl Searches {
             let is_partner = |filter: CollisionFilter| {
                 rule.joins(body.filter, filter) && selection.selects(filter)
             };
-            bodies.index.meeting(&proxy.grown(rule.margin), Some(&is_partner), &mut |other| {
+            bodies.index.meeting(&proxy.grown(rule.margin), Some(&is_partner), |other| {
                 // A pair of two chosen bodies is reported by the search round the lower slot.
                 let is_ours = other > slot || !is_chosen[other as usize];
                 if is_ours
@@ -201,7 +201,6 @@ impl Searches {
                 {
                     fresh.push(joined(pair));
                 }
-                true
             });
         }
         sort.sort(fresh, bodies.slots.len());

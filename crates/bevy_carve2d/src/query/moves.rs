@@ -6,7 +6,7 @@ use crate::components::Character;
 use crate::hit::ColliderHit;
 use bevy_ecs::prelude::*;
 use bevy_math::{Isometry2d, Vec2};
-use carve2d::{Geometry, Response, To};
+use carve2d::{FindBodies, Geometry, Response, To};
 
 /// The result of [`SpatialQuery::advance`].
 #[derive(Clone, Debug, PartialEq)]

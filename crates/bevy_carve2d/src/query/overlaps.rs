@@ -5,7 +5,7 @@ use crate::collider::Collider;
 use crate::hit::ColliderHit;
 use bevy_ecs::prelude::*;
 use bevy_math::{Isometry2d, Rect, Vec2};
-use carve2d::{BodyId, Bounds, Contact, Geometry, Ray, Shape, Tag, To};
+use carve2d::{BodyId, Bounds, Contact, FindBodies, Geometry, Ray, Shape, Tag, To};
 
 /// How far a collider is from another solid, or how to part them, and where.
 #[derive(Clone, Copy, Debug, PartialEq)]
