@@ -17,7 +17,6 @@ mod labeling;
 mod monotone;
 mod order;
 mod region;
-mod status;
 mod sweep;
 mod windings;
 
@@ -31,13 +30,12 @@ pub(crate) use windings::Winding;
 
 use crate::edge::Curve;
 use crate::math::Xy;
+use crate::math::ordered_list::NONE;
 use alloc::vec::Vec;
 use core::convert::Infallible;
 use labeling::Labeling;
 use monotone::Monotone;
 use windings::Windings;
-
-const NONE: u32 = u32::MAX;
 
 /// What an arrangement is made of.
 #[derive(Clone, Copy)]

@@ -6,10 +6,10 @@
 use super::axis::Axis;
 use super::labeling::Labeling;
 use super::monotone::{Graph, Monotone, Vertex};
-use super::status::{ABOVE, BELOW, Status};
 use super::windings::Windings;
 use super::{Arrangement, Input, NONE, Piece};
 use crate::math::float::{max, min, sqrt};
+use crate::math::ordered_list::{ABOVE, BELOW, OrderedList};
 use crate::math::tolerance::{MARGIN, REL_TOL_F64};
 use crate::math::{Heap, StableSort, Xy};
 use alloc::{vec, vec::Vec};
@@ -50,7 +50,8 @@ struct Sweep<'a> {
     bend: f64,
     lowest_winding: i32,
     active: Vec<Active>,
-    status: Status,
+    /// The edges that the sweep line cuts.
+    status: OrderedList<u32>,
     meetings: Heap<Meeting>,
     /// The edges at the present event, from the bottom up.
     bundle: Vec<u32>,
@@ -102,7 +103,7 @@ fn sweep_along<'a, E>(
         bend: 0.0,
         lowest_winding: axis.lowest_winding(&input),
         active,
-        status: Status::new(),
+        status: OrderedList::new(),
         meetings: Heap::default(),
         bundle: endless,
     };
@@ -143,16 +144,6 @@ impl Sweep<'_> {
         &self.made.edges[edge as usize]
     }
 
-    #[inline(always)]
-    fn edge_at(&self, node: u32) -> Option<u32> {
-        self.status.nodes.get(node as usize).map(|entry| entry.edge)
-    }
-
-    #[inline(always)]
-    fn next(&self, node: u32, way: usize) -> u32 {
-        self.status.nodes[node as usize].next[way]
-    }
-
     fn come_from_infinity(&mut self) {
         let Arrangement { input, edges, .. } = &self.made;
         sort_bundle(&mut self.bundle, edges, -1.0, |low, high| {
@@ -162,12 +153,8 @@ impl Sweep<'_> {
     }
 
     fn go_to_infinity(&mut self) {
-        let mut node = self.status.find(|_| false)[ABOVE];
         self.bundle.clear();
-        while let Some(edge) = self.edge_at(node) {
-            self.bundle.push(edge);
-            node = self.next(node, ABOVE);
-        }
+        self.bundle.extend(self.status.iter());
         self.close(None, NONE);
     }
 
@@ -192,7 +179,7 @@ impl Sweep<'_> {
         let are_still_neighbors = [low.event, high.event] == events
             && low.node != NONE
             && high.node != NONE
-            && self.next(low.node, ABOVE) == high.node;
+            && self.status.next(low.node, ABOVE) == high.node;
         if !are_still_neighbors {
             return None;
         }
@@ -226,7 +213,9 @@ impl Sweep<'_> {
     ) {
         let snap = max(self.made.input.snap, REL_TOL_F64 * at.magnitude());
         let mut around = match known {
-            [Some(low), Some(high)] => [self.next(low, BELOW), self.next(high, ABOVE)],
+            [Some(low), Some(high)] => {
+                [self.status.next(low, BELOW), self.status.next(high, ABOVE)]
+            }
             _ => self.locate(at, snap),
         };
         let mut lowest = known[BELOW].unwrap_or(around[ABOVE]);
@@ -234,7 +223,7 @@ impl Sweep<'_> {
         let mut way = BELOW;
         let mut clear = 0;
         while clear < 2 || missing > 0 {
-            let edge = self.edge_at(around[way]).map(|edge| self.edge(edge));
+            let edge = self.status.get(around[way]).map(|edge| self.edge(edge));
             let is_in = |edge: &&Monotone| {
                 let distance = if way == BELOW { edge.height(at) } else { -edge.height(at) };
                 edge.end == vertex
@@ -245,14 +234,14 @@ impl Sweep<'_> {
             if let Some(edge) = edge.filter(is_in) {
                 (missing, clear) = (missing - u32::from(edge.end == vertex), 0);
                 lowest = if way == BELOW { around[BELOW] } else { lowest };
-                around[way] = self.next(around[way], way);
+                around[way] = self.status.next(around[way], way);
             } else {
                 (way, clear) = (1 - way, clear + 1);
             }
         }
         self.bundle.clear();
         while lowest != around[ABOVE] {
-            let edge = self.status.nodes[lowest as usize].edge;
+            let edge = self.status[lowest];
             if self.edge(edge).end != vertex {
                 self.bend = max(self.bend, self.edge(edge).height(at).abs() / snap);
             }
@@ -260,7 +249,7 @@ impl Sweep<'_> {
                 self.made.unresolved.get_or_insert(at);
             }
             self.bundle.push(edge);
-            lowest = self.next(lowest, ABOVE);
+            lowest = self.status.next(lowest, ABOVE);
         }
 
         // Old edges are numbered first, and the last to start at a vertex heads its list.
@@ -296,14 +285,15 @@ impl Sweep<'_> {
         for (way, sign) in [(BELOW, 1.0), (ABOVE, -1.0)] {
             let mut node = around[way];
             while let Some(clearance) = self
-                .edge_at(node)
+                .status
+                .get(node)
                 .map(|edge| sign * self.edge(edge).height(at))
                 .filter(|&distance| distance <= snap)
             {
                 if clearance < -snap {
-                    (around[1 - way], around[way]) = (node, self.next(node, way));
+                    (around[1 - way], around[way]) = (node, self.status.next(node, way));
                 }
-                node = self.next(node, way);
+                node = self.status.next(node, way);
             }
         }
         around
@@ -314,9 +304,9 @@ impl Sweep<'_> {
     fn way_to_end(&self, mut around: [u32; 2], vertex: u32) -> usize {
         let mut way = BELOW;
         loop {
-            match self.edge_at(around[way]) {
+            match self.status.get(around[way]) {
                 Some(edge) if self.edge(edge).end == vertex => return way,
-                Some(_) => around[way] = self.next(around[way], way),
+                Some(_) => around[way] = self.status.next(around[way], way),
                 None => {}
             }
             way = 1 - way;
@@ -390,7 +380,7 @@ impl Sweep<'_> {
     /// change in the new curves' winding number across the bundle.
     #[inline(always)]
     fn open(&mut self, around: [u32; 2], mut nodes: usize, event: u32) -> i32 {
-        let under = self.edge_at(around[BELOW]);
+        let under = self.status.get(around[BELOW]);
         if let Some((labeling, labels)) = self.made.labeling.as_mut().zip(self.made.input.labels) {
             labeling.open(labels, &self.made.edges, under, &self.bundle);
         }
@@ -400,23 +390,21 @@ impl Sweep<'_> {
         });
         let mut below = [0, base];
         let mut last = around[BELOW];
-        let mut spare = match (nodes, under, around[ABOVE]) {
-            (0, ..) => NONE,
-            (_, Some(_), _) => self.next(last, ABOVE),
-            _ => self.status.find(|_| false)[ABOVE],
-        };
+        let mut spare = if nodes == 0 { NONE } else { self.status.above(last) };
         for at in 0..self.bundle.len() {
             let edge = self.bundle[at];
-            let node = if nodes > 0 { spare } else { self.status.insert([last, around[ABOVE]]) };
-            (spare, nodes) = (self.next(node, ABOVE), nodes.saturating_sub(1));
-            self.status.nodes[node as usize].edge = edge;
+            let node =
+                if nodes > 0 { spare } else { self.status.insert([last, around[ABOVE]], edge) };
+            spare = self.status.next(node, ABOVE);
+            nodes = nodes.saturating_sub(1);
+            self.status[node] = edge;
             self.active[edge as usize] = Active { node, event, below };
             below[usize::from(self.edge(edge).is_new)] += i32::from(self.edge(edge).rise);
             self.look_ahead(last, node);
             last = node;
         }
         for _ in 0..nodes {
-            let next = self.next(spare, ABOVE);
+            let next = self.status.next(spare, ABOVE);
             self.status.remove(core::mem::replace(&mut spare, next));
         }
         self.look_ahead(last, around[ABOVE]);
@@ -426,7 +414,8 @@ impl Sweep<'_> {
     /// Notes where the edges of two nodes that have become neighbours will meet, if they do.
     #[inline(always)]
     fn look_ahead(&mut self, low: u32, high: u32) {
-        let (Some(low), Some(high)) = (self.edge_at(low), self.edge_at(high)) else { return };
+        let Some(low) = self.status.get(low) else { return };
+        let Some(high) = self.status.get(high) else { return };
         let first = self.edge(low);
         let second = self.edge(high);
         let input = &self.made.input;

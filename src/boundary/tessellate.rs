@@ -12,8 +12,9 @@
 //! Every turn is decided exactly, so the triangles neither overlap nor leave a gap.
 
 use crate::edge::Curve;
+use crate::math::ordered_list::{ABOVE, BELOW, OrderedList};
 use crate::math::tolerance::MIN_MAGNITUDE;
-use crate::math::{OrderedList, StableSort, Xy, xy};
+use crate::math::{StableSort, Xy, xy};
 use alloc::{vec, vec::Vec};
 use core::cmp::Ordering::{self, Equal, Greater, Less};
 use core::ops::Range;
@@ -29,8 +30,13 @@ pub(super) type Triangles = (Vec<Xy>, Vec<u32>);
 /// or one ends on another.
 pub(super) fn tessellate(lines: &[Curve]) -> Option<Triangles> {
     let (corners, sides) = graph(lines);
-    let (cut, links, indices) = Default::default();
-    let mut sweep = SweepLine { corners: &corners, sides, cut, links, indices };
+    let mut sweep = SweepLine {
+        corners: &corners,
+        sides,
+        cut: OrderedList::new(),
+        links: Vec::new(),
+        indices: Vec::new(),
+    };
     let mut first = 0;
     for corner in 0..corners.len() as u32 {
         let count = sweep.sides[first..].iter().take_while(|side| side.from == corner).count();
@@ -52,9 +58,6 @@ struct Side {
     /// The last link of the chain below it and of the one above, where that gap is solid.
     chains: [Option<u32>; 2],
 }
-
-const BELOW: usize = 0;
-const ABOVE: usize = 1;
 
 /// A corner of a chain, and the link before it.
 #[derive(Clone, Copy)]
@@ -116,10 +119,9 @@ struct SweepLine<'a> {
 impl SweepLine<'_> {
     /// Moves past a corner, at which the sides `starting` start.
     fn pass(&mut self, corner: u32, starting: Range<usize>) -> Option<()> {
-        let low = self.cut.partition_point(|&side| self.rank(corner, side) == Greater);
-        let under: Option<u32> = self.cut.before(low);
+        let [low, mut high] = self.cut.find(|side| self.rank(corner, side) == Greater);
+        let under: Option<u32> = self.cut.get(low);
         // The corner touches the gap that it is in, or those beside the sides that end at it.
-        let mut high = low;
         let mut lower = under;
         let over: Option<u32> = loop {
             let upper = self.cut.get(high);
@@ -130,7 +132,8 @@ impl SweepLine<'_> {
             if upper.is_none_or(|side| self.sides[side as usize].to != corner) {
                 break upper;
             }
-            (high, lower) = (self.cut.next(high), upper);
+            high = self.cut.next(high, ABOVE);
+            lower = upper;
         };
 
         let start = self.link(corner, None);
@@ -142,7 +145,7 @@ impl SweepLine<'_> {
             winding = side.winding_above;
         }
         let starting = starting.start as u32..starting.end as u32;
-        self.cut.splice(low..high, starting.clone());
+        self.cut.splice([low, high], starting.clone());
         // Two sides that cross are neighbours first.
         let mut lower = under;
         let is_ordered = starting

@@ -1,132 +1,198 @@
-//! A sequence for binary searches and local edits, stored as a list of bounded chunks.
+//! The status of a sweep line: the edges that it cuts, from the bottom up.
 //!
-//! With `n` items and chunks of about `B`, a search takes O(log n) and a step O(1). A splice shifts
-//! O(B) items. It also shifts the list of chunks when one splits or empties, which happens O(n / B)
-//! times in `n` insertions. So `n` edits take O(n log n + nB + (n / B)²), and the last term is
-//! negligible up to millions of items. A short list is one chunk, and works as a `Vec` does.
+//! It is a linked list, with a treap over it for finding the place of a point (Seidel and Aragon, 1996). No item
+//! is ever looked for by comparing, so an order that rounding has made odd cannot lose one.
 
-use alloc::{vec, vec::Vec};
-use core::ops::Range;
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut};
 
-/// A chunk that reaches twice this length splits into chunks of at least this length.
-const CHUNK_LEN: usize = 128;
+/// The two ways along the list, and the two children in the tree.
+pub(crate) const BELOW: usize = 0;
+pub(crate) const ABOVE: usize = 1;
 
-/// Items in the order in which the caller places them, for orders that no key describes.
+/// No node: what lies past either end of the list.
+pub(crate) const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Node<T> {
+    item: T,
+    next: [u32; 2],
+    children: [u32; 2],
+    parent: u32,
+}
+
+/// Items in the order in which the caller places them. A node keeps its number until it is removed.
 pub(crate) struct OrderedList<T> {
-    /// There is at least one, and only the last may be empty.
-    chunks: Vec<Vec<T>>,
-}
-
-/// The position of an item, or the end of the list. A splice invalidates all earlier cursors.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Cursor {
-    chunk: usize,
-    /// Less than the chunk's length, except at the end of the list.
-    offset: usize,
-}
-
-impl<T> Default for OrderedList<T> {
-    fn default() -> Self {
-        Self { chunks: vec![Vec::new()] }
-    }
-}
-
-impl<T: Copy> FromIterator<T> for OrderedList<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut list = Self::default();
-        let start = Cursor { chunk: 0, offset: 0 };
-        list.splice(start..start, items);
-        list
-    }
+    nodes: Vec<Node<T>>,
+    root: u32,
+    /// The head of the free list, which is linked through `parent`.
+    free: u32,
 }
 
 impl<T: Copy> OrderedList<T> {
-    /// The first item that fails a test, given that all those that pass it come first.
-    #[inline]
-    pub fn partition_point(&self, is_before: impl Fn(&T) -> bool) -> Cursor {
-        let leading = &self.chunks[..self.chunks.len() - 1];
-        let chunk = leading.partition_point(|items| items.last().is_some_and(&is_before));
-        Cursor { chunk, offset: self.chunks[chunk].partition_point(is_before) }
+    pub fn new() -> Self {
+        Self { nodes: Vec::with_capacity(16), root: NONE, free: NONE }
     }
 
-    /// The item at a cursor. `None` at the end.
-    #[inline]
-    pub fn get(&self, at: Cursor) -> Option<T> {
-        self.chunks[at.chunk].get(at.offset).copied()
+    /// The item of a node, unless that is [`NONE`].
+    #[inline(always)]
+    pub fn get(&self, node: u32) -> Option<T> {
+        self.nodes.get(node as usize).map(|node| node.item)
     }
 
-    /// The item before a cursor. `None` at the start.
-    #[inline]
-    pub fn before(&self, at: Cursor) -> Option<T> {
-        self.get(self.previous(at)?)
+    /// The node next to one, [`BELOW`] or [`ABOVE`] it.
+    #[inline(always)]
+    pub fn next(&self, node: u32, way: usize) -> u32 {
+        self.nodes[node as usize].next[way]
     }
 
-    /// The position after an item.
+    /// The node above one, or the lowest if that is [`NONE`].
+    #[inline(always)]
+    pub fn above(&self, node: u32) -> u32 {
+        if node == NONE { self.find(|_| false)[ABOVE] } else { self.next(node, ABOVE) }
+    }
+
+    /// The items from the bottom up.
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        let mut node = self.above(NONE);
+        core::iter::from_fn(move || {
+            let item = self.get(node)?;
+            node = self.next(node, ABOVE);
+            Some(item)
+        })
+    }
+
+    /// The nodes just below and above a place. `is_above` tells whether the place is above an item.
     #[inline]
-    pub fn next(&self, Cursor { chunk, offset }: Cursor) -> Cursor {
-        if chunk + 1 < self.chunks.len() && offset + 1 == self.chunks[chunk].len() {
-            Cursor { chunk: chunk + 1, offset: 0 }
-        } else {
-            Cursor { chunk, offset: offset + 1 }
+    pub fn find(&self, is_above: impl Fn(T) -> bool) -> [u32; 2] {
+        let mut at = self.root;
+        let mut around = [NONE; 2];
+        while let Some(node) = self.nodes.get(at as usize) {
+            let way = usize::from(is_above(node.item));
+            around[1 - way] = at;
+            at = node.children[way];
+        }
+        around
+    }
+
+    /// Replaces all that lies between two nodes. The old nodes are used again, which spares the tree.
+    #[inline]
+    pub fn splice(&mut self, around: [u32; 2], items: impl IntoIterator<Item = T>) {
+        let mut last = around[BELOW];
+        let mut old = self.above(last);
+        for item in items {
+            if old == around[ABOVE] {
+                last = self.insert([last, old], item);
+            } else {
+                self[old] = item;
+                last = old;
+                old = self.next(old, ABOVE);
+            }
+        }
+        while old != around[ABOVE] {
+            let next = self.next(old, ABOVE);
+            self.remove(old);
+            old = next;
         }
     }
 
-    /// The position before a cursor. `None` at the start.
-    #[inline]
-    pub fn previous(&self, Cursor { chunk, offset }: Cursor) -> Option<Cursor> {
-        if offset > 0 {
-            return Some(Cursor { chunk, offset: offset - 1 });
+    /// Adds a node between two neighbours.
+    pub fn insert(&mut self, next: [u32; 2], item: T) -> u32 {
+        // Of two neighbours, just one has no child on the side of the other.
+        let below = self.nodes.get(next[BELOW] as usize);
+        let has_room = below.is_some_and(|node| node.children[ABOVE] == NONE);
+        let (parent, side) = if has_room { (next[BELOW], ABOVE) } else { (next[ABOVE], BELOW) };
+        let node = Node { item, next, children: [NONE; 2], parent };
+        let at = self.free.min(self.nodes.len() as u32);
+        match self.nodes.get_mut(at as usize) {
+            Some(free) => self.free = core::mem::replace(free, node).parent,
+            None => self.nodes.push(node),
         }
-        let chunk = chunk.checked_sub(1)?;
-        Some(Cursor { chunk, offset: self.chunks[chunk].len() - 1 })
-    }
-
-    /// Replaces a range with new items. Returns the position after them.
-    #[inline]
-    pub fn splice(&mut self, range: Range<Cursor>, items: impl IntoIterator<Item = T>) -> Cursor {
-        let Range { mut start, end } = range;
-        if start.chunk < end.chunk {
-            // The new items go in the range's last chunk, which empties only if it ends the list.
-            self.chunks[start.chunk].truncate(start.offset);
-            start = Cursor { chunk: start.chunk + usize::from(start.offset > 0), offset: 0 };
-            self.chunks.drain(start.chunk..end.chunk);
+        self.link(next, [at; 2]);
+        self.adopt(parent, side, at);
+        while let parent = self.nodes[at as usize].parent
+            && parent != NONE
+            && priority(at) < priority(parent)
+        {
+            self.lift(at);
         }
-        let chunk = &mut self.chunks[start.chunk];
-        let following = chunk.len() - end.offset;
-        chunk.splice(start.offset..end.offset, items);
-        let after = Cursor { chunk: start.chunk, offset: chunk.len() - following };
-        if chunk.len() < 2 * CHUNK_LEN { after } else { self.split(after) }
+        at
     }
 
-    /// Splits the chunk that a cursor is in. Returns the same position among the pieces.
-    #[cold]
-    fn split(&mut self, Cursor { chunk, offset }: Cursor) -> Cursor {
-        let items = &mut self.chunks[chunk];
-        let last = items.len() / CHUNK_LEN - 1;
-        let pieces: Vec<Vec<T>> =
-            (1..=last).rev().map(|piece| items.split_off(piece * CHUNK_LEN)).collect();
-        self.chunks.splice(chunk + 1..chunk + 1, pieces.into_iter().rev());
-        let piece = last.min(offset / CHUNK_LEN);
-        Cursor { chunk: chunk + piece, offset: offset - piece * CHUNK_LEN }
+    pub fn remove(&mut self, at: u32) {
+        while let [low, high] = self.nodes[at as usize].children
+            && low.max(high) != NONE
+        {
+            self.lift(if priority(low) < priority(high) { low } else { high });
+        }
+        let Node { next, children, parent, .. } = self.nodes[at as usize];
+        self.adopt(parent, self.side_of(at), children[BELOW].min(children[ABOVE]));
+        self.link(next, [next[ABOVE], next[BELOW]]);
+        self.nodes[at as usize].parent = self.free;
+        self.free = at;
     }
 
-    pub fn into_vec(self) -> Vec<T> {
-        let mut chunks = self.chunks.into_iter();
-        let mut items: Vec<T> = chunks.next().unwrap_or_default();
-        chunks.for_each(|chunk| items.extend(chunk));
-        items
+    /// Makes the node below point up to one node, and the node above point down to another.
+    fn link(&mut self, around: [u32; 2], to: [u32; 2]) {
+        for way in [BELOW, ABOVE] {
+            if let Some(node) = self.nodes.get_mut(around[way] as usize) {
+                node.next[1 - way] = to[way];
+            }
+        }
     }
+
+    /// Which child of its parent a node is.
+    fn side_of(&self, at: u32) -> usize {
+        let parent = self.nodes.get(self.nodes[at as usize].parent as usize);
+        usize::from(parent.is_some_and(|parent| parent.children[ABOVE] == at))
+    }
+
+    fn adopt(&mut self, parent: u32, side: usize, child: u32) {
+        match self.nodes.get_mut(parent as usize) {
+            Some(parent) => parent.children[side] = child,
+            None => self.root = child,
+        }
+        if let Some(child) = self.nodes.get_mut(child as usize) {
+            child.parent = parent;
+        }
+    }
+
+    /// Rotates a node into its parent's place.
+    fn lift(&mut self, at: u32) {
+        let Node { parent, children, .. } = self.nodes[at as usize];
+        let side = self.side_of(at);
+        self.adopt(self.nodes[parent as usize].parent, self.side_of(parent), at);
+        self.adopt(parent, side, children[1 - side]);
+        self.adopt(at, 1 - side, parent);
+    }
+}
+
+impl<T> Index<u32> for OrderedList<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, node: u32) -> &T {
+        &self.nodes[node as usize].item
+    }
+}
+
+impl<T> IndexMut<u32> for OrderedList<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, node: u32) -> &mut T {
+        &mut self.nodes[node as usize].item
+    }
+}
+
+/// A hash that stands in for a random number.
+#[inline(always)]
+fn priority(node: u32) -> u32 {
+    let mixed = node.wrapping_mul(0x9e37_79b9);
+    (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// The cursor of every item, and then the end.
-    fn cursors(list: &OrderedList<u32>) -> Vec<Cursor> {
-        let step = |&at: &Cursor| list.get(at).map(|_| list.next(at));
-        core::iter::successors(Some(list.partition_point(|_| false)), step).collect()
-    }
 
     #[test]
     fn splices_steps_and_searches_agree_with_a_vec() {
@@ -135,37 +201,26 @@ mod tests {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             (state >> 33) as usize % count
         };
-        let mut list = OrderedList::<u32>::default();
+        let mut list = OrderedList::<u32>::new();
         let mut model = Vec::<u32>::new();
         let mut fresh = 0_u32..;
-        let mut most_chunks = 0;
         for case in 0..3000 {
-            // Long edits span, empty and split several chunks at once.
-            let reach = [3, CHUNK_LEN, 5 * CHUNK_LEN][draw(3)];
+            let reach = [3, 30, 300][draw(3)];
             let start = [0, model.len(), draw(model.len() + 1), draw(model.len() + 1)][draw(4)];
             let end = model.len().min(start + draw(reach));
             let range = if case % 100 == 99 { 0..model.len() } else { start..end };
             let items: Vec<u32> = fresh.by_ref().take(draw(reach)).collect();
 
-            let old = cursors(&list);
-            let after = list.splice(old[range.start]..old[range.end], items.iter().copied());
-            model.splice(range.clone(), items.iter().copied());
+            let around = |index: usize| list.find(|item| model[..index].contains(&item));
+            let [below, first] = around(range.start);
+            let [_, above] = around(range.end);
+            assert_eq!(list.get(below), model[..range.start].last().copied());
+            assert_eq!(list.get(first), model.get(range.start).copied());
+            assert!(first == NONE || list.next(first, BELOW) == below);
 
-            let new = cursors(&list);
-            assert_eq!(new.len(), model.len() + 1);
-            assert_eq!(after, new[range.start + items.len()]);
-            for (index, &at) in new.iter().enumerate() {
-                assert_eq!(list.get(at), model.get(index).copied());
-                assert_eq!(list.previous(at), new[..index].last().copied());
-                assert_eq!(list.before(at), model[..index].last().copied());
-            }
-            for index in [draw(new.len()), model.len()] {
-                assert_eq!(list.partition_point(|item| model[..index].contains(item)), new[index]);
-            }
-            assert!(list.chunks.iter().all(|chunk| chunk.len() < 2 * CHUNK_LEN));
-            most_chunks = most_chunks.max(list.chunks.len());
+            list.splice([below, above], items.iter().copied());
+            model.splice(range, items);
+            assert_eq!(Vec::from_iter(list.iter()), model);
         }
-        assert!(most_chunks > 10);
-        assert_eq!(list.into_vec(), model);
     }
 }

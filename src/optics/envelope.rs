@@ -9,8 +9,9 @@
 
 use crate::edge::Curve;
 use crate::math::float::{clamp, half_chord, max, min};
+use crate::math::ordered_list::{ABOVE, BELOW, NONE, OrderedList};
 use crate::math::tolerance::ANGLE_NOISE;
-use crate::math::{Cursor, Line, OrderedList, StableSort, Xy};
+use crate::math::{Line, StableSort, Xy};
 use alloc::{vec, vec::Vec};
 use smallvec::SmallVec;
 
@@ -75,9 +76,10 @@ impl<Sectors> Envelope<Sectors> {
 impl Envelope<OrderedList<Sector>> {
     /// The open view from `base`, counter-clockwise for some quarter turns.
     pub fn new(eye: Xy, radius: f64, base: Xy, width: f64) -> Self {
-        let is_open = width > 0.0 && radius > 0.0;
-        let sectors =
-            is_open.then_some(Sector { to: width, curve: 0, depth: radius }).into_iter().collect();
+        let mut sectors = OrderedList::new();
+        if width > 0.0 && radius > 0.0 {
+            sectors.insert([NONE; 2], Sector { to: width, curve: 0, depth: radius });
+        }
         Self { eye, base, curves: vec![Curve::circle(eye, -radius, Default::default())], sectors }
     }
 
@@ -131,34 +133,29 @@ impl Envelope<OrderedList<Sector>> {
     }
 
     fn insert(&mut self, curve: &Curve, start: f64, end: f64, distance: f64) {
-        let mut at = self.sectors.partition_point(|sector| sector.to <= start);
+        let mut at = self.sectors.find(|sector| sector.to <= start)[ABOVE];
         while let Some(sector) = self.sectors.get(at) {
             let from = self.start_of(at);
             if from >= end || start >= end {
                 return;
             }
-            at = if distance < sector.depth {
-                self.contest(at, sector, [from, max(from, start), min(sector.to, end)], curve)
-            } else {
-                self.sectors.next(at)
-            };
+            let next = self.sectors.next(at, ABOVE);
+            if distance < sector.depth {
+                self.contest(at, [from, max(from, start), min(sector.to, end)], curve);
+            }
+            at = next;
         }
     }
 
     /// The angle at which a sector begins.
     #[inline]
-    fn start_of(&self, at: Cursor) -> f64 {
-        self.sectors.before(at).map_or(0.0, |sector| sector.to)
+    fn start_of(&self, at: u32) -> f64 {
+        self.sectors.get(self.sectors.next(at, BELOW)).map_or(0.0, |sector| sector.to)
     }
 
-    /// Gives a curve the parts of a sector in which it is nearer. Returns the cursor of the next sector.
-    fn contest(
-        &mut self,
-        at: Cursor,
-        sector: Sector,
-        [from, start, end]: [f64; 3],
-        curve: &Curve,
-    ) -> Cursor {
+    /// Gives a curve the parts of a sector in which it is nearer.
+    fn contest(&mut self, at: u32, [from, start, end]: [f64; 3], curve: &Curve) {
+        let sector = self.sectors[at];
         let rival = self.curves[sector.curve as usize];
         let mut cuts: SmallVec<[f64; 4]> =
             curve.meet(&rival, 0.0, ANGLE_NOISE).points().map(|point| self.angle(point)).collect();
@@ -192,13 +189,14 @@ impl Envelope<OrderedList<Sector>> {
             push(sector.to, sector.curve);
         }
         if parts.len() == 1 && parts[0].curve == sector.curve {
-            return self.sectors.next(at);
+            return;
         }
         if own as usize == self.curves.len() {
             self.curves.push(*curve);
         }
-        let merges = self.sectors.before(at).is_some_and(|before| before.curve == parts[0].curve);
-        let first: Cursor = self.sectors.previous(at).filter(|_| merges).unwrap_or(at);
+        let before = self.sectors.next(at, BELOW);
+        let merges = self.sectors.get(before).is_some_and(|before| before.curve == parts[0].curve);
+        let first = if merges { before } else { at };
         let mut from = self.start_of(first);
         for part in &mut parts {
             let curve = &self.curves[part.curve as usize];
@@ -211,13 +209,14 @@ impl Envelope<OrderedList<Sector>> {
             };
             from = part.to;
         }
-        self.sectors.splice(first..self.sectors.next(at), parts.iter().copied())
+        let around = [self.sectors.next(first, BELOW), self.sectors.next(at, ABOVE)];
+        self.sectors.splice(around, parts.iter().copied());
     }
 
     /// Closes the gaps between curves that meet but for rounding, as a ray would find them closed.
     pub fn seal(self, tol: f64) -> Envelope {
         let Self { eye, base, curves, sectors } = self;
-        let envelope = Envelope { eye, base, curves, sectors: sectors.into_vec() };
+        let envelope = Envelope { eye, base, curves, sectors: Vec::from_iter(sectors.iter()) };
         let sectors: &[Sector] = &envelope.sectors;
         let mut from = 0.0;
         let mut sealed = Vec::<Sector>::with_capacity(sectors.len());
