@@ -62,7 +62,8 @@ fn clock<R>(work: impl FnOnce() -> R) -> Duration {
 
 /// The best of seven times, or of fewer once a second has gone.
 fn best<R>(mut work: impl FnMut() -> R) -> Duration {
-    let (start, first) = (Instant::now(), clock(&mut work));
+    let start = Instant::now();
+    let first = clock(&mut work);
     let more = (1..7).take_while(|_| start.elapsed() < Duration::from_secs(1));
     more.map(|_| clock(&mut work)).fold(first, Duration::min)
 }
@@ -87,7 +88,8 @@ fn set_positions(count: usize) -> Duration {
 /// One batch, with as many rays as there are bodies.
 fn cast_batch(count: usize) -> Duration {
     let field = Field::even(count);
-    let (scene, mut hits) = (scenes::collected(&field.pieces), Vec::new());
+    let scene = scenes::collected(&field.pieces);
+    let mut hits = Vec::new();
     let shots = field.some_shots(&scene, count, &mut Random::new(2));
     best(|| scene.cast_batch(shots.iter().map(|shot| shot.ray(REACH)), black_box(&mut hits)))
 }

@@ -90,12 +90,14 @@ fn best_times<S: Clone, I: Clone>(
 }
 
 fn craters(edit: fn(&Crater, &mut Terrain)) -> Vec<Duration> {
-    let ((size, terrain), mut random) = (&*GROUND, Random::new(11));
+    let (size, terrain) = &*GROUND;
+    let mut random = Random::new(11);
     best_times(terrain, || Crater::random(*size, &mut random), |it, terrain| edit(&it, terrain))
 }
 
 fn inserts() -> Vec<Duration> {
-    let ((field, bodies), mut random) = (&*BODIES, Random::new(12));
+    let (field, bodies) = &*BODIES;
+    let mut random = Random::new(12);
     let mut pieces = field.pieces.iter().copied();
     let body = || {
         let mut piece = pieces.next().unwrap();
@@ -121,7 +123,8 @@ fn jump(_: Vector, size: Vector, random: &mut Random) -> Vector {
 /// `next` takes a body's position and the size of the field. Every other call moves one of a few
 /// bodies, whose small steps add up, as a player's do.
 fn moves(next: fn(Vector, Vector, &mut Random) -> Vector) -> Vec<Duration> {
-    let ((field, bodies), mut random) = (&*BODIES, Random::new(13));
+    let (field, bodies) = &*BODIES;
+    let mut random = Random::new(13);
     let mut positions: Vec<_> = field.pieces.iter().map(|piece| piece.center).collect();
     let mut calls = 0..;
     let step = || {

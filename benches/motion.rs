@@ -24,7 +24,8 @@ fn play(criterion: &mut Criterion, name: &str, mut frame: impl FnMut()) {
 
 fn balls(criterion: &mut Criterion) {
     let Some(level) = harness::map12() else { return };
-    let (scene, ball) = (scenes::collected(&level.walls), Circle::from_radius(8.0).unwrap().into());
+    let scene = scenes::collected(&level.walls);
+    let ball = Circle::from_radius(8.0).unwrap().into();
     let mut balls: Vec<_> =
         level.shots(10_000).iter().map(|shot| (shot.origin, shot.direction * 600.0)).collect();
     play(criterion, "frame/10000 balls in map12", || {
@@ -57,10 +58,12 @@ impl Runner {
 
 fn walkers(criterion: &mut Criterion) {
     const TILE: f32 = 16.0;
-    let (caves, grid) = (Caves::new([400, 200], 10.0), Grid::new([0.0; 2], [TILE; 2]).unwrap());
+    let caves = Caves::new([400, 200], 10.0);
+    let grid = Grid::new([0.0; 2], [TILE; 2]).unwrap();
     let terrain = Terrain::from_tiles(grid, caves.size, |cell| caves.is_solid(cell)).unwrap();
 
-    let (body, mut random) = (Rect::from_size([12.0, 24.0]).unwrap(), Random::new(11));
+    let body = Rect::from_size([12.0, 24.0]).unwrap();
+    let mut random = Random::new(11);
     let size = Vector::from(caves.size.map(|cells| cells as f32 * TILE));
     let starts = std::iter::repeat_with(|| random.shot(size))
         .filter(|start| !terrain.overlaps(body.with_center(start.origin).unwrap()));
@@ -95,7 +98,9 @@ fn piles(criterion: &mut Criterion) {
 /// A box that is too tall for a finely dug tunnel, and one that is buried among small craters.
 fn tight_terrain(criterion: &mut Criterion) {
     let ground = Terrain::new(Rect::from_corners([0.0; 2], [2048.0, 1024.0]).unwrap()).unwrap();
-    let (mut tunnel, mut craters, mut random) = (ground.clone(), ground, Random::new(13));
+    let mut tunnel = ground.clone();
+    let mut craters = ground;
+    let mut random = Random::new(13);
     for x in (500..800_u16).map(f32::from) {
         tunnel.carve(Circle::new([x, 500.0 + 20.0 * (x * 0.02).sin()], 10.0).unwrap()).unwrap();
     }

@@ -48,7 +48,8 @@ fn carves(criterion: &mut Criterion) {
 
 fn rays(criterion: &mut Criterion) {
     let ground = Ground::scattered(10_000);
-    let (terrain, shots) = (ground.terrain(&ground.craters), ground.shots());
+    let terrain = ground.terrain(&ground.craters);
+    let shots = ground.shots();
     criterion.bench_function("cast/scatter", |bencher| {
         harness::cycle(bencher, &shots, |shot| terrain.cast(shot.ray(REACH)));
     });
@@ -76,7 +77,8 @@ fn tile_maps(criterion: &mut Criterion) {
 /// A snapshot of a scene with a large tile map, a crater on a wall, and a restore. The target is 50 µs.
 fn rollback(criterion: &mut Criterion) {
     let mut world = LazyCell::new(|| {
-        let (grid, caves) = (Grid::new([0.0; 2], [1.0; 2]).unwrap(), Caves::new([1000; 2], 10.0));
+        let grid = Grid::new([0.0; 2], [1.0; 2]).unwrap();
+        let caves = Caves::new([1000; 2], 10.0);
         let land = Terrain::from_tiles(grid, caves.size, |cell| caves.is_solid(cell)).unwrap();
         let wall = |at: u16| land.nearest([at * 37 % 1000, at * 61 % 997].map(f32::from)).unwrap();
         let craters: Vec<_> =

@@ -13,7 +13,8 @@ fn main() {
 
 fn from_spawns(criterion: &mut Criterion) {
     let Some(level) = harness::map12() else { return };
-    let (scene, directions) = (scenes::collected(&level.walls), level::fan_directions());
+    let scene = scenes::collected(&level.walls);
+    let directions = level::fan_directions();
     // In random order, since neighbouring spawns cost alike and would skew a short sample.
     let eyes: Vec<_> = level.shots(10_000).iter().map(|shot| shot.origin).collect();
     for radius in [256.0, 512.0, 1024.0] {

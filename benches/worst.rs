@@ -36,7 +36,8 @@ const CASES: &[(&str, Case)] = &[
 
 fn main() {
     for (name, (case, target)) in plain::chosen(CASES) {
-        let (time, target) = (case(), Duration::from_micros(*target));
+        let time = case();
+        let target = Duration::from_micros(*target);
         let verdict = if time < target { "met" } else { "SHORT" };
         println!("{name:<22}{time:>10.2?}  < {target:?} {verdict}");
     }

@@ -46,7 +46,8 @@ fn main() -> Result<(), carve2d::Error> {
             Kind::Gutter => Response::Stop,
             Kind::Wall | Kind::Brick => Response::Bounce(1.0),
         });
-        (position, velocity) = (moved.position.to(), moved.velocity.to());
+        position = moved.position.to();
+        velocity = moved.velocity.to();
 
         for hit in moved.contacts() {
             match scene.get(hit.body) {

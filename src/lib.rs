@@ -51,7 +51,7 @@ mod store;
 
 pub use approx;
 pub use boundary::{Boundary, Island, Loop, Mesh};
-pub use collide::{CircleContact, Mover, Sweep};
+pub use collide::{Mover, Sweep};
 pub use csg::{Order, Shape};
 pub use edge::{ArcInfo, Edge};
 pub use error::Error;

@@ -10,7 +10,8 @@ impl Caves {
     /// Caves about `span` cells across, in a solid frame.
     pub fn new(size @ [columns, rows]: [usize; 2], span: f32) -> Self {
         let is_solid = |index: usize| {
-            let (column, row) = (index % columns, index / columns);
+            let column = index % columns;
+            let row = index / columns;
             let is_frame = column == 0 || row == 0 || column == columns - 1 || row == rows - 1;
             // Waves whose periods have no common multiple never repeat.
             let [x, y] = [column, row].map(|cell| cell as f32 * 2.0 / span);

@@ -55,7 +55,8 @@ impl Ground {
 
     /// Craters centred where shots from above land, which leave one long ragged surface.
     pub fn dug(count: usize) -> Self {
-        let (mut ground, mut random) = (Self { size: SIZE, craters: Vec::new() }, Random::new(4));
+        let mut ground = Self { size: SIZE, craters: Vec::new() };
+        let mut random = Random::new(4);
         let mut terrain = ground.terrain(&[]);
         while ground.craters.len() < count {
             let mut crater = Crater::random(SIZE, &mut random);

@@ -90,14 +90,16 @@ pub struct Field {
 impl Field {
     /// One piece for every 100 square units.
     pub fn even(count: usize) -> Self {
-        let (mut random, size) = (Random::new(1), Vector::repeat(10.0 * (count as f32).sqrt()));
+        let mut random = Random::new(1);
+        let size = Vector::repeat(10.0 * (count as f32).sqrt());
         let piece = |turn| Piece::random(turn, random.point(size), &mut random);
         Self { pieces: (0..count).map(piece).collect(), size, town_share: 0.0 }
     }
 
     /// 10,000 pieces, 90% of them in a town that has 1% of the area, and 50 long walls.
     pub fn clustered() -> Self {
-        let (mut field, mut random) = (Self::even(10_000), Random::new(6));
+        let mut field = Self::even(10_000);
+        let mut random = Random::new(6);
         field.town_share = 0.9;
         for index in 0..9_000 {
             let Piece { center, form } = field.pieces[index];

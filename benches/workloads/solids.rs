@@ -19,7 +19,8 @@ pub struct Target<S> {
 impl<S> Target<S> {
     /// A convex solid's mean width is its perimeter over π, so the rays fill a band of twice that.
     fn new(solid: Result<S, carve2d::Error>, perimeter: f32) -> Self {
-        let (mut random, width) = (Random::new(3), perimeter / PI);
+        let mut random = Random::new(3);
+        let width = perimeter / PI;
         let aim = |_| {
             let direction = random.direction();
             let aside = Vector::new(-direction.y, direction.x) * random.between(-width, width);

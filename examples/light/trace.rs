@@ -66,7 +66,8 @@ impl<'a> Tracer<'a> {
                 self.follow(ray, photon, hit);
             }
         }
-        (self.legs, self.hits) = (legs, hits);
+        self.legs = legs;
+        self.hits = hits;
         self.samplers.clear();
     }
 

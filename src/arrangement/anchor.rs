@@ -14,10 +14,10 @@ use alloc::{vec, vec::Vec};
 use smallvec::SmallVec;
 
 /// A point is plainly on one side of an edge that is this many snap distances away.
-const CLEARANCE: f64 = 2.0 * MARGIN;
+const SIDE_CLEARANCE: f64 = 2.0 * MARGIN;
 
 /// How many snap distances a probe reaches to either side. The old curves must be complete that far.
-pub(crate) const PROBE_REACH: f64 = 3.0 * CLEARANCE;
+pub(crate) const PROBE_REACH: f64 = 3.0 * SIDE_CLEARANCE;
 
 /// Calls `read` with an arrangement whose old winding numbers are absolute. `material_at` gives the old
 /// material at a point, and `passes` tells whether an old curve is within a distance of a point.
@@ -51,8 +51,8 @@ fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curve> {
         let mut longest = None::<&Curve>;
         while let Some((curve, is_unseen @ true)) = unseen.get_mut(at) {
             let curve = *curve;
-            (*is_unseen, longest) =
-                (false, longest.filter(|longest| size(longest) >= size(curve)).or(Some(curve)));
+            *is_unseen = false;
+            longest = longest.filter(|longest| size(longest) >= size(curve)).or(Some(curve));
             at = unseen.partition_point(|(other, _)| other.a.order(curve.b).is_lt());
             at = if !curve.b.is_far() && unseen.get(at).is_some_and(|(other, _)| other.a == curve.b)
             {
@@ -103,7 +103,8 @@ impl Arrangement<'_> {
                 let [a, b] = piece.ends;
                 let middle = edge.middle(piece.ends, snap / self.input.rel_tol);
                 let is_probe = self.input.curve(edge.source).is_wall();
-                let rank = (!passes(middle, CLEARANCE * snap), is_probe, (b - a).length_squared());
+                let rank =
+                    (!passes(middle, SIDE_CLEARANCE * snap), is_probe, (b - a).length_squared());
                 if anchor.piece.is_none() || rank > anchor.rank {
                     *anchor = Anchor { rank, piece: Some((at, middle)), offset: -piece.below[0] };
                 }

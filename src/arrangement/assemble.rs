@@ -127,20 +127,23 @@ impl Arrangement<'_> {
         new_wins: bool,
     ) -> Vec<(Curve, u32)> {
         let mut runs = Runs::new(self, cuts);
-        for piece @ &Piece { edges: [old, new], below, rise, .. } in &self.pieces {
+        for piece @ &Piece { edges: [old, new], below, winding_delta, .. } in &self.pieces {
             let lower = solid(below[0], below[1]);
-            let step = solid(below[0] + rise[0], below[1] + rise[1]) - lower;
+            let step = solid(below[0] + winding_delta[0], below[1] + winding_delta[1]) - lower;
             if step == 0 {
                 runs.skip(piece);
                 continue;
             }
-            let is_sliver_lower = |is_old_lower: bool| match is_old_lower {
-                true => solid(below[0] + rise[0], below[1]) == lower,
-                false => solid(below[0], below[1] + rise[1]) == lower,
+            let is_sliver_lower = |is_old_lower: bool| {
+                if is_old_lower {
+                    solid(below[0] + winding_delta[0], below[1]) == lower
+                } else {
+                    solid(below[0], below[1] + winding_delta[1]) == lower
+                }
             };
             let is_old = new == NONE
-                || rise[0] * step > 0
-                    && (rise[1] == 0
+                || winding_delta[0] * step > 0
+                    && (winding_delta[1] == 0
                         || self.old_at_tangent(piece, &is_sliver_lower).unwrap_or(!new_wins));
             for _ in 0..step.abs() {
                 runs.push(piece, if is_old { old } else { new }, step > 0);

@@ -60,12 +60,12 @@ impl Axis {
     /// The winding number of the new curves at the bottom of the sweep line. It differs from the number in
     /// the direction [`Xy::ASKEW`] only by the endless curves between the two directions.
     pub fn lowest_winding(self, input: &Input<'_>) -> i32 {
-        input.beyond + input.new.iter().map(|curve| self.step_to_lowest(curve)).sum::<i32>()
+        input.at_infinity + input.new.iter().map(|curve| self.step_to_lowest(curve)).sum::<i32>()
     }
 
     /// The same for each material.
     pub fn lowest_counts(self, curves: &[Curve], labels: &Labels<'_>) -> Counts {
-        let mut counts = labels.beyond.clone();
+        let mut counts = labels.at_infinity.clone();
         for (curve, &label) in curves.iter().zip(labels.new) {
             counts.cross(label, self.step_to_lowest(curve));
         }

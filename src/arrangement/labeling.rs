@@ -19,7 +19,7 @@ pub(crate) struct Labels<'a> {
     /// Probes follow the labeled curves, and have no label.
     pub new: &'a [Label],
     /// The new areas that lie far off in the direction [`Xy::ASKEW`](crate::math::Xy::ASKEW).
-    pub beyond: &'a Counts,
+    pub at_infinity: &'a Counts,
     /// The sweep gives up on the labels where more of them than this overlap.
     pub max_depth: usize,
 }
@@ -50,7 +50,7 @@ pub(crate) trait Painter {
 /// The fields of a [`Piece`] of the same names, for each material.
 struct PieceCounts {
     below: [Counts; 2],
-    rise: [Counts; 2],
+    winding_delta: [Counts; 2],
 }
 
 /// Per-material winding numbers, kept alongside a sweep and indexed by its events and pieces.
@@ -115,21 +115,22 @@ impl Labeling {
             self.windings.add_event(false);
         }
         let under = self.pieces.last().filter(|_| !is_lowest);
-        let old =
-            under.map_or_else(Counts::default, |piece| piece.below[0].plus(&piece.rise[0], 1));
+        let old = under
+            .map_or_else(Counts::default, |piece| piece.below[0].plus(&piece.winding_delta[0], 1));
         let mut new = None;
-        let mut rise: [Counts; 2] = Default::default();
+        let mut winding_delta: [Counts; 2] = Default::default();
         let mut agrees = true;
         for (edge, start) in group {
             let [old_at_start, new_at_start] = &self.below[edge as usize];
             new.get_or_insert_with(|| new_at_start.clone());
             if edges[edge as usize].is_new && start != NONE {
-                agrees &=
-                    self.windings.equate([(start, old_at_start), (event, &old.plus(&rise[0], 1))]);
+                agrees &= self
+                    .windings
+                    .equate([(start, old_at_start), (event, &old.plus(&winding_delta[0], 1))]);
             }
-            labels.pass(&edges[edge as usize], &mut rise);
+            labels.pass(&edges[edge as usize], &mut winding_delta);
         }
-        self.pieces.push(PieceCounts { below: [old, new.unwrap_or_default()], rise });
+        self.pieces.push(PieceCounts { below: [old, new.unwrap_or_default()], winding_delta });
         agrees
     }
 
@@ -176,8 +177,10 @@ impl Arrangement<'_> {
     ) -> Option<Vec<(LabeledCurve, u32)>> {
         let labeling = self.labeling.as_ref().filter(|labeling| !labeling.is_too_deep)?;
         let mut runs = Runs::new(self, cuts);
-        for (piece, PieceCounts { below, rise }) in self.pieces.iter().zip(&labeling.pieces) {
-            let above = [0, 1].map(|kind| below[kind].plus(&rise[kind], 1));
+        for (piece, PieceCounts { below, winding_delta }) in
+            self.pieces.iter().zip(&labeling.pieces)
+        {
+            let above = [0, 1].map(|kind| below[kind].plus(&winding_delta[kind], 1));
             let lower = painted(painter, &below[0], &below[1]);
             let step = painted(painter, &above[0], &above[1]).plus(&lower, -1);
             if step.is_empty() {
@@ -185,13 +188,16 @@ impl Arrangement<'_> {
                 continue;
             }
             let [old, new] = piece.edges.map(|edge| self.edges.get(edge as usize));
-            let is_sliver_lower = |is_old_lower: bool| match is_old_lower {
-                true => painted(painter, &above[0], &below[1]) == lower,
-                false => painted(painter, &below[0], &above[1]) == lower,
+            let is_sliver_lower = |is_old_lower: bool| {
+                if is_old_lower {
+                    painted(painter, &above[0], &below[1]) == lower
+                } else {
+                    painted(painter, &below[0], &above[1]) == lower
+                }
             };
             let is_old = new.is_none()
-                || !rise[0].is_empty()
-                    && (rise[1].is_empty()
+                || !winding_delta[0].is_empty()
+                    && (winding_delta[1].is_empty()
                         || self.old_at_tangent(piece, &is_sliver_lower).unwrap_or(true));
             let is_inside = !below[1].is_empty() && !above[1].is_empty();
             for sides in pairs(&step) {

@@ -43,7 +43,7 @@ pub(crate) struct Input<'a> {
     pub old: &'a [Curve],
     pub new: &'a [Curve],
     /// The winding number of the new curves far off in the direction [`Xy::ASKEW`].
-    pub beyond: i32,
+    pub at_infinity: i32,
     /// Points this near each other, or a curve, are one vertex.
     pub snap: f64,
     pub rel_tol: f64,
@@ -55,7 +55,7 @@ pub(crate) struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn of(new: &'a [Curve], snap: f64, rel_tol: f64) -> Self {
-        Self { old: &[], new, beyond: 0, snap, rel_tol, is_undirected: false, labels: None }
+        Self { old: &[], new, at_infinity: 0, snap, rel_tol, is_undirected: false, labels: None }
     }
 
     /// The old curves are numbered first.
@@ -71,13 +71,13 @@ struct Piece {
     ends: [Xy; 2],
     /// The events at its ends.
     events: [u32; 2],
-    /// The first old and the first new monotone edge here that agree with the sign of their set's `rise`, or
+    /// The first old and the first new monotone edge here that agree with the sign of their set's `winding_delta`, or
     /// `NONE`.
     edges: [u32; 2],
     /// For the old curves and the new: the winding number below the piece, and its increase across the piece.
     /// Until anchoring, the old `below` is relative to the number below the end event.
     below: [i32; 2],
-    rise: [i32; 2],
+    winding_delta: [i32; 2],
     /// Once anchored, the union-find root of the events that new curves connect to the end event.
     set: u32,
 }
@@ -107,8 +107,10 @@ impl<'a> Arrangement<'a> {
 
     /// The least and the greatest winding number of the new curves.
     pub fn winding_range(&self) -> [i32; 2] {
-        let sides =
-            self.pieces.iter().flat_map(|piece| [piece.below[1], piece.below[1] + piece.rise[1]]);
-        sides.fold([self.input.beyond; 2], |[low, high], side| [low.min(side), high.max(side)])
+        let sides = self
+            .pieces
+            .iter()
+            .flat_map(|piece| [piece.below[1], piece.below[1] + piece.winding_delta[1]]);
+        sides.fold([self.input.at_infinity; 2], |[low, high], side| [low.min(side), high.max(side)])
     }
 }

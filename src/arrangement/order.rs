@@ -11,7 +11,7 @@ use crate::math::float::{clamp, half_chord, max, min, sqrt};
 use crate::math::tolerance::{MARGIN, noise, parallel};
 
 /// The vertical order of two edges, from the later of their starts onward.
-pub(super) struct Order {
+pub(super) struct EdgeOrder {
     /// How far the second is above the first, until they meet or one ends.
     pub gap: f64,
     pub meeting: Option<Xy>,
@@ -137,9 +137,9 @@ impl Monotone {
 
     /// Two lines cross at most once, so their order at the end is enough, and `meeting` is `None`.
     #[inline(always)]
-    pub fn order(&self, other: &Self, input: &Input<'_>) -> Order {
+    pub fn order(&self, other: &Self, input: &Input<'_>) -> EdgeOrder {
         if !(self.is_arc | other.is_arc) {
-            return Order { gap: self.gap_at_end(other, input), meeting: None };
+            return EdgeOrder { gap: self.gap_at_end(other, input), meeting: None };
         }
         // Compute in a canonical order, so that swapping the arguments exactly negates the gap.
         let rank = |edge: &Self| {
@@ -155,11 +155,11 @@ impl Monotone {
             self.order_of_arc(other, input)
         } else {
             let order = other.order_of_arc(self, input);
-            Order { gap: -order.gap, ..order }
+            EdgeOrder { gap: -order.gap, ..order }
         }
     }
 
-    fn order_of_arc(&self, other: &Self, input: &Input<'_>) -> Order {
+    fn order_of_arc(&self, other: &Self, input: &Input<'_>) -> EdgeOrder {
         let start = max(self.axis.key(self.from), self.axis.key(other.from));
         let mut end = min(self.axis.key(self.to), self.axis.key(other.to));
         let mut meeting = None;
@@ -177,7 +177,8 @@ impl Monotone {
                         && self.ends_after(point, input.snap)
                         && other.ends_after(point, input.snap);
                 if key >= start - input.snap && is_in_time && is_ahead(self) && is_ahead(other) {
-                    (end, meeting) = (self.axis.key(point), Some(point));
+                    end = self.axis.key(point);
+                    meeting = Some(point);
                 }
             }
         }
@@ -190,7 +191,7 @@ impl Monotone {
             } else {
                 self.height(other.from)
             };
-            return Order { gap, meeting };
+            return EdgeOrder { gap, meeting };
         }
         let along = start.midpoint(end) - self.axis.key(self.center());
         let middle = self.center()
@@ -199,7 +200,7 @@ impl Monotone {
                 * half_chord(self.signed_radius().abs(), along).copysign(self.signed_radius());
         let midway = -other.height(middle);
         let at_end = if meeting.is_some() { 0.0 } else { self.gap_at_end(other, input) };
-        Order { gap: if at_end.abs() > midway.abs() { at_end } else { midway }, meeting }
+        EdgeOrder { gap: if at_end.abs() > midway.abs() { at_end } else { midway }, meeting }
     }
 
     /// Whether a point on the carrier lies ahead of `from`.

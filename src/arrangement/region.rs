@@ -11,7 +11,7 @@ use core::ops::Range;
 const MAX_CROSSINGS: usize = 1 << 20;
 
 /// The most edges that the crossings of a stroke or an offset may add to it.
-const MAX_GROWTH: usize = 1 << 19;
+const MAX_ADDED_EDGES: usize = 1 << 19;
 
 fn past_limit(name: &'static str, limit: usize) -> Error {
     Error::PastLimit { name, value: limit as f64 + 1.0, limit: limit as f64 }
@@ -28,20 +28,20 @@ const GROUPS: usize = 8;
 pub(crate) struct Region {
     pub curves: Vec<Curve>,
     /// The winding number far off in the direction [`Xy::ASKEW`].
-    pub beyond: i32,
+    pub at_infinity: i32,
 }
 
 impl Region {
     /// The complement. The curves must be a valid boundary, with winding numbers 0 and 1 only.
     pub fn complement(mut self) -> Self {
         self.curves.iter_mut().for_each(|curve| *curve = curve.reversed());
-        Self { beyond: 1 - self.beyond, ..self }
+        Self { at_infinity: 1 - self.at_infinity, ..self }
     }
 
     /// Concatenates the regions' curves, so that their winding numbers add.
     pub fn sum(regions: &[Self]) -> Self {
         let curves = regions.iter().flat_map(|region| region.curves.iter().copied()).collect();
-        Self { curves, beyond: regions.iter().map(|region| region.beyond).sum() }
+        Self { curves, at_infinity: regions.iter().map(|region| region.at_infinity).sum() }
     }
 }
 
@@ -77,22 +77,24 @@ impl Regions {
         Self { snap, rel_tol, unresolved: None, growth_left: Some(usize::MAX) }
     }
 
-    /// Makes unions fail if their crossings add over [`MAX_GROWTH`] curves. Crossings that end up in the
+    /// Makes unions fail if their crossings add over [`MAX_ADDED_EDGES`] curves. Crossings that end up in the
     /// interior do not count.
     pub fn limited(self) -> Self {
-        Self { growth_left: Some(MAX_GROWTH), ..self }
+        Self { growth_left: Some(MAX_ADDED_EDGES), ..self }
     }
 
     /// Fails if any result so far was unresolved or exceeded the growth budget.
     pub fn check(&self) -> Result<(), Error> {
-        self.growth_left.ok_or(past_limit("number of edges that crossings add", MAX_GROWTH))?;
+        self.growth_left
+            .ok_or(past_limit("number of edges that crossings add", MAX_ADDED_EDGES))?;
         self.unresolved.map_or(Ok(()), |near| Err(Error::Unresolved { near: near.to_array() }))
     }
 
     /// `None` if there are too many crossings.
     fn try_fill(&mut self, region: &Region, rule: Rule, max_crossings: usize) -> Option<Region> {
         let input = Input::of(&region.curves, self.snap, self.rel_tol);
-        let input = Input { beyond: region.beyond, is_undirected: rule == Rule::Odd, ..input };
+        let input =
+            Input { at_infinity: region.at_infinity, is_undirected: rule == Rule::Odd, ..input };
         let arrangement = Arrangement::limited(input, max_crossings).ok()?;
         self.unresolved = self.unresolved.or(arrangement.unresolved);
         let runs = arrangement.boundary(
@@ -104,7 +106,7 @@ impl Regions {
         self.growth_left = self.growth_left.and_then(|left| left.checked_sub(growth));
         Some(Region {
             curves: runs.into_iter().map(|(curve, _)| curve).collect(),
-            beyond: rule.of(region.beyond),
+            at_infinity: rule.of(region.at_infinity),
         })
     }
 

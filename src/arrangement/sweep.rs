@@ -15,7 +15,7 @@ use crate::math::{Heap, StableSort, Xy};
 use alloc::{vec, vec::Vec};
 
 /// Up to this many edges at a vertex are sorted by insertion alone.
-const FEW: usize = 8;
+const MAX_INSERTION_SORTED_EDGES: usize = 8;
 
 /// If the sweep line stalls for more than this many meetings per edge, the meetings are in a cycle.
 const STALLED_MEETINGS: usize = 64;
@@ -34,9 +34,9 @@ struct Active {
 }
 
 /// A predicted intersection of two neighbours: sweep key, the edges, their start events, and the point.
-type Meeting = (f64, [u32; 2], [u32; 2], [f64; 2]);
+type Prediction = (f64, [u32; 2], [u32; 2], [f64; 2]);
 
-struct Sweep<'a> {
+struct PlaneSweep<'a> {
     made: Arrangement<'a>,
     vertices: Vec<Vertex>,
     /// How many vertices the sweep line has passed.
@@ -52,7 +52,7 @@ struct Sweep<'a> {
     active: Vec<Active>,
     /// The edges that the sweep line cuts.
     status: OrderedList<u32>,
-    meetings: Heap<Meeting>,
+    meetings: Heap<Prediction>,
     /// The edges at the present event, from the bottom up.
     bundle: Vec<u32>,
 }
@@ -72,7 +72,8 @@ pub(super) fn sweep<E>(
         }
         let (arrangement, bend) = sweep_along(axis, input, &check)?;
         if bend < least {
-            (best, least) = (arrangement, bend);
+            best = arrangement;
+            least = bend;
         }
     }
     Ok(best)
@@ -94,7 +95,7 @@ fn sweep_along<'a, E>(
         .map(|labels| Labeling::new(edges.len(), axis.lowest_counts(input.new, labels)));
     let made =
         Arrangement { input, edges, pieces, windings, labeling, unresolved: None, crossing: None };
-    let mut sweep = Sweep {
+    let mut sweep = PlaneSweep {
         made,
         vertices,
         passed: 0,
@@ -119,7 +120,8 @@ fn sweep_along<'a, E>(
         {
             // Edges that are far off their own circles may have no order, and would be cut for ever.
             if meeting.0 > furthest {
-                (furthest, stalled) = (meeting.0, 0);
+                furthest = meeting.0;
+                stalled = 0;
             } else if stalled > STALLED_MEETINGS * sweep.active.len() {
                 sweep.made.unresolved.get_or_insert(Xy { x: meeting.3[0], y: meeting.3[1] });
                 continue;
@@ -138,7 +140,7 @@ fn sweep_along<'a, E>(
     }
 }
 
-impl Sweep<'_> {
+impl PlaneSweep<'_> {
     #[inline(always)]
     fn edge(&self, edge: u32) -> &Monotone {
         &self.made.edges[edge as usize]
@@ -172,7 +174,7 @@ impl Sweep<'_> {
 
     /// Returns the point, unless the meeting is out of date.
     #[inline(never)]
-    fn pass_meeting(&mut self, meeting @ (when, edges, events, [x, y]): Meeting) -> Option<Xy> {
+    fn pass_meeting(&mut self, meeting @ (when, edges, events, [x, y]): Prediction) -> Option<Xy> {
         let [low, high] = edges.map(|edge| self.active[edge as usize]);
         let snap = self.made.input.snap;
         let point = Xy { x, y };
@@ -232,11 +234,13 @@ impl Sweep<'_> {
                     || clear >= 2 && self.way_to_end(around, vertex) == way
             };
             if let Some(edge) = edge.filter(is_in) {
-                (missing, clear) = (missing - u32::from(edge.end == vertex), 0);
+                missing = missing - u32::from(edge.end == vertex);
+                clear = 0;
                 lowest = if way == BELOW { around[BELOW] } else { lowest };
                 around[way] = self.status.next(around[way], way);
             } else {
-                (way, clear) = (1 - way, clear + 1);
+                way = 1 - way;
+                clear = clear + 1;
             }
         }
         self.bundle.clear();
@@ -260,10 +264,11 @@ impl Sweep<'_> {
             .any(|&edge| edge != NONE && self.edge(edge).is_new);
         let event = self.made.windings.add_event(has_new);
         let nodes = self.bundle.len();
-        let rise = self.close(Some(at), event);
+        let winding_delta = self.close(Some(at), event);
         let Self { made: Arrangement { input, edges, .. }, bundle, active, .. } = self;
         bundle.retain(|&edge| {
-            (edges[edge as usize].from, active[edge as usize].node) = (at, NONE);
+            edges[edge as usize].from = at;
+            active[edge as usize].node = NONE;
             edges[edge as usize].end != vertex
         });
         let mut edge = starting;
@@ -272,7 +277,7 @@ impl Sweep<'_> {
             edge = edges[edge as usize].sibling;
         }
         sort_bundle(bundle, edges, 1.0, |low, high| low.order(high, input).gap);
-        let imbalance = self.open(around, nodes, event) - rise;
+        let imbalance = self.open(around, nodes, event) - winding_delta;
         if imbalance != 0 && !(self.made.input.is_undirected && imbalance % 2 == 0) {
             self.made.unresolved.get_or_insert(at);
         }
@@ -291,7 +296,8 @@ impl Sweep<'_> {
                 .filter(|&distance| distance <= snap)
             {
                 if clearance < -snap {
-                    (around[1 - way], around[way]) = (node, self.status.next(node, way));
+                    around[1 - way] = node;
+                    around[way] = self.status.next(node, way);
                 }
                 node = self.status.next(node, way);
             }
@@ -337,18 +343,20 @@ impl Sweep<'_> {
             (group, rest) = rest.split_at(1 + rest.array_windows().take_while(is_same).count());
             let event = if at.is_some() { event } else { windings.add_event(true) };
             let below = [total[0], start.below[1]];
-            let mut rise = [0; 2];
+            let mut winding_delta = [0; 2];
             for &edge in group {
                 let monotone = &edges[edge as usize];
                 let start = active[edge as usize];
                 if monotone.is_new
                     && start.event != NONE
-                    && !windings
-                        .equate([(start.event, &start.below[0]), (event, &(total[0] + rise[0]))])
+                    && !windings.equate([
+                        (start.event, &start.below[0]),
+                        (event, &(total[0] + winding_delta[0])),
+                    ])
                 {
                     unresolved.get_or_insert(monotone.from);
                 }
-                rise[usize::from(monotone.is_new)] += i32::from(monotone.rise);
+                winding_delta[usize::from(monotone.is_new)] += i32::from(monotone.winding_delta);
             }
             if let Some((labeling, labels)) = labeling.as_mut().zip(input.labels) {
                 let mut starts = group.iter().map(|&edge| (edge, active[edge as usize].event));
@@ -359,7 +367,7 @@ impl Sweep<'_> {
             let first_of = |kind: usize| {
                 let is_fit = |&&edge: &&u32| {
                     usize::from(edges[edge as usize].is_new) == kind
-                        && i32::from(edges[edge as usize].rise) * rise[kind] >= 0
+                        && i32::from(edges[edge as usize].winding_delta) * winding_delta[kind] >= 0
                 };
                 group.iter().filter(is_fit).min().copied().unwrap_or(NONE)
             };
@@ -368,10 +376,10 @@ impl Sweep<'_> {
                 events: [start.event, event],
                 edges: [0, 1].map(first_of),
                 below,
-                rise,
+                winding_delta,
                 set: event,
             });
-            total = [total[0] + rise[0], total[1] + rise[1]];
+            total = [total[0] + winding_delta[0], total[1] + winding_delta[1]];
         }
         total[1]
     }
@@ -384,9 +392,10 @@ impl Sweep<'_> {
         if let Some((labeling, labels)) = self.made.labeling.as_mut().zip(self.made.input.labels) {
             labeling.open(labels, &self.made.edges, under, &self.bundle);
         }
-        let rise_of = |edge: &Monotone| if edge.is_new { i32::from(edge.rise) } else { 0 };
+        let delta_of =
+            |edge: &Monotone| if edge.is_new { i32::from(edge.winding_delta) } else { 0 };
         let base = under.map_or(self.lowest_winding, |neighbor| {
-            self.active[neighbor as usize].below[1] + rise_of(self.edge(neighbor))
+            self.active[neighbor as usize].below[1] + delta_of(self.edge(neighbor))
         });
         let mut below = [0, base];
         let mut last = around[BELOW];
@@ -399,7 +408,7 @@ impl Sweep<'_> {
             nodes = nodes.saturating_sub(1);
             self.status[node] = edge;
             self.active[edge as usize] = Active { node, event, below };
-            below[usize::from(self.edge(edge).is_new)] += i32::from(self.edge(edge).rise);
+            below[usize::from(self.edge(edge).is_new)] += i32::from(self.edge(edge).winding_delta);
             self.look_ahead(last, node);
             last = node;
         }
@@ -452,7 +461,7 @@ fn sort_bundle(
     way: f64,
     gap: impl Fn(&Monotone, &Monotone) -> f64,
 ) {
-    if bundle.len() > FEW {
+    if bundle.len() > MAX_INSERTION_SORTED_EDGES {
         let slope = |edge: &u32| way * edges[*edge as usize].slope();
         bundle.stable_sort_by(|p, q| slope(p).total_cmp(&slope(q)));
     }

@@ -10,18 +10,18 @@ use glam::Vec4;
 use smallvec::SmallVec;
 
 /// As a brush, a polygon with more sides is quicker by the sweep.
-const MAX_SIDES: usize = 32;
+const MAX_BRUSH_SIDES: usize = 32;
 
 /// The lanes of the filter for rays.
-const MAX_CORNERS: usize = 8;
+const CORNER_LANES: usize = 8;
 
 /// The places of an outline's curves in order round it, if it is a convex polygon with few sides.
-pub(super) fn convex_order(curves: &[Curve]) -> Option<SmallVec<[u8; MAX_SIDES]>> {
+pub(super) fn convex_order(curves: &[Curve]) -> Option<SmallVec<[u8; MAX_BRUSH_SIDES]>> {
     let is_outermost = |side: &Curve| {
         let is_within = |other: &Curve| (side.b - side.a).cross(other.a - side.a) >= 0.0;
         side.kind == Kind::Line && curves.iter().all(is_within)
     };
-    if !(3..=MAX_SIDES).contains(&curves.len()) || !curves.iter().all(is_outermost) {
+    if !(3..=MAX_BRUSH_SIDES).contains(&curves.len()) || !curves.iter().all(is_outermost) {
         return None;
     }
     let mut order = SmallVec::new();
@@ -39,7 +39,7 @@ pub(super) struct Corners {
     xs: [Vec4; 2],
     ys: [Vec4; 2],
     /// The index of the curve that starts at each corner.
-    sides: [u8; MAX_CORNERS],
+    sides: [u8; CORNER_LANES],
     /// The origin of `xs` and `ys`.
     origin: Xy,
     rounding: f64,
@@ -50,14 +50,15 @@ pub(super) struct Corners {
 impl Corners {
     /// `None` unless the curves are the sides of one small convex polygon.
     pub fn of(curves: &[Curve]) -> Option<Self> {
-        let order = convex_order(curves).filter(|order| order.len() <= MAX_CORNERS)?;
-        let sides: [u8; MAX_CORNERS] = core::array::from_fn(|at| order[at.min(order.len() - 1)]);
+        let order = convex_order(curves).filter(|order| order.len() <= CORNER_LANES)?;
+        let sides: [u8; CORNER_LANES] = core::array::from_fn(|at| order[at.min(order.len() - 1)]);
         let origin = curves[0].a;
         let area: f64 =
             curves.iter().map(|curve| 0.5 * (curve.a - origin).cross(curve.b - origin)).sum();
         let diameter = 2.0 * Curve::bounds_of(curves).half().length();
         let corners = sides.map(|side| curves[usize::from(side)].a - origin);
-        let lanes = |numbers: [f32; MAX_CORNERS]| [0, 4].map(|at| Vec4::from_slice(&numbers[at..]));
+        let lanes =
+            |numbers: [f32; CORNER_LANES]| [0, 4].map(|at| Vec4::from_slice(&numbers[at..]));
         (area > 0.0).then(|| Self {
             xs: lanes(corners.map(|corner| corner.x as f32)),
             ys: lanes(corners.map(|corner| corner.y as f32)),
@@ -84,7 +85,7 @@ impl Corners {
         }
         let crossing = |from: u32, to: u32| {
             let corner = (from as u8 & (to as u8).rotate_right(1)).trailing_zeros() as usize;
-            let side = &curves[usize::from(self.sides[corner % MAX_CORNERS])];
+            let side = &curves[usize::from(self.sides[corner % CORNER_LANES])];
             let distance = side.interpolate(line, [line.beside(side.a), line.beside(side.b)]);
             Surface::new(distance, side.normal(), side.tag, tol)
         };

@@ -162,7 +162,7 @@ impl<T: Scalar> Boundary<T> {
             outer: rings.outer.map(Loop::new),
             holes: rings.holes.into_iter().map(Loop::new).collect(),
             magnitude: outline.magnitude,
-            far: rings.beyond.then(|| outline.far_tag()),
+            far: rings.at_infinity.then(|| outline.far_tag()),
             labeled,
         };
         let walls =

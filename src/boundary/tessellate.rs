@@ -53,7 +53,7 @@ struct Side {
     from: u32,
     to: u32,
     /// How much greater the winding number is above it than below.
-    rise: i32,
+    winding_delta: i32,
     winding_above: i32,
     /// The last link of the chain below it and of the one above, where that gap is solid.
     chains: [Option<u32>; 2],
@@ -83,26 +83,28 @@ fn graph(lines: &[Curve]) -> (Vec<Xy>, Vec<Side>) {
     }
 
     let side = |&[a, b]: &[u32; 2]| {
-        let rise = b.cmp(&a) as i32;
-        Side { from: a.min(b), to: a.max(b), rise, winding_above: 0, chains: [None; 2] }
+        let winding_delta = b.cmp(&a) as i32;
+        Side { from: a.min(b), to: a.max(b), winding_delta, winding_above: 0, chains: [None; 2] }
     };
     let mut sides: Vec<Side> = corner_of.as_chunks().0.iter().map(side).collect();
-    sides.retain(|side| side.rise != 0);
+    sides.retain(|side| side.winding_delta != 0);
     sides.stable_sort_by(|p, q| {
-        p.from.cmp(&q.from).then_with(|| turn(&corners, [p.from, q.to, p.to]).then(p.to.cmp(&q.to)))
+        p.from
+            .cmp(&q.from)
+            .then_with(|| orientation(&corners, [p.from, q.to, p.to]).then(p.to.cmp(&q.to)))
     });
     // Sides that lie on each other count as one, or cancel.
     sides.dedup_by(|next, side| {
         let is_twin = (next.from, next.to) == (side.from, side.to);
-        side.rise += if is_twin { next.rise } else { 0 };
+        side.winding_delta += if is_twin { next.winding_delta } else { 0 };
         is_twin
     });
-    sides.retain(|side| side.rise != 0);
+    sides.retain(|side| side.winding_delta != 0);
     (corners, sides)
 }
 
 /// `Greater` if a path through three corners turns left, and `Less` if it turns right.
-fn turn(corners: &[Xy], path: [u32; 3]) -> Ordering {
+fn orientation(corners: &[Xy], path: [u32; 3]) -> Ordering {
     let [a, b, c] = path.map(|at| corners[at as usize]).map(|Xy { x, y }| robust::Coord { x, y });
     robust::orient2d(a, b, c).partial_cmp(&0.0).unwrap_or(Equal)
 }
@@ -139,7 +141,7 @@ impl SweepLine<'_> {
         let start = self.link(corner, None);
         let mut winding = under.map_or(0, |side| self.sides[side as usize].winding_above);
         for side in &mut self.sides[starting.clone()] {
-            side.winding_above = winding + side.rise;
+            side.winding_above = winding + side.winding_delta;
             side.chains =
                 [winding, side.winding_above].map(|winding| (winding > 0).then_some(start));
             winding = side.winding_above;
@@ -157,7 +159,7 @@ impl SweepLine<'_> {
     /// `Greater` if a corner is above a side, and `Less` if it is below.
     fn rank(&self, corner: u32, side: u32) -> Ordering {
         let Side { from, to, .. } = self.sides[side as usize];
-        if corner == to { Equal } else { turn(self.corners, [from, to, corner]) }
+        if corner == to { Equal } else { orientation(self.corners, [from, to, corner]) }
     }
 
     fn stays_below(&self, lower: u32, upper: u32) -> bool {
@@ -175,7 +177,7 @@ impl SweepLine<'_> {
         while let Link { corner: tip, before: Some(before) } = self.links[last as usize] {
             let base = self.links[before as usize].corner;
             let triangle = if chain == BELOW { [base, tip, corner] } else { [base, corner, tip] };
-            if turn(self.corners, triangle) != Greater {
+            if orientation(self.corners, triangle) != Greater {
                 break;
             }
             self.indices.extend(triangle);

@@ -96,7 +96,8 @@ fn cover(curves: &[Curve], accuracy: f64, rel_tol: f64, round: &dyn Fn(Xy) -> Xy
         let arrangement = Arrangement::new(Input::of(&sides, snap, REL_TOL_F64));
         let pieces = arrangement.boundary(&|_, winding| (winding > 0).into(), Cuts::Kept, false);
         let pieces: Vec<_> = pieces.into_iter().map(|(piece, _)| piece).collect();
-        (sides, snap) = (chords(&pieces, snap, round), 2.0 * snap);
+        sides = chords(&pieces, snap, round);
+        snap = 2.0 * snap;
     }
 }
 
@@ -130,9 +131,11 @@ mod tests {
             ((state >> 33) % count) as f64
         };
         for case in 0..3000 {
-            let turn = [Xy::X, Xy::from_angle(core::f64::consts::FRAC_PI_2), Xy::ASKEW][case % 3];
+            let rotation =
+                [Xy::X, Xy::from_angle(core::f64::consts::FRAC_PI_2), Xy::ASKEW][case % 3];
             let jitter = (case % 4) as f64 * REL_TOL_F64 / 4.0;
-            let corner = |_| (xy(draw(6), draw(6)) + xy(draw(32), draw(32)) * jitter).turned(turn);
+            let corner =
+                |_| (xy(draw(6), draw(6)) + xy(draw(32), draw(32)) * jitter).turned(rotation);
             let ring: Vec<Xy> = (0..3 + case % 23).map(corner).collect();
             let sides: Vec<_> =
                 (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]).collect();
@@ -140,8 +143,8 @@ mod tests {
                 sides.iter().map(|&[a, b]| Curve::line(a, b, Tag::default())).collect();
             let (corners, indices) = cover(&curves, 0.0, REL_TOL_F64, &|corner| corner);
             for _ in 0..20 {
-                let point =
-                    (xy(draw(1 << 30), draw(1 << 30)) * (5.0 / f64::from(1 << 30))).turned(turn);
+                let point = (xy(draw(1 << 30), draw(1 << 30)) * (5.0 / f64::from(1 << 30)))
+                    .turned(rotation);
                 let crosses =
                     |[a, b]: [Xy; 2]| a.y <= point.y && point.y < b.y && is_left_of([a, b], point);
                 let winding: i32 = sides

@@ -1,54 +1,32 @@
-//! Two circles against each other: when they meet, and how they part.
+//! When two moving circles meet.
 
 use crate::math::float::{half_chord, max};
 use crate::math::tolerance::tolerance;
-use crate::math::{Line, Scalar, VectorExt, Xy, wide_xy};
+use crate::math::{Line, Scalar, Xy, wide_xy};
 use crate::primitive::{Circle, Convex};
-use nalgebra::{Point2, Vector2};
 
-/// How a circle touches or overlaps another. See [`Circle::contact`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CircleContact<T: Scalar = f32> {
-    /// The point of the other circle's rim on the line of centres.
-    pub position: Point2<T>,
-    /// The unit direction from the other centre to this one, or +x if they are the same.
-    pub normal: Vector2<T>,
-    /// The shortest move of this circle that leaves the two touching.
-    pub separation: Vector2<T>,
+/// The straight path of one circle's centre, as seen from that of another.
+pub(crate) struct Approach {
+    pub direction: Xy,
+    /// How far ahead the centres are closest, and how far apart they are there.
+    pub ahead: f64,
+    pub miss: f64,
+    /// How far ahead the circles touch, if they do.
+    pub distance: f64,
 }
 
-impl<T: Scalar> CircleContact<T> {
-    /// This circle's velocity after the contact, if the other is fixed. It changes only while
-    /// approaching. For two that move, push back their relative velocity.
-    pub fn pushed_back(&self, velocity: impl Into<[T; 2]>, restitution: T) -> Vector2<T> {
-        Vector2::from(velocity.into()).pushed_back(self.normal, restitution)
+impl Approach {
+    /// `reach` is the sum of the radii. `None` if the circles do not move against each other.
+    pub fn new(offset: Xy, velocity: Xy, reach: f64) -> Option<Self> {
+        let line = Line { origin: offset, direction: velocity.unit()? };
+        let ahead = line.along(Xy::ZERO);
+        let beside = line.beside(Xy::ZERO);
+        let distance = max(ahead - half_chord(reach, beside), 0.0);
+        Some(Self { direction: line.direction, ahead, miss: beside.abs(), distance })
     }
 }
 
 impl<T: Scalar> Circle<T> {
-    /// The contact with another circle, if they touch or overlap.
-    ///
-    /// ```
-    /// use carve2d::{Circle, nalgebra::Vector2};
-    ///
-    /// let (ball, post) = (Circle::new([0.0, 1.5], 1.0)?, Circle::new([0.0, 0.0], 1.0)?);
-    /// let contact = ball.contact(&post).unwrap();
-    /// assert_eq!(contact.separation, Vector2::new(0.0, 0.5));
-    /// assert_eq!(contact.pushed_back([1.0, -2.0], 1.0), Vector2::new(1.0, 2.0));
-    /// # Ok::<(), carve2d::Error>(())
-    /// ```
-    pub fn contact(&self, other: &Self) -> Option<CircleContact<T>> {
-        let (away, reach, tol) = self.relative_to(other);
-        let normal = away.unit_or(Xy::X);
-        let depth = reach - away.length();
-        (depth >= -tol).then(|| CircleContact {
-            position: T::narrow_point(other.convex.center + normal * other.convex.radius),
-            normal: T::narrow_vector(normal),
-            separation: T::narrow_vector(normal * max(depth, 0.0)),
-        })
-    }
-
     /// The time at which two moving circles first touch, if they would go on to overlap. It is
     /// zero if they overlap already.
     ///
@@ -65,24 +43,16 @@ impl<T: Scalar> Circle<T> {
         other: &Self,
         other_velocity: impl Into<[T; 2]>,
     ) -> Option<T> {
-        let (away, reach, tol) = self.relative_to(other);
+        let away = self.convex.center - other.convex.center;
+        let reach = self.convex.radius + other.convex.radius;
+        let tol = tolerance(T::REL_TOL, max(self.convex.magnitude(), other.convex.magnitude()));
         let closing = wide_xy(velocity) - wide_xy(other_velocity);
         if closing.is_finite() && away.length() < reach - tol {
             return Some(T::default());
         }
-        let line = Line { origin: away, direction: closing.unit()? };
-        let along = line.along(Xy::ZERO);
-        let beside = line.beside(Xy::ZERO);
-        let time =
-            T::narrow(max(along - half_chord(reach, beside), 0.0) / closing.dot(line.direction));
-        (along > 0.0 && beside.abs() < reach - tol && time.widen().is_finite()).then_some(time)
-    }
-
-    /// The way from the other centre to this one, the sum of the radii, and the tolerance.
-    fn relative_to(&self, other: &Self) -> (Xy, f64, f64) {
-        let ours = self.convex;
-        let theirs = other.convex;
-        let tol = tolerance(T::REL_TOL, max(ours.magnitude(), theirs.magnitude()));
-        (ours.center - theirs.center, ours.radius + theirs.radius, tol)
+        let approach = Approach::new(away, closing, reach)?;
+        let time = T::narrow(approach.distance / closing.dot(approach.direction));
+        let is_met = approach.ahead > 0.0 && approach.miss < reach - tol;
+        (is_met && time.widen().is_finite()).then_some(time)
     }
 }

@@ -13,7 +13,7 @@ pub(crate) mod slop;
 mod sweep;
 
 pub(crate) use arc_cast::ArcPath;
-pub use circles::CircleContact;
+pub(crate) use circles::Approach;
 pub(crate) use feature::{FeaturePair, Touching};
 pub(crate) use minkowski::{Impact, MinkowskiEdge};
 #[cfg(feature = "serde")]

@@ -75,7 +75,7 @@ impl<T: Scalar> Mover<T> {
     /// use carve2d::prelude::*;
     ///
     /// let dumbbell: Shape = Circle::new([-3.0, 0.0], 1.0)? | Circle::new([3.0, 0.0], 1.0)?;
-    /// let upright = Mover::hull_of(dumbbell)?.posed(Pose::new([0.0, 0.0], 90_f32.to_radians())?)?;
+    /// let upright = Mover::hull_of(dumbbell)?.placed(Pose::new([0.0, 0.0], 90_f32.to_radians())?)?;
     /// approx::assert_abs_diff_eq!(upright.bounds().max(), [1.0, 4.0].into(), epsilon = 1e-5);
     /// # Ok::<(), carve2d::Error>(())
     /// ```
@@ -99,8 +99,8 @@ impl<T: Scalar> Mover<T> {
     ///
     /// # Errors
     /// If it would pass the [limit](crate#limits).
-    pub fn posed(&self, pose: Pose<T>) -> Result<Self, Error> {
-        let shape = self.shape.placed(&pose.placement.transform());
+    pub fn placed(&self, pose: Pose<T>) -> Result<Self, Error> {
+        let shape = self.shape.placed(&pose.wide.transform());
         check::size("size of a mover", shape.magnitude(Xy::ZERO))?;
         Ok(Self { shape, scalar: PhantomData })
     }

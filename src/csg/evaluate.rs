@@ -62,7 +62,8 @@ impl Program {
                         list = floor..lists.len();
                     }
                 }
-                (node, up) = (up, parent);
+                node = up;
+                up = parent;
             }
             waiting.push((
                 node,

@@ -39,7 +39,7 @@ impl Term {
             Self::Area(outline) => Checksum::of(1).word(outline.checksum()),
             Self::Combined(operator) => Checksum::of(2).word(*operator as u64),
             Self::Complement => Checksum::of(3),
-            Self::Placed(placement) => Checksum::of(4).numbers(&placement.numbers()),
+            Self::Placed(pose) => Checksum::of(4).numbers(&pose.numbers()),
             Self::Tagged(tag) => Checksum::of(5).word(tag.0),
         }
     }

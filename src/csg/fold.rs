@@ -95,8 +95,8 @@ impl Fold<'_> {
         for (others, clip_wins) in
             [(operands, true), (later, false)].into_iter().filter(|(group, _)| !group.is_empty())
         {
-            let Region { curves, beyond } = self.overlay(operator, others);
-            let clip = ClipShape::new(&curves, beyond > 0, self.program.magnitude);
+            let Region { curves, at_infinity } = self.overlay(operator, others);
+            let clip = ClipShape::new(&curves, at_infinity > 0, self.program.magnitude);
             let patch = outline.plan(&Boolean { clip, op: operator.as_boolean(), clip_wins });
             outline.apply(&patch);
             self.error = self.error.take().or(patch.checked().err());
@@ -128,7 +128,7 @@ impl Program {
         }
         walls.extend(outline.curves());
         CachedBoundary {
-            outline: Outline::new(walls, outline.beyond, self.rel_tol, self.magnitude),
+            outline: Outline::new(walls, outline.at_infinity, self.rel_tol, self.magnitude),
             error,
         }
     }
@@ -148,7 +148,7 @@ impl Program {
                 Task::Visit(at, run) => match self.nodes[at as usize].branch {
                     Branch::Constant => Operand::Plain(Region {
                         curves: Vec::new(),
-                        beyond: self.nodes[at as usize].is_solid.into(),
+                        at_infinity: self.nodes[at as usize].is_solid.into(),
                     }),
                     Branch::Piece(piece) => {
                         let piece = &self.pieces[piece as usize].0;
@@ -193,7 +193,7 @@ impl Program {
     fn region(&self, piece: &Piece) -> Region {
         match piece {
             Piece::Primitive(primitive, tag) => primitive.as_clip(*tag, self.tol(), |clip| {
-                Region { curves: clip.curves.to_vec(), beyond: clip.beyond.into() }
+                Region { curves: clip.curves.to_vec(), at_infinity: clip.at_infinity.into() }
             }),
             Piece::Area(outline, transform, tag) => outline.placed_region(transform, *tag),
         }

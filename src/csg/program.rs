@@ -16,7 +16,7 @@ use alloc::{collections::BTreeSet, sync::Arc, vec, vec::Vec};
 pub(crate) const MAX_TERMS: usize = 1 << 23;
 
 /// Up to this many pieces, trying each is quicker than an index.
-const FEW: usize = 12;
+const MAX_UNINDEXED_PIECES: usize = 12;
 
 /// An operand with more terms than this is checked for duplicates within its run of one operator.
 const LARGE: usize = 16;
@@ -157,8 +157,8 @@ impl Program {
                         bounds,
                     ));
                 }
-                Term::Placed(placement) => {
-                    context.transform = context.transform.after(&placement.transform())
+                Term::Placed(pose) => {
+                    context.transform = context.transform.after(&pose.transform())
                 }
                 Term::Tagged(tag) => context.tag = context.tag.or(Some(*tag)),
                 Term::Complement => {
@@ -192,7 +192,7 @@ impl Program {
             );
         }
         self.bounds = operands[0].solid;
-        if self.pieces.len() > FEW {
+        if self.pieces.len() > MAX_UNINDEXED_PIECES {
             let proxies =
                 (0..).zip(&self.pieces).filter_map(|(at, (piece, _))| Some((at, piece.proxy()?)));
             self.index = Some(Index::new(proxies).with_grid());
@@ -267,7 +267,8 @@ impl Program {
             right.end,
             operator.apply(left.is_solid, right.is_solid),
         );
-        (self.nodes[a.node as usize].parent, self.nodes[b.node as usize].parent) = (node, node);
+        self.nodes[a.node as usize].parent = node;
+        self.nodes[b.node as usize].parent = node;
         // A wall may lie along a side of the other operand, on either side of it by rounding.
         let tol = self.tol();
         let (solid, void) = match operator {

@@ -54,7 +54,7 @@ pub struct Tree {
     expression: Arc<Expression>,
     rel_tol: f64,
     program: OnceBox<Program>,
-    folded: OnceBox<CachedBoundary>,
+    cached_boundary: OnceBox<CachedBoundary>,
     with_materials: OnceBox<Option<CachedBoundary>>,
 }
 
@@ -71,13 +71,13 @@ impl Tree {
     }
 
     #[inline]
-    pub fn folded(&self) -> &CachedBoundary {
-        self.folded.get_or_init(|| Box::new(self.program().fold()))
+    pub fn cached_boundary(&self) -> &CachedBoundary {
+        self.cached_boundary.get_or_init(|| Box::new(self.program().fold()))
     }
 
     pub fn with_materials(&self) -> &CachedBoundary {
-        let lay = || Box::new(self.program().with_materials(self.folded()));
-        self.with_materials.get_or_init(lay).as_ref().unwrap_or_else(|| self.folded())
+        let lay = || Box::new(self.program().with_materials(self.cached_boundary()));
+        self.with_materials.get_or_init(lay).as_ref().unwrap_or_else(|| self.cached_boundary())
     }
 }
 
@@ -85,7 +85,7 @@ impl Form {
     #[inline]
     pub fn validate(&self) -> Result<(), Error> {
         let Self::Tree(tree) = self else { return Ok(()) };
-        tree.folded().as_checked().map(drop)
+        tree.cached_boundary().as_checked().map(drop)
     }
 
     pub fn of(expression: Arc<Expression>, rel_tol: f64) -> Self {
@@ -93,8 +93,13 @@ impl Form {
             Term::Primitive(primitive, tag) => Self::Primitive(*primitive, *tag),
             Term::Area(outline) => Self::Area(outline.clone()),
             _ => {
-                let (program, folded, with_materials) = Default::default();
-                let tree = Tree { expression, rel_tol, program, folded, with_materials };
+                let tree = Tree {
+                    expression,
+                    rel_tol,
+                    program: OnceBox::new(),
+                    cached_boundary: OnceBox::new(),
+                    with_materials: OnceBox::new(),
+                };
                 if tree.expression.size <= PREPARED_AT_ONCE {
                     tree.program();
                 }
@@ -166,7 +171,7 @@ impl<T: Scalar> Shape<T> {
     /// The shape in a pose.
     #[must_use]
     pub fn placed(&self, pose: Pose<T>) -> Self {
-        self.under(Term::Placed(pose.placement))
+        self.under(Term::Placed(pose.wide))
     }
 
     /// The shape moved by an offset.

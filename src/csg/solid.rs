@@ -75,7 +75,7 @@ impl<'a> Solid<'a> {
             Self::Tree(tree) => match tree.program().bounds {
                 bounds if bounds.is_finite() || bounds.is_empty() => bounds,
                 // Half-planes may close each other off.
-                _ => tree.folded().outline.bounds(),
+                _ => tree.cached_boundary().outline.bounds(),
             },
         }
     }
@@ -117,7 +117,7 @@ impl<'a> Solid<'a> {
         match self {
             Self::Primitive(primitive, tag) => Edges::Primitive(primitive, *tag),
             Self::Area(outline) => Edges::Outline(outline),
-            Self::Tree(tree) => Edges::Outline(&tree.folded().outline),
+            Self::Tree(tree) => Edges::Outline(&tree.cached_boundary().outline),
             Self::Part(part) => Edges::Part(*part),
         }
     }
@@ -198,7 +198,7 @@ impl<'a> Solid<'a> {
 
     /// False for a shape that is past the limits, or whose boundary did not close.
     pub fn has_boundary(&self) -> bool {
-        !matches!(self, Self::Tree(tree) if tree.folded().error.is_some())
+        !matches!(self, Self::Tree(tree) if tree.cached_boundary().error.is_some())
     }
 
     /// How many curves the boundary has, or 0 for a primitive.
@@ -217,7 +217,7 @@ impl<'a> Solid<'a> {
         read: impl FnOnce(&Outline) -> R,
     ) -> Result<R, Error> {
         if let Self::Tree(tree) = self {
-            tree.folded().as_checked()?;
+            tree.cached_boundary().as_checked()?;
         }
         Ok(match self.edges() {
             Edges::Outline(outline) => read(outline),
@@ -226,7 +226,12 @@ impl<'a> Solid<'a> {
                 let mut curves = alloc::vec::Vec::new();
                 primitive
                     .curves(tag, rel_tol * primitive.magnitude(), &mut |curve| curves.push(*curve));
-                read(&Outline::new(curves, primitive.beyond(), rel_tol, primitive.magnitude()))
+                read(&Outline::new(
+                    curves,
+                    primitive.is_solid_at_infinity(),
+                    rel_tol,
+                    primitive.magnitude(),
+                ))
             }
         })
     }

@@ -17,7 +17,7 @@ pub(crate) struct Crossing {
 impl Crossing {
     /// What it adds to the winding number at the line's origin.
     #[inline(always)]
-    pub fn rise(&self) -> i32 {
+    pub fn winding_delta(&self) -> i32 {
         if self.enters { -1 } else { 1 }
     }
 }

@@ -26,7 +26,7 @@ pub struct Record {
     /// When it left the position `from`, and the angle that it has turned through since.
     pub moved: Stamp,
     pub from: Xy,
-    pub turn: f64,
+    pub angle: f64,
 }
 
 /// The low bits of a record's stamps.
@@ -100,13 +100,13 @@ impl Motions {
         let Stamps { appeared, moved } = self.stamps[slot as usize];
         let [appeared, moved] = [appeared, moved].map(|short| self.timeline.widened(short));
         let [x, y] = if moved == 0 { [0.0; 2] } else { self.starts[slot as usize] };
-        let (from, turn) =
+        let (from, angle) =
             if x.is_nan() { self.exact[&slot] } else { (xy(x.into(), y.into()), 0.0) };
-        Record { appeared, moved, from, turn }
+        Record { appeared, moved, from, angle }
     }
 
     #[inline]
-    pub fn set(&mut self, slot: u32, Record { appeared, moved, from, turn }: Record) {
+    pub fn set(&mut self, slot: u32, Record { appeared, moved, from, angle }: Record) {
         let timeline = &self.timeline;
         self.stamps[slot as usize] =
             Stamps { appeared: timeline.shortened(appeared), moved: timeline.shortened(moved) };
@@ -115,9 +115,9 @@ impl Motions {
         }
         self.make_room();
         let mut start = [from.x as f32, from.y as f32];
-        if turn != 0.0 || from.to_array() != start.map(f64::from) {
+        if angle != 0.0 || from.to_array() != start.map(f64::from) {
             start[0] = f32::NAN;
-            self.exact.insert(slot, (from, turn));
+            self.exact.insert(slot, (from, angle));
         }
         self.starts[slot as usize] = start;
     }
@@ -139,12 +139,12 @@ impl Motions {
     }
 
     /// Notes that a body leaves a position, and turns. The moves of one frame add up.
-    pub fn depart(&mut self, slot: u32, from: Xy, turn: f64) {
+    pub fn depart(&mut self, slot: u32, from: Xy, angle: f64) {
         let old = self.get(slot);
         let new = if old.moved > self.timeline.start_of_frame() {
-            Record { turn: old.turn + turn, ..old }
+            Record { angle: old.angle + angle, ..old }
         } else {
-            Record { moved: self.timeline.now, from, turn, ..old }
+            Record { moved: self.timeline.now, from, angle, ..old }
         };
         self.set(slot, new);
     }

@@ -5,7 +5,7 @@ use super::{ABSENT, ENDLESS, Index, LONG};
 
 /// What a walk of the whole tree has met.
 #[derive(Default)]
-struct Counts {
+struct Totals {
     nodes: usize,
     leaves: usize,
     entries: usize,
@@ -18,7 +18,7 @@ impl Index {
 
     /// Panics unless the tree, its links, its free lists and the items' locations all agree.
     pub fn audit(&self) {
-        let mut counts = Counts::default();
+        let mut counts = Totals::default();
         if !self.nodes.is_empty() {
             self.audit_node(0, ABSENT, &mut counts);
         }
@@ -38,7 +38,7 @@ impl Index {
     }
 
     /// Returns the box round its children's boxes.
-    fn audit_node(&self, node: u32, link: u32, counts: &mut Counts) -> Aabb32 {
+    fn audit_node(&self, node: u32, link: u32, counts: &mut Totals) -> Aabb32 {
         assert_eq!(self.node_links[node as usize].parent, link, "node {node} has a wrong parent");
         counts.nodes += 1;
         let stored = &self.nodes[node as usize];
@@ -56,7 +56,7 @@ impl Index {
     }
 
     /// Returns the box round its entries.
-    fn audit_leaf(&self, leaf: u32, link: u32, counts: &mut Counts) -> Aabb32 {
+    fn audit_leaf(&self, leaf: u32, link: u32, counts: &mut Totals) -> Aabb32 {
         assert_eq!(self.leaf_links[leaf as usize].parent, link, "leaf {leaf} has a wrong parent");
         let stored = &self.leaves[leaf as usize];
         counts.leaves += 1;

@@ -75,8 +75,9 @@ impl Index {
             let mut items = 0;
             for (ray, (search, limit)) in packet.iter().enumerate() {
                 let mask;
-                (distances[ray % FAN], mask) = search.sift(leaf, *limit);
-                (meetings, items) = (meetings | mask << (4 * ray), items | mask);
+                (distances[ray % FAN], mask) = search.test_leaf(leaf, *limit);
+                meetings |= mask << (4 * ray);
+                items |= mask;
             }
             // Item by item, so that the exact tests of one body take the same branches.
             while items != 0 {

@@ -60,7 +60,7 @@ pub(super) struct Filters {
 }
 
 /// What the filters are worked out from.
-struct Tree<'a, F> {
+struct FilterSource<'a, F> {
     nodes: &'a [Node],
     node_links: &'a [NodeLink],
     leaves: &'a [Leaf],
@@ -116,7 +116,7 @@ impl Index {
     pub fn update_filters(&mut self, filter_of: impl Fn(u32) -> CollisionFilter) {
         let Self { nodes, node_links, leaves, filters, .. } = self;
         if let Some(filters) = filters.as_mut().filter(|filters| !filters.is_current()) {
-            filters.update(&Tree { nodes, node_links, leaves, filter_of });
+            filters.update(&FilterSource { nodes, node_links, leaves, filter_of });
         }
     }
 
@@ -171,7 +171,7 @@ impl Filters {
     #[inline]
     fn of_child(
         &self,
-        tree: &Tree<'_, impl Fn(u32) -> CollisionFilter>,
+        tree: &FilterSource<'_, impl Fn(u32) -> CollisionFilter>,
         child: u32,
     ) -> CollisionFilter {
         if child == ABSENT {
@@ -188,7 +188,7 @@ impl Filters {
     }
 
     #[inline(never)]
-    fn update(&mut self, tree: &Tree<'_, impl Fn(u32) -> CollisionFilter>) {
+    fn update(&mut self, tree: &FilterSource<'_, impl Fn(u32) -> CollisionFilter>) {
         self.of_children.resize(tree.nodes.len(), [CollisionFilter::NONE; 8]);
         if core::mem::take(&mut self.are_all_outdated) && !tree.nodes.is_empty() {
             self.update_subtree(tree, 0);
@@ -201,7 +201,11 @@ impl Filters {
         self.outdated.clear();
     }
 
-    fn update_subtree(&mut self, tree: &Tree<'_, impl Fn(u32) -> CollisionFilter>, node: u32) {
+    fn update_subtree(
+        &mut self,
+        tree: &FilterSource<'_, impl Fn(u32) -> CollisionFilter>,
+        node: u32,
+    ) {
         for (slot, child) in tree.nodes[node as usize].children.into_iter().enumerate() {
             if child & LEAF == 0 {
                 self.update_subtree(tree, child);
@@ -213,7 +217,7 @@ impl Filters {
     /// Updates one child's filter, and those above it for as long as they change.
     fn update_link(
         &mut self,
-        tree: &Tree<'_, impl Fn(u32) -> CollisionFilter>,
+        tree: &FilterSource<'_, impl Fn(u32) -> CollisionFilter>,
         mut link: u32,
         added: u32,
     ) {

@@ -17,9 +17,9 @@ const LOOK_BEYOND: f64 = 128.0;
 /// The low bits of a key, which hold its slot or lane.
 const PLACE: u32 = 7;
 
-/// Real keys are below `LAST_KEY`. An empty slot's key is `NOTHING`, which is above it.
+/// Real keys are below `LAST_KEY`. An empty slot's key is `EMPTY_KEY`, which is above it.
 const LAST_KEY: f32 = 1e38;
-const NOTHING: f32 = f32::MAX;
+const EMPTY_KEY: f32 = f32::MAX;
 
 /// The item whose proxy is nearest to a point, in the indexes searched so far.
 pub struct LikelyNearest {
@@ -34,7 +34,7 @@ pub struct LikelyNearest {
 impl LikelyNearest {
     #[inline(always)]
     pub fn to(point: Xy) -> Self {
-        Self { point, item: ABSENT, first: NOTHING, second: NOTHING, limit: LAST_KEY }
+        Self { point, item: ABSENT, first: EMPTY_KEY, second: EMPTY_KEY, limit: LAST_KEY }
     }
 
     #[inline(always)]
@@ -176,7 +176,7 @@ impl<const ROWS: usize> Queue<ROWS> {
         Self(from_fn(|row| {
             // A processor may be set to read a subnormal number as zero, which would lose its place.
             let normal =
-                distances[row].max(Vec4::splat(f32::MIN_POSITIVE)).min(Vec4::splat(NOTHING));
+                distances[row].max(Vec4::splat(f32::MIN_POSITIVE)).min(Vec4::splat(EMPTY_KEY));
             let key = |at: usize| normal[at].to_bits() & !PLACE | (4 * row + at) as u32;
             Vec4::from_array(from_fn(|at| f32::from_bits(key(at))))
         }))
@@ -188,7 +188,7 @@ impl<const ROWS: usize> Queue<ROWS> {
         let least = least.min(least.zwxy());
         let least = least.min(least.yxwz());
         self.0 = self.0.map(|keys| {
-            keys.max(Vec4::select(keys.cmpeq(least), Vec4::splat(NOTHING), Vec4::ZERO))
+            keys.max(Vec4::select(keys.cmpeq(least), Vec4::splat(EMPTY_KEY), Vec4::ZERO))
         });
         least.x
     }

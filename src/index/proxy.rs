@@ -103,10 +103,13 @@ impl Proxy {
     pub fn distance(&self, other: &Self) -> f64 {
         let gaps = |own: &Self, other: &Self| {
             let seen = (other.center - own.center).seen_from(own.axis);
-            let turn = other.axis.seen_from(own.axis).abs();
+            let rotation = other.axis.seen_from(own.axis).abs();
             seen.abs()
                 - own.half
-                - xy(turn.dot(other.half), turn.y * other.half.x + turn.x * other.half.y)
+                - xy(
+                    rotation.dot(other.half),
+                    rotation.y * other.half.x + rotation.x * other.half.y,
+                )
         };
         let widest = gaps(self, other).max(gaps(other, self));
         // Cores that are apart are nearest at a corner of one.

@@ -12,11 +12,11 @@ const MIN_SLOPE: f32 = (1e-5 / MAX_COORDINATE) as f32;
 /// One kind of search. Distances are lower bounds.
 pub(super) trait Search {
     /// The distance of each child, and the mask of those that may matter.
-    fn open(&self, node: &Node, limit: f32) -> (F32x8, u32);
+    fn test_node(&self, node: &Node, limit: f32) -> (F32x8, u32);
     /// Which of a node's orders has the most promising children first.
     fn quadrant(&self) -> usize;
     /// The distance of each item, and the mask of those that may matter.
-    fn sift(&self, leaf: &Leaf, limit: f32) -> (Vec4, u32);
+    fn test_leaf(&self, leaf: &Leaf, limit: f32) -> (Vec4, u32);
 }
 
 /// A line, and the rounded box that travels along it.
@@ -103,7 +103,7 @@ impl Along {
 
 impl Search for Along {
     #[inline(always)]
-    fn open(&self, node: &Node, limit: f32) -> (F32x8, u32) {
+    fn test_node(&self, node: &Node, limit: f32) -> (F32x8, u32) {
         let x = 2 * (self.quadrant & 1);
         let y = self.quadrant & 2;
         let reach = |plane: usize, axis: usize, end: usize| {
@@ -122,7 +122,7 @@ impl Search for Along {
 
     /// Projects each rounded box along the line and across it, which needs no division or root.
     #[inline(always)]
-    fn sift(&self, leaf: &Leaf, limit: f32) -> (Vec4, u32) {
+    fn test_leaf(&self, leaf: &Leaf, limit: f32) -> (Vec4, u32) {
         let [x, y, cos, sin, half_x, half_y, radius] = leaf.numbers;
         let x = x - self.origin[0];
         let y = y - self.origin[1];
@@ -152,7 +152,7 @@ impl Within {
 
 impl Search for Within {
     #[inline(always)]
-    fn open(&self, node: &Node, _: f32) -> (F32x8, u32) {
+    fn test_node(&self, node: &Node, _: f32) -> (F32x8, u32) {
         let [low_x, low_y, high_x, high_y] = node.planes;
         let sides = self.0.map(F32x8::splat);
         let meets_x = low_x.max(sides[0]).at_most(high_x.min(sides[2]));
@@ -166,7 +166,7 @@ impl Search for Within {
     }
 
     #[inline(always)]
-    fn sift(&self, leaf: &Leaf, _: f32) -> (Vec4, u32) {
+    fn test_leaf(&self, leaf: &Leaf, _: f32) -> (Vec4, u32) {
         let [x, y, ..] = leaf.numbers;
         let [width, height] = leaf.reaches();
         let sides = self.0.map(Vec4::splat);

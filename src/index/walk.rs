@@ -47,7 +47,7 @@ impl<F: FnMut(u32) -> f64> Visitor<F> {
     #[inline(always)]
     pub(super) fn visit_leaf(&mut self, search: &impl Search, leaf: &Leaf) -> f32 {
         let mut limit = self.limit as f32;
-        let (distances, mut lanes) = search.sift(leaf, limit);
+        let (distances, mut lanes) = search.test_leaf(leaf, limit);
         while lanes != 0 {
             let lane = nearest_lane(distances, lanes);
             self.visit(leaf.items[lane]);
@@ -184,7 +184,7 @@ impl Index {
         let mut unvisited = u64::MAX;
         'nodes: loop {
             let node = &self.nodes[at as usize];
-            let (distances, slots) = search.open(node, limit);
+            let (distances, slots) = search.test_node(node, limit);
             let slots = self.wanted_slots(at, slots, wanted);
             let mut left = spread(slots) & node.order[search.quadrant() % 4] & unvisited;
             while left != 0 {

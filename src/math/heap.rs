@@ -1,4 +1,6 @@
 //! A binary heap that needs no allocation while it is small.
+//!
+//! With `BinaryHeap`, a move that settles in a corner would allocate, which `tests/rules/allocation.rs` forbids.
 
 use smallvec::SmallVec;
 
@@ -25,11 +27,14 @@ impl<T: PartialOrd> Heap<T> {
     /// Takes the least item if it passes a test.
     #[inline(always)]
     pub fn pop_if(&mut self, passes: impl FnOnce(&T) -> bool) -> Option<T> {
-        self.0.first().is_some_and(passes).then(|| self.pop())?
+        if passes(self.0.first()?) { self.pop() } else { None }
     }
 
     pub fn pop(&mut self) -> Option<T> {
-        let least = (!self.0.is_empty()).then(|| self.0.swap_remove(0));
+        if self.0.is_empty() {
+            return None;
+        }
+        let least = self.0.swap_remove(0);
         let items = &mut self.0[..];
         let mut at = 0;
         loop {
@@ -37,7 +42,7 @@ impl<T: PartialOrd> Heap<T> {
             let next = children
                 .fold(at, |best, child| if items[child] < items[best] { child } else { best });
             if next == at {
-                return least;
+                return Some(least);
             }
             items.swap(at, next);
             at = next;

@@ -19,9 +19,9 @@ impl Motion {
 
     /// Takes a point from where it is at time zero to where it is at a time.
     pub fn transform(&self, time: f64) -> Transform {
-        let turn = if self.spin == 0.0 { Xy::X } else { Xy::from_angle(self.spin * time) };
-        let shift = (self.pivot - self.pivot.turned(turn)) + self.velocity * time;
-        Pose64 { shift, turn, scale: 1.0 }.transform()
+        let rotation = if self.spin == 0.0 { Xy::X } else { Xy::from_angle(self.spin * time) };
+        let translation = (self.pivot - self.pivot.turned(rotation)) + self.velocity * time;
+        Pose64 { translation, rotation, scale: 1.0 }.transform()
     }
 
     /// The same motion, with its clock started at a later time.

@@ -19,7 +19,7 @@ use nalgebra::{Point2, Vector2};
 /// ```
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pose<T: Scalar = f32> {
-    pub(crate) placement: Pose64,
+    pub(crate) wide: Pose64,
     scalar: PhantomData<T>,
 }
 
@@ -48,8 +48,8 @@ impl<T: Scalar> Pose<T> {
     /// # Errors
     /// As for [`Pose::new`].
     pub fn with_position(self, position: impl Into<[T; 2]>) -> Result<Self, Error> {
-        let shift = check::point("position", wide_xy(position))?;
-        Ok(Self::wrap(Pose64 { shift, ..self.placement }))
+        let translation = check::point("position", wide_xy(position))?;
+        Ok(Self::wrap(Pose64 { translation, ..self.wide }))
     }
 
     /// The same pose at another angle.
@@ -57,8 +57,8 @@ impl<T: Scalar> Pose<T> {
     /// # Errors
     /// If the angle is not finite.
     pub fn with_angle(self, angle: T) -> Result<Self, Error> {
-        let turn = T::round_pair(Xy::from_angle(check::finite("angle", angle.widen())?));
-        Ok(Self::wrap(Pose64 { turn, ..self.placement }))
+        let rotation = T::round_pair(Xy::from_angle(check::finite("angle", angle.widen())?));
+        Ok(Self::wrap(Pose64 { rotation, ..self.wide }))
     }
 
     /// The same pose at another scale.
@@ -66,34 +66,34 @@ impl<T: Scalar> Pose<T> {
     /// # Errors
     /// Unless the scale is between 10⁻¹⁵ and 10¹⁵.
     pub fn with_scale(self, scale: T) -> Result<Self, Error> {
-        let scale = check::positive("scale", scale.widen())?.copysign(self.placement.scale);
-        Ok(Self::wrap(Pose64 { scale, ..self.placement }))
+        let scale = check::positive("scale", scale.widen())?.copysign(self.wide.scale);
+        Ok(Self::wrap(Pose64 { scale, ..self.wide }))
     }
 
     /// The same pose with the shape's own x negated first, as when a sprite faces the other way.
     #[must_use]
     pub fn mirrored(self) -> Self {
-        Self::wrap(Pose64 { scale: -self.placement.scale, ..self.placement })
+        Self::wrap(Pose64 { scale: -self.wide.scale, ..self.wide })
     }
 
     /// Where the shape's own origin ends up.
     pub fn position(&self) -> Point2<T> {
-        T::narrow_point(self.placement.shift)
+        T::narrow_point(self.wide.translation)
     }
 
     /// The angle, from −π to π.
     pub fn angle(&self) -> T {
-        T::narrow(atan2(self.placement.turn.y, self.placement.turn.x))
+        T::narrow(atan2(self.wide.rotation.y, self.wide.rotation.x))
     }
 
     /// The scale, which is positive.
     pub fn scale(&self) -> T {
-        T::narrow(self.placement.scale.abs())
+        T::narrow(self.wide.scale.abs())
     }
 
     /// Whether the pose mirrors.
     pub fn is_mirrored(&self) -> bool {
-        self.placement.scale < 0.0
+        self.wide.scale < 0.0
     }
 
     /// Takes a point from the shape's own space to the world.
@@ -121,11 +121,11 @@ impl<T: Scalar> Pose<T> {
     }
 
     fn apply(&self, pair: [T; 2], transform: impl Fn(&Transform, Xy) -> Xy) -> Vector2<T> {
-        T::narrow_vector(transform(&self.placement.transform(), wide_xy(pair)))
+        T::narrow_vector(transform(&self.wide.transform(), wide_xy(pair)))
     }
 
-    pub(crate) const fn wrap(placement: Pose64) -> Self {
-        Self { placement, scalar: PhantomData }
+    pub(crate) const fn wrap(wide: Pose64) -> Self {
+        Self { wide, scalar: PhantomData }
     }
 }
 
@@ -146,42 +146,42 @@ impl<T: Scalar> fmt::Debug for Pose<T> {
     }
 }
 
-approx_by_numbers!(Pose, |pose| pose.placement.numbers().map(T::narrow));
+approx_by_numbers!(Pose, |pose| pose.wide.numbers().map(T::narrow));
 
-/// A pose as stored. Its numbers are rounded to the caller's scalar, so `turn` is only nearly a unit vector.
+/// A pose as stored. Its numbers are rounded to the caller's scalar, so `rotation` is only nearly a unit vector.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose64 {
-    pub shift: Xy,
-    pub turn: Xy,
+    pub translation: Xy,
+    pub rotation: Xy,
     /// Negative when mirrored.
     pub scale: f64,
 }
 
 impl Pose64 {
-    pub const IDENTITY: Self = Self { shift: Xy::ZERO, turn: Xy::X, scale: 1.0 };
+    pub const IDENTITY: Self = Self { translation: Xy::ZERO, rotation: Xy::X, scale: 1.0 };
 
     #[inline(always)]
     pub fn numbers(&self) -> [f64; 5] {
-        [self.shift.x, self.shift.y, self.turn.x, self.turn.y, self.scale]
+        [self.translation.x, self.translation.y, self.rotation.x, self.rotation.y, self.scale]
     }
 
     #[inline(always)]
     pub fn from_numbers([x, y, cos, sin, scale]: [f64; 5]) -> Self {
-        Self { shift: xy(x, y), turn: xy(cos, sin), scale }
+        Self { translation: xy(x, y), rotation: xy(cos, sin), scale }
     }
 
     /// The angle from this to another, the shorter way round.
     #[inline]
-    pub fn turn_to(&self, other: &Self) -> f64 {
-        if self.turn == other.turn {
+    pub fn angle_to(&self, other: &Self) -> f64 {
+        if self.rotation == other.rotation {
             return 0.0;
         }
-        atan2(self.turn.cross(other.turn), self.turn.dot(other.turn))
+        atan2(self.rotation.cross(other.rotation), self.rotation.dot(other.rotation))
     }
 
     #[inline(always)]
     pub fn transform(&self) -> Transform {
-        Transform(Self { turn: self.turn.renormalized(), ..*self })
+        Transform(Self { rotation: self.rotation.renormalized(), ..*self })
     }
 }
 
@@ -209,22 +209,23 @@ impl Transform {
 
     #[inline(always)]
     pub fn direction(&self, local: Xy) -> Xy {
-        self.mirror(local).turned(self.0.turn)
+        self.mirror(local).turned(self.0.rotation)
     }
 
     #[inline(always)]
     pub fn point(&self, local: Xy) -> Xy {
-        xy(local.x * self.0.scale, local.y * self.scale()).turned(self.0.turn) + self.0.shift
+        xy(local.x * self.0.scale, local.y * self.scale()).turned(self.0.rotation)
+            + self.0.translation
     }
 
     #[inline(always)]
     pub fn local_direction(&self, world: Xy) -> Xy {
-        self.mirror(world.seen_from(self.0.turn))
+        self.mirror(world.seen_from(self.0.rotation))
     }
 
     #[inline(always)]
     pub fn local_point(&self, world: Xy) -> Xy {
-        self.local_direction(world - self.0.shift) / self.scale()
+        self.local_direction(world - self.0.translation) / self.scale()
     }
 
     #[inline(always)]
@@ -238,21 +239,32 @@ impl Transform {
     /// The largest coordinate met while placing something of the given magnitude, to within √2.
     #[inline(always)]
     pub fn magnitude(&self, local: f64) -> f64 {
-        local * self.scale() + self.0.shift.magnitude()
+        local * self.scale() + self.0.translation.magnitude()
     }
 
     /// `inner` first, then this.
     pub fn after(&self, inner: &Self) -> Self {
-        let turn =
-            if self.is_mirrored() { xy(inner.0.turn.x, -inner.0.turn.y) } else { inner.0.turn };
-        let shift = self.point(inner.0.shift);
+        let rotation = if self.is_mirrored() {
+            xy(inner.0.rotation.x, -inner.0.rotation.y)
+        } else {
+            inner.0.rotation
+        };
+        let translation = self.point(inner.0.translation);
         let scale = self.0.scale * inner.0.scale;
-        Pose64 { shift, turn: turn.turned(self.0.turn), scale }.transform()
+        Pose64 { translation, rotation: rotation.turned(self.0.rotation), scale }.transform()
     }
 
     pub fn inverse(&self) -> Self {
-        let turn = if self.is_mirrored() { self.0.turn } else { xy(self.0.turn.x, -self.0.turn.y) };
-        Self(Pose64 { shift: self.local_point(Xy::ZERO), turn, scale: 1.0 / self.0.scale })
+        let rotation = if self.is_mirrored() {
+            self.0.rotation
+        } else {
+            xy(self.0.rotation.x, -self.0.rotation.y)
+        };
+        Self(Pose64 {
+            translation: self.local_point(Xy::ZERO),
+            rotation,
+            scale: 1.0 / self.0.scale,
+        })
     }
 
     /// A box around a placed box.
@@ -263,11 +275,11 @@ impl Transform {
         if !local.is_finite() {
             return Aabb::EVERYTHING;
         }
-        let turn = self.0.turn.abs();
+        let rotation = self.0.rotation.abs();
         let half = local.half() * self.scale();
         Aabb::around(
             self.point(local.center()),
-            xy(turn.dot(half), turn.y * half.x + turn.x * half.y),
+            xy(rotation.dot(half), rotation.y * half.x + rotation.x * half.y),
         )
     }
 }

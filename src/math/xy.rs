@@ -67,10 +67,10 @@ impl Xy {
         xy(self.y, -self.x)
     }
 
-    /// Turned by the angle of the unit vector `turn`.
+    /// Turned by the angle of the unit vector `rotation`.
     #[inline(always)]
-    pub fn turned(self, turn: Self) -> Self {
-        xy(self.x * turn.x - self.y * turn.y, self.x * turn.y + self.y * turn.x)
+    pub fn turned(self, rotation: Self) -> Self {
+        xy(self.x * rotation.x - self.y * rotation.y, self.x * rotation.y + self.y * rotation.x)
     }
 
     /// In the frame whose x axis is the unit vector `axis`.

@@ -37,7 +37,8 @@ impl MoveState {
         let clock = world.clock(self.time);
         // Most moves come near nothing, which one search shows.
         if end.is_in_range() && world.is_vacant(path.grown(world.travel(clock))) {
-            (self.position, self.time) = (end, 0.0);
+            self.position = end;
+            self.time = 0.0;
         } else {
             let start = self.position;
             let velocity = self.velocity;
@@ -171,9 +172,13 @@ impl Steering for Advance<'_> {
     fn overlap(&mut self, state: &mut MoveState, query: &mut ShapeQuery<'_>, contact: &Hit64) {
         match (self.respond)(contact).reaction {
             Reaction::Pass => query.ignored.push(contact.body),
-            Reaction::Stop(why) => (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped(why))),
+            Reaction::Stop(why) => {
+                state.velocity = Xy::ZERO;
+                self.end = Some(End::Stopped(why));
+            }
             Reaction::Redirect(velocity) => {
-                (state.velocity, self.wanted) = (velocity, velocity);
+                state.velocity = velocity;
+                self.wanted = velocity;
                 self.contacts.planes.restart(velocity);
                 self.end = None;
             }
@@ -288,7 +293,8 @@ impl<'a> Advance<'a> {
                 return true;
             }
             Reaction::Stop(why) => {
-                (state.velocity, self.end) = (Xy::ZERO, Some(End::Stopped(why)));
+                state.velocity = Xy::ZERO;
+                self.end = Some(End::Stopped(why));
                 return false;
             }
             _ => {}

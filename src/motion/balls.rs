@@ -1,6 +1,6 @@
 //! The public balls.
 
-use super::billiards::{BallState, Bounce, Solver, Struck};
+use super::billiards::{BallSolver, BallState, Bounce, Struck};
 use super::two_bodies::inverse_mass;
 use crate::Error;
 use crate::math::{Scalar, Xy, check, wide_xy};
@@ -96,10 +96,10 @@ pub(crate) fn bounce_balls<B: BodyKey, T: Scalar>(
     };
     let ball_states = balls.iter().map(ball_state).collect::<Result<_, Error>>()?;
     let restitution = check::at_most("restitution", check::size("restitution", restitution)?, 1.0)?;
-    let solver = Solver::played(world, ball_states, check::size("time", time)?, restitution);
+    let solver = BallSolver::played(world, ball_states, check::size("time", time)?, restitution);
     for (ball, ball_state) in balls.iter_mut().zip(&solver.ball_states) {
-        (ball.position, ball.velocity) =
-            (T::narrow_point(ball_state.at(time)), T::narrow_vector(ball_state.velocity));
+        ball.position = T::narrow_point(ball_state.at(time));
+        ball.velocity = T::narrow_vector(ball_state.velocity);
         ball.is_stuck = ball_state.is_stuck;
     }
     let public = |hit: &Bounce| BallHit {

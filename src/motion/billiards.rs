@@ -8,11 +8,11 @@ use super::contacts::{Contacts, STRAY};
 use super::move_loop::MoveState;
 use super::response::Reaction;
 use super::two_bodies::bounced;
-use crate::collide::ConvexShape;
+use crate::collide::{Approach, ConvexShape};
 use crate::index::{Index, Proxy};
-use crate::math::float::{half_chord, max, min};
+use crate::math::float::{max, min};
 use crate::math::tolerance::{ANGLE_NOISE, MARGIN, tolerance};
-use crate::math::{Heap, Line, Xy, sort_ids};
+use crate::math::{Heap, Xy, sort_ids};
 use crate::ray::BodyId;
 use crate::world::{CastHit, Clock, PushLimits, ShapeQuery, World};
 use alloc::{boxed::Box, vec::Vec};
@@ -82,15 +82,13 @@ impl BallState {
     fn meets(&self, other: &Self, now: f64) -> Option<f64> {
         let closing = self.motion() - other.motion();
         let reach = self.shape.radius + other.shape.radius;
-        let line = Line { origin: self.at(now) - other.at(now), direction: closing.unit()? };
-        let along = line.along(Xy::ZERO);
-        let beside = line.beside(Xy::ZERO);
+        let approach = Approach::new(self.at(now) - other.at(now), closing, reach)?;
         let speed = closing.length();
         // Rounding can leave a tiny closing speed after a bounce, which must not count as an approach.
         let noise = 8.0 * ANGLE_NOISE * reach * (self.motion().length() + other.motion().length());
-        let time = now + max(along - half_chord(reach, beside), 0.0) / speed;
-        (along * speed > noise && beside.abs() < reach && time <= min(self.span[1], other.span[1]))
-            .then_some(time)
+        let time = now + approach.distance / speed;
+        let is_met = approach.ahead * speed > noise && approach.miss < reach;
+        (is_met && time <= min(self.span[1], other.span[1])).then_some(time)
     }
 }
 
@@ -113,7 +111,7 @@ pub(super) struct Bounce {
 /// The time, the two balls or a ball and [`WALL`], and how many legs each had had.
 type Event = (f64, [u32; 2], [u32; 2]);
 
-pub(super) struct Solver<'a> {
+pub(super) struct BallSolver<'a> {
     world: &'a World<'a>,
     pub ball_states: Vec<BallState>,
     pub bounces: Vec<Bounce>,
@@ -125,7 +123,7 @@ pub(super) struct Solver<'a> {
     restitution: f64,
 }
 
-impl<'a> Solver<'a> {
+impl<'a> BallSolver<'a> {
     /// Plays a whole step.
     pub fn played(
         world: &'a World<'a>,
@@ -133,16 +131,25 @@ impl<'a> Solver<'a> {
         duration: f64,
         restitution: f64,
     ) -> Self {
-        let (bounces, legs, overlaps, events) = Default::default();
-        let mut solver =
-            Self { world, ball_states, bounces, legs, overlaps, events, duration, restitution };
+        let mut solver = Self {
+            world,
+            ball_states,
+            bounces: Vec::new(),
+            legs: Index::default(),
+            overlaps: Vec::new(),
+            events: Heap::default(),
+            duration,
+            restitution,
+        };
         let all = 0..solver.ball_states.len() as u32;
         for ball in all.clone() {
             solver.get_free(ball);
             solver.aim(ball, 0.0);
         }
         solver.legs = Index::new(all.clone().zip(solver.ball_states.iter().map(BallState::proxy)));
-        all.for_each(|ball| solver.predict(ball, 0.0, ball));
+        for ball in all {
+            solver.predict(ball, 0.0, ball);
+        }
         while let Some((now, balls @ [ball, other], legs)) = solver.events.pop() {
             let is_current = |at: usize| {
                 solver
@@ -156,7 +163,8 @@ impl<'a> Solver<'a> {
             let met = &balls[..if other == WALL { 1 } else { 2 }];
             for &ball in met {
                 let ball_state = &mut solver.ball_states[ball as usize];
-                (ball_state.position, ball_state.span[0]) = (ball_state.at(now), now);
+                ball_state.position = ball_state.at(now);
+                ball_state.span[0] = now;
             }
             if other == WALL {
                 solver.bounce_off_wall(ball, now)
@@ -167,12 +175,14 @@ impl<'a> Solver<'a> {
                 solver.aim(ball, now);
                 solver.legs.set(ball, solver.ball_states[ball as usize].proxy());
             }
-            met.iter().for_each(|&ball| solver.predict(ball, now, 0));
+            for &ball in met {
+                solver.predict(ball, now, 0);
+            }
         }
         sort_ids(&mut solver.overlaps);
-        core::mem::take(&mut solver.overlaps)
-            .into_iter()
-            .for_each(|balls| solver.ease_apart(balls));
+        for balls in core::mem::take(&mut solver.overlaps) {
+            solver.ease_apart(balls);
+        }
         solver
     }
 
@@ -203,7 +213,8 @@ impl<'a> Solver<'a> {
         if !self.world.is_vacant(shape.bounds(*position).grown(self.world.travel(query.clock))) {
             let mut state = MoveState::new(*position, Xy::ZERO, 0.0);
             state.advance_in(&mut query, PushLimits::of(shape), &mut |_| Reaction::Slide.into());
-            (*position, *is_stuck) = (state.position, state.is_stuck);
+            *position = state.position;
+            *is_stuck = state.is_stuck;
         }
     }
 
@@ -214,7 +225,8 @@ impl<'a> Solver<'a> {
         ball_state.legs += 1;
         ball_state.is_stuck |= ball_state.bounces > MAX_BOUNCES || ball_state.legs > MAX_LEGS;
         ball_state.is_stuck |= !(ball_state.position + ball_state.velocity * left).is_in_range();
-        (ball_state.span, ball_state.wall) = ([now, self.duration], None);
+        ball_state.span = [now, self.duration];
+        ball_state.wall = None;
         if ball_state.is_stuck {
             return;
         }
@@ -225,7 +237,10 @@ impl<'a> Solver<'a> {
             Some(contacts) => contacts.next(&query, ball_state.position, ball_state.velocity, left),
             None => Some(query.next_contact(ball_state.position, ball_state.velocity, left)),
         };
-        let Some(leg) = leg else { return ball_state.is_stuck = true };
+        let Some(leg) = leg else {
+            ball_state.is_stuck = true;
+            return;
+        };
         if let Some(contacts) = &mut ball_state.contacts {
             // A ball that leans on a wall flies straight to where the wall pushes it. The part of the push
             // that only undoes an overlap adds no speed.
@@ -328,7 +343,8 @@ impl<'a> Solver<'a> {
             Reaction::Bounce(restitution).into()
         });
         let Some(after) = contacts.velocity_after(&query, *velocity, plane) else {
-            return *is_stuck = true;
+            *is_stuck = true;
+            return;
         };
         // A fixed concave arc curves into the ball's path, so the ball leaves it by a low hop at the same
         // speed.

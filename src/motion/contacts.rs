@@ -6,7 +6,7 @@
 //! body's frame that is an ordinary slide among fixed walls, so it cannot tunnel.
 
 use super::move_loop::{MAX_SUB_STEPS, MoveState};
-use super::planes::{CollisionPlanes, Plane};
+use super::planes::{CollisionPlane, CollisionPlanes};
 use super::response::{Reaction, Response64};
 use crate::collide::slop::FACE_DEPTH;
 use crate::math::float::{max, min};
@@ -84,7 +84,7 @@ impl Contacts {
         hit: &CastHit,
         velocity: Xy,
         respond: &mut dyn FnMut() -> Response64,
-    ) -> Plane {
+    ) -> CollisionPlane {
         let body = hit.contact.body;
         let normal = hit.normal();
         let motion = query.motion(body);
@@ -119,7 +119,7 @@ impl Contacts {
         });
         // Without friction, a conveyor acts as a fixed surface.
         let velocity = if response.friction > 0.0 || motion.is_some() { surface } else { Xy::ZERO };
-        Plane { body, normal, velocity, response: response.at_velocity(relative, normal) }
+        CollisionPlane { body, normal, velocity, response: response.at_velocity(relative, normal) }
     }
 
     /// The velocity after a contact. `None` if the mover is wedged.
@@ -127,7 +127,7 @@ impl Contacts {
         &mut self,
         query: &ShapeQuery<'_>,
         velocity: Xy,
-        plane: Plane,
+        plane: CollisionPlane,
     ) -> Option<Xy> {
         debug_assert!(!matches!(plane.response.reaction, Reaction::Pass | Reaction::Stop(_)));
         let after = self.planes.solve(velocity, plane, query.world.rel_tol);

@@ -19,7 +19,7 @@ const MIN_COS: f64 = 0.642;
 /// The most surfaces that a crate follows in one push.
 const MAX_BENDS: usize = 16;
 
-struct Row<'a> {
+struct CrateRow<'a> {
     walls: World<'a>,
     crates: World<'a>,
     wall_layers: u32,
@@ -45,13 +45,14 @@ pub(crate) fn shove(
     let push = |bends: usize| {
         let length = by.dot(direction);
         let reached = Heap::default();
-        Row { walls, crates, wall_layers, direction, bends, length, reached }.push(mover, position)
+        CrateRow { walls, crates, wall_layers, direction, bends, length, reached }
+            .push(mover, position)
     };
     // Where slopes would turn crates into each other, they all go straight.
     push(MAX_BENDS).or_else(|| push(0)).unwrap_or_default()
 }
 
-impl Row<'_> {
+impl CrateRow<'_> {
     /// Slides a shape among the walls. Returns its progress along the push, at most `length`, and its offset.
     fn slide(
         &self,

@@ -100,19 +100,24 @@ impl MoveState {
             }
             match query.depenetrate(self.position, limits) {
                 Depenetration::Free(free) => self.position = free,
-                Depenetration::Buried => return self.is_stuck = true,
+                Depenetration::Buried => {
+                    self.is_stuck = true;
+                    return;
+                }
                 // Move the shape scaled down to fit, so that it can leave the squeeze but go no deeper.
                 Depenetration::Squeezed(start, scale) => {
                     let shape = query.shape.scaled(scale);
                     let mut squeezed = ShapeQuery { shape: &shape, ..query.clone() };
-                    (self.position, self.is_stuck) = (start, true);
+                    self.position = start;
+                    self.is_stuck = true;
                     self.travel(&mut squeezed, steering);
                     query.ignored = squeezed.ignored;
                     self.spend(0.0, query);
                     if (self.position != start || query.clock.is_some())
                         && let Some(free) = query.free_place(self.position, limits.squeezed)
                     {
-                        (self.position, self.is_stuck) = (free, false);
+                        self.position = free;
+                        self.is_stuck = false;
                     }
                     return;
                 }
@@ -154,7 +159,8 @@ impl MoveState {
             && count < MAX_SUB_STEPS + query.ignored.len() + self.short_steps.min(MAX_SHORT_STEPS)
         {
             self.trail.go_to(self.position, query.shape.inner_radius);
-            (goes_on, count) = (steering.sub_step(self, query), count + 1);
+            goes_on = steering.sub_step(self, query);
+            count = count + 1;
         }
         steering.finish(self, query);
     }
@@ -194,7 +200,8 @@ impl MoveState {
             return false;
         }
         if step.length > 0.0 {
-            (self.position, self.distance) = (step.end.origin, self.distance + step.length);
+            self.position = step.end.origin;
+            self.distance = self.distance + step.length;
         }
         let is_short = step.length < speed * self.time;
         self.spend(if is_short { step.length / speed } else { self.time }, query);

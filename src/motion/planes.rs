@@ -9,7 +9,7 @@ use crate::world::Hit64;
 use smallvec::SmallVec;
 
 /// After this many bounces without moving, the mover is wedged, and bouncing on gets nowhere.
-const MAX_BOUNCES: usize = 12;
+const MAX_BOUNCES_IN_PLACE: usize = 12;
 
 /// Normals this near each other, on one body at one place, are of the same surface.
 const SAME_NORMAL: f64 = 2.0 * REL_TOL_F32;
@@ -19,7 +19,7 @@ const SAME_NORMAL: f64 = 2.0 * REL_TOL_F32;
 const MAX_SQUEEZE: f64 = 128.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Plane {
+pub(super) struct CollisionPlane {
     pub body: BodyId,
     pub normal: Xy,
     /// The velocity of the surface.
@@ -27,7 +27,7 @@ pub(super) struct Plane {
     pub response: Response64,
 }
 
-impl Plane {
+impl CollisionPlane {
     /// The least speed along the normal with which a mover stays out.
     fn limit(&self) -> f64 {
         self.normal.dot(self.velocity)
@@ -47,7 +47,7 @@ pub(super) struct CollisionPlanes {
     /// The mover's velocity on arrival. `incoming` is its velocity after the last bounce.
     pub arrival: Xy,
     incoming: Xy,
-    planes: SmallVec<[Plane; 4]>,
+    planes: SmallVec<[CollisionPlane; 4]>,
     hits: usize,
     /// The speed of the fastest surface.
     pub top_speed: f64,
@@ -88,23 +88,26 @@ impl CollisionPlanes {
     }
 
     /// The velocity after a contact, or `None` if the mover cannot leave this place.
-    pub fn solve(&mut self, velocity: Xy, plane: Plane, rel_tol: f64) -> Option<Xy> {
-        let Plane { normal, velocity: surface, response, .. } = plane;
+    pub fn solve(&mut self, velocity: Xy, plane: CollisionPlane, rel_tol: f64) -> Option<Xy> {
+        let CollisionPlane { normal, velocity: surface, response, .. } = plane;
         match self.planes.iter_mut().find(|other| other.is_of(plane.body, normal)) {
             Some(known) => known.velocity = surface,
             None => self.planes.push(plane),
         }
-        (self.hits, self.top_speed) = (self.hits + 1, max(self.top_speed, surface.length()));
+        self.hits = self.hits + 1;
+        self.top_speed = max(self.top_speed, surface.length());
         let is_still = self.top_speed == 0.0;
         let is_elastic =
             matches!(response.reaction, Reaction::Bounce(restitution) if restitution >= 1.0);
         let drag = response.drag(velocity - surface, normal);
         self.incoming = match response.reaction {
-            _ if self.hits > MAX_BOUNCES + 2 => {
+            _ if self.hits > MAX_BOUNCES_IN_PLACE + 2 => {
                 return (is_still && !is_elastic && velocity != Xy::ZERO).then_some(Xy::ZERO);
             }
             Reaction::Redirect(velocity) => velocity,
-            Reaction::Bounce(restitution) if restitution > 0.0 && self.hits <= MAX_BOUNCES => {
+            Reaction::Bounce(restitution)
+                if restitution > 0.0 && self.hits <= MAX_BOUNCES_IN_PLACE =>
+            {
                 (velocity - surface).pushed_back(normal, restitution) + surface - drag
             }
             // An elastic mover keeps its speed: along a slot, or back out of a narrow wedge.
@@ -129,7 +132,7 @@ impl CollisionPlanes {
             .clone()
             .rev()
             .filter(|plane| plane.normal.dot(velocity) - plane.limit() <= noise);
-        let along = |plane: &Plane| {
+        let along = |plane: &CollisionPlane| {
             plane.normal.left() * plane.normal.cross(velocity) + plane.normal * plane.limit()
         };
         let is_free = |slide: &Xy| planes.clone().all(|plane| plane.admits(*slide));

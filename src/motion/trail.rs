@@ -15,18 +15,18 @@ const ACCURACY: f64 = 1.0 / 16.0;
 const MAX_LINES: f64 = 64.0;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Trail(SmallVec<[Corner; 6]>);
+pub(super) struct Trail(SmallVec<[TrailPoint; 6]>);
 
 /// A waypoint, and the arc that leads on from it, as `turns` rotations by `turn` radians about `center`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Corner {
+struct TrailPoint {
     at: Xy,
     center: Xy,
     turn: f32,
     turns: u32,
 }
 
-impl Corner {
+impl TrailPoint {
     fn plain(at: Xy) -> Self {
         Self { at, center: at, turn: 0.0, turns: 0 }
     }
@@ -35,7 +35,11 @@ impl Corner {
 impl Trail {
     pub fn new(start: Xy) -> Self {
         // An out-of-range start gives an empty trail.
-        Self(if start.is_in_range() { smallvec![Corner::plain(start)] } else { SmallVec::new() })
+        Self(if start.is_in_range() {
+            smallvec![TrailPoint::plain(start)]
+        } else {
+            SmallVec::new()
+        })
     }
 
     /// Goes on straight to a point. A corner that hardly bends the way is dropped.
@@ -48,7 +52,7 @@ impl Trail {
             self.0.pop();
         }
         if self.0.last().is_none_or(|last| last.at != point || last.turns > 0) {
-            self.0.push(Corner::plain(point));
+            self.0.push(TrailPoint::plain(point));
         }
     }
 
@@ -60,8 +64,12 @@ impl Trail {
         let lines = min(sqrt(arc.radius() / (8.0 * ACCURACY * radius)), MAX_LINES);
         let turns = max(ceil(lines * angle.abs()), 1.0);
         if let Some(last) = self.0.last_mut() {
-            *last =
-                Corner { center, turn: (angle / turns) as f32, turns: turns as u32 - 1, ..*last };
+            *last = TrailPoint {
+                center,
+                turn: (angle / turns) as f32,
+                turns: turns as u32 - 1,
+                ..*last
+            };
         }
     }
 
@@ -74,7 +82,7 @@ impl Trail {
     }
 
     pub fn points(&self) -> impl Iterator<Item = Xy> {
-        self.0.iter().flat_map(|&Corner { at, center, turn, turns }| {
+        self.0.iter().flat_map(|&TrailPoint { at, center, turn, turns }| {
             let turned = move |step: u32| {
                 (at - center).turned(Xy::from_angle(f64::from(turn) * f64::from(step)))
             };

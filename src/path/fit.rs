@@ -16,11 +16,11 @@ const FINEST_ACCURACY: f64 = 1e-9;
 
 /// How many points of a curve each biarc is checked against, and the share of the accuracy allowed at those
 /// points. The rest is a margin for the error between samples.
-const SAMPLES: u32 = 24;
-const SHARE: f64 = 0.95;
+const CHECKED_POINTS: u32 = 24;
+const ACCURACY_SHARE: f64 = 0.95;
 
 /// The most radians between a biarc's chord and its tangent at either end.
-const MAX_LEAN: f64 = 1.0;
+const MAX_CHORD_ANGLE: f64 = 1.0;
 
 /// A fitted arc that is this many times wider than the coordinates is made straight, since its own
 /// rounding would coarsen the tolerance.
@@ -58,9 +58,12 @@ impl Ellipse {
 
     /// The point and the derivative at a share of the way.
     fn at(&self, share: f64) -> [Xy; 2] {
-        let turn = Xy::from_angle(self.start + share * self.sweep);
+        let rotation = Xy::from_angle(self.start + share * self.sweep);
         let [u, v] = self.axes;
-        [self.center + u * turn.x + v * turn.y, (v * turn.x - u * turn.y) * self.sweep]
+        [
+            self.center + u * rotation.x + v * rotation.y,
+            (v * rotation.x - u * rotation.y) * self.sweep,
+        ]
     }
 
     pub fn ends(&self) -> [Xy; 2] {
@@ -219,7 +222,7 @@ impl Fitter {
         let mut start = 0.0;
         let mut step = 1.0;
         let mut has_grown = false;
-        let goal = SHARE * self.accuracy;
+        let goal = ACCURACY_SHARE * self.accuracy;
         while start < 1.0 {
             let stop = min(start + step, 1.0);
             let to = if stop < 1.0 { at(stop)[0] } else { end };
@@ -228,8 +231,8 @@ impl Fitter {
                 .and_then(|(p, q)| self.biarc([from, to], [p, q]));
             // At a cusp there is no biarc, and a line will do once it is short enough.
             let pair = smooth.unwrap_or([Curve::line(from, to, Tag::default()); 2]);
-            let points = (1..SAMPLES).map(|sample| {
-                at(start + (stop - start) * f64::from(sample) / f64::from(SAMPLES))[0]
+            let points = (1..CHECKED_POINTS).map(|sample| {
+                at(start + (stop - start) * f64::from(sample) / f64::from(CHECKED_POINTS))[0]
             });
             let miss = |point: Xy| {
                 pair.iter()
@@ -246,7 +249,8 @@ impl Fitter {
                 curves.extend(
                     pair[..1 + usize::from(smooth.is_some())].iter().filter(|arc| arc.a != arc.b),
                 );
-                (from, start) = (to, stop);
+                from = to;
+                start = stop;
             }
         }
     }
@@ -255,7 +259,7 @@ impl Fitter {
     fn biarc(&self, [a, b]: [Xy; 2], tangents: [Xy; 2]) -> Option<[Curve; 2]> {
         let way = (b - a).unit()?;
         let [first, last] = tangents.map(|tangent| atan2(way.cross(tangent), way.dot(tangent)));
-        let is_gentle = max(first.abs(), last.abs()) <= MAX_LEAN;
+        let is_gentle = max(first.abs(), last.abs()) <= MAX_CHORD_ANGLE;
         if !is_gentle {
             return None;
         }

@@ -60,7 +60,7 @@ impl<B: BodyKey, T: Scalar> Contact<B, T> {
             tag: contact.tags[0],
             other_tag: contact.tags[1],
             body: B::from_id(body),
-            manifold: contact.stretch.map(|ends| ends.map(T::narrow_point)),
+            manifold: contact.manifold.map(|ends| ends.map(T::narrow_point)),
             is_local: contact.is_local,
         }
     }

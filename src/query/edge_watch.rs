@@ -67,7 +67,7 @@ impl EdgeWatch {
         &mut self,
         geometry: &impl Geometry<T>,
     ) -> Result<Vec<ChangedEdges>, Error> {
-        let changes = self.tracker.update(&geometry.world(), geometry.land())?;
+        let changes = self.tracker.update(&geometry.world(), geometry.terrain_data())?;
         let placed = |(curve, tolerance): (Curve, f64)| PlacedEdge {
             edge: Edge::wrap(curve),
             bounds: Bounds::rounded_out(curve.bounds()),

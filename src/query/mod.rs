@@ -29,7 +29,7 @@ use crate::primitive::{Capsule, Circle, HalfPlane, Polygon, Rect, Segment};
 use crate::ray::{BodyId, BodyKey, Hit, Ray, Span, Spans, Tag};
 use crate::scene::{Scene, View};
 use crate::terrain::{Terrain, TerrainView};
-use crate::world::{Source, Subject};
+use crate::world::{AsWorld, Subject};
 use alloc::vec::Vec;
 use nalgebra::Vector2;
 
@@ -41,7 +41,7 @@ use nalgebra::Vector2;
 /// gives its input back and [says so](crate::Ending::BadInput), and `is_clear` is false. Such a point is nowhere,
 /// so the other queries find nothing there.
 #[expect(private_bounds, reason = "it seals the trait")]
-pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
+pub trait Geometry<T: Scalar = f32>: AsWorld<T, Self::Body> {
     /// What a hit calls its body: [`BodyId`] in a scene, and `()` elsewhere.
     type Body: BodyKey;
 
@@ -332,7 +332,7 @@ pub trait Geometry<T: Scalar = f32>: Source<T, Self::Body> {
     ///
     /// let hit = scene.cast(Ray::new([-5.0, 1.0], [1.0, 0.0])).unwrap();
     /// let sides = scene.sides(&hit);
-    /// let [from, into] = [sides.from, sides.into].map(|side| side.map_or(1.0, |it| scene[it.body]));
+    /// let [from, into] = [sides.from, sides.into].map(|side| side.map_or(1.0, |medium| scene[medium.body]));
     /// assert_eq!((from, into), (1.333, 1.5));
     /// assert!(scene.cast(hit.refracted(from, into).unwrap()).unwrap().inside);
     /// # Ok::<(), carve2d::Error>(())

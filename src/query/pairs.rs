@@ -5,7 +5,7 @@ use crate::Error;
 use crate::math::{Scalar, check};
 use crate::ray::{BodyId, Hit};
 use crate::scene::{Scene, View};
-use crate::world::{PairFinder, PairRule, Source, World, contact};
+use crate::world::{AsWorld, PairFinder, PairRule, World, contact};
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 

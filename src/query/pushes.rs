@@ -7,7 +7,7 @@ use crate::math::{Aabb, Motion, Pose, Scalar, Xy, check, wide_xy};
 use crate::motion::{MoveState, shove};
 use crate::ray::{BodyId, Hit};
 use crate::scene::{Course, Scene, View};
-use crate::world::{ShapeQuery, Source, World};
+use crate::world::{AsWorld, ShapeQuery};
 use alloc::vec::Vec;
 use nalgebra::{Point2, Vector2};
 
@@ -39,13 +39,38 @@ impl<D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'_, D, T, F> {
         let (offset, offsets) = shove(&self.world(), &mover.shape, way, [crates, walls]);
         let mut moves = Vec::new();
         for (id, offset) in offsets {
-            let from = self.scene.bodies.slots[id.slot as usize].placement().shift;
+            let from = self.scene.bodies.slots[id.slot as usize].pose().translation;
             let to = check::point("position", T::round_pair(from + offset))?;
             if to != from {
                 moves.push((id, T::narrow_point(to)));
             }
         }
         Ok(Shoved { offset: T::narrow_vector(offset), moves })
+    }
+
+    /// As [`Scene::room_to_move`], where only this view is solid for the bodies that are pushed. Give it the view that
+    /// they move in, so that water and sensors neither squeeze them nor hold them. They need not be in it.
+    ///
+    /// # Errors
+    /// If there is no such body.
+    pub fn room_to_move(&self, id: BodyId, pose: Pose<T>, layers: u32) -> Result<T, Error> {
+        let bodies = &self.scene.bodies;
+        let from = bodies.slot(id)?.pose();
+        let velocity = pose.wide.translation - from.translation;
+        let motion = Motion { pivot: from.translation, velocity, spin: from.angle_to(&pose.wide) };
+        let courses = [(id, Course::ahead(motion))];
+        let walls = self.world();
+        // A door that is not in the view pushes nothing.
+        let Some(door) = walls.body_of(id) else { return Ok(T::narrow(1.0)) };
+        let reach: Aabb = door.bounds().grown(bodies.speed(id.slot, &courses[0].1));
+        let mut share = 1.0;
+        self.scene.world().on_layers(layers).met_by(id).within(reach, |body| {
+            let Some(shape) = body.convex_cover() else { return };
+            let query = ShapeQuery::new(&walls.met_by(body.id), &shape, Xy::ZERO);
+            let query = query.replaying(bodies.motions.timeline.now, &courses);
+            share = min(share, MoveState::new(Xy::ZERO, Xy::ZERO, 1.0).carry(&query, Xy::ZERO));
+        });
+        Ok(T::narrow(share))
     }
 }
 
@@ -93,7 +118,7 @@ impl<D, T: Scalar> Scene<D, T> {
 
     /// The share of its way to a pose that a door or a crusher can go before it squeezes a body on some
     /// layers, from 0 to 1. It may push those, which slide along all else that they [meet](Self::met_by).
-    /// One that is not convex counts as its hull.
+    /// One that is not convex counts as its hull. If the scene has water or sensors, use [`View::room_to_move`].
     ///
     /// ```
     /// use carve2d::prelude::*;
@@ -111,10 +136,7 @@ impl<D, T: Scalar> Scene<D, T> {
     /// If there is no such body.
     #[doc(alias("crush", "squeeze"))]
     pub fn room_to_move(&self, id: BodyId, pose: Pose<T>, layers: u32) -> Result<T, Error> {
-        let from = self.bodies.slot(id)?.placement();
-        let velocity = pose.placement.shift - from.shift;
-        let motion = Motion { pivot: from.shift, velocity, spin: from.turn_to(&pose.placement) };
-        Ok(T::narrow(room_to_move(&self.world(), id, motion, layers)))
+        self.view().room_to_move(id, pose, layers)
     }
 
     /// The velocity that keeps a point in its place on a body, in a frame that lasts for a time. It takes in
@@ -151,19 +173,4 @@ impl<D, T: Scalar> Scene<D, T> {
         let surface = bodies.moving.get(id.slot).map_or(Xy::ZERO, |velocities| velocities.surface);
         Ok(T::narrow_vector((end - point) / time + surface))
     }
-}
-
-fn room_to_move(world: &World<'_>, id: BodyId, motion: Motion, layers: u32) -> f64 {
-    let (Some(bodies), Some(door)) = (world.bodies(), world.body_of(id)) else { return 1.0 };
-    let courses = [(id, Course::ahead(motion))];
-    let reach: Aabb = door.bounds().grown(bodies.speed(id.slot, &courses[0].1));
-    let mut share = 1.0;
-    world.on_layers(layers).met_by(id).within(reach, |body| {
-        if let Some(shape) = body.convex_cover() {
-            let query = ShapeQuery::new(&world.met_by(body.id), &shape, Xy::ZERO);
-            let query = query.replaying(bodies.motions.timeline.now, &courses);
-            share = min(share, MoveState::new(Xy::ZERO, Xy::ZERO, 1.0).carry(&query, Xy::ZERO));
-        }
-    });
-    share
 }

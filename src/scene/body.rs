@@ -23,7 +23,7 @@ pub struct Body<T: Scalar = f32> {
 #[derive(Clone)]
 pub struct Collider {
     pub geometry: ColliderGeometry,
-    pub placement: Pose64,
+    pub pose: Pose64,
 }
 
 pub enum ColliderGeometry {
@@ -33,18 +33,18 @@ pub enum ColliderGeometry {
 
 /// A `Terrain<T>`, for code that does not know `T`.
 pub trait AnyTerrain: Any + Send + Sync {
-    fn land(&self) -> &TerrainData;
-    fn land_mut(&mut self) -> &mut TerrainData;
+    fn data(&self) -> &TerrainData;
+    fn data_mut(&mut self) -> &mut TerrainData;
     fn boxed_clone(&self) -> Box<dyn AnyTerrain>;
 }
 
 impl<T: Scalar> AnyTerrain for Terrain<T> {
-    fn land(&self) -> &TerrainData {
-        &self.land
+    fn data(&self) -> &TerrainData {
+        &self.data
     }
 
-    fn land_mut(&mut self) -> &mut TerrainData {
-        Terrain::land_mut(self)
+    fn data_mut(&mut self) -> &mut TerrainData {
+        Terrain::data_mut(self)
     }
 
     fn boxed_clone(&self) -> Box<dyn AnyTerrain> {
@@ -58,14 +58,14 @@ impl Collider {
         if let ColliderGeometry::Shape(form) = &self.geometry {
             form.validate()?;
         }
-        check_scaled(|| self.geometry.solid().magnitude(), self.placement.scale)
+        check_scaled(|| self.geometry.solid().magnitude(), self.pose.scale)
     }
 
     /// The solid, and the transform that it still needs, if any. A primitive is placed at once.
     pub fn in_the_world(&self) -> (Solid<'_>, Option<Transform>) {
         match (
             self.geometry.solid(),
-            (self.placement != Pose64::IDENTITY).then(|| self.placement.transform()),
+            (self.pose != Pose64::IDENTITY).then(|| self.pose.transform()),
         ) {
             (Solid::Primitive(primitive, tag), Some(transform)) => {
                 (Solid::Primitive(primitive.placed(&transform), tag), None)
@@ -90,7 +90,7 @@ impl ColliderGeometry {
     pub fn solid(&self) -> Solid<'_> {
         match self {
             Self::Shape(form) => form.solid(),
-            Self::Terrain(terrain) => Solid::Area(&terrain.land().outline),
+            Self::Terrain(terrain) => Solid::Area(&terrain.data().outline),
         }
     }
 }
@@ -113,7 +113,7 @@ impl<T: Scalar> Body<T> {
     /// The body in a pose.
     #[must_use]
     pub fn with_pose(mut self, pose: Pose<T>) -> Self {
-        self.collider.placement = pose.placement;
+        self.collider.pose = pose.wide;
         self
     }
 
@@ -122,7 +122,7 @@ impl<T: Scalar> Body<T> {
     /// # Errors
     /// As for [`Pose::at`].
     pub fn with_position(self, position: impl Into<[T; 2]>) -> Result<Self, Error> {
-        let pose = Pose::wrap(self.collider.placement).with_position(position)?;
+        let pose = Pose::wrap(self.collider.pose).with_position(position)?;
         Ok(self.with_pose(pose))
     }
 
@@ -160,7 +160,7 @@ impl<T: Scalar> Body<T> {
 
     fn of(geometry: ColliderGeometry) -> Self {
         Self {
-            collider: Collider { geometry, placement: Pose64::IDENTITY },
+            collider: Collider { geometry, pose: Pose64::IDENTITY },
             filter: CollisionFilter::DEFAULT,
             properties: Properties::default(),
             scalar: PhantomData,
@@ -178,7 +178,7 @@ from_each_shape!(Body, |shape| Self::of(ColliderGeometry::Shape(shape.form)));
 
 impl<T: Scalar> fmt::Debug for Body<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pose = Pose::<T>::wrap(self.collider.placement);
+        let pose = Pose::<T>::wrap(self.collider.pose);
         f.debug_struct("Body")
             .field("pose", &pose)
             .field("layers", &self.filter.layers)

@@ -24,7 +24,7 @@ pub struct Course {
     pub motion: Motion,
     /// How far behind the pose the course starts, in position and in angle.
     offset: Xy,
-    turn: f64,
+    angle: f64,
 }
 
 impl Course {
@@ -32,20 +32,21 @@ impl Course {
 
     /// A course that starts from the pose.
     pub const fn ahead(motion: Motion) -> Self {
-        Self { motion, offset: Xy::ZERO, turn: 0.0 }
+        Self { motion, offset: Xy::ZERO, angle: 0.0 }
     }
 
     /// A course that arrives at the pose after a duration.
-    pub fn behind(position: Xy, from: Xy, turn: f64, duration: f64) -> Self {
+    pub fn behind(position: Xy, from: Xy, angle: f64, duration: f64) -> Self {
         let offset = position - from;
-        let motion = Motion { pivot: position, velocity: offset / duration, spin: turn / duration };
-        Self { motion, offset, turn }
+        let motion =
+            Motion { pivot: position, velocity: offset / duration, spin: angle / duration };
+        Self { motion, offset, angle }
     }
 
     /// Takes the body from its pose to where it is at a time.
     pub fn transform(&self, time: f64) -> Transform {
         let Motion { pivot, velocity, spin } = self.motion;
-        Motion { pivot, velocity: velocity * time - self.offset, spin: spin * time - self.turn }
+        Motion { pivot, velocity: velocity * time - self.offset, spin: spin * time - self.angle }
             .transform(1.0)
     }
 
@@ -77,13 +78,13 @@ impl Bodies {
         let given = period.courses.iter().find(|(id, _)| id.slot == slot);
         let record = self.motions.since(slot, period.since);
         let velocities = if period.pace > 0.0 { self.moving.get(slot) } else { None };
-        let position = || self.slots[slot as usize].placement().shift;
+        let position = || self.slots[slot as usize].pose().translation;
         let mut course = match (given, record) {
             (Some(&(_, course)), _) => {
                 Course { motion: Motion { pivot: position(), ..course.motion }, ..course }
             }
             (None, Some(record)) => {
-                Course::behind(position(), record.from, record.turn, period.duration)
+                Course::behind(position(), record.from, record.angle, period.duration)
             }
             (None, None) => Course::ahead(Motion {
                 pivot: velocities.map(|_| position())?,
@@ -104,7 +105,7 @@ impl Bodies {
     pub fn speed(&self, slot: u32, course: &Course) -> f64 {
         let body = &self.slots[slot as usize];
         let Motion { velocity, spin, .. } = course.motion;
-        let arm = if spin == 0.0 { 0.0 } else { body.reach() * body.placement().scale.abs() };
+        let arm = if spin == 0.0 { 0.0 } else { body.reach() * body.pose().scale.abs() };
         velocity.length() + spin.abs() * arm
     }
 

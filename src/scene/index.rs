@@ -75,7 +75,9 @@ impl BodyIndex {
             index.grow_to(slots.len());
             index
         };
-        (self.still, self.moving) = (build(false).with_grid(), build(true));
+        let still = build(false).with_grid();
+        self.moving = build(true);
+        self.still = still;
     }
 
     /// Follows the number of slots. Those that are dropped leave the index.

@@ -12,30 +12,30 @@ use glam::Vec4;
 
 impl Bodies {
     #[inline(never)]
-    pub fn set_placement(&mut self, id: BodyId, placement: &Pose64) -> Result<(), Error> {
+    pub fn set_pose(&mut self, id: BodyId, pose: &Pose64) -> Result<(), Error> {
         let slot = self.slot(id)?;
-        slot.check_scale(placement.scale)?;
-        let turn = slot.placement().turn_to(placement);
+        slot.check_scale(pose.scale)?;
+        let angle = slot.pose().angle_to(pose);
         self.motions.begin_moves();
-        self.move_and_turn(id.slot, placement, turn);
+        self.move_and_turn(id.slot, pose, angle);
         Ok(())
     }
 
-    pub fn teleport(&mut self, id: BodyId, placement: &Pose64) -> Result<(), Error> {
-        self.slot(id)?.check_scale(placement.scale)?;
+    pub fn teleport(&mut self, id: BodyId, pose: &Pose64) -> Result<(), Error> {
+        self.slot(id)?.check_scale(pose.scale)?;
         self.motions.appear(id.slot);
-        self.repose(id.slot, placement);
+        self.repose(id.slot, pose);
         Ok(())
     }
 
     #[inline(never)]
-    pub(super) fn move_and_turn(&mut self, slot: u32, placement: &Pose64, turn: f64) {
-        self.motions.depart(slot, self.slots[slot as usize].placement().shift, turn);
-        self.repose(slot, placement);
+    pub(super) fn move_and_turn(&mut self, slot: u32, pose: &Pose64, angle: f64) {
+        self.motions.depart(slot, self.slots[slot as usize].pose().translation, angle);
+        self.repose(slot, pose);
     }
 
-    fn repose(&mut self, slot: u32, placement: &Pose64) {
-        let proxy = self.slots[slot as usize].repose(placement, self.rel_tol);
+    fn repose(&mut self, slot: u32, pose: &Pose64) {
+        let proxy = self.slots[slot as usize].repose(pose, self.rel_tol);
         self.index.set_moved(slot, proxy);
         self.index.finish(&self.slots, 1);
         self.note_change(slot);
@@ -45,32 +45,32 @@ impl Bodies {
     /// much.
     #[inline]
     pub fn note_travel(&mut self, slot: u32) {
-        let Record { moved: 1.., from, turn, .. } = self.motions.get(slot) else { return };
+        let Record { moved: 1.., from, angle, .. } = self.motions.get(slot) else { return };
         let body = &self.slots[slot as usize];
-        let Pose64 { shift, scale, .. } = body.placement();
+        let Pose64 { translation, scale, .. } = body.pose();
         let swing =
-            if turn == 0.0 { 0.0 } else { min(turn.abs(), 2.0) * body.reach() * scale.abs() };
-        self.motions.timeline.note_travel(slot, (shift - from).magnitude() + swing);
+            if angle == 0.0 { 0.0 } else { min(angle.abs(), 2.0) * body.reach() * scale.abs() };
+        self.motions.timeline.note_travel(slot, (translation - from).magnitude() + swing);
     }
 
     #[inline(always)]
-    pub fn check_move(&self, id: BodyId, shift: Xy) -> Result<(), Error> {
-        check::point("position", shift)?;
+    pub fn check_move(&self, id: BodyId, translation: Xy) -> Result<(), Error> {
+        check::point("position", translation)?;
         let slot = self.slot(id)?;
-        slot.check_scale(slot.placement().scale)
+        slot.check_scale(slot.pose().scale)
     }
 
     /// Makes a move that has been checked.
     #[inline]
-    pub fn set_position(&mut self, slot: u32, shift: Xy) {
+    pub fn set_position(&mut self, slot: u32, translation: Xy) {
         self.motions.begin_moves();
-        self.move_one(slot, shift);
+        self.move_one(slot, translation);
     }
 
     #[inline(always)]
-    fn move_one(&mut self, slot: u32, shift: Xy) {
+    fn move_one(&mut self, slot: u32, translation: Xy) {
         let body = &mut self.slots[slot as usize];
-        if let Some([from, to]) = body.plain_move(shift)
+        if let Some([from, to]) = body.plain_move(translation)
             && let Some(start) = self.motions.departures().note(slot, from)
         {
             body.set_packed_position(to);
@@ -82,9 +82,9 @@ impl Bodies {
                     .timeline
                     .note_travel(slot, gaps(start, to).max_element().into());
             }
-            return self.repose(slot, &self.slots[slot as usize].placement());
+            return self.repose(slot, &self.slots[slot as usize].pose());
         }
-        self.move_and_turn(slot, &Pose64 { shift, ..self.slots[slot as usize].placement() }, 0.0);
+        self.move_and_turn(slot, &Pose64 { translation, ..self.slots[slot as usize].pose() }, 0.0);
     }
 
     /// Makes all the moves, or else none. Overwrites `moves`.
@@ -100,9 +100,11 @@ impl Bodies {
     #[inline(always)]
     fn move_all(&mut self, moves: &mut [(BodyId, impl Position)]) -> Result<(), Error> {
         if !self.index.is_worth_a_batch(moves.len()) {
-            moves.iter().try_for_each(|&(id, shift)| self.check_move(id, shift.wide()))?;
+            moves
+                .iter()
+                .try_for_each(|&(id, translation)| self.check_move(id, translation.wide()))?;
             self.motions.begin_moves();
-            moves.iter().for_each(|&(id, shift)| self.move_one(id.slot, shift.wide()));
+            moves.iter().for_each(|&(id, translation)| self.move_one(id.slot, translation.wide()));
             return Ok(());
         }
         // Moves are checked as they are made, and undone on an error. They are recorded only if all succeed.
@@ -134,19 +136,19 @@ impl Bodies {
             self.changes.note(moved, self.slots.len());
             done += count;
             let Some((id, position)) = moves.get_mut(done) else { return (done, Ok(())) };
-            let shift = position.wide();
-            if let Err(error) = self.check_move(*id, shift) {
+            let translation = position.wide();
+            if let Err(error) = self.check_move(*id, translation) {
                 return (done, Err(error));
             }
             let body = &mut self.slots[id.slot as usize];
-            let from = body.placement();
-            let proxy = body.repose(&Pose64 { shift, ..from }, self.rel_tol);
+            let from = body.pose();
+            let proxy = body.repose(&Pose64 { translation, ..from }, self.rel_tol);
             if !proxy.is_some_and(|proxy| self.index.set_in_batch(id.slot, proxy)) {
                 batch.rest.push(id.slot);
             }
-            batch.furthest = max(batch.furthest, (shift - from.shift).magnitude());
+            batch.furthest = max(batch.furthest, (translation - from.translation).magnitude());
             self.changes.note_one(id.slot, self.slots.len());
-            *position = P::of(from.shift);
+            *position = P::of(from.translation);
             done += 1;
         }
     }

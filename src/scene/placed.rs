@@ -246,7 +246,8 @@ impl<'a> Placed<'a> {
             if squared < least
                 || squared == least && best.is_none_or(|(_, best)| curve.order(&best).is_lt())
             {
-                (least, best) = (squared, Some((closest, *curve)));
+                least = squared;
+                best = Some((closest, *curve));
             }
             sqrt(least)
         });

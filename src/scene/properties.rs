@@ -65,7 +65,7 @@ impl<T: Scalar> Body<T> {
     ///
     /// # Errors
     /// If the direction is zero or not finite.
-    pub fn one_way(mut self, side: impl Into<[T; 2]>) -> Result<Self, Error> {
+    pub fn with_one_way(mut self, side: impl Into<[T; 2]>) -> Result<Self, Error> {
         self.properties.one_way = Some(check::direction("side", wide_xy(side))?);
         Ok(self)
     }
@@ -101,7 +101,7 @@ impl<D, T: Scalar> Scene<D, T> {
         self.bodies.edit_properties(id, &|properties| properties.is_walker = is_walker)
     }
 
-    /// The side of a [one-way](Body::one_way) body that stops movers.
+    /// The side of a [one-way](Body::with_one_way) body that stops movers.
     pub fn one_way_of(&self, id: BodyId) -> Option<nalgebra::Vector2<T>> {
         self.bodies.slot(id).ok()?;
         self.bodies.properties(id.slot).one_way.map(T::narrow_vector)
@@ -110,7 +110,7 @@ impl<D, T: Scalar> Scene<D, T> {
     /// Makes a body one-way, or solid again.
     ///
     /// # Errors
-    /// If there is no such body, or as for [`Body::one_way`].
+    /// If there is no such body, or as for [`Body::with_one_way`].
     pub fn set_one_way(&mut self, id: BodyId, side: Option<[T; 2]>) -> Result<(), Error> {
         let side = side.map(|side| check::direction("side", wide_xy(side))).transpose()?;
         self.bodies.edit_properties(id, &|properties| properties.one_way = side)

@@ -93,25 +93,25 @@ impl Bodies {
         for (&slot, velocities) in
             self.moving.by_slot.iter().filter(|(_, velocities)| velocities.moves())
         {
-            let placement = self.slots[slot as usize].placement();
-            let shift = round(placement.shift + velocities.linear * time);
-            self.check_move(self.id(slot), shift)?;
+            let pose = self.slots[slot as usize].pose();
+            let translation = round(pose.translation + velocities.linear * time);
+            self.check_move(self.id(slot), translation)?;
             if velocities.spin == 0.0 {
-                straight.push((self.id(slot), shift));
+                straight.push((self.id(slot), translation));
             } else {
-                let turn =
-                    placement.turn.renormalized().turned(Xy::from_angle(velocities.spin * time));
+                let rotation =
+                    pose.rotation.renormalized().turned(Xy::from_angle(velocities.spin * time));
                 turning.push((
                     slot,
-                    Pose64 { shift, turn: round(turn), ..placement },
+                    Pose64 { translation, rotation: round(rotation), ..pose },
                     velocities.spin * time,
                 ));
             }
         }
         self.set_positions(&mut straight)?;
         self.motions.begin_moves();
-        for (slot, placement, turn) in turning {
-            self.move_and_turn(slot, &placement, turn);
+        for (slot, pose, angle) in turning {
+            self.move_and_turn(slot, &pose, angle);
         }
         self.motions.timeline.frame_start = self.motions.timeline.now;
         self.motions.timeline.last_step = time;

@@ -194,7 +194,7 @@ impl Band {
     /// The summed outlines of a range of strips. The index one past the last strip stands for `solid`.
     fn sum(&self, range: Range<usize>, solid: &Region) -> Region {
         if range.len() > self.strips.len() {
-            return Region { curves: self.raw.clone(), beyond: solid.beyond };
+            return Region { curves: self.raw.clone(), at_infinity: solid.at_infinity };
         }
         let mut sum = if range.end > self.strips.len() { solid.clone() } else { Region::default() };
         let strips = &self.strips[range.start..range.end.min(self.strips.len())];

@@ -44,7 +44,7 @@ impl<T: Scalar> Path<T> {
     pub fn fill(&self, rule: FillRule) -> Result<Shape<T>, Error> {
         let region = Region {
             curves: self.contours()?.0.iter().flat_map(Contour::closed).collect(),
-            beyond: 0,
+            at_infinity: 0,
         };
         let rule = if rule == FillRule::EvenOdd { Rule::Odd } else { Rule::NonZero };
         filled(&region, rule, 0.0, T::REL_TOL).map(Shape::of_outline)
@@ -62,7 +62,7 @@ impl<T: Scalar> Shape<T> {
     pub fn enclosed_by(walls: impl IntoIterator<Item = Segment<T>>) -> Result<Self, Error> {
         let curves =
             walls.into_iter().map(|wall| Curve::line(wall.convex.a, wall.convex.b, Tag::default()));
-        filled(&Region { curves: curves.collect(), beyond: 0 }, Rule::Odd, 0.0, T::REL_TOL)
+        filled(&Region { curves: curves.collect(), at_infinity: 0 }, Rule::Odd, 0.0, T::REL_TOL)
             .map(Self::of_outline)
     }
 }

@@ -17,14 +17,14 @@ use alloc::{vec, vec::Vec};
 use core::f64::consts::{PI, TAU};
 
 #[derive(Clone, Copy, PartialEq)]
-struct Disc {
+struct HullDisc {
     center: Xy,
     radius: f64,
     tag: Tag,
 }
 
 /// Intervals of angle from −π to π: where each ends, and the disc that reaches furthest in it.
-type Envelope = Vec<(f64, Option<Disc>)>;
+type Envelope = Vec<(f64, Option<HullDisc>)>;
 
 impl<T: Scalar> Shape<T> {
     /// The smallest convex shape that holds some points. If they are in line, that is a segment.
@@ -52,9 +52,10 @@ impl<T: Scalar> Shape<T> {
     /// If the shape is endless, or as for [`Shape::boundary`].
     pub fn convex_hull(&self) -> Result<Self, Error> {
         let parts =
-            |outline: &Outline| (outline.sorted_curves(), outline.beyond, outline.magnitude);
-        let (mut curves, beyond, magnitude) = self.form.solid().with_outline(T::REL_TOL, parts)?;
-        if beyond || curves.iter().any(Curve::is_endless) {
+            |outline: &Outline| (outline.sorted_curves(), outline.at_infinity, outline.magnitude);
+        let (mut curves, at_infinity, magnitude) =
+            self.form.solid().with_outline(T::REL_TOL, parts)?;
+        if at_infinity || curves.iter().any(Curve::is_endless) {
             return Err(Error::Endless);
         }
         let points: Vec<_> = curves
@@ -74,7 +75,8 @@ impl<T: Scalar> Shape<T> {
         } else {
             outline(&envelope(&corners, arcs))
         };
-        let area = filled(&Region { curves, beyond: 0 }, Rule::Positive, magnitude, T::REL_TOL)?;
+        let area =
+            filled(&Region { curves, at_infinity: 0 }, Rule::Positive, magnitude, T::REL_TOL)?;
         let furthest = |from: Xy| {
             corners
                 .iter()
@@ -93,9 +95,10 @@ impl<T: Scalar> Shape<T> {
 
 fn envelope(corners: &[Xy], arcs: &[Curve]) -> Envelope {
     let of_corner =
-        |&center: &Xy| vec![(PI, Some(Disc { center, radius: 0.0, tag: Tag::default() }))];
+        |&center: &Xy| vec![(PI, Some(HullDisc { center, radius: 0.0, tag: Tag::default() }))];
     let of_arc = |arc: &Curve| {
-        let disc = Some(Disc { center: arc.center(), radius: arc.signed_radius(), tag: arc.tag });
+        let disc =
+            Some(HullDisc { center: arc.center(), radius: arc.signed_radius(), tag: arc.tag });
         let spoke = arc.a - arc.center();
         match (atan2(spoke.y, spoke.x), arc.sweep()) {
             _ if arc.is_whole_circle() => vec![(PI, disc)],
@@ -114,7 +117,10 @@ fn envelope(corners: &[Xy], arcs: &[Curve]) -> Envelope {
     envelopes.pop().unwrap_or_default()
 }
 
-fn merged(mut first: &[(f64, Option<Disc>)], mut second: &[(f64, Option<Disc>)]) -> Envelope {
+fn merged(
+    mut first: &[(f64, Option<HullDisc>)],
+    mut second: &[(f64, Option<HullDisc>)],
+) -> Envelope {
     let mut envelope = Envelope::new();
     let mut from = -PI;
     while let ([(our_end, ours), ..], [(their_end, theirs), ..]) = (first, second) {
@@ -123,7 +129,7 @@ fn merged(mut first: &[(f64, Option<Disc>)], mut second: &[(f64, Option<Disc>)])
         for to in [min(early, late), max(early, late), end] {
             if from < to && to <= end {
                 let way = Xy::from_angle(from.midpoint(to));
-                let reach = |disc: &Option<Disc>| {
+                let reach = |disc: &Option<HullDisc>| {
                     disc.map_or(f64::NEG_INFINITY, |disc| disc.center.dot(way) + disc.radius)
                 };
                 let leader = if reach(theirs) > reach(ours) { *theirs } else { *ours };
@@ -132,14 +138,14 @@ fn merged(mut first: &[(f64, Option<Disc>)], mut second: &[(f64, Option<Disc>)])
                 from = to;
             }
         }
-        (first, second) =
-            (&first[usize::from(*our_end == end)..], &second[usize::from(*their_end == end)..]);
+        first = &first[usize::from(*our_end == end)..];
+        second = &second[usize::from(*their_end == end)..];
     }
     envelope
 }
 
 /// The directions in which two discs reach equally far. They are NaN if one holds the other.
-fn ties(first: &Disc, second: &Disc) -> [f64; 2] {
+fn ties(first: &HullDisc, second: &HullDisc) -> [f64; 2] {
     let between = first.center - second.center;
     let middle = atan2(between.y, between.x);
     let half = acos((second.radius - first.radius) / between.length());
@@ -152,7 +158,7 @@ fn outline(envelope: &Envelope) -> Vec<Curve> {
     let starts = [-PI].into_iter().chain(envelope.iter().map(|stretch| stretch.0));
     let arcs: Vec<Curve> = (envelope.iter().zip(starts))
         .filter_map(|(&(to, disc), from)| {
-            let Disc { center, radius, tag } = disc?;
+            let HullDisc { center, radius, tag } = disc?;
             let [a, b] = [from, to].map(|angle| {
                 center + Xy::from_angle(if angle == PI { -PI } else { angle }) * radius
             });

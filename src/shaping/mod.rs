@@ -41,7 +41,8 @@ fn filled(region: &Region, rule: Rule, least: f64, rel_tol: f64) -> Result<Outli
 impl<T: Scalar> Shape<T> {
     /// The area that closed curves go round counter-clockwise.
     pub(crate) fn inside(curves: Vec<Curve>) -> Result<Self, Error> {
-        filled(&Region { curves, beyond: 0 }, Rule::Positive, 0.0, T::REL_TOL).map(Self::of_outline)
+        filled(&Region { curves, at_infinity: 0 }, Rule::Positive, 0.0, T::REL_TOL)
+            .map(Self::of_outline)
     }
 
     fn of_outline(outline: Outline) -> Self {

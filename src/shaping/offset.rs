@@ -52,7 +52,7 @@ impl<T: Scalar> Terrain<T> {
     /// # Errors
     /// If the distance is not finite or is past the [limit](crate#limits).
     pub fn offset(&self, distance: T) -> Result<Shape<T>, Error> {
-        let grown = offset(&self.land.outline, distance.widen(), Corner::Round)?;
+        let grown = offset(&self.data.outline, distance.widen(), Corner::Round)?;
         Ok(grown.map_or_else(|| self.into(), Shape::of_outline))
     }
 }
@@ -63,7 +63,7 @@ fn offset(outline: &Outline, distance: f64, corner: Corner) -> Result<Option<Out
         return Ok(None);
     }
     let mut band = Band::new(distance.abs(), outline.magnitude, outline.rel_tol);
-    let mut solid = Region { curves: Vec::new(), beyond: outline.beyond.into() };
+    let mut solid = Region { curves: Vec::new(), at_infinity: outline.at_infinity.into() };
     for mut ring in outline.rings() {
         solid.curves.extend(&ring);
         if distance < 0.0 {

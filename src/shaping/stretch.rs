@@ -154,7 +154,8 @@ impl Matrix {
             }
         }
         // The fits of two arcs that were close may cross.
-        let region = Region { curves, beyond: outline.reaches(self.preimage(Xy::ASKEW)).into() };
+        let region =
+            Region { curves, at_infinity: outline.reaches(self.preimage(Xy::ASKEW)).into() };
         Ok((filled(&region, Rule::Positive, least, outline.rel_tol)?, walls))
     }
 }

@@ -8,9 +8,22 @@ use core::fmt;
 use serde::de::{DeserializeSeed, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
-/// Implements serde's traits for structs that derive them with `remote = "Self"`. Load them through the
-/// trait: `Name::deserialize` is the derived code alone.
+/// Implements serde's traits for structs that derive them with `remote = "Self"`, or for a struct that another
+/// names as its `remote`. Load them through the trait: `Name::deserialize` is the derived code alone.
 macro_rules! readable_from_buffer {
+    ($($name:ident by $fields:ident),+) => {$(
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                $fields::serialize(self, serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $fields::deserialize($crate::store::buffer::Structs(deserializer))
+            }
+        }
+    )+};
     ($($name:ident $(<$item:ident>)?),*) => {$(
         impl<$($item: serde::Serialize)?> serde::Serialize for $name<$($item)?> {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -62,7 +62,7 @@ impl<'de, T: Scalar> Deserialize<'de> for Shape<T> {
 
 impl<T: Scalar> Serialize for Terrain<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Writer::terrain::<T>(&self.land).serialize(serializer)
+        Writer::terrain::<T>(&self.data).serialize(serializer)
     }
 }
 

@@ -19,28 +19,47 @@ impl Number {
     }
 }
 
-/// A point or a vector.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(super) struct Pair([Number; 2]);
-
-impl From<Xy> for Pair {
-    fn from(pair: Xy) -> Self {
-        Self(pair.to_array().map(Number))
+impl Serialize for Xy {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_array().map(Number).serialize(serializer)
     }
 }
 
-impl Pair {
-    pub fn of<T: Scalar>(pair: impl Into<[T; 2]>) -> Self {
-        Self(pair.into().map(Number::of))
+impl<'de> Deserialize<'de> for Xy {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let [Number(x), Number(y)] = Deserialize::deserialize(deserializer)?;
+        Ok(xy(x, y))
+    }
+}
+
+/// Stores an `f64` field as a [`Number`].
+pub(super) mod exact {
+    use super::{Deserialize, Deserializer, Number, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        Number(*number).serialize(serializer)
     }
 
-    pub fn narrow<T: Scalar>(self) -> [T; 2] {
-        self.0.map(Number::narrow)
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        Ok(Number::deserialize(deserializer)?.0)
+    }
+}
+
+/// The same for an `Option<f64>`.
+pub(super) mod exact_if_some {
+    use super::{Deserialize, Deserializer, Number, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(
+        number: &Option<f64>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        number.map(Number).serialize(serializer)
     }
 
-    pub fn xy(self) -> Xy {
-        xy(self.0[0].0, self.0[1].0)
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<f64>, D::Error> {
+        Ok(Option::<Number>::deserialize(deserializer)?.map(|number| number.0))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::document::{self, Document, TermKind, check_shapes};
 use super::read_area::outline;
 use super::read_details::read_details;
-use super::read_parts::{placement, primitive};
+use super::read_parts::{checked_pose, primitive};
 use super::refusal::{Refusal, require};
 use super::tile_tags::TileTags;
 use super::version_2::upgrade;
@@ -77,7 +77,7 @@ impl Reader {
 
     pub fn into_terrain<T: Scalar>(mut self) -> Result<Terrain<T>, Refusal> {
         require(self.document.slots.is_empty(), "it is a scene")?;
-        self.land(found(self.terms.len().checked_sub(1))?).map(Terrain::wrap)
+        self.terrain_data(found(self.terms.len().checked_sub(1))?).map(Terrain::wrap)
     }
 
     pub fn into_bodies<T: Scalar>(mut self) -> Result<Bodies, Refusal> {
@@ -91,7 +91,7 @@ impl Reader {
             let term = body.term;
             let geometry = match (found(self.terms.get(term as usize))?, trees.get(&term)) {
                 (None, _) => ColliderGeometry::Terrain(Box::new(Terrain::<T>::wrap(
-                    self.land(term as usize)?,
+                    self.terrain_data(term as usize)?,
                 ))),
                 (_, Some(form)) => ColliderGeometry::Shape(form.clone()),
                 (Some(expression), None) => {
@@ -103,7 +103,7 @@ impl Reader {
                 }
             };
             slots.push(Slot::new(
-                Collider { geometry, placement: placement(&body.pose)? },
+                Collider { geometry, pose: checked_pose(&body.pose)? },
                 CollisionFilter { layers: body.layers, mask: u32::MAX },
                 generation,
             ));
@@ -120,7 +120,7 @@ impl Reader {
         read_details(document, slots, self.rel_tol)
     }
 
-    fn land(&mut self, term: usize) -> Result<TerrainData, Refusal> {
+    fn terrain_data(&mut self, term: usize) -> Result<TerrainData, Refusal> {
         let term = &self.document.terms[term];
         let (TermKind::Terrain, [size], &[area]) = (term.0, &term.2[..], &term.3[..]) else {
             return Err(Refusal::Unreadable("it is not a terrain"));
@@ -149,7 +149,7 @@ impl Reader {
             (TermKind::Intersection, 0, _) => Term::Combined(Operator::Intersection),
             (TermKind::Difference, 0, _) => Term::Combined(Operator::Difference),
             (TermKind::Complement, 0, [_]) => Term::Complement,
-            (TermKind::Placed, _, [_]) => Term::Placed(placement(numbers)?),
+            (TermKind::Placed, _, [_]) => Term::Placed(checked_pose(numbers)?),
             (TermKind::Tagged, 0, [_]) => Term::Tagged(Tag(*tag)),
             _ => Term::Primitive(primitive(*kind, numbers, places)?, Tag(*tag)),
         };

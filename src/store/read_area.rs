@@ -23,7 +23,9 @@ pub(super) fn outline(
     let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
     require(magnitude >= 0.0, "an area's magnitude is negative")?;
     let curve = |edge: &document::Edge| curve(edge, magnitude, rel_tol);
-    let check = |curves: &[Curve], beyond: bool| check_boundary(curves, beyond, magnitude, rel_tol);
+    let check = |curves: &[Curve], at_infinity: bool| {
+        check_boundary(curves, at_infinity, magnitude, rel_tol)
+    };
     let curves = area.edges.iter().map(curve).collect::<Result<Vec<_>, _>>()?;
     check(&curves, area.beyond)?;
     let Some(materials) = materials else {
@@ -62,13 +64,13 @@ pub(super) fn outline(
 
 fn check_boundary(
     curves: &[Curve],
-    beyond: bool,
+    at_infinity: bool,
     magnitude: f64,
     rel_tol: f64,
 ) -> Result<(), Refusal> {
     require(is_closed(curves), "a boundary does not close")?;
     let tol = tolerance(rel_tol, magnitude);
-    let input = Input { beyond: beyond.into(), ..Input::of(curves, tol, rel_tol) };
+    let input = Input { at_infinity: at_infinity.into(), ..Input::of(curves, tol, rel_tol) };
     // An edit may leave edges that cross within the margin, where no query tells them apart.
     require(
         untangled(input, MARGIN * tol).is_ok(),

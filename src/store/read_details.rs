@@ -64,10 +64,12 @@ pub(super) fn read_details(
     for &(slot, appeared) in &document.appearances {
         bodies.motions.set(slot, Record { appeared, ..Record::default() });
     }
-    for &(slot, moved, [x, y, turn]) in &document.moves {
+    for &(slot, moved, [x, y, angle]) in &document.moves {
         let from = check::point("position", xy(x.0, y.0))?;
-        check::at_most("turn", turn.0.abs(), FAR * FAR)?;
-        bodies.motions.set(slot, Record { moved, from, turn: turn.0, ..bodies.motions.get(slot) });
+        check::at_most("turn", angle.0.abs(), FAR * FAR)?;
+        bodies
+            .motions
+            .set(slot, Record { moved, from, angle: angle.0, ..bodies.motions.get(slot) });
         bodies.note_travel(slot);
     }
     Ok(bodies)

@@ -25,7 +25,7 @@ pub(super) fn primitive(
         ) {
             Primitive::Disc(Disc { center, radius }) => Disc::checked(center, radius)?.into(),
             Primitive::Obb(Obb { center, axis, half }) => {
-                Obb::checked(center, turn(axis)?, half)?.into()
+                Obb::checked(center, rotation(axis)?, half)?.into()
             }
             Primitive::Wall(Wall { a, b }) => Wall::checked(a, b)?.into(),
             Primitive::Capsule64(Capsule64 { spine, radius }) => {
@@ -40,7 +40,7 @@ pub(super) fn primitive(
 
 /// A pose's or a box's rotation is stored rounded to the scalar and renormalised at each use, so it need only
 /// be nearly a unit.
-pub(super) fn turn(vector: Xy) -> Result<Xy, Refusal> {
+pub(super) fn rotation(vector: Xy) -> Result<Xy, Refusal> {
     require(vector.is_nearly_unit(), "a turn is not of unit length").map(|()| vector)
 }
 
@@ -50,11 +50,11 @@ pub(super) fn normal(vector: Xy) -> Result<Xy, Refusal> {
     require(is_unit, "a normal is not of unit length").map(|()| vector)
 }
 
-pub(super) fn placement(numbers: &[Number]) -> Result<Pose64, Refusal> {
+pub(super) fn checked_pose(numbers: &[Number]) -> Result<Pose64, Refusal> {
     let numbers: [Number; 5] =
         numbers.try_into().map_err(|_| Refusal::Unreadable("a pose does not have five numbers"))?;
-    let placement = Pose64::from_numbers(numbers.map(|number| number.0));
-    check::point("position", placement.shift)?;
-    check::positive("scale", placement.scale.abs())?;
-    turn(placement.turn).map(|_| placement)
+    let pose = Pose64::from_numbers(numbers.map(|number| number.0));
+    check::point("position", pose.translation)?;
+    check::positive("scale", pose.scale.abs())?;
+    rotation(pose.rotation).map(|_| pose)
 }

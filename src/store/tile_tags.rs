@@ -20,16 +20,17 @@ pub(super) struct TileTags {
 
 impl TileTags {
     pub fn read(numbers: &[Number]) -> Result<Self, Refusal> {
-        const WRONG: &str = "the tags of its tiles are not whole numbers in threes, after a grid";
-        let (grid, rest) = numbers.split_first_chunk().ok_or(Refusal::Unreadable(WRONG))?;
+        const WRONG_TAGS: &str =
+            "the tags of its tiles are not whole numbers in threes, after a grid";
+        let (grid, rest) = numbers.split_first_chunk().ok_or(Refusal::Unreadable(WRONG_TAGS))?;
         let (triples, left_over) = rest.as_chunks();
-        require(left_over.is_empty(), WRONG)?;
+        require(left_over.is_empty(), WRONG_TAGS)?;
         let change = |triple: &[Number; 3]| {
             let numbers @ [row, column, tag] = triple.map(|number| number.0);
             let place = [row as i32, column as i32];
             let tag = tag as u32;
             let is_whole = [place[0].into(), place[1].into(), f64::from(tag)] == numbers;
-            require(is_whole, WRONG).map(|()| (place, Tag(tag)))
+            require(is_whole, WRONG_TAGS).map(|()| (place, Tag(tag)))
         };
         let changes: Vec<_> = triples.iter().map(change).collect::<Result<_, _>>()?;
         require(changes.is_sorted_by(|p, q| p.0 < q.0), "the tags of its tiles are out of order")?;

@@ -2,7 +2,7 @@
 
 use super::document::{Document, Term, TermKind, Version};
 use super::number::Number;
-use super::read_parts::placement;
+use super::read_parts::checked_pose;
 use super::refusal::Refusal;
 use super::tile_tags::TileTags;
 use alloc::{collections::BTreeMap, vec::Vec};
@@ -51,29 +51,32 @@ fn take_tile_tags(document: &mut Document) -> Result<BTreeMap<u32, TileTags>, Re
 /// Version 2 stored jumps as a scene's last terms. Walkers and touches counted jumps, so each one's ordinal
 /// becomes its stamp.
 fn move_jumps(document: &mut Document) -> Result<(), Refusal> {
-    const WRONG: Refusal = Refusal::Unreadable("its list of jumps is wrong");
+    const WRONG_JUMPS: Refusal = Refusal::Unreadable("its list of jumps is wrong");
     let mut terms = document.terms.iter().skip_while(|term| term.0 < TermKind::Jumps);
     let Some(Term(kind, _, numbers, _)) = terms.next() else { return Ok(()) };
     let (TermKind::Jumps, &[Number(0.0..), Number(forgotten @ 0.0..1e18)]) = (kind, &numbers[..])
     else {
-        return Err(WRONG);
+        return Err(WRONG_JUMPS);
     };
     let mut stamp = forgotten as u64;
     let mut appearances = BTreeMap::new();
     let mut moves = BTreeMap::new();
     for Term(kind, generation, numbers, places) in terms {
-        let (TermKind::Jump, &[at]) = (kind, &places[..]) else { return Err(WRONG) };
+        let (TermKind::Jump, &[at]) = (kind, &places[..]) else { return Err(WRONG_JUMPS) };
         let from = match &numbers[..] {
             [] => None,
-            [pose @ .., _distance, _range] => Some(placement(pose)?),
-            _ => return Err(WRONG),
+            [pose @ .., _distance, _range] => Some(checked_pose(pose)?),
+            _ => return Err(WRONG_JUMPS),
         };
         stamp += 1;
         let slot = document.slots.get(at as usize).filter(|slot| slot.generation == *generation);
         let Some(body) = slot.and_then(|slot| slot.body.as_ref()) else { continue };
         if let Some(from) = from {
-            let turn = from.turn_to(&placement(&body.pose)?);
-            moves.insert(at, (at, stamp, [from.shift.x, from.shift.y, turn].map(Number)));
+            let angle = from.angle_to(&checked_pose(&body.pose)?);
+            moves.insert(
+                at,
+                (at, stamp, [from.translation.x, from.translation.y, angle].map(Number)),
+            );
         } else {
             appearances.insert(at, stamp);
             moves.remove(&at);

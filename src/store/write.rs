@@ -38,9 +38,9 @@ impl Writer {
         writer.finish::<T>()
     }
 
-    pub fn terrain<T: Scalar>(land: &TerrainData) -> Document {
+    pub fn terrain<T: Scalar>(terrain: &TerrainData) -> Document {
         let mut writer = Self::default();
-        writer.land(land);
+        writer.terrain_data(terrain);
         writer.finish::<T>()
     }
 
@@ -55,11 +55,12 @@ impl Writer {
                 }
                 term
             });
-            let term = shape.or_else(|| slot.terrain().map(|terrain| writer.land(terrain.land())));
+            let term =
+                shape.or_else(|| slot.terrain().map(|terrain| writer.terrain_data(terrain.data())));
             let body = term.map(|term| document::Body {
                 term,
                 layers: slot.filter.layers,
-                pose: slot.placement().numbers().map(Number),
+                pose: slot.pose().numbers().map(Number),
             });
             if body.is_some() {
                 writer.details(bodies, at);
@@ -108,7 +109,7 @@ impl Writer {
             document.appearances.push((slot, record.appeared));
         }
         if record.moved != 0 {
-            let numbers = [record.from.x, record.from.y, record.turn];
+            let numbers = [record.from.x, record.from.y, record.angle];
             document.moves.push((slot, record.moved, numbers.map(Number)));
         }
     }
@@ -126,7 +127,7 @@ impl Writer {
             let labeled = outline.labeled();
             let (edges, borders) = labeled.split_at(outline.curves().len());
             areas.push(document::Area {
-                beyond: outline.beyond,
+                beyond: outline.at_infinity,
                 magnitude: Number(outline.magnitude),
                 edges: edges.iter().map(|labeled| edge(&labeled.curve)).collect(),
             });
@@ -148,8 +149,8 @@ impl Writer {
         self.push(kind, Tag::default(), numbers, vec![at])
     }
 
-    fn land(&mut self, land: &TerrainData) -> u32 {
-        self.area(TermKind::Terrain, &land.outline, &[land.chunk_size])
+    fn terrain_data(&mut self, terrain: &TerrainData) -> u32 {
+        self.area(TermKind::Terrain, &terrain.outline, &[terrain.chunk_size])
     }
 
     fn form(&mut self, form: &Form) -> u32 {
@@ -191,8 +192,8 @@ impl Writer {
                     self.push(TermKind::Difference, untagged, &[], operands)
                 }
                 Term::Complement => self.push(TermKind::Complement, untagged, &[], operands),
-                Term::Placed(placement) => {
-                    self.push(TermKind::Placed, untagged, &placement.numbers(), operands)
+                Term::Placed(pose) => {
+                    self.push(TermKind::Placed, untagged, &pose.numbers(), operands)
                 }
                 Term::Tagged(tag) => self.push(TermKind::Tagged, *tag, &[], operands),
             };

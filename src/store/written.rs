@@ -81,13 +81,13 @@ pub(super) enum Written<T: Scalar> {
         tag: Option<WrittenTag>,
     },
     Path {
-        rings: Vec<Vec<Step>>,
+        rings: Vec<Vec<WrittenStep>>,
         fill: Option<FillRule>,
         accuracy: Option<f64>,
         tag: Option<WrittenTag>,
     },
     Stroke {
-        line: Vec<Step>,
+        line: Vec<WrittenStep>,
         width: f64,
         accuracy: Option<f64>,
         tag: Option<WrittenTag>,
@@ -116,7 +116,7 @@ pub(super) enum Written<T: Scalar> {
 /// One entry of a line.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a point, or a `quadratic`, a `cubic` or an `arc` with its points")]
-pub(super) enum Step {
+pub(super) enum WrittenStep {
     Point(Pair),
     Curve(CurveStep),
 }
@@ -134,21 +134,23 @@ fn empty_path<T: Scalar>(accuracy: Option<f64>) -> Path<T> {
 }
 
 /// Adds a line to a path, as a contour of its own.
-fn with_line<T: Scalar>(path: Path<T>, line: &[Step]) -> Result<Path<T>, Refusal> {
+fn with_line<T: Scalar>(path: Path<T>, line: &[WrittenStep]) -> Result<Path<T>, Refusal> {
     let pair = |pair: &Pair| pair.map(T::narrow);
-    let go_on = |path: Path<T>, step: &Step| match step {
-        Step::Point(end) => path.line_to(pair(end)),
-        Step::Curve(CurveStep::Quadratic([control, end])) => {
+    let go_on = |path: Path<T>, step: &WrittenStep| match step {
+        WrittenStep::Point(end) => path.line_to(pair(end)),
+        WrittenStep::Curve(CurveStep::Quadratic([control, end])) => {
             path.quadratic_to(pair(control), pair(end))
         }
-        Step::Curve(CurveStep::Cubic([first, second, end])) => {
+        WrittenStep::Curve(CurveStep::Cubic([first, second, end])) => {
             path.cubic_to(pair(first), pair(second), pair(end))
         }
-        Step::Curve(CurveStep::Arc([through, end])) => path.arc_to(pair(through), pair(end)),
+        WrittenStep::Curve(CurveStep::Arc([through, end])) => path.arc_to(pair(through), pair(end)),
     };
     match line {
         [] => Ok(path),
-        [Step::Point(start), steps @ ..] => Ok(steps.iter().fold(path.move_to(pair(start)), go_on)),
+        [WrittenStep::Point(start), steps @ ..] => {
+            Ok(steps.iter().fold(path.move_to(pair(start)), go_on))
+        }
         _ => Err(Refusal::Miswritten("a line must start with a point")),
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct Picture<'a> {
 }
 
 /// A side of a pixel: the corner that it leads to, its heading, and whether two kinds meet crosswise there.
-type Step = (Node, usize, bool);
+type PixelSide = (Node, usize, bool);
 
 impl Picture<'_> {
     pub fn chains(&self) -> Vec<Chain> {
@@ -89,7 +89,7 @@ impl Picture<'_> {
 
     fn trace(&self, start: Node, first_heading: usize, is_done: &mut [bool]) -> Chain {
         let sides @ [left, right] = self.ahead(start, first_heading);
-        let mut steps = Vec::<Step>::new();
+        let mut steps = Vec::<PixelSide>::new();
         let mut corner = start;
         let mut heading = first_heading;
         let is_loop = loop {
@@ -126,7 +126,7 @@ impl Picture<'_> {
 
 /// The midpoint of each step, and the sharp corners between steps. On the picture's border (`is_frame`),
 /// every corner is sharp.
-fn nodes(steps: &[Step], is_loop: bool, is_frame: bool) -> Vec<Node> {
+fn nodes(steps: &[PixelSide], is_loop: bool, is_frame: bool) -> Vec<Node> {
     let count = steps.len() as isize;
     let heading = |at: isize| {
         (is_loop || (0..count).contains(&at)).then(|| steps[at.rem_euclid(count) as usize].1)

@@ -40,11 +40,11 @@ pub struct Change<T: Scalar = f32> {
 }
 
 impl<T: Scalar> Change<T> {
-    pub(crate) fn new(bounds: Aabb, land: &TerrainData) -> Self {
+    pub(crate) fn new(bounds: Aabb, terrain: &TerrainData) -> Self {
         Self {
             bounds,
-            finite: land.finite(bounds),
-            chunk_size: land.chunk_size,
+            finite: terrain.finite(bounds),
+            chunk_size: terrain.chunk_size,
             scalar: PhantomData,
         }
     }

@@ -29,7 +29,7 @@ impl<T: Scalar> Terrain<T> {
     /// ```
     #[doc(alias("debris", "split"))]
     pub fn loose_islands(&self, change: &Change<T>) -> Vec<Island<T>> {
-        let outline = &self.land.outline;
+        let outline = &self.data.outline;
         if change.is_empty() {
             return Vec::new();
         }

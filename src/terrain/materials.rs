@@ -45,7 +45,7 @@ impl<T: Scalar> Terrain<T> {
     /// The material at a point, if that is in the solid or on it. On a border it is either.
     #[doc(alias = "material_at")]
     pub fn tag_at(&self, point: impl Into<[T; 2]>) -> Option<Tag> {
-        self.land.tag_at(wide_xy(point))
+        self.data.tag_at(wide_xy(point))
     }
 
     /// Each material that a shape covers, and how much of it, in the order of the tags.
@@ -53,20 +53,20 @@ impl<T: Scalar> Terrain<T> {
     /// # Errors
     /// As for [`Terrain::carve`].
     pub fn materials_under(&self, shape: impl Into<Shape<T>>) -> Result<Vec<(Tag, T)>, Error> {
-        let outline = &self.land.outline;
+        let outline = &self.data.outline;
         let edit = shape.into().form.solid().plan_on(outline, Operation::Carve)?;
         Ok(narrowed(outline.areas_cut(&edit)))
     }
 
     /// The same for the whole terrain, worked out from all edges and borders.
     pub fn materials(&self) -> Vec<(Tag, T)> {
-        narrowed(self.land.outline.areas())
+        narrowed(self.data.outline.areas())
     }
 
     /// The area of one material, worked out from all edges and borders. It has that tag, so as a brush it
     /// [marks](Self::carve) what it bares; [`carve_only`](Self::carve_only) does not.
     pub fn shape_of(&self, tag: impl Into<Tag>) -> Shape<T> {
-        Shape::wrap(Form::Area(Arc::new(self.land.outline.area_of(tag.into()))))
+        Shape::wrap(Form::Area(Arc::new(self.data.outline.area_of(tag.into()))))
     }
 
     /// [Carves](Self::carve) only some materials. The others keep their exact shape.
@@ -106,8 +106,8 @@ impl<T: Scalar> Terrain<T> {
         shape: impl Into<Shape<T>>,
         is_dug: impl Fn(Tag) -> bool,
     ) -> Result<Dug<T>, Error> {
-        let (changed, areas) = self.land_mut().dig(shape.into().form.solid(), &is_dug)?;
-        Ok(Dug { change: Change::new(changed, &self.land), areas: narrowed(areas) })
+        let (changed, areas) = self.data_mut().dig(shape.into().form.solid(), &is_dug)?;
+        Ok(Dug { change: Change::new(changed, &self.data), areas: narrowed(areas) })
     }
 
     /// [Fills](Self::fill) only where there is nothing, as water or rubble does.

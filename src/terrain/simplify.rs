@@ -13,7 +13,7 @@ use alloc::{vec, vec::Vec};
 const ON_PIXEL_LINE: f64 = 64.0 * REL_TOL_F64;
 
 /// The room that a shortcut leaves to other points, in half pixels.
-const CLEARANCE: f64 = 0.1;
+const SHORTCUT_CLEARANCE: f64 = 0.1;
 
 /// A longer chain that does not fit is split in the middle, which bounds the work on a spiral.
 const LONG_CHAIN: usize = 4096;
@@ -72,7 +72,8 @@ impl Lattice {
             {
                 let middle = center.x - rise * axis.y / axis.x;
                 let reach = half / axis.x.abs();
-                (from, to) = (max(from, middle - reach), min(to, middle + reach));
+                from = max(from, middle - reach);
+                to = min(to, middle + reach);
             }
             let below = |limit: f64| self.0[y].partition_point(|&x| f64::from(x) < limit);
             below(to).saturating_sub(below(from))
@@ -97,7 +98,8 @@ fn simplify(chain: &[Node], error: f64, lattice: &Lattice, shortcut: &mut dyn Fn
         for at in from + 1..to {
             let seen = (point(at) - line.origin).seen_from(line.direction);
             let miss = xy(max(max(-seen.x, seen.x - length), 0.0), seen.y).length_squared();
-            (band, worst) = (band.with(seen), if miss > worst.0 { (miss, at) } else { worst });
+            band = band.with(seen);
+            worst = if miss > worst.0 { (miss, at) } else { worst };
         }
         // An open chain keeps at least one inner corner, or two chains between the same ends could coincide.
         // A loop keeps at least three.
@@ -105,7 +107,7 @@ fn simplify(chain: &[Node], error: f64, lattice: &Lattice, shortcut: &mut dyn Fn
         let fits = || {
             depth > u32::from(chain[0] == chain[chain.len() - 1])
                 && worst.0 <= error * error
-                && lattice.count(&line, band.grown(CLEARANCE)) <= to - from + 1
+                && lattice.count(&line, band.grown(SHORTCUT_CLEARANCE)) <= to - from + 1
         };
         if is_straight || fits() {
             shortcut(from);

@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 /// A direction leads into the solid if its cosine to the outward normal is below this.
 const MAX_COSINE: f64 = -0.1;
 
-enum Anchor<'a> {
+enum Support<'a> {
     Materials(&'a [Tag]),
     Region(&'a Outline),
 }
@@ -57,7 +57,7 @@ impl<T: Scalar> Terrain<T> {
         let is_held = |island: &Island<T>| {
             Ok::<_, Infallible>(island.has_material(&|tag| tags.contains(&tag)))
         };
-        let Ok(pieces) = self.without_anchor(change, &Anchor::Materials(&tags), is_held);
+        let Ok(pieces) = self.without_anchor(change, &Support::Materials(&tags), is_held);
         pieces
     }
 
@@ -80,17 +80,17 @@ impl<T: Scalar> Terrain<T> {
                         .areas_cut(&Solid::Area(region).plan_on(&area, Operation::Carve)?)
                         .is_empty())
             };
-            self.without_anchor(change, &Anchor::Region(region), is_held)
+            self.without_anchor(change, &Support::Region(region), is_held)
         })?
     }
 
     fn without_anchor<E>(
         &self,
         change: &Change<T>,
-        anchor: &Anchor<'_>,
+        anchor: &Support<'_>,
         is_held: impl Fn(&Island<T>) -> Result<bool, E>,
     ) -> Result<Vec<Island<T>>, E> {
-        let outline = &self.land.outline;
+        let outline = &self.data.outline;
         let mut pieces = Vec::new();
         if change.is_empty() {
             return Ok(pieces);
@@ -110,7 +110,7 @@ impl<T: Scalar> Terrain<T> {
 fn small_islands<T: Scalar>(
     outline: &Outline,
     change: &Change<T>,
-    anchor: &Anchor<'_>,
+    anchor: &Support<'_>,
 ) -> Option<Vec<Island<T>>> {
     let mut budget = Budget::of(outline);
     let Near { islands, caves, open } = Near::<T>::traced(outline, change.bounds, &mut budget)?;
@@ -121,7 +121,7 @@ fn small_islands<T: Scalar>(
         let (_, edge) =
             outline.first_exit(Line { origin: center, direction: Xy::ASKEW }, |_| true)?;
         anchor.find_path(outline, edge as u32, &mut budget)?;
-    } else if is_within_one && outline.beyond {
+    } else if is_within_one && outline.at_infinity {
         return None;
     }
     for edge in caves.iter().map(|cave| cave[0]).chain(open) {
@@ -141,7 +141,7 @@ fn is_deep_in(region: &Outline, edge: &Curve, tol: f64) -> bool {
     region.holds(middle) && !region.passes(middle, MARGIN * tol)
 }
 
-impl Anchor<'_> {
+impl Support<'_> {
     /// Finds a path through the solid from an edge to this anchor. `None` if there is none, or the budget
     /// runs out.
     fn find_path(&self, outline: &Outline, mut edge: u32, budget: &mut Budget) -> Option<()> {

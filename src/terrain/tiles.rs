@@ -105,8 +105,8 @@ impl<T: Scalar> Terrain<T> {
                 place_in_cell(form.solid(), cell, [T::REL_TOL, tol], &mut labeled)?
             }
         }
-        let changed = self.land_mut().replace(cell, labeled)?;
-        Ok(Change::new(changed, &self.land))
+        let changed = self.data_mut().replace(cell, labeled)?;
+        Ok(Change::new(changed, &self.data))
     }
 }
 
@@ -162,7 +162,7 @@ pub(super) fn place_in_cell(
     labeled: &mut Vec<LabeledCurve>,
 ) -> Result<(), Error> {
     let own_cell = Aabb { min: Xy::ZERO, max: cell.max - cell.min };
-    let transform = Pose64 { shift: cell.min, ..Pose64::IDENTITY }.transform();
+    let transform = Pose64 { translation: cell.min, ..Pose64::IDENTITY }.transform();
     let onto = |value: f64, sides: [f64; 2]| {
         sides.into_iter().find(|side| (side - value).abs() <= tol).unwrap_or(value)
     };

@@ -68,9 +68,12 @@ impl<T: Scalar> Near<T> {
 pub(super) fn islands_in<T: Scalar>(outline: &Outline, bounds: Aabb) -> Vec<Island<T>> {
     let bounds = bounds.grown(MARGIN * outline.tol());
     let has_edges = !edges_in(outline, bounds).is_empty();
-    let comes_in = |island: &Island<T>| match has_edges {
-        true => island.curves().any(|curve| comes_into(curve, &bounds)),
-        false => island.outline().holds(bounds.center()),
+    let comes_in = |island: &Island<T>| {
+        if has_edges {
+            island.curves().any(|curve| comes_into(curve, &bounds))
+        } else {
+            island.outline().holds(bounds.center())
+        }
     };
     Boundary::new(outline).into_islands().into_iter().filter(comes_in).collect()
 }
@@ -126,7 +129,7 @@ pub(super) fn is_in_any(boxes: &[Aabb], inner: Aabb) -> bool {
 }
 
 /// The part of a loop from one curve near the box up to the next such curve.
-struct Stretch {
+struct LoopPart {
     places: Vec<u32>,
     next: Option<usize>,
 }
@@ -135,14 +138,14 @@ struct Tracer<'a> {
     outline: &'a Outline,
     /// The stretch that starts with each curve near the box.
     starts: BTreeMap<u32, usize>,
-    stretches: Vec<Stretch>,
+    stretches: Vec<LoopPart>,
 }
 
 impl<'a> Tracer<'a> {
     fn run(outline: &'a Outline, bounds: Aabb, budget: &mut Budget) -> Option<Self> {
         let near = edges_in(outline, bounds.grown(MARGIN * outline.tol()));
         let stretches =
-            near.iter().map(|&place| Stretch { places: vec![place], next: None }).collect();
+            near.iter().map(|&place| LoopPart { places: vec![place], next: None }).collect();
         let mut tracer =
             Self { outline, starts: near.iter().copied().zip(0..).collect(), stretches };
 

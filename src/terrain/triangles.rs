@@ -14,18 +14,18 @@ impl<T: Scalar> Terrain<T> {
     /// Triangles for one chunk, whose sides stay within `accuracy` of the arcs. Those of neighbouring
     /// chunks meet without cracks. The cost follows the edges in this chunk.
     pub fn triangles(&self, chunk: Chunk, accuracy: T) -> Mesh<T> {
-        let outline = &self.land.outline;
-        let mut curves = self.land.excerpt(chunk, |clip| outline.excerpt(clip));
-        self.land.end_on_sides(chunk, &mut curves.iter_mut());
+        let outline = &self.data.outline;
+        let mut curves = self.data.excerpt(chunk, |clip| outline.excerpt(clip));
+        self.data.end_on_sides(chunk, &mut curves.iter_mut());
         Mesh::of_curves(&curves, accuracy.widen())
     }
 
     /// The chunk's triangles as one mesh for each material, in the order of the tags. The meshes meet without
     /// cracks.
     pub fn triangles_by_material(&self, chunk: Chunk, accuracy: T) -> Vec<(Tag, Mesh<T>)> {
-        let outline = &self.land.outline;
-        let mut labeled = self.land.excerpt(chunk, |clip| outline.labeled_excerpt(clip));
-        self.land.end_on_sides(chunk, &mut labeled.iter_mut().map(|edge| &mut edge.curve));
+        let outline = &self.data.outline;
+        let mut labeled = self.data.excerpt(chunk, |clip| outline.labeled_excerpt(clip));
+        self.data.end_on_sides(chunk, &mut labeled.iter_mut().map(|edge| &mut edge.curve));
         Mesh::of_each_material(&labeled, accuracy.widen())
     }
 }

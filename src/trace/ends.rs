@@ -108,9 +108,9 @@ impl NearbyCurves {
             curve.is_wall() && sign * normal.dot(line.origin - touched) < -noise(tol, ray.rel_tol);
         let is_ahead = if at_start {
             // An arc's normal at the origin, turned the way that it is at the crossing.
-            let turn = if event.enters == enters { 1.0 } else { -1.0 };
+            let facing = if event.enters == enters { 1.0 } else { -1.0 };
             let normal = if curve.is_arc() {
-                curve.normal_at(curve.foot(line.origin)) * turn
+                curve.normal_at(curve.foot(line.origin)) * facing
             } else {
                 normal
             };

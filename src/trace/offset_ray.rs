@@ -245,7 +245,8 @@ impl NearbyCurves {
                     && curve.height(line.at(event.distance)).abs() <= self.tol
                     && (self.coincide(&leader, event) || self.are_tangent(&leader, event))
                 {
-                    (event.group, *is_grouped) = (leader.group, true);
+                    event.group = leader.group;
+                    *is_grouped = true;
                 }
             }
         }

@@ -23,7 +23,7 @@ pub struct Contact64 {
     pub points: [Xy; 2],
     pub tags: [Tag; 2],
     /// Where two flat sides meet, the ends of the contact segment on the first solid.
-    pub stretch: Option<[Xy; 2]>,
+    pub manifold: Option<[Xy; 2]>,
     /// Whether this is only the deepest point, and not a way to part the two.
     pub is_local: bool,
 }
@@ -32,8 +32,8 @@ impl Contact64 {
     pub(super) fn flipped(self) -> Self {
         let [p, q] = self.points;
         let [ours, theirs] = self.tags;
-        let stretch = self.stretch.map(|[a, b]| [b, a].map(|end| end + (q - p)));
-        Self { normal: -self.normal, points: [q, p], tags: [theirs, ours], stretch, ..self }
+        let manifold = self.manifold.map(|[a, b]| [b, a].map(|end| end + (q - p)));
+        Self { normal: -self.normal, points: [q, p], tags: [theirs, ours], manifold, ..self }
     }
 }
 
@@ -108,7 +108,7 @@ fn ordered_contact(large: &Placed<'_>, small: &Placed<'_>, margin: f64) -> Optio
                 normal: Xy::X,
                 points: [small.proxy()?.center; 2],
                 tags: Default::default(),
-                stretch: None,
+                manifold: None,
                 is_local: false,
             });
         }
@@ -130,7 +130,7 @@ fn ordered_contact(large: &Placed<'_>, small: &Placed<'_>, margin: f64) -> Optio
         distance: -offset.length(),
         normal,
         points,
-        stretch: touch.stretch.filter(|_| is_along),
+        manifold: touch.manifold.filter(|_| is_along),
         ..touch
     })
 }
@@ -155,7 +155,7 @@ fn disc_contact(body: &Placed<'_>, disc: &Placed<'_>, tol: f64) -> Option<Contac
         normal,
         points,
         tags,
-        stretch: None,
+        manifold: None,
         is_local: false,
     })
 }
@@ -226,7 +226,7 @@ fn nearest_contact(
         limit
     });
     let mut contact = best?.2;
-    let Some([mut start, mut end]) = contact.stretch else { return Some(contact) };
+    let Some([mut start, mut end]) = contact.manifold else { return Some(contact) };
     // Other sides in the same line lengthen the stretch: the next tile, or a table's other leg.
     let along = contact.normal.left();
     let offset = contact.normal.dot(start);
@@ -234,19 +234,17 @@ fn nearest_contact(
         let flat = contact_of_curves(curves, points, limit, tol).1;
         let is_level = |end: &Xy| (contact.normal.dot(*end) - offset).abs() <= 2.0 * tol;
         if let Some([a, b]) = flat
-            .stretch
+            .manifold
             .filter(|ends| ends.iter().all(is_level) && flat.normal.dot(contact.normal) > 0.0)
         {
             let is_before =
                 |p: Xy, q: Xy| along.dot(p).total_cmp(&along.dot(q)).then(p.order(q)).is_lt();
-            (start, end) = (
-                if is_before(a, start) { a } else { start },
-                if is_before(end, b) { b } else { end },
-            );
+            start = if is_before(a, start) { a } else { start };
+            end = if is_before(end, b) { b } else { end };
         }
         limit
     });
-    contact.stretch = Some([start, end]);
+    contact.manifold = Some([start, end]);
     Some(contact)
 }
 
@@ -274,7 +272,7 @@ fn contact_of_curves(
         normal,
         points: [p, q],
         tags: [ours.tag, theirs.tag],
-        stretch: None,
+        manifold: None,
         is_local: false,
     };
     let ends @ [a, b] = [theirs.a, theirs.b].map(|end| ours.closest(end));
@@ -290,10 +288,10 @@ fn contact_of_curves(
         && ends.iter().all(|&end| !end.is_far() && is_over(end));
     if is_flat {
         let middle = (a + b) * 0.5;
-        let stretch = Some(if out.cross(b - a) > 0.0 { [a, b] } else { [b, a] });
+        let manifold = Some(if out.cross(b - a) > 0.0 { [a, b] } else { [b, a] });
         (
             (0, -(b - a).length()),
-            Contact64 { points: [middle, theirs.closest(middle)], stretch, ..contact(out) },
+            Contact64 { points: [middle, theirs.closest(middle)], manifold, ..contact(out) },
         )
     } else if ours.is_clear_of_ends(p, tol) {
         ((1, gap), contact(out))

@@ -21,7 +21,7 @@ pub struct EdgeTracker {
     view: Option<ViewKey>,
     scene: Option<Bookmark>,
     /// By slot.
-    seen: Vec<Seen>,
+    seen: Vec<SeenBody>,
     /// The number of curves at the last full gather.
     count: usize,
 }
@@ -37,7 +37,7 @@ struct ViewKey {
 }
 
 #[derive(Clone)]
-struct Seen {
+struct SeenBody {
     bounds: Aabb,
     identity: Identity,
 }
@@ -57,7 +57,7 @@ struct SeenTerrain {
     edits: Bookmark,
 }
 
-impl Seen {
+impl SeenBody {
     const NOTHING: Self = Self { bounds: Aabb::EMPTY, identity: Identity::Unknown };
 }
 
@@ -97,12 +97,12 @@ impl Bodies {
 }
 
 impl EdgeTracker {
-    /// Boxes that cover every added or removed curve, each with the curves now inside it. `land` is given if
+    /// Boxes that cover every added or removed curve, each with the curves now inside it. `terrain` is given if
     /// the world is a single terrain.
     pub fn update(
         &mut self,
         world: &World<'_>,
-        land: Option<&TerrainData>,
+        terrain: Option<&TerrainData>,
     ) -> Result<Vec<(Aabb, Curves)>, Error> {
         if let Subject::Single(solid @ Solid::Tree(_)) = world.subject {
             solid.with_outline(world.rel_tol, |_| ())?;
@@ -118,18 +118,19 @@ impl EdgeTracker {
         if !is_known {
             self.seen.clear();
         }
-        self.seen.resize(slot_count.max(self.seen.len()), Seen::NOTHING);
+        self.seen.resize(slot_count.max(self.seen.len()), SeenBody::NOTHING);
         for slot in changed_slots.unwrap_or_else(|| (0..slot_count as u32).collect()) {
             let Some(seen) = self.seen.get_mut(slot as usize) else { continue };
             let body = if (slot as usize) < slot_count { world.body(slot) } else { None };
             let Some(body) = body else {
-                boxes.push(core::mem::replace(seen, Seen::NOTHING).bounds);
+                boxes.push(core::mem::replace(seen, SeenBody::NOTHING).bounds);
                 continue;
             };
-            let own_land = world.bodies().and_then(|bodies| bodies.slots[slot as usize].terrain());
+            let own_terrain =
+                world.bodies().and_then(|bodies| bodies.slots[slot as usize].terrain());
             seen.update(
                 &body,
-                own_land.map(|terrain| terrain.land()).or(land),
+                own_terrain.map(|terrain| terrain.data()).or(terrain),
                 world.is_scene(),
                 &mut boxes,
             );
@@ -173,22 +174,22 @@ impl EdgeTracker {
     }
 }
 
-impl Seen {
+impl SeenBody {
     /// Records a body's current state, and adds boxes round the parts that have changed.
     fn update(
         &mut self,
         body: &Placed<'_>,
-        land: Option<&TerrainData>,
+        terrain: Option<&TerrainData>,
         is_in_scene: bool,
         boxes: &mut Vec<Aabb>,
     ) {
         let margin = MARGIN * body.tol(0.0);
         let padded = |bounds: Aabb| if bounds.is_empty() { bounds } else { bounds.grown(margin) };
-        let identity = match (land, body.solid) {
-            (Some(land), _) => Identity::Terrain(Box::new(SeenTerrain {
+        let identity = match (terrain, body.solid) {
+            (Some(terrain), _) => Identity::Terrain(Box::new(SeenTerrain {
                 transform: body.transform,
-                magnitude: land.outline.magnitude,
-                edits: land.edits.bookmark(),
+                magnitude: terrain.outline.magnitude,
+                edits: terrain.edits.bookmark(),
             })),
             // The scene's change log already reports changed shapes.
             _ if is_in_scene => Identity::Unknown,
@@ -199,12 +200,12 @@ impl Seen {
             }
         };
         let old = core::mem::replace(self, Self { bounds: padded(body.bounds()), identity });
-        match (&old.identity, &self.identity, land) {
+        match (&old.identity, &self.identity, terrain) {
             (Identity::Checksum(old), Identity::Checksum(new), _) if old == new => return,
-            (Identity::Terrain(old), Identity::Terrain(new), Some(land))
+            (Identity::Terrain(old), Identity::Terrain(new), Some(terrain))
                 if (old.transform, old.magnitude) == (new.transform, new.magnitude) =>
             {
-                if let Some(edits) = land.edits.since(&old.edits) {
+                if let Some(edits) = terrain.edits.since(&old.edits) {
                     let transform = body.transform.unwrap_or(Transform::IDENTITY);
                     let edits = edits.0.into_iter().flatten().filter(|bounds| !bounds.is_empty());
                     return boxes.extend(edits.map(|&bounds| padded(transform.bounds(bounds))));

@@ -12,7 +12,7 @@ use crate::scene::{Course, Period, Placed};
 use core::f64::consts::TAU;
 
 /// The most chords that approximate a path in a rotating body's frame.
-const MAX_CHORDS: f64 = 256.0;
+const MAX_PATH_CHORDS: f64 = 256.0;
 
 /// The time within a period.
 #[derive(Clone, Copy)]
@@ -295,18 +295,18 @@ impl<'a> ShapeQuery<'a> {
         self.moving_near([from, to], time, &mut |body, motion| {
             // In the body's frame the path is curved. Chords that stay within the shape cross only what the
             // path does.
-            let turn = motion.spin.abs() * time;
+            let angle = motion.spin.abs() * time;
             let length = (to - from - motion.velocity * time).length();
             let arm = (from + self.shape.center - motion.pivot).length() + length;
-            let acceleration = turn * (2.0 * length + turn * arm);
+            let acceleration = angle * (2.0 * length + angle * arm);
             let room = max(self.shape.inner_radius, self.slop);
             let chords = max(ceil(sqrt(acceleration / (4.0 * room))), 1.0);
             // Give up if too many chords are needed, except for a shape with no width, for which no number is
             // enough.
-            if chords > MAX_CHORDS && room > MARGIN * self.slop {
+            if chords > MAX_PATH_CHORDS && room > MARGIN * self.slop {
                 return;
             }
-            let chords = min(chords, MAX_CHORDS);
+            let chords = min(chords, MAX_PATH_CHORDS);
             let seen = |chord: u32| {
                 let share = f64::from(chord) / chords;
                 let center = from + (to - from) * share + self.shape.center;

@@ -88,7 +88,7 @@ enum Event {
 /// The radius, the negated place, and the event. Negating breaks ties toward the greater coordinates.
 type Task = (f64, [f64; 2], Event);
 
-struct Search<'a> {
+struct FreeSearch<'a> {
     query: &'a ShapeQuery<'a>,
     start: Xy,
     goal: Goal,
@@ -113,7 +113,7 @@ impl ShapeQuery<'_> {
     }
 
     fn search(&self, start: Xy, goal: Goal) -> Result<Option<Xy>, GaveUp> {
-        let mut search = Search::new(self, start, goal);
+        let mut search = FreeSearch::new(self, start, goal);
         if search.is_free(start, goal.depths[1]) {
             return Ok(Some(start));
         }
@@ -150,7 +150,8 @@ impl ShapeQuery<'_> {
                 search.goal.reach =
                     distance + depth * search.edges.iter().map(|edge| edge.1).fold(0.0, max);
                 search.goal.max_places = places + MAX_PLACES;
-                (found, depth) = (Some(place), exact);
+                found = Some(place);
+                depth = exact;
             }
             if let Event::Edge(edge) = event {
                 search.add_crossings(edge);
@@ -160,7 +161,7 @@ impl ShapeQuery<'_> {
     }
 }
 
-impl<'a> Search<'a> {
+impl<'a> FreeSearch<'a> {
     fn new(query: &'a ShapeQuery<'a>, start: Xy, goal: Goal) -> Self {
         Self {
             query,

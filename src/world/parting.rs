@@ -58,7 +58,7 @@ pub(super) fn local_contact(first: &Placed<'_>, second: &Placed<'_>) -> Option<C
                     normal: surface.normal,
                     points: [position, point],
                     tags: [surface.tag, curve.tag],
-                    stretch: None,
+                    manifold: None,
                     is_local: true,
                 };
                 if deepest.is_none_or(|deepest| rank(&contact) < rank(&deepest)) {
@@ -114,7 +114,8 @@ fn concave_way_out(large: &Placed<'_>, small: &Placed<'_>, tol: f64) -> Option<X
             is_on_our_side: &|_, _| true,
         };
         if let Some(length) = cast.first_clear(shortest, &|large| overlap(large, small, tol)) {
-            (shortest, best) = (length, Some(way * length));
+            shortest = length;
+            best = Some(way * length);
         }
     }
     best

@@ -28,14 +28,14 @@ const MAX_STRAIGHT_PARTS: f64 = 64.0;
 /// The fractions of the time between two events at which overlap is tested. A simple fraction could fall on a
 /// mere touch. A thin mover is deep only halfway through a wall, which from a tangent start is near the
 /// second sample.
-const SAMPLES: [f64; 2] = [0.381_966, 0.723_607];
+const SAMPLE_TIMES: [f64; 2] = [0.381_966, 0.723_607];
 
 /// Tests whether the mover is too deep in a body. The mover stays at its start, and the body is moved
 /// instead.
 type Test<'a> = &'a dyn Fn(&Placed<'_>) -> bool;
 
 /// Tests whether a contact's normal at a time faces the mover. A two-sided wall offers both of its normals.
-type Side<'a> = &'a dyn Fn(f64, &Touching) -> bool;
+type SideTest<'a> = &'a dyn Fn(f64, &Touching) -> bool;
 
 /// A mover, as its boundary at time zero, against one body.
 pub(super) struct RigidCast<'a> {
@@ -44,7 +44,7 @@ pub(super) struct RigidCast<'a> {
     /// The mover's motion relative to the body.
     pub motion: RelativeMotion,
     pub tol: f64,
-    pub is_on_our_side: Side<'a>,
+    pub is_on_our_side: SideTest<'a>,
 }
 
 impl RigidCast<'_> {
@@ -60,7 +60,7 @@ impl RigidCast<'_> {
             let mut from = span[0];
             let events = self.events(span);
             for (at, &to) in events.iter().enumerate() {
-                let samples = SAMPLES.map(|share| from + share * (to - from));
+                let samples = SAMPLE_TIMES.map(|share| from + share * (to - from));
                 if let Some(deep) =
                     samples.into_iter().chain([to]).find(|&sample| is_too_deep(sample))
                 {
@@ -101,7 +101,8 @@ impl RigidCast<'_> {
             if let Some(time) = events.find(|&time| !overlaps(&self.body_at(time))) {
                 return Some(time).filter(|&time| time < limit);
             }
-            (from, to) = (to, 2.0 * to);
+            from = to;
+            to = 2.0 * to;
         }
         None
     }

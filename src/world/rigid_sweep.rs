@@ -15,7 +15,7 @@ use crate::ray::Surface;
 use crate::scene::Placed;
 
 /// Casts at a body, given the earliest time of impact so far.
-type Cast<'a> = &'a dyn Fn(&Placed<'_>, f64) -> Option<Hit64>;
+type CastAtBody<'a> = &'a dyn Fn(&Placed<'_>, f64) -> Option<Hit64>;
 
 /// The most radians of one sweep that are followed exactly.
 const MAX_EXACT_TURN: f64 = 1000.0;
@@ -163,7 +163,12 @@ impl World<'_> {
     }
 
     /// Casts at each body that a proxy may sweep.
-    fn first_rigid_hit(&self, proxy: &Proxy, motion: Motion, cast: Cast<'_>) -> Option<Hit64> {
+    fn first_rigid_hit(
+        &self,
+        proxy: &Proxy,
+        motion: Motion,
+        cast: CastAtBody<'_>,
+    ) -> Option<Hit64> {
         let start = if motion.spin == 0.0 { proxy.center } else { motion.pivot };
         let mut first = None::<Hit64>;
         let way = Proxy::capsule(start, start + motion.velocity, reach_from(start, proxy));

@@ -240,7 +240,8 @@ impl<'a> Cast<'a> {
             if one_way.is_some() || !query.world.admits(|| contact) {
                 return None;
             }
-            (self.first, self.too_deep) = (Some(CastHit { contact, edge: None }), impact.too_deep);
+            self.first = Some(CastHit { contact, edge: None });
+            self.too_deep = impact.too_deep;
         }
         Some(())
     }
@@ -332,7 +333,8 @@ impl<'a> Cast<'a> {
         let contact = Hit64::at(point, end.direction, surface.inside(is_inside), body);
         let hit = CastHit { contact, edge: Some((*curve, *edge)) };
         if query.is_stopped(body, &hit) {
-            (self.first, self.too_deep) = (Some(hit), impact.too_deep);
+            self.first = Some(hit);
+            self.too_deep = impact.too_deep;
         }
     }
 }

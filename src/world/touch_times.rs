@@ -104,7 +104,7 @@ impl Timing<'_> {
 
     fn trajectory_through(&self, id: BodyId, waypoints: &[Waypoint64]) -> Trajectory {
         let Bodies { slots, motions, .. } = self.bodies;
-        let end = slots[id.slot as usize].placement().shift;
+        let end = slots[id.slot as usize].pose().translation;
         let recorded = motions.since(id.slot, motions.timeline.start_of_frame());
         let start =
             waypoints.first().map(|first| first.position).or(recorded.map(|moved| moved.from));

@@ -47,21 +47,20 @@ pub struct TouchTracker {
 
 impl TouchTracker {
     pub fn new(masks: Option<[u32; 2]>) -> Self {
-        let (waypoints, starts, current, events, before, crossed) = Default::default();
         let finder = PairFinder::new(PairRule { masks, margin: 0.0, tolerances: BEGIN });
         Self {
             finder,
             continuous: 0,
-            waypoints,
-            starts,
+            waypoints: Vec::new(),
+            starts: Vec::new(),
             stamp: 0,
-            current,
-            events,
-            before,
+            current: Vec::new(),
+            events: Vec::new(),
+            before: Vec::new(),
             lineage: None,
             seen: None,
             newcomers: Vec::new(),
-            crossed,
+            crossed: Vec::new(),
         }
     }
 
@@ -118,7 +117,7 @@ impl TouchTracker {
     /// Finds what the bodies with a path have crossed.
     fn follow(&mut self, world: &World<'_>, bodies: &Bodies) {
         let Self { finder, waypoints, starts, stamp, crossed, .. } = self;
-        let position = |id: BodyId| bodies.slot(id).ok().map(|slot| slot.placement().shift);
+        let position = |id: BodyId| bodies.slot(id).ok().map(|slot| slot.pose().translation);
         crossed.clear();
         let since = core::mem::replace(stamp, bodies.motions.timeline.now);
         starts.retain(|&(id, _)| bodies.slot(id).is_ok());
@@ -136,7 +135,8 @@ impl TouchTracker {
         for path in waypoints.chunk_by(|p, q| p.0 == q.0) {
             let id = path[0].0;
             let rule = finder.rule();
-            let (Some(body), Some(end)) = (world.body_of(id), position(id)) else { continue };
+            let Some(body) = world.body_of(id) else { continue };
+            let Some(end) = position(id) else { continue };
             let mut cross = |other: BodyId| {
                 let slots = rule.order(bodies, id.slot, other.slot).filter(|_| other != id);
                 crossed.extend(
@@ -206,7 +206,7 @@ impl TouchTracker {
             starts.dedup();
         }
         for (id, start) in starts {
-            *start = bodies.slots[id.slot as usize].placement().shift;
+            *start = bodies.slots[id.slot as usize].pose().translation;
         }
     }
 }

@@ -16,7 +16,8 @@ const HASHES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/determinism/has
 
 #[test]
 fn a_long_mixed_run_gives_the_recorded_hashes() {
-    let (single, double) = (run::run::<f32>(), run::run::<f64>());
+    let single = run::run::<f32>();
+    let double = run::run::<f64>();
     assert!(single.hits > 10_000 && double.hits > 10_000, "too few hits: {single:?}, {double:?}");
     let hashes = format!("f32 {:016x}\nf64 {:016x}\n", single.hash, double.hash);
     if env::var_os("CARVE2D_REWRITE").is_some() {

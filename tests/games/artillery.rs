@@ -15,10 +15,12 @@ fn shells_dig_the_hills_and_only_the_changed_chunks_are_redrawn() -> Outcome {
     let mut land = Terrain::new(Polygon::new(hills.chain([[800.0, 0.0], [0.0, 0.0]]))?)?;
     let mut meshes: HashMap<_, _> =
         land.chunks().map(|chunk| (chunk, area(land.triangles(chunk, 0.25)))).collect();
-    let (whole, dt) = (land.boundary().area(), 1.0 / 60.0);
+    let whole = land.boundary().area();
+    let dt = 1.0 / 60.0;
 
     for power in 10..30 {
-        let (mut pos, mut vel) = ([20.0, 300.0], [power as f32 * 7.0, 200.0]);
+        let mut pos = [20.0, 300.0];
+        let mut vel = [power as f32 * 7.0, 200.0];
         let flight = (0..600).find_map(|_| {
             vel[1] -= 200.0 * dt;
             let step = Ray::between(pos, [pos[0] + vel[0] * dt, pos[1] + vel[1] * dt]);
@@ -33,7 +35,8 @@ fn shells_dig_the_hills_and_only_the_changed_chunks_are_redrawn() -> Outcome {
         }
         assert_eq!(land.nearest(hit.position).map(|wall| wall.distance >= 49.99), Some(true));
     }
-    let (drawn, left) = (meshes.values().sum::<f32>(), land.boundary());
+    let drawn = meshes.values().sum::<f32>();
+    let left = land.boundary();
     assert!(left.area() < whole - 30_000.0);
     assert!((drawn - left.area()).abs() < 0.25 * left.perimeter(), "{drawn}, {}", left.area());
     Ok(())

@@ -24,7 +24,9 @@ fn the_ball_breaks_every_brick_and_keeps_its_speed() -> Outcome {
     }
 
     let ball = Mover::from(Circle::from_radius(4.0)?);
-    let (mut pos, mut vel, dt) = (vec2(160.0, 200.0), vec2(0.0, -300.0), 1.0 / 60.0);
+    let mut pos = vec2(160.0, 200.0);
+    let mut vel = vec2(0.0, -300.0);
+    let dt = 1.0 / 60.0;
     let mut coins = 0;
     for frame in 0..30_000 {
         let middle = vec2(pos.x + (frame % 41 - 20) as f32, 230.0);

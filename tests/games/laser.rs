@@ -15,7 +15,8 @@ enum Piece {
 
 /// The targets that the laser lights.
 fn shine(scene: &Scene<Piece>) -> String {
-    let (mut beams, mut lit) = (vec![Ray::new((0.0, 0.0), (1.0, 0.0))], String::new());
+    let mut beams = vec![Ray::new((0.0, 0.0), (1.0, 0.0))];
+    let mut lit = String::new();
     while let Some(ray) = beams.pop() {
         let Some(hit) = scene.cast(ray) else { continue };
         match scene[hit.body] {

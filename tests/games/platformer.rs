@@ -31,8 +31,10 @@ fn the_hero_climbs_a_ramp_bumps_a_block_jumps_a_wall_and_takes_the_coin() -> Out
 
     let figure = Rect::from_size([12.0, 24.0])?;
     let mut hero = Walker::new(figure).up([0.0, -1.0]).step(4.0).snap(4.0);
-    let (mut pos, mut vel, gravity, dt) =
-        (vec2(30.0, 60.0), Vec2::ZERO, Vec2::Y * 900.0, 1.0 / 60.0);
+    let mut pos = vec2(30.0, 60.0);
+    let mut vel = Vec2::ZERO;
+    let gravity = Vec2::Y * 900.0;
+    let dt = 1.0 / 60.0;
     let mut broken = Vec::new();
     for _ in 0..300 {
         vel.x = 90.0;

@@ -13,7 +13,9 @@ fn a_tank_drives_out_of_cover_sees_its_enemy_and_shoots_it() -> Outcome {
     scene.insert(Segment::new(Point2::new(10.0, -4.0), Point2::new(10.0, 4.0))?, "fence");
     let hull = Circle::from_radius(1.0)?;
     let tank = Body::new(hull).with_layers(TANKS);
-    let (mut eye, target, dt) = (Point2::new(0.0, 0.0), Point2::new(20.0, 0.0), 1.0 / 60.0);
+    let mut eye = Point2::new(0.0, 0.0);
+    let target = Point2::new(20.0, 0.0);
+    let dt = 1.0 / 60.0;
     let shooter = scene.insert(tank.clone(), "us");
     scene.insert(tank.with_pose(Pose::new(target, 0.5)?), "them");
 
@@ -41,7 +43,8 @@ fn a_tank_drives_out_of_cover_sees_its_enemy_and_shoots_it() -> Outcome {
 #[test]
 fn a_shell_loses_power_in_each_plate_of_armour() -> Outcome {
     let hull = Rect::from_size([8.0, 4.0])? - Rect::from_size([6.5, 3.0])?;
-    let (mut damage, armour) = (100.0, 20.0);
+    let mut damage = 100.0;
+    let armour = 20.0;
     for span in hull.spans(Ray::new(Point2::new(-9.0, 0.0), Vector2::x())) {
         damage -= armour * span.length();
     }

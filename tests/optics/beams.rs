@@ -4,7 +4,7 @@ use approx::assert_abs_diff_eq;
 use carve2d::nalgebra::Vector2;
 use carve2d::prelude::*;
 
-both_scalars! {
+both_scalars!(
     #[test]
     fn a_periscope_is_two_hits_and_then_the_open() {
         let mirror = |y: T| (Segment::new([-1.0, y - 1.0], [1.0, y + 1.0]).unwrap(), ());
@@ -34,7 +34,8 @@ both_scalars! {
     #[test]
     fn every_chord_of_a_round_room_is_as_long() {
         let room = !Circle::<T>::from_radius(5.0).unwrap();
-        let chords: Vec<_> = room.beam(Ray::new([0.0, 3.0], [1.0, 0.0])).skip(1).take(1000).collect();
+        let chords: Vec<_> =
+            room.beam(Ray::new([0.0, 3.0], [1.0, 0.0])).skip(1).take(1000).collect();
         assert_eq!(chords.len(), 1000);
         for hit in chords {
             assert_abs_diff_eq!(hit.distance, 8.0, epsilon = 4e3 * T::EPSILON);
@@ -45,10 +46,12 @@ both_scalars! {
     fn a_wedge_of_a_straight_angle_over_n_turns_a_beam_back_in_n_hits() {
         for n in [2, 3, 4, 10, 60] {
             let half = std::f64::consts::FRAC_PI_2 as T / n as T;
-            let side = |angle| Segment::new([0.0, 0.0], Vector2::from_heading(angle) * 100.0).unwrap();
+            let side =
+                |angle| Segment::new([0.0, 0.0], Vector2::from_heading(angle) * 100.0).unwrap();
             let wedge: Shape<T> = side(half) | side(-half);
             for height in [0.1, 0.0] {
-                let hits: Vec<_> = wedge.beam(Ray::new([50.0, height], [-1.0, 0.0])).take(999).collect();
+                let hits: Vec<_> =
+                    wedge.beam(Ray::new([50.0, height], [-1.0, 0.0])).take(999).collect();
                 assert!(hits.len() == n || height == 0.0, "{n}: {}", hits.len());
                 let out = hits.last().unwrap().reflected().direction();
                 assert!(out.heading().abs() <= half * 1.001, "{n}, {height}: {out:?}");
@@ -61,4 +64,4 @@ both_scalars! {
         let room = !Circle::<T>::from_radius(5.0).unwrap();
         assert_eq!(room.beam(Ray::new([T::NAN, 0.0], [1.0, 0.0])).next(), None);
     }
-}
+);

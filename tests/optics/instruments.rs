@@ -4,7 +4,7 @@ use approx::{assert_abs_diff_eq, assert_relative_eq};
 use carve2d::nalgebra::Vector2;
 use carve2d::prelude::*;
 
-both_scalars! {
+both_scalars!(
     /// The ray that leaves a solid in air, after some reflections inside it.
     fn through(solid: &impl Geometry<T>, index: T, ray: Ray<T>, reflections: usize) -> Ray<T> {
         let inward = solid.cast(ray).unwrap().refracted(1.0, index).unwrap();
@@ -38,7 +38,8 @@ both_scalars! {
 
     #[test]
     fn a_prism_deviates_least_when_the_path_is_symmetric() {
-        let (index, half_apex) = (1.52, T::to_radians(30.0));
+        let index = 1.52;
+        let half_apex = T::to_radians(30.0);
         let foot = 10.0 * half_apex.tan();
         let prism = Polygon::<T>::new([[-foot, 0.0], [foot, 0.0], [0.0, 10.0]]).unwrap();
         let deviation = |rise: T| {
@@ -76,4 +77,4 @@ both_scalars! {
         assert_eq!(exit.normal, Vector2::x());
         assert_abs_diff_eq!(out.direction().x, ray.direction().x, epsilon = 32.0 * T::EPSILON);
     }
-}
+);

@@ -4,7 +4,7 @@ use approx::assert_abs_diff_eq;
 use carve2d::nalgebra::Vector2;
 use carve2d::prelude::*;
 
-both_scalars! {
+both_scalars!(
     const GLASS: T = 1.5;
     const CLOSE: T = 32.0 * T::EPSILON;
 
@@ -39,7 +39,11 @@ both_scalars! {
         for angle in degrees() {
             for (hit, through) in hits(angle) {
                 let bent = hit.refracted(1.2, GLASS).unwrap().direction();
-                assert_abs_diff_eq!(GLASS * through.perp(&bent), 1.2 * angle.sin(), epsilon = CLOSE);
+                assert_abs_diff_eq!(
+                    GLASS * through.perp(&bent),
+                    1.2 * angle.sin(),
+                    epsilon = CLOSE
+                );
                 assert!(bent.dot(&through) > 0.0);
             }
         }
@@ -74,8 +78,10 @@ both_scalars! {
     fn reflectance_follows_the_sine_and_tangent_laws() {
         for angle in degrees().filter(|&angle| angle != 0.0) {
             let bent = (angle.sin() / GLASS).asin();
-            let (less, more) = (angle - bent, angle + bent);
-            let share = ((less.sin() / more.sin()).powi(2) + (less.tan() / more.tan()).powi(2)) / 2.0;
+            let less = angle - bent;
+            let more = angle + bent;
+            let share =
+                ((less.sin() / more.sin()).powi(2) + (less.tan() / more.tan()).powi(2)) / 2.0;
             assert_abs_diff_eq!(hits(angle)[0].0.reflectance(1.0, GLASS), share, epsilon = CLOSE);
         }
     }
@@ -89,4 +95,4 @@ both_scalars! {
             }
         }
     }
-}
+);

@@ -5,13 +5,14 @@ use approx::assert_abs_diff_eq;
 use carve2d::nalgebra::Vector2;
 use carve2d::prelude::*;
 
-both_scalars! {
+both_scalars!(
     /// The indices on the two sides of each surface that a ray is bent by, and the last ray.
     fn follow(scene: &Scene<T, T>, mut ray: Ray<T>) -> (Vec<[T; 2]>, Ray<T>) {
         let mut crossings = Vec::new();
         while let Some(hit) = scene.cast(ray) {
             let sides = scene.sides(&hit);
-            let [from, into] = [sides.from, sides.into].map(|it| it.map_or(1.0, |it| scene[it.body]));
+            let [from, into] =
+                [sides.from, sides.into].map(|it| it.map_or(1.0, |it| scene[it.body]));
             crossings.push([from, into]);
             assert!(crossings.len() < 20, "{crossings:?}");
             ray = hit.refracted(from, into).unwrap();
@@ -29,8 +30,10 @@ both_scalars! {
     /// Follows one ray through some solids with their indices, in many poses.
     fn assert_crossings(solids: &[(Shape<T>, T)], slant: T, indices: &[T]) {
         for pose in poses() {
-            let bodies = solids.iter().map(|(solid, index)| (Body::new(solid).with_pose(pose), *index));
-            let ray = Ray::new(pose.transform_point([-12.0, 0.5]), pose.transform_vector([1.0, slant]));
+            let bodies =
+                solids.iter().map(|(solid, index)| (Body::new(solid).with_pose(pose), *index));
+            let ray =
+                Ray::new(pose.transform_point([-12.0, 0.5]), pose.transform_vector([1.0, slant]));
             let (crossings, _) = follow(&bodies.collect(), ray);
             assert_eq!(crossings, indices.windows(2).collect::<Vec<_>>(), "{pose:?}");
         }
@@ -46,7 +49,8 @@ both_scalars! {
 
     #[test]
     fn a_bubble_in_glass_in_water_in_either_order() {
-        let mut solids = [(slab(-9.0, 9.0, 9.0), 1.333), (disc(0.0, 5.0), 1.5), (disc(0.0, 2.0), 1.01)];
+        let mut solids =
+            [(slab(-9.0, 9.0, 9.0), 1.333), (disc(0.0, 5.0), 1.5), (disc(0.0, 2.0), 1.01)];
         for _ in 0..2 {
             assert_crossings(&solids, 0.02, &[1.0, 1.333, 1.5, 1.01, 1.5, 1.333, 1.0]);
             solids.reverse();
@@ -62,7 +66,11 @@ both_scalars! {
     #[test]
     fn glass_in_an_endless_sea() {
         let sea = HalfPlane::new([-9.0, 0.0], [-1.0, 0.0]).unwrap();
-        assert_crossings(&[(sea.into(), 1.333), (disc(0.0, 5.0), 1.5)], 0.0, &[1.0, 1.333, 1.5, 1.333]);
+        assert_crossings(
+            &[(sea.into(), 1.333), (disc(0.0, 5.0), 1.5)],
+            0.0,
+            &[1.0, 1.333, 1.5, 1.333],
+        );
     }
 
     #[test]
@@ -70,7 +78,11 @@ both_scalars! {
         let crown = disc(8.0, 10.0) & disc(-8.0, 10.0);
         let flint = slab(0.0, 4.0, 5.0) - disc(-8.0, 10.0);
         for slant in [0.0, 0.1, -0.2] {
-            assert_crossings(&[(crown.clone(), 1.52), (flint.clone(), 1.62)], slant, &[1.0, 1.52, 1.62, 1.0]);
+            assert_crossings(
+                &[(crown.clone(), 1.52), (flint.clone(), 1.62)],
+                slant,
+                &[1.0, 1.52, 1.62, 1.0],
+            );
         }
     }
 
@@ -91,7 +103,10 @@ both_scalars! {
         let shape = disc(0.0, 2.0).tagged(7) | Segment::new([5.0, -1.0], [5.0, 1.0]).unwrap();
         let hits = shape.cast_all(Ray::new([-5.0, 0.0], [1.0, 0.0]));
         let tags = |hit| [shape.sides(hit).from, shape.sides(hit).into].map(|it| Some(it?.tag.0));
-        assert_eq!(hits[..3].iter().map(tags).collect::<Vec<_>>(), [[None, Some(7)], [Some(7), None], [None; 2]]);
+        assert_eq!(
+            hits[..3].iter().map(tags).collect::<Vec<_>>(),
+            [[None, Some(7)], [Some(7), None], [None; 2]]
+        );
     }
 
     #[test]
@@ -104,7 +119,8 @@ both_scalars! {
             let aim = pose.transform_vector([1.0, rng.range(-0.5, 0.5) as T]);
             let ray = Ray::new(pose.transform_point([-12.0, 0.0]), aim);
             let passed = std::iter::successors(shape.cast(ray), |hit| shape.cast(hit.passed()));
-            let (passed, all) = (passed.take(20).collect::<Vec<_>>(), shape.cast_all(ray));
+            let passed = passed.take(20).collect::<Vec<_>>();
+            let all = shape.cast_all(ray);
             assert_eq!(passed.len(), all.len(), "{passed:?} against {all:?}");
             for (one, other) in passed.iter().zip(&all) {
                 assert_eq!(one.inside, other.inside);
@@ -113,4 +129,4 @@ both_scalars! {
             }
         }
     }
-}
+);

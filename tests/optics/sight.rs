@@ -29,7 +29,10 @@ impl Dice {
     }
 
     fn piece(&mut self) -> Shape {
-        let (a, b, c, size) = (self.point(), self.point(), self.point(), self.number(1.0, 4.0));
+        let a = self.point();
+        let b = self.point();
+        let c = self.point();
+        let size = self.number(1.0, 4.0);
         match self.rng.below(7) {
             0 | 1 => self.logged(Circle::new(a, size).unwrap()),
             2 | 3 => self.logged(Rect::from_corners(a, a + b.abs().max(Vec2::ONE)).unwrap()),
@@ -54,9 +57,11 @@ impl Dice {
     }
 
     fn endless_solid(&mut self) -> Shape {
-        let (point, normal) = (self.point(), self.point().try_normalize().unwrap_or(Vec2::Y));
+        let point = self.point();
+        let normal = self.point().try_normalize().unwrap_or(Vec2::Y);
         let plane = self.logged(HalfPlane::new(point, normal).unwrap());
-        let (solid, form) = (self.solid(), self.rng.below(3));
+        let solid = self.solid();
+        let form = self.rng.below(3);
         self.log.push(["!solid", "plane - solid", "plane | solid"][form].into());
         [!&solid, &plane - &solid, &plane | &solid][form].clone()
     }
@@ -93,7 +98,8 @@ fn is_on_corner(solid: &impl Geometry, eye: Vec2) -> bool {
 }
 
 fn trials(is_whole: bool, trial: impl Fn(&mut Dice) -> Result<usize, String>) {
-    let (mut seen, mut faults) = (0, Vec::new());
+    let mut seen = 0;
+    let mut faults = Vec::new();
     for seed in 0..400 {
         let mut dice = Dice { rng: Rng(seed), is_whole, log: Vec::new() };
         match trial(&mut dice) {

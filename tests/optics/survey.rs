@@ -48,7 +48,8 @@ impl Lookout {
         };
         // A ray that passes within the tolerance may hit, and a near corner magnifies that.
         let blur = 1e-4 * self.radius;
-        let (fan, mut seen) = (region.triangles(blur / 4.0), 0);
+        let fan = region.triangles(blur / 4.0);
+        let mut seen = 0;
         for _ in 0..100 {
             let point = self.eye + any_direction(rng) * self.radius * rng.range(0.01, 1.1) as f32;
             let expected = is_in_sight(point);

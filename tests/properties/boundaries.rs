@@ -58,105 +58,196 @@ fn closes<T: Scalar>(boundary: &Boundary<T>) -> bool {
     })
 }
 
-properties! {
-    fn a_terrain_agrees_with_the_same_shape(ground in area(), edits in edits(), setting in setting(), line in line(), point in spot(6.0)) {
-        let ((terrain, shape), ray) = (dug::<T>(&setting, &ground, &edits), setting.ray::<T>(line));
-        for point in [pair::<T>(setting.point(point)), pair::<T>(Vector::from(point) + Vector::from(setting.shift))] {
+properties!(
+    fn a_terrain_agrees_with_the_same_shape(
+        #[strategy(area())] ground: _,
+        #[strategy(edits())] edits: _,
+        #[strategy(setting())] setting: _,
+        #[strategy(line())] line: _,
+        #[strategy(spot(6.0))] point: _,
+    ) {
+        let (terrain, shape) = dug::<T>(&setting, &ground, &edits);
+        let ray = setting.ray::<T>(line);
+        for point in [
+            pair::<T>(setting.point(point)),
+            pair::<T>(Vector::from(point) + Vector::from(setting.shift)),
+        ] {
             prop_assert_eq!(terrain.contains(point), shape.contains(point), "at {:?}", point);
         }
         prop_assume!(is_clear_of(&shape, ray.origin()));
-        let (ours, theirs) = (extents(&terrain, ray), extents(&shape, ray));
+        let ours = extents(&terrain, ray);
+        let theirs = extents(&shape, ray);
         prop_assert!(agree::<T>(&ours, &theirs), "{ours:?} {theirs:?}");
-        let brief = |hit: Option<Hit<(), T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
-        prop_assert!(agree::<T>(brief(terrain.cast(ray)).as_slice(), brief(shape.cast(ray)).as_slice()));
+        let brief =
+            |hit: Option<Hit<(), T>>| hit.map(|hit| [wide(hit.distance), f64::from(hit.inside)]);
+        prop_assert!(agree::<T>(
+            brief(terrain.cast(ray)).as_slice(),
+            brief(shape.cast(ray)).as_slice()
+        ));
     }
 
-    fn loops_close_and_hold_the_right_points(ground in area(), edits in edits(), setting in any_setting(), point in spot(6.0)) {
+    fn loops_close_and_hold_the_right_points(
+        #[strategy(area())] ground: _,
+        #[strategy(edits())] edits: _,
+        #[strategy(any_setting())] setting: _,
+        #[strategy(spot(6.0))] point: _,
+    ) {
         let (terrain, shape) = dug::<T>(&setting, &ground, &edits);
-        let (boundary, point) = (terrain.boundary(), pair::<T>(Vector::from(point) + Vector::from(setting.shift)));
+        let boundary = terrain.boundary();
+        let point = pair::<T>(Vector::from(point) + Vector::from(setting.shift));
         prop_assert!(closes(&boundary));
-        prop_assert_eq!(boundary.loops().map(|ring| ring.edges().len()).sum::<usize>(), terrain.edge_count());
+        prop_assert_eq!(
+            boundary.loops().map(|ring| ring.edges().len()).sum::<usize>(),
+            terrain.edge_count()
+        );
         prop_assume!(is_clear_of(&shape, point));
-        let holders = boundary.islands().iter().filter(|&island| Shape::from(island).contains(point)).count();
+        let holders =
+            boundary.islands().iter().filter(|&island| Shape::from(island).contains(point)).count();
         prop_assert_eq!(holders, usize::from(shape.contains(point)));
     }
 
-    fn loops_do_not_cross(ground in bounded(), edits in edits(), setting in any_setting()) {
+    fn loops_do_not_cross(
+        #[strategy(bounded())] ground: _,
+        #[strategy(edits())] edits: _,
+        #[strategy(any_setting())] setting: _,
+    ) {
         let boundary = dug::<T>(&setting, &ground, &edits).0.boundary();
         // Chords that cross by more than they stray from their arcs show arcs that cross.
         let error = 1e-3;
         let rings: Vec<_> = boundary.loops().map(|ring| ring.polyline(real(error))).collect();
-        let chords: Vec<_> = rings.iter().flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]])).collect();
-        let depth = |[a, b]: [Vector; 2], ends: [Vector; 2]| ends.map(|end| (b - a).normalize().perp(&(end - a)).abs()).into_iter().fold(f64::MAX, f64::min);
+        let chords: Vec<_> = rings
+            .iter()
+            .flat_map(|ring| (0..ring.len()).map(|at| [ring[at], ring[(at + 1) % ring.len()]]))
+            .collect();
+        let depth = |[a, b]: [Vector; 2], ends: [Vector; 2]| {
+            ends.map(|end| (b - a).normalize().perp(&(end - a)).abs())
+                .into_iter()
+                .fold(f64::MAX, f64::min)
+        };
         for (at, &first) in chords.iter().enumerate() {
-            for &second in chords[..at].iter().filter(|second| (second[0] - first[0]).norm() <= (second[1] - second[0]).norm() + (first[1] - first[0]).norm()) {
+            for &second in chords[..at].iter().filter(|second| {
+                (second[0] - first[0]).norm()
+                    <= (second[1] - second[0]).norm() + (first[1] - first[0]).norm()
+            }) {
                 if segment_intersection(first, second) != SegmentIntersection::None {
-                    let (first, second) = (first.map(vector), second.map(vector));
-                    prop_assert!(!(depth(first, second) > 2.0 * error && depth(second, first) > 2.0 * error), "{first:?} {second:?}");
+                    let first = first.map(vector);
+                    let second = second.map(vector);
+                    prop_assert!(
+                        !(depth(first, second) > 2.0 * error && depth(second, first) > 2.0 * error),
+                        "{first:?} {second:?}"
+                    );
                 }
             }
         }
     }
 
-    fn areas_of_union_and_intersection_add_up(a in bounded(), b in bounded(), setting in any_setting()) {
-        let (a, b) = (setting.shape::<T>(&a), setting.shape::<T>(&b));
-        let (both, either) = (area_of(&a & &b), area_of(&a | &b));
-        prop_assert!((both + either - area_of(a.clone()) - area_of(b.clone())).abs() <= area_slack::<T>());
+    fn areas_of_union_and_intersection_add_up(
+        #[strategy(bounded())] a: _,
+        #[strategy(bounded())] b: _,
+        #[strategy(any_setting())] setting: _,
+    ) {
+        let a = setting.shape::<T>(&a);
+        let b = setting.shape::<T>(&b);
+        let both = area_of(&a & &b);
+        let either = area_of(&a | &b);
+        prop_assert!(
+            (both + either - area_of(a.clone()) - area_of(b.clone())).abs() <= area_slack::<T>()
+        );
         if setting.jitter == 0.0 && !(1e-9..1e-2).contains(&both) {
             prop_assert_eq!(a.overlaps(&b), both > 1e-3);
         }
     }
 
-    fn triangles_add_up_to_the_area(ground in bounded(), edits in edits(), setting in any_setting()) {
+    fn triangles_add_up_to_the_area(
+        #[strategy(bounded())] ground: _,
+        #[strategy(edits())] edits: _,
+        #[strategy(any_setting())] setting: _,
+    ) {
         let terrain = dug::<T>(&setting, &ground, &edits).0.with_chunk_size(2.0).unwrap();
-        let (boundary, error) = (terrain.boundary(), 1e-3);
+        let boundary = terrain.boundary();
+        let error = 1e-3;
         let slack = error * wide(boundary.perimeter()) + area_slack::<T>();
         let whole = mesh_area(&boundary.triangles(real(error)).unwrap());
-        let chunked: f64 = terrain.chunks().map(|chunk| mesh_area(&terrain.triangles(chunk, real(error)))).sum();
+        let chunked: f64 =
+            terrain.chunks().map(|chunk| mesh_area(&terrain.triangles(chunk, real(error)))).sum();
         prop_assert!((whole - wide(boundary.area())).abs() <= slack, "{whole} {}", boundary.area());
-        prop_assert!((chunked - wide(boundary.area())).abs() <= slack, "{chunked} {}", boundary.area());
+        prop_assert!(
+            (chunked - wide(boundary.area())).abs() <= slack,
+            "{chunked} {}",
+            boundary.area()
+        );
     }
 
-    fn chunks_meet_without_cracks(ground in bounded(), edits in edits(), setting in general()) {
+    fn chunks_meet_without_cracks(
+        #[strategy(bounded())] ground: _,
+        #[strategy(edits())] edits: _,
+        #[strategy(general())] setting: _,
+    ) {
         let terrain = dug::<T>(&setting, &ground, &edits).0.with_chunk_size(2.0).unwrap();
         // A side on a chunk's border that only one triangle has must be on the terrain's boundary.
         let mut sides = BTreeMap::new();
         for chunk in terrain.chunks() {
             for corners in terrain.triangles(chunk, 0.01).iter() {
-                for [from, to] in [[0, 1], [1, 2], [2, 0]].map(|side| side.map(|at| vector(corners[at]))) {
-                    let bits = |point: Vector| point.map(|value| (value * 1e9).round() as i64).data.0;
+                for [from, to] in
+                    [[0, 1], [1, 2], [2, 0]].map(|side| side.map(|at| vector(corners[at])))
+                {
+                    let bits =
+                        |point: Vector| point.map(|value| (value * 1e9).round() as i64).data.0;
                     if sides.remove(&(bits(to), bits(from))).is_none() {
                         sides.insert((bits(from), bits(to)), (from + to) / 2.0);
                     }
                 }
             }
         }
-        for middle in sides.into_values().filter(|middle| middle.iter().any(|value| (value / 2.0 - (value / 2.0).round()).abs() < 1e-9)) {
-            prop_assert!(terrain.nearest(pair::<T>(middle)).unwrap().distance.abs() <= 0.0101, "a crack at {middle:?}");
+        for middle in sides.into_values().filter(|middle| {
+            middle.iter().any(|value| (value / 2.0 - (value / 2.0).round()).abs() < 1e-9)
+        }) {
+            prop_assert!(
+                terrain.nearest(pair::<T>(middle)).unwrap().distance.abs() <= 0.0101,
+                "a crack at {middle:?}"
+            );
         }
     }
 
-    fn an_edit_twice_is_the_edit_once(ground in area(), edits in edits(), brush in bounded(), setting in setting(), is_fill in any::<bool>()) {
-        let (mut terrain, brush) = (dug::<T>(&setting, &ground, &edits).0, setting.shape::<T>(&brush));
-        let edit = |terrain: &mut Terrain<T>| if is_fill { terrain.fill(&brush) } else { terrain.carve(&brush) }.unwrap();
+    fn an_edit_twice_is_the_edit_once(
+        #[strategy(area())] ground: _,
+        #[strategy(edits())] edits: _,
+        #[strategy(bounded())] brush: _,
+        #[strategy(setting())] setting: _,
+        #[strategy(any::<bool>())] is_fill: _,
+    ) {
+        let mut terrain = dug::<T>(&setting, &ground, &edits).0;
+        let brush = setting.shape::<T>(&brush);
+        let edit = |terrain: &mut Terrain<T>| {
+            if is_fill { terrain.fill(&brush) } else { terrain.carve(&brush) }.unwrap()
+        };
         edit(&mut terrain);
         let once = terrain.boundary();
         prop_assert!(edit(&mut terrain).is_empty());
         prop_assert_eq!(terrain.boundary(), once);
     }
 
-    fn an_edit_changes_only_the_chunks_that_it_names(ground in bounded(), edits in edits(), brush in solid(), setting in setting()) {
+    fn an_edit_changes_only_the_chunks_that_it_names(
+        #[strategy(bounded())] ground: _,
+        #[strategy(edits())] edits: _,
+        #[strategy(solid())] brush: _,
+        #[strategy(setting())] setting: _,
+    ) {
         let before = dug::<T>(&setting, &ground, &edits).0.with_chunk_size(1.5).unwrap();
         let mut after = before.clone();
         let changed: Vec<_> = after.carve(setting.shape::<T>(&brush)).unwrap().chunks().collect();
         for chunk in before.chunks().filter(|chunk| !changed.contains(chunk)) {
             // Not by triangles: a circle that has lost a vertex elsewhere gets other chords.
-            let square = Rect::from_corners(before.chunk_bounds(chunk).min(), before.chunk_bounds(chunk).max()).unwrap();
+            let square = Rect::from_corners(
+                before.chunk_bounds(chunk).min(),
+                before.chunk_bounds(chunk).max(),
+            )
+            .unwrap();
             let [old, new] = [&before, &after].map(|terrain| area_of(square & terrain));
             prop_assert!((old - new).abs() <= area_slack::<T>(), "{chunk:?}");
         }
     }
-}
+);
 
 /// Cases that long runs of the properties have found. The digits of a centre pick its jitter.
 mod found {
@@ -236,7 +327,8 @@ mod found {
             (minus(lens, bites), true),
             (minus(pair, union([DISC, spike])), true),
         ];
-        let (angle, shift) = (-0.14271051195984516, [0.0, -15.969776464038159]);
+        let angle = -0.14271051195984516;
+        let shift = [0.0, -15.969776464038159];
         let setting = Setting { is_whole: true, angle, shift, jitter: 2.2216359712485696 };
         assert_covered(&dug::<f64>(&setting, &ground, &edits).0.boundary());
     }

@@ -6,9 +6,10 @@
 mod real;
 mod recipes;
 
-/// Declares tests whose bodies are run with `T` as `f32` and as `f64`.
+/// Declares tests whose bodies are run with `T` as `f32` and as `f64`. Its input is plain Rust in round
+/// brackets, so that rustfmt formats it.
 macro_rules! properties {
-    ($(fn $name:ident($($argument:pat in $strategy:expr),+ $(,)?) $body:block)*) => {
+    ($(fn $name:ident($(#[strategy($strategy:expr)] $argument:tt: _),+ $(,)?) $body:block)*) => {
         properties!(@scalar single f32 $(fn $name($($argument in $strategy),+) $body)*);
         properties!(@scalar double f64 $(fn $name($($argument in $strategy),+) $body)*);
     };

@@ -42,10 +42,8 @@ fn edit() -> impl Strategy<Value = Edit> {
 
 fn apply<T: Scalar>(scene: &mut Scene<(), T>, setting: &Setting, edit: &Edit) {
     let ids: Vec<_> = scene.iter().map(|(id, ())| id).collect();
-    let (id, at) = (
-        |which: usize| ids[which % ids.len()],
-        |at: [f64; 2]| Pose::at(pair::<T>(setting.point(at))).unwrap(),
-    );
+    let id = |which: usize| ids[which % ids.len()];
+    let at = |at: [f64; 2]| Pose::at(pair::<T>(setting.point(at))).unwrap();
     match *edit {
         Edit::Insert(ref recipe, place, layers) => {
             _ = scene.insert(
@@ -114,65 +112,136 @@ fn brute_force<T: Scalar>(scene: &Scene<(), T>, margin: f64) -> Vec<((BodyId, Bo
     .collect()
 }
 
-properties! {
+properties!(
     fn pairs_equal_brute_force_and_events_replay_to_them(
-        edits in prop::collection::vec(edit(), 1..24), setting in setting(), margin in prop_oneof![Just(0.0), 0.1..1.0],
+        #[strategy(prop::collection::vec(edit(), 1..24))] edits: _,
+        #[strategy(setting())] setting: _,
+        #[strategy(prop_oneof![Just(0.0), 0.1..1.0])] margin: _,
     ) {
-        let (mut scene, mut touches, mut replayed) = (Scene::<(), T>::new(), Touches::new().continuous(2), BTreeSet::new());
-        let [mut all, mut between] = [Pairs::new(), Pairs::between(2, 1)].map(|it| it.within(real(margin)).unwrap());
+        let mut scene = Scene::<(), T>::new();
+        let mut touches = Touches::new().continuous(2);
+        let mut replayed = BTreeSet::new();
+        let [mut all, mut between] =
+            [Pairs::new(), Pairs::between(2, 1)].map(|it| it.within(real(margin)).unwrap());
         for edit in edits.iter().chain([&Edit::Look]) {
             apply(&mut scene, &setting, edit);
             if !matches!(edit, Edit::Look) {
                 continue;
             }
-            let (found, near, slack) = (all.update(&scene).to_vec(), brute_force(&scene, margin + 0.1), 32.0 * tol::<T>(4.0 * SIZE));
-            prop_assert!(found.is_sorted() && found.iter().all(|pair| near.iter().any(|it| it.0 == *pair && it.1 < margin + slack)));
-            prop_assert!(near.iter().all(|(pair, distance)| *distance > margin - slack || found.contains(pair)), "{found:?} {near:?}");
-            prop_assert_eq!(&found[..], Pairs::new().within(real(margin)).unwrap().update(&scene).to_vec());
+            let found = all.update(&scene).to_vec();
+            let near = brute_force(&scene, margin + 0.1);
+            let slack = 32.0 * tol::<T>(4.0 * SIZE);
+            prop_assert!(
+                found.is_sorted()
+                    && found
+                        .iter()
+                        .all(|pair| near.iter().any(|it| it.0 == *pair && it.1 < margin + slack))
+            );
+            prop_assert!(
+                near.iter()
+                    .all(|(pair, distance)| *distance > margin - slack || found.contains(pair)),
+                "{found:?} {near:?}"
+            );
+            prop_assert_eq!(
+                &found[..],
+                Pairs::new().within(real(margin)).unwrap().update(&scene).to_vec()
+            );
 
             let is_on = |id: BodyId, mask: u32| scene.layers_of(id).unwrap() & mask != 0;
-            let ordered = found.iter().filter_map(|&(a, b)| [(a, b), (b, a)].into_iter().find(|&(a, b)| is_on(a, 2) && is_on(b, 1)));
+            let ordered = found.iter().filter_map(|&(a, b)| {
+                [(a, b), (b, a)].into_iter().find(|&(a, b)| is_on(a, 2) && is_on(b, 1))
+            });
             prop_assert_eq!(between.update(&scene), Vec::from_iter(BTreeSet::from_iter(ordered)));
 
             for &event in touches.update(&scene) {
-                prop_assert!(match event { Touch::Began(a, b) => replayed.insert((a, b)), Touch::Ended(a, b) => replayed.remove(&(a, b)) }, "{:?}", event);
+                prop_assert!(
+                    match event {
+                        Touch::Began(a, b) => replayed.insert((a, b)),
+                        Touch::Ended(a, b) => replayed.remove(&(a, b)),
+                    },
+                    "{:?}",
+                    event
+                );
             }
             prop_assert!(replayed.iter().eq(touches.pairs()));
-            prop_assert!(near.iter().all(|(pair, distance)| *distance > 0.0 || replayed.contains(pair)));
-            prop_assert!(replayed.iter().all(|pair| near.iter().any(|it| it.0 == *pair && it.1 < slack)));
+            prop_assert!(
+                near.iter().all(|(pair, distance)| *distance > 0.0 || replayed.contains(pair))
+            );
+            prop_assert!(
+                replayed.iter().all(|pair| near.iter().any(|it| it.0 == *pair && it.1 < slack))
+            );
         }
     }
 
-    fn a_contact_is_the_same_from_either_side_and_parts_the_solids(first in walled(), second in bounded(), shift in spot(5.0), setting in setting()) {
+    fn a_contact_is_the_same_from_either_side_and_parts_the_solids(
+        #[strategy(walled())] first: _,
+        #[strategy(bounded())] second: _,
+        #[strategy(spot(5.0))] shift: _,
+        #[strategy(setting())] setting: _,
+    ) {
         let offset = pair::<T>(setting.direction(shift));
-        let (first, second) = (setting.shape::<T>(&first), setting.shape::<T>(&second).moved(offset).unwrap());
-        let (ours, theirs) = (first.contact_with(&second, T::INFINITY), second.contact_with(&first, T::INFINITY));
+        let first = setting.shape::<T>(&first);
+        let second = setting.shape::<T>(&second).moved(offset).unwrap();
+        let ours = first.contact_with(&second, T::INFINITY);
+        let theirs = second.contact_with(&first, T::INFINITY);
         prop_assert_eq!(ours.is_some(), theirs.is_some());
         let Some((ours, theirs)) = ours.zip(theirs) else { return Ok(()) };
-        prop_assert_eq!((ours.distance, ours.normal, ours.position), (theirs.distance, -theirs.normal, theirs.other_position));
-        let (distance, slack) = (wide(ours.distance), 32.0 * tol::<T>(SIZE));
-        prop_assert!(distance.abs() < slack || first.overlaps(&second) == (distance < 0.0), "{ours:?}");
+        prop_assert_eq!(
+            (ours.distance, ours.normal, ours.position),
+            (theirs.distance, -theirs.normal, theirs.other_position)
+        );
+        let distance = wide(ours.distance);
+        let slack = 32.0 * tol::<T>(SIZE);
+        prop_assert!(
+            distance.abs() < slack || first.overlaps(&second) == (distance < 0.0),
+            "{ours:?}"
+        );
         if distance.is_finite() {
             for (solid, point) in [(&first, ours.position), (&second, ours.other_position)] {
-                prop_assert!(wide(solid.nearest(point).unwrap().distance).abs() < slack, "{ours:?}");
+                prop_assert!(
+                    wide(solid.nearest(point).unwrap().distance).abs() < slack,
+                    "{ours:?}"
+                );
             }
             let parted = second.moved(ours.normal * -ours.distance).unwrap();
-            prop_assert!(wide(first.contact_with(&parted, T::INFINITY).unwrap().distance).abs() < slack, "{ours:?}");
+            prop_assert!(
+                wide(first.contact_with(&parted, T::INFINITY).unwrap().distance).abs() < slack,
+                "{ours:?}"
+            );
         }
     }
 
-    fn the_depth_of_a_convex_mover_is_its_shortest_push_out(level in area(), mover_kind in movers(), at in spot(4.0), setting in general()) {
-        let (level, (mover, shape), at) = (setting.shape::<T>(&level), mover::<T>(&setting, mover_kind), pair::<T>(at));
-        let depth = level.contact_with(&shape.moved(at).unwrap(), 0.0).map_or(0.0, |it| -wide(it.distance));
-        let push = level.push_out(&mover, at, T::INFINITY).map_or(f64::INFINITY, |it| vector(it).norm());
-        prop_assert!(depth == push || (depth - push).abs() < 32.0 * tol::<T>(SIZE), "{depth} {push}");
+    fn the_depth_of_a_convex_mover_is_its_shortest_push_out(
+        #[strategy(area())] level: _,
+        #[strategy(movers())] mover_kind: _,
+        #[strategy(spot(4.0))] at: _,
+        #[strategy(general())] setting: _,
+    ) {
+        let level = setting.shape::<T>(&level);
+        let (mover, shape) = mover::<T>(&setting, mover_kind);
+        let at = pair::<T>(at);
+        let depth =
+            level.contact_with(&shape.moved(at).unwrap(), 0.0).map_or(0.0, |it| -wide(it.distance));
+        let push =
+            level.push_out(&mover, at, T::INFINITY).map_or(f64::INFINITY, |it| vector(it).norm());
+        prop_assert!(
+            depth == push || (depth - push).abs() < 32.0 * tol::<T>(SIZE),
+            "{depth} {push}"
+        );
     }
 
     fn a_turning_sweep_is_free_up_to_its_hit_and_touches_there(
-        level in walled(), debris in prop_oneof![solid(), bounded(), wall()], from in spot(12.0), to in spot(6.0), turn in prop_oneof![Just(0.0), -8.0..8.0], setting in setting(),
+        #[strategy(walled())] level: _,
+        #[strategy(prop_oneof![solid(), bounded(), wall()])] debris: _,
+        #[strategy(spot(12.0))] from: _,
+        #[strategy(spot(6.0))] to: _,
+        #[strategy(prop_oneof![Just(0.0), -8.0..8.0])] turn: _,
+        #[strategy(setting())] setting: _,
     ) {
-        let (level, debris) = (setting.shape::<T>(&level), Setting { shift: [0.0; 2], ..setting }.shape::<T>(&debris));
-        let (from, by, slack) = (setting.point(from), setting.point(to) - setting.point(from), 32.0 * tol::<T>(SIZE));
+        let level = setting.shape::<T>(&level);
+        let debris = Setting { shift: [0.0; 2], ..setting }.shape::<T>(&debris);
+        let (from, by, slack) =
+            (setting.point(from), setting.point(to) - setting.point(from), 32.0 * tol::<T>(SIZE));
         let hit = level.sweep(debris.path(pair::<T>(from), pair::<T>(by)).turning(real(turn)));
         let gap = |time: f64| {
             let pose = Pose::new(pair::<T>(from + by * time), real(turn * time)).unwrap();
@@ -186,4 +255,4 @@ properties! {
         prop_assert!((0..=24).all(|step| gap(end * f64::from(step) / 24.0) > -slack), "{hit:?}");
         prop_assert!(hit.is_none() || gap(end) < slack, "{hit:?}");
     }
-}
+);

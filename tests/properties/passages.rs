@@ -64,7 +64,8 @@ impl Passage {
         velocities: &[[f64; 2]],
         manner: Manner,
     ) -> Result<(), TestCaseError> {
-        let ([ceiling, floor], (mover, body)) = (self.walls::<T>(), self.mover::<T>());
+        let [ceiling, floor] = self.walls::<T>();
+        let (mover, body) = self.mover::<T>();
         let shape =
             &ceiling | &floor | Circle::from_radius(real::<T>(RADIUS)).unwrap().complement();
         prop_assume!(is_free(&shape, &mover, pair::<T>([0.0; 2])));
@@ -85,7 +86,8 @@ impl Passage {
         velocities: &[[f64; 2]],
         manner: Manner,
     ) -> Vec<[T; 2]> {
-        let (mover, mut position) = (self.mover::<T>().0, pair::<T>([0.0; 2]));
+        let mover = self.mover::<T>().0;
+        let mut position = pair::<T>([0.0; 2]);
         let turn = |vector: [f64; 2]| pair::<T>(turned(vector.into(), self.angle));
         let mut walker =
             Walker::new(mover.clone()).up(turn([0.0, 1.0])).step(real(0.3)).snap(real(0.3));
@@ -139,11 +141,15 @@ fn velocities() -> impl Strategy<Value = Vec<[f64; 2]>> {
 const MANNERS: [Manner; 4] =
     [Manner::Walk, Manner::Bounce(0.0), Manner::Bounce(0.5), Manner::Bounce(1.0)];
 
-properties! {
-    fn a_mover_stays_in_a_passage_that_barely_fits_it(passage in passage(), velocities in velocities(), manner in prop::sample::select(&MANNERS[..])) {
+properties!(
+    fn a_mover_stays_in_a_passage_that_barely_fits_it(
+        #[strategy(passage())] passage: _,
+        #[strategy(velocities())] velocities: _,
+        #[strategy(prop::sample::select(&MANNERS[..]))] manner: _,
+    ) {
         passage.check::<T>(&velocities, manner)?;
     }
-}
+);
 
 /// Cases that long runs have found.
 mod found {

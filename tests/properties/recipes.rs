@@ -127,7 +127,8 @@ pub fn any_setting() -> impl Strategy<Value = Setting> {
 }
 
 pub fn solid() -> BoxedStrategy<Recipe> {
-    let (center, size) = (spot(2.4), 0.6..3.4);
+    let center = spot(2.4);
+    let size = 0.6..3.4;
     prop_oneof![
         2 => (center.clone(), size.clone()).prop_map(|(center, radius)| Recipe::Circle(center, radius)),
         3 => (center.clone(), [size.clone(), size], -3.0..3.0).prop_map(|(center, half, angle)| Recipe::Rect(center, half, angle)),

@@ -35,22 +35,42 @@ fn edit() -> impl Strategy<Value = Edit> {
     ]
 }
 
-properties! {
+properties!(
     fn a_scene_agrees_with_a_loop_over_its_bodies(
-        edits in prop::collection::vec(edit(), 1..120), setting in general(),
-        lines in prop::collection::vec((spot(25.0), spot(2.0)), 4), mask in 1..4_u32,
+        #[strategy(prop::collection::vec(edit(), 1..120))] edits: _,
+        #[strategy(general())] setting: _,
+        #[strategy(prop::collection::vec((spot(25.0), spot(2.0)), 4))] lines: _,
+        #[strategy(1..4_u32)] mask: _,
     ) {
-        let (mut scene, mut bodies, mut gone) = (Scene::<usize, T>::new(), Vec::<(BodyId, Shape<T>, Pose<T>, u32)>::new(), Vec::new());
+        let mut scene = Scene::<usize, T>::new();
+        let mut bodies = Vec::<(BodyId, Shape<T>, Pose<T>, u32)>::new();
+        let mut gone = Vec::new();
         for (number, edit) in edits.iter().enumerate() {
             let count = bodies.len();
             match edit {
                 Edit::Insert(recipe, at, layers) => {
-                    let (shape, pose) = (setting.shape::<T>(recipe), Pose::at(pair::<T>(*at)).unwrap());
-                    bodies.push((scene.insert(Body::new(&shape).with_pose(pose).with_layers(*layers), number), shape, pose, *layers));
+                    let shape = setting.shape::<T>(recipe);
+                    let pose = Pose::at(pair::<T>(*at)).unwrap();
+                    bodies.push((
+                        scene
+                            .insert(Body::new(&shape).with_pose(pose).with_layers(*layers), number),
+                        shape,
+                        pose,
+                        *layers,
+                    ));
                 }
                 Edit::InsertTerrain(recipe, at) => {
-                    let (shape, pose) = (setting.shape::<T>(recipe), Pose::at(pair::<T>(*at)).unwrap().mirrored());
-                    bodies.push((scene.insert(Body::new(Terrain::new(&shape).unwrap()).with_pose(pose), number), shape, pose, 1));
+                    let shape = setting.shape::<T>(recipe);
+                    let pose = Pose::at(pair::<T>(*at)).unwrap().mirrored();
+                    bodies.push((
+                        scene.insert(
+                            Body::new(Terrain::new(&shape).unwrap()).with_pose(pose),
+                            number,
+                        ),
+                        shape,
+                        pose,
+                        1,
+                    ));
                 }
                 _ if count == 0 => {}
                 Edit::Remove(which) => {
@@ -59,7 +79,11 @@ properties! {
                 }
                 Edit::Move(which, at, angle) => {
                     let (id, _, pose, _) = &mut bodies[which % count];
-                    *pose = pose.with_position(pair::<T>(*at)).unwrap().with_angle(real(*angle)).unwrap();
+                    *pose = pose
+                        .with_position(pair::<T>(*at))
+                        .unwrap()
+                        .with_angle(real(*angle))
+                        .unwrap();
                     scene.set_pose(*id, *pose).unwrap();
                 }
                 Edit::Shift(which, at) => {
@@ -68,10 +92,16 @@ properties! {
                     scene.set_position(*id, pose.position()).unwrap();
                 }
                 Edit::ShiftMany(every, by) => {
-                    let moves = bodies.iter_mut().enumerate().step_by(*every).map(|(at, (id, _, pose, _))| {
-                        *pose = pose.with_position(pair::<T>(vector(pose.position()) + Vector::from(*by) * (at % 7) as f64)).unwrap();
-                        (*id, pose.position())
-                    });
+                    let moves = bodies.iter_mut().enumerate().step_by(*every).map(
+                        |(at, (id, _, pose, _))| {
+                            *pose = pose
+                                .with_position(pair::<T>(
+                                    vector(pose.position()) + Vector::from(*by) * (at % 7) as f64,
+                                ))
+                                .unwrap();
+                            (*id, pose.position())
+                        },
+                    );
                     scene.set_positions(moves).unwrap();
                 }
                 Edit::Reshape(which, recipe) => {
@@ -94,37 +124,80 @@ properties! {
         prop_assert!(gone.iter().all(|&id| scene.get(id).is_none()));
 
         bodies.sort_by_key(|body| body.0);
-        let shown: Vec<_> = bodies.iter().filter(|body| body.3 & mask != 0).map(|(id, shape, pose, _)| (*id, shape.placed(*pose))).collect();
+        let shown: Vec<_> = bodies
+            .iter()
+            .filter(|body| body.3 & mask != 0)
+            .map(|(id, shape, pose, _)| (*id, shape.placed(*pose)))
+            .collect();
         let view = scene.layers(mask);
-        let ids = |test: &dyn Fn(&Shape<T>) -> bool| shown.iter().filter(|body| test(&body.1)).map(|body| body.0).collect::<Vec<_>>();
+        let ids = |test: &dyn Fn(&Shape<T>) -> bool| {
+            shown.iter().filter(|body| test(&body.1)).map(|body| body.0).collect::<Vec<_>>()
+        };
         type Found = Option<Hit<(), T>>;
         let least = |query: &dyn Fn(&Shape<T>) -> Found| {
-            shown.iter().filter_map(|body| query(&body.1)).map(|hit| [wide(hit.distance); 2]).min_by(|a, b| a[0].total_cmp(&b[0]))
+            shown
+                .iter()
+                .filter_map(|body| query(&body.1))
+                .map(|hit| [wide(hit.distance); 2])
+                .min_by(|a, b| a[0].total_cmp(&b[0]))
         };
-        let same = |ours: Option<Hit<BodyId, T>>, plain: Option<[f64; 2]>| agree::<T>(ours.map(|hit| [wide(hit.distance); 2]).as_slice(), plain.as_slice());
+        let same = |ours: Option<Hit<BodyId, T>>, plain: Option<[f64; 2]>| {
+            agree::<T>(ours.map(|hit| [wide(hit.distance); 2]).as_slice(), plain.as_slice())
+        };
         let ball = Mover::from(Circle::from_radius(0.5).unwrap());
         for line in lines {
             let ray = setting.ray::<T>(line).within(30.0);
-            let (start, end, by) = (ray.origin(), ray.at(9.0), ray.direction() * 30.0);
+            let start = ray.origin();
+            let end = ray.at(9.0);
+            let by = ray.direction() * 30.0;
             prop_assert!(same(view.cast(ray), least(&|shape| shape.cast(ray))));
-            let fan = (0..20).map(|step| setting.ray::<T>((line.0, turned(line.1.into(), 0.003 * f64::from(step * step)).into())).within(real(40.0 - f64::from(step))));
-            let (rays, mut hits) = (fan.chain([ray]).collect::<Vec<_>>(), vec![None]);
+            let fan = (0..20).map(|step| {
+                setting
+                    .ray::<T>((
+                        line.0,
+                        turned(line.1.into(), 0.003 * f64::from(step * step)).into(),
+                    ))
+                    .within(real(40.0 - f64::from(step)))
+            });
+            let rays = fan.chain([ray]).collect::<Vec<_>>();
+            let mut hits = vec![None];
             view.cast_batch(rays.iter().copied(), &mut hits);
             prop_assert_eq!(hits, rays.iter().map(|&ray| view.cast(ray)).collect::<Vec<_>>());
             prop_assert!(same(view.nearest(start), least(&|shape| shape.nearest(start))));
-            prop_assert!(same(view.sweep(ball.path(start, by)), least(&|shape| shape.sweep(ball.path(start, by)))));
-            prop_assert_eq!(view.cast_all(ray).len(), shown.iter().map(|body| body.1.cast_all(ray).len()).sum::<usize>());
-            prop_assert_eq!(view.spans(ray).len(), shown.iter().map(|body| body.1.spans(ray).len()).sum::<usize>());
+            prop_assert!(same(
+                view.sweep(ball.path(start, by)),
+                least(&|shape| shape.sweep(ball.path(start, by)))
+            ));
+            prop_assert_eq!(
+                view.cast_all(ray).len(),
+                shown.iter().map(|body| body.1.cast_all(ray).len()).sum::<usize>()
+            );
+            prop_assert_eq!(
+                view.spans(ray).len(),
+                shown.iter().map(|body| body.1.spans(ray).len()).sum::<usize>()
+            );
             prop_assert!(view.cast_all(ray).is_sorted_by_key(|hit| hit.distance));
-            prop_assert_eq!(view.is_clear(start, end), ids(&|shape| !shape.is_clear(start, end)).is_empty());
+            prop_assert_eq!(
+                view.is_clear(start, end),
+                ids(&|shape| !shape.is_clear(start, end)).is_empty()
+            );
             prop_assert_eq!(view.bodies_at(start), ids(&|shape| shape.contains(start)));
             let rect = Rect::from_corners(start, end).unwrap();
             prop_assert_eq!(view.bodies_overlapping(rect), ids(&|shape| shape.overlaps(rect)));
             // A touch counts here, so it also finds what only a slightly larger box overlaps.
             let found = view.bodies_in(Bounds::from_corners(start, end).unwrap());
-            let larger = Rect::from_half_size(rect.half_size().add_scalar(real(4.0 * tol::<T>(100.0)))).unwrap().with_center(rect.center()).unwrap();
-            let (overlapped, touched) = (ids(&|shape| shape.overlaps(rect)), ids(&|shape| shape.overlaps(larger)));
-            prop_assert!(overlapped.iter().all(|id| found.contains(id)) && found.iter().all(|id| touched.contains(id)) && found.is_sorted());
+            let larger =
+                Rect::from_half_size(rect.half_size().add_scalar(real(4.0 * tol::<T>(100.0))))
+                    .unwrap()
+                    .with_center(rect.center())
+                    .unwrap();
+            let overlapped = ids(&|shape| shape.overlaps(rect));
+            let touched = ids(&|shape| shape.overlaps(larger));
+            prop_assert!(
+                overlapped.iter().all(|id| found.contains(id))
+                    && found.iter().all(|id| touched.contains(id))
+                    && found.is_sorted()
+            );
         }
     }
-}
+);

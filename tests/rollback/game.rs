@@ -72,7 +72,8 @@ fn wave(frame: usize, period: usize) -> f32 {
 
 impl Game {
     pub fn new() -> Self {
-        let (mut scene, grid) = (Scene::new(), Grid::new([-160.0, -64.0], [8.0; 2]).unwrap());
+        let mut scene = Scene::new();
+        let grid = Grid::new([-160.0, -64.0], [8.0; 2]).unwrap();
         let land = Terrain::from_tiles(grid, [40, 8], |[x, y]| Tag(((x + y) % 3) as u32)).unwrap();
         let ground = scene.insert(land, ());
         scene.insert(block([300.0, 120.0]).complement(), ());
@@ -127,8 +128,8 @@ impl Game {
         if rest.frame % 8 == 0 {
             scene.layers(SOLID).bounce_balls(&mut rest.balls, 8.0 * FRAME, 1.0).unwrap();
             // The ground grows back, a tile at a time.
-            let (cell, tile) =
-                ([rest.frame / 8 % 40, rest.frame / 320 % 7].map(|it| it as i32), Tag(5));
+            let cell = [rest.frame / 8 % 40, rest.frame / 320 % 7].map(|it| it as i32);
+            let tile = Tag(5);
             scene
                 .edit_terrain(rest.ground, |land| land.set_tile(rest.grid, cell, tile))
                 .unwrap()
@@ -154,8 +155,8 @@ impl Game {
         if input.drops {
             walker.drop_through();
         }
-        let (from, wanted) =
-            (scene.position(*id).unwrap(), [input.run, velocity[1] - 400.0 * FRAME]);
+        let from = scene.position(*id).unwrap();
+        let wanted = [input.run, velocity[1] - 400.0 * FRAME];
         let walked = walker.walk(&scene.layers(SOLID | LIFTS), from, wanted, FRAME);
         *velocity = walked.velocity.to();
         if input.jumps && walked.ground().is_some() {
@@ -182,8 +183,8 @@ impl Game {
             let at = [200.0 * wave(*frame, 410) - 100.0, 50.0];
             crowd.push(scene.insert(body(Circle::from_radius(3.0).unwrap(), at, CROWD), ()));
         }
-        let (goal, mover) =
-            (scene.position(heroes[0].id).unwrap(), Circle::from_radius(3.0).unwrap().into());
+        let goal = scene.position(heroes[0].id).unwrap();
+        let mover = Circle::from_radius(3.0).unwrap().into();
         for &id in &*crowd {
             let from = scene.position(id).unwrap();
             let to = scene.layers(SOLID).slide(&mover, from, goal - from, 4.0 * FRAME).position;

@@ -20,7 +20,8 @@ struct Peer {
 impl Peer {
     /// Learns of the other's inputs before a frame, and plays up to `now`.
     fn play(&mut self, inputs: &[[Input; 2]], heard: usize, now: usize) {
-        let (other, heard) = (1 - self.player, heard.max(self.heard));
+        let other = 1 - self.player;
+        let heard = heard.max(self.heard);
         let guess = |frame: usize| inputs[frame.min(heard.saturating_sub(1))][other];
         if let Some(wrong) =
             (self.heard..).zip(&self.past).position(|(frame, it)| it.1 != guess(frame))
@@ -91,7 +92,8 @@ fn games_that_roll_back_or_join_late_end_with_the_same_bits() {
             guest = postcard::from_bytes(&bytes(&peers[0].game)).unwrap();
         }
     }
-    let (tally, rollbacks) = (guest.rest.tally, peers.map(|peer| peer.rollbacks));
+    let tally = guest.rest.tally;
+    let rollbacks = peers.map(|peer| peer.rollbacks);
     println!("{tally:?}, {rollbacks:?} rollbacks");
     assert!(rollbacks.iter().all(|&it| it > 1000), "{rollbacks:?}");
     assert!(tally.rides.min(tally.digs).min(tally.touches) > 500 && tally.shoves > 20, "{tally:?}");

@@ -8,7 +8,8 @@ use carve2d::{Error, Pairs};
 /// Goes back and forth among the states of one solid, with edits in between.
 macro_rules! assert_restores {
     ($solid:expr, $seed:expr) => {{
-        let (mut solid, mut rng) = ($solid, Rng($seed));
+        let mut solid = $solid;
+        let mut rng = Rng($seed);
         let mut states = Vec::new();
         for _ in 0..12 {
             states.push((solid.snapshot(), solid.clone()));
@@ -27,7 +28,7 @@ macro_rules! assert_restores {
     }};
 }
 
-both_scalars! {
+both_scalars!(
     #[test]
     fn a_solid_with_any_history_is_restored_exactly() {
         for seed in 0..30 {
@@ -37,7 +38,7 @@ both_scalars! {
             assert_restores!(solids.scene, seed);
         }
     }
-}
+);
 
 #[test]
 fn a_snapshot_fits_another_scene_and_pairs_follow_it() -> Result<(), Error> {
@@ -46,7 +47,8 @@ fn a_snapshot_fits_another_scene_and_pairs_follow_it() -> Result<(), Error> {
         [3, 300].map(|count| (0..count).map(|x| (disc(x), x)).collect::<Scene<u32>>());
     few.insert(Terrain::new(disc(1000))?, 1000);
     let states = [(few.snapshot(), few), (many.snapshot(), many)];
-    let (mut scene, mut pairs) = (Scene::new(), Pairs::new());
+    let mut scene = Scene::new();
+    let mut pairs = Pairs::new();
     for (snapshot, twin) in states.iter().cycle().take(4) {
         scene.restore(snapshot);
         assert!(scene.iter().eq(twin.iter()));
@@ -59,7 +61,8 @@ fn a_snapshot_fits_another_scene_and_pairs_follow_it() -> Result<(), Error> {
 #[test]
 fn each_difference_changes_the_checksum() -> Result<(), Error> {
     let (mut scene, grid): (Scene, _) = (Scene::new(), Grid::new([0.0; 2], [1.0; 2])?);
-    let (disc, map) = (Circle::from_radius(1.0)?, Terrain::from_tiles(grid, [3, 3], |_| Tag(1))?);
+    let disc = Circle::from_radius(1.0)?;
+    let map = Terrain::from_tiles(grid, [3, 3], |_| Tag(1))?;
     let [ball, land] = [scene.insert(disc, ()), scene.insert(map, ())];
     type Edit<'a> = &'a dyn Fn(&mut Scene) -> Result<(), Error>;
     let edits: [Edit; 10] = [
@@ -78,7 +81,8 @@ fn each_difference_changes_the_checksum() -> Result<(), Error> {
             scene.remove(id).ok_or(Error::NoSuchBody)
         },
     ];
-    let (start, mut sums) = (scene.snapshot(), std::collections::BTreeSet::new());
+    let start = scene.snapshot();
+    let mut sums = std::collections::BTreeSet::new();
     for (at, edit) in edits.into_iter().enumerate() {
         scene.restore(&start);
         edit(&mut scene)?;

@@ -46,9 +46,11 @@ fn piece(rng: &mut Rng) -> Shape {
 }
 
 fn assert_rays_do_not_allocate(geometry: &impl Geometry) {
-    let (mut rng, before) = (Rng(1), COUNTS.get().0);
+    let mut rng = Rng(1);
+    let before = COUNTS.get().0;
     for _ in 0..3000 {
-        let (from, to) = (point(&mut rng), point(&mut rng));
+        let from = point(&mut rng);
+        let to = point(&mut rng);
         std::hint::black_box((
             geometry.cast(Ray::between(from, to)),
             geometry.is_clear(from, to),
@@ -78,7 +80,8 @@ fn rays_and_points_do_not_allocate() {
 #[test]
 fn rays_along_a_row_of_seams_do_not_allocate() {
     let tile = |at: u8| Rect::new([f32::from(at) + 0.5, 0.5], [1.0; 2]).unwrap();
-    let (row, before) = (Shape::union((0..24).map(tile)), COUNTS.get().0);
+    let row = Shape::union((0..24).map(tile));
+    let before = COUNTS.get().0;
     assert_eq!(row.cast(Ray::new([0.5, 0.5], [1.0, 0.0])).unwrap().distance, 23.5);
     assert!(!row.is_clear([-1.0, 1.0], [40.0, 1.0]));
     assert_eq!(COUNTS.get().0, before);
@@ -96,8 +99,10 @@ fn moves_with_few_contacts_do_not_allocate() {
         Mover::from(Circle::from_radius(2.0).unwrap()),
         Rect::from_size([3.0, 4.0]).unwrap().into(),
     ] {
-        let (mut position, mut velocity, mut contacts, before) =
-            ([0.0; 2], [9.0, 4.0], 0, COUNTS.get().0);
+        let mut position = [0.0; 2];
+        let mut velocity = [9.0, 4.0];
+        let mut contacts = 0;
+        let before = COUNTS.get().0;
         for frame in 0..3000 {
             let moved = scene.bounce(
                 &mover,
@@ -122,10 +127,11 @@ fn warm_pairs_touches_and_lists_of_bodies_do_not_allocate() {
         .map(|_| (Body::new(piece(&mut rng)).with_position(scatter(&mut rng)).unwrap(), ()))
         .collect();
     let ids: Vec<_> = scene.iter().map(|(id, ())| id).collect();
-    let (mut pairs, mut touches, mut bodies) =
-        (carve2d::Pairs::new(), carve2d::Touches::new(), Vec::new());
-    let (all, disc) =
-        (Bounds::from_corners([0.0; 2], [99.0; 2]).unwrap(), Circle::new([50.0; 2], 40.0).unwrap());
+    let mut pairs = carve2d::Pairs::new();
+    let mut touches = carve2d::Touches::new();
+    let mut bodies = Vec::new();
+    let all = Bounds::from_corners([0.0; 2], [99.0; 2]).unwrap();
+    let disc = Circle::new([50.0; 2], 40.0).unwrap();
     // The buffers grow with all of the bodies, and are then enough for two thirds of them.
     for is_warm in [false, true] {
         ids[600..].iter().filter(|_| is_warm).for_each(|&id| scene.remove(id).unwrap());
@@ -145,13 +151,15 @@ fn warm_pairs_touches_and_lists_of_bodies_do_not_allocate() {
 
 /// A clone has no spare capacity.
 fn bytes_of<Value: Clone>(value: &Value) -> usize {
-    let (before, _clone) = (COUNTS.get().1, value.clone());
+    let before = COUNTS.get().1;
+    let _clone = value.clone();
     (COUNTS.get().1 - before) as usize
 }
 
 #[test]
 fn a_body_and_an_edge_take_at_most_200_bytes() {
-    let (mut rng, mut scene) = (Rng(3), Scene::<()>::new());
+    let mut rng = Rng(3);
+    let mut scene = Scene::<()>::new();
     let mut land: Terrain =
         Terrain::new(Rect::from_corners([0.0; 2], [1000.0; 2]).unwrap()).unwrap();
     for count in 1..=12_000 {
@@ -178,7 +186,8 @@ fn a_body_and_an_edge_take_at_most_200_bytes() {
 
 #[test]
 fn a_terrain_gives_its_memory_back() {
-    let (mut rng, before) = (Rng(4), COUNTS.get().1);
+    let mut rng = Rng(4);
+    let before = COUNTS.get().1;
     let mut land: Terrain = Terrain::default();
     for _ in 0..5000 {
         land.fill(Circle::new([0; 2].map(|_| rng.range(0.0, 1000.0) as f32), 4.0).unwrap())

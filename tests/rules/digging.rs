@@ -20,27 +20,47 @@ fn a_carve_is_not_lost_on_its_near_twins() {
     assert!(!land.contains([0.0, 0.0]));
 }
 
-both_scalars! {
+both_scalars!(
     #[test]
     fn every_one_of_a_series_of_near_twins_takes_effect() {
-        let (mut rng, tol) = (Rng(1), carve2d::predicates::tolerance(32.0 as T));
+        let mut rng = Rng(1);
+        let tol = carve2d::predicates::tolerance(32.0 as T);
         let full = std::env::var("CARVE2D_SOAK").is_ok_and(|length| length == "full");
         for case in 0..if full { 100_000 } else { 3000 } {
-            let (mut land, angle) = (Terrain::<T>::new(Rect::from_size([64.0, 64.0]).unwrap()).unwrap(), rng.range(0.0, 6.3) as T);
+            let mut land = Terrain::<T>::new(Rect::from_size([64.0, 64.0]).unwrap()).unwrap();
+            let angle = rng.range(0.0, 6.3) as T;
             for edit in 0..6 {
                 let [x, y, more, lean] = [(); 4].map(|()| rng.range(-2.5, 2.5) as T * tol);
                 let brush: Shape<T> = match case % 3 {
                     0 => Circle::new([x, y], 1.0 + more).unwrap().into(),
-                    1 => Rect::new([x, y], [2.0 + more, 3.0]).unwrap().with_angle(angle + lean).unwrap().into(),
-                    _ => Capsule::new([x, y], [2.0 * angle.cos() + lean, 2.0 * angle.sin()], 1.0 + more).unwrap().into(),
+                    1 => Rect::new([x, y], [2.0 + more, 3.0])
+                        .unwrap()
+                        .with_angle(angle + lean)
+                        .unwrap()
+                        .into(),
+                    _ => Capsule::new(
+                        [x, y],
+                        [2.0 * angle.cos() + lean, 2.0 * angle.sin()],
+                        1.0 + more,
+                    )
+                    .unwrap()
+                    .into(),
                 };
                 let change = if edit % 2 == 0 { land.carve(brush) } else { land.fill(brush) };
-                assert!(change.is_ok() && land.contains([0.0; 2]) == (edit % 2 == 1), "case {case}, edit {edit}: {change:?}");
-                assert!(land.contains([9.0, 0.0]) && (edit % 2 == 0 || (land.boundary().area() - 4096.0).abs() < 4096.0 * tol), "case {case}, edit {edit}");
+                assert!(
+                    change.is_ok() && land.contains([0.0; 2]) == (edit % 2 == 1),
+                    "case {case}, edit {edit}: {change:?}"
+                );
+                assert!(
+                    land.contains([9.0, 0.0])
+                        && (edit % 2 == 0
+                            || (land.boundary().area() - 4096.0).abs() < 4096.0 * tol),
+                    "case {case}, edit {edit}"
+                );
             }
         }
     }
-}
+);
 
 #[test]
 fn a_long_brush_does_not_coarsen_a_small_terrain() {

@@ -36,7 +36,8 @@ fn a_move_with_bad_input_gives_it_back_and_says_so() {
 
 #[test]
 fn a_move_says_why_it_ended() {
-    let (room, ball) = (!Rect::from_size([4.0; 2]).unwrap(), disc(1.0).into());
+    let room = !Rect::from_size([4.0; 2]).unwrap();
+    let ball = disc(1.0).into();
     let ending = |speed: f32, response| {
         room.advance(&ball, [0.0; 2], [speed, 0.0], 1.0, |_| response).ending()
     };
@@ -59,11 +60,10 @@ fn a_ball_says_when_its_bounces_become_elastic() {
 
 #[test]
 fn a_sweep_of_any_turn_meets_a_wall() {
-    let (blade, wall) = (
-        Segment::new([0.0; 2], [4.0, 0.0]).unwrap(),
-        HalfPlane::new([14.0, 0.0], [-1.0, 0.0]).unwrap(),
-    );
-    let (mover, shape) = (Mover::from(blade), Shape::from(blade));
+    let blade = Segment::new([0.0; 2], [4.0, 0.0]).unwrap();
+    let wall = HalfPlane::new([14.0, 0.0], [-1.0, 0.0]).unwrap();
+    let mover = Mover::from(blade);
+    let shape = Shape::from(blade);
     for turn in [999.0_f32, 1001.0, -1e9] {
         for path in [mover.path([0.0; 2], [20.0, 0.0]), shape.path([0.0; 2], [20.0, 0.0])] {
             assert!((0.499..0.51).contains(&wall.sweep(path.turning(turn)).unwrap().time()));

@@ -45,13 +45,15 @@ fn a_paddle_whose_pose_is_set_pushes_every_mover_once() {
         },
     ];
     for set in ways {
-        let (mut scene, mut walker) = (Scene::new(), Walker::new(disc(2.0)));
+        let mut scene = Scene::new();
+        let mut walker = Walker::new(disc(2.0));
         let paddle = scene.insert(at(gate(), [-200.0, 0.0]), ());
         scene.step(DT).unwrap();
         assert_eq!(ends(&scene, &mut walker), [0.0; 4]);
         set(&mut scene, paddle);
         assert_eq!(ends(&scene, &mut walker.clone()), [52.0; 4]);
-        let (snapshot, checksum) = (scene.snapshot(), scene.checksum());
+        let snapshot = scene.snapshot();
+        let checksum = scene.checksum();
         scene.step(DT).unwrap();
         assert_eq!(ends(&scene, &mut walker.clone()), [0.0, 0.0, 0.0, 52.0]);
         assert_ne!(scene.checksum(), checksum);
@@ -62,7 +64,8 @@ fn a_paddle_whose_pose_is_set_pushes_every_mover_once() {
 
 #[test]
 fn a_scene_that_is_never_stepped_has_no_ghosts() {
-    let (mut scene, mut walker) = (Scene::new(), Walker::new(disc(2.0)));
+    let mut scene = Scene::new();
+    let mut walker = Walker::new(disc(2.0));
     let paddle = scene.insert(at(gate(), [-200.0, 0.0]), ());
     ends(&scene, &mut walker);
     scene.set_position(paddle, [1.0, 0.0]).unwrap();
@@ -75,7 +78,8 @@ fn a_scene_that_is_never_stepped_has_no_ghosts() {
 
 #[test]
 fn a_teleport_or_a_new_body_pushes_nothing() {
-    let (mut scene, mut walker) = (Scene::new(), Walker::new(disc(2.0)));
+    let mut scene = Scene::new();
+    let mut walker = Walker::new(disc(2.0));
     let old = scene.insert(at(gate(), [-200.0, 0.0]), ());
     scene.step(DT).unwrap();
     ends(&scene, &mut walker);
@@ -88,7 +92,8 @@ fn a_teleport_or_a_new_body_pushes_nothing() {
 #[test]
 fn other_moves_and_other_queries_change_no_push() {
     for (is_teleport, expected) in [(true, 0.0), (false, 202.0)] {
-        let (mut scene, mut walker) = (Scene::new(), Walker::new(disc(2.0)));
+        let mut scene = Scene::new();
+        let mut walker = Walker::new(disc(2.0));
         let wall = scene.insert(at(gate(), [-200.0, 0.0]), ());
         let bullets: Vec<_> =
             (0..100).map(|_| scene.insert(at(disc(1.0), [0.0, 500.0]), ())).collect();
@@ -177,7 +182,8 @@ fn a_smooth_drum_that_spins_leaves_its_contents_still() {
         let drum = scene.insert(Shape::ring([0.0; 2], 100.0, 110.0).unwrap(), ());
         let start = scene.slide(&mover, [0.0; 2], [0.0, -200.0], 1.0).position;
         scene.set_velocity(drum, [0.0; 2], spin).unwrap();
-        let (mut position, mut velocity) = (start, [0.0_f32; 2]);
+        let mut position = start;
+        let mut velocity = [0.0_f32; 2];
         for _ in 0..120 {
             let moved = scene.slide(&mover, position, [velocity[0], velocity[1] - 15.0], DT);
             scene.step(DT).unwrap();
@@ -193,8 +199,8 @@ fn every_mover_passes_a_one_way_body_from_one_side_only() {
     for (solid, spin) in solids.iter().flat_map(|solid| [(solid, 0.0), (solid, 0.01)]) {
         let mut scene: Scene = Scene::new();
         let turned_round = Pose::IDENTITY.mirrored();
-        let id =
-            scene.insert(solid.clone().one_way([-1.0, 0.0]).unwrap().with_pose(turned_round), ());
+        let id = scene
+            .insert(solid.clone().with_one_way([-1.0, 0.0]).unwrap().with_pose(turned_round), ());
         scene.set_velocity(id, [0.0; 2], spin).unwrap();
         let mover = Mover::from(disc(2.0));
         for x in [-20.0, 20.0] {
@@ -218,7 +224,7 @@ fn every_mover_passes_a_one_way_body_from_one_side_only() {
         scene.set_one_way(id, None).unwrap();
         assert!(scene.slide(&mover, [-20.0, 0.0], [40.0, 0.0], 1.0).position.x < 0.0);
     }
-    assert!(Body::new(gate()).one_way([0.0; 2]).is_err());
+    assert!(Body::new(gate()).with_one_way([0.0; 2]).is_err());
 }
 
 #[test]
@@ -228,7 +234,7 @@ fn a_mover_stays_on_a_one_way_slope_that_rocks_or_stands() {
     {
         let mut scene: Scene = Scene::new();
         let plank =
-            Body::new(Segment::new([-900.0, 0.0], [900.0, 0.0]).unwrap()).one_way([0.0, 1.0]);
+            Body::new(Segment::new([-900.0, 0.0], [900.0, 0.0]).unwrap()).with_one_way([0.0, 1.0]);
         let id =
             scene.insert(plank.unwrap().with_pose(Pose::new([20_000.0, 0.0], 0.2).unwrap()), ());
         let mut position = [20_000.0, 9.0].into();
@@ -305,6 +311,28 @@ fn a_door_may_push_a_body_as_far_as_a_wall() {
 }
 
 #[test]
+fn a_door_stops_on_the_head_of_a_hero_who_stands_in_water_among_coins() {
+    const WALLS: u32 = 1;
+    const HEROES: u32 = 2;
+    const COINS: u32 = 4;
+    const WATER: Tag = Tag(1);
+    for depth in [3.0, 10.0, 20.0, 40.0] {
+        let ground = Rect::from_corners([-99.0, -9.0], [99.0, 0.0]).unwrap();
+        let water = Rect::from_corners([-99.0, 0.0], [99.0, depth]).unwrap().tagged(WATER);
+        let mut scene: Scene = Scene::new();
+        scene.insert(Terrain::new(ground | water).unwrap(), ());
+        scene.insert(at(disc(2.0), [0.0, 20.0]).with_layers(COINS), ());
+        let hero = Rect::new([0.0, 12.0], [12.0, 24.0]).unwrap();
+        scene.insert(Body::new(hero).with_layers(HEROES), ());
+        let door = scene.insert(Rect::from_corners([-4.0, 50.0], [4.0, 100.0]).unwrap(), ());
+        let shut = Pose::at([0.0, -50.0]).unwrap();
+        let share = scene.layers(WALLS).without_tags([WATER]).room_to_move(door, shut, HEROES);
+        assert_abs_diff_eq!(share.unwrap(), 26.0 / 50.0, epsilon = 1e-5);
+        assert_eq!(scene.layers(COINS).room_to_move(door, shut, HEROES), Ok(1.0));
+    }
+}
+
+#[test]
 fn a_row_of_crates_is_pushed_up_a_slope_and_not_up_a_steep_one() {
     for (rise, goes_up) in [(0.0001, true), (0.3, true), (1.0, true), (2.0, false)] {
         let ground =
@@ -337,7 +365,7 @@ fn a_hull_holds_its_shape_in_any_pose() {
         disc(3.0) - Circle::new([2.0, 0.0], 2.0).unwrap(),
         disc(3.0) | Circle::new([9.0, 0.0], 1.0).unwrap(),
     ] {
-        let mover = Mover::hull_of(&shape).unwrap().posed(pose).unwrap();
+        let mover = Mover::hull_of(&shape).unwrap().placed(pose).unwrap();
         for angle in (0..40).map(|at| 0.157 * at as f32) {
             let normal = [angle.cos(), angle.sin()];
             let wall = HalfPlane::new(normal.map(|it| -40.0 * it), normal).unwrap();

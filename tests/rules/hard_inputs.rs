@@ -25,7 +25,8 @@ fn a_view_of_segments_becomes_a_shape() {
 
 #[test]
 fn a_shared_cubic_leaves_no_seam() {
-    let (p, q) = ([30.0, 20.0], [30.0, 70.0]);
+    let p = [30.0, 20.0];
+    let q = [30.0, 70.0];
     let left = Path::start([0.0, 0.0])
         .cubic_to(p, q, [0.0, 100.0])
         .line_to([-60.0, 100.0])

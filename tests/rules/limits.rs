@@ -18,7 +18,8 @@ fn a_hundred_thousand_cuts_in_a_row() {
         for at in 0..100_000 {
             shape -= Circle::new(cell(at, 400), 1.0).unwrap();
         }
-        let (copy, ray) = (shape.clone(), Ray::new([-1.0, 998.0], [1.0, 0.0]));
+        let copy = shape.clone();
+        let ray = Ray::new([-1.0, 998.0], [1.0, 0.0]);
         drop(shape);
         assert_eq!((copy.cast(ray).unwrap().distance, copy.spans(ray).len()), (1.0, 401));
         assert!(!copy.contains(cell(99_999, 400)));

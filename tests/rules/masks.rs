@@ -23,7 +23,8 @@ fn two_bodies_meet_only_if_each_accepts_the_other() -> Result<(), Error> {
     assert_eq!(scene.met_by(hero)?.bodies_at([0.5, 0.0]), []);
     assert_eq!(scene.bodies_at([0.5, 0.0]), [hero, ghost]);
 
-    let (checksum, snapshot) = (scene.checksum(), scene.snapshot());
+    let checksum = scene.checksum();
+    let snapshot = scene.snapshot();
     scene.set_mask(ghost, HEROES)?;
     assert_ne!(scene.checksum(), checksum);
     assert_eq!((scene.pairs(), touches.update(&scene).len()), (vec![(hero, ghost)], 1));

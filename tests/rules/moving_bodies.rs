@@ -4,7 +4,7 @@ use approx::assert_abs_diff_eq;
 use carve2d::Error;
 use carve2d::prelude::*;
 
-both_scalars! {
+both_scalars!(
     const CLOSE: T = 4096.0 * T::EPSILON;
 
     fn ball() -> Mover<T> {
@@ -25,7 +25,10 @@ both_scalars! {
             let moved = scene.slide(&ball(), [0.0; 2], [0.0, 2.0], 1.0);
             assert_abs_diff_eq!(moved.position, [speed - 3.0, 2.0].into(), epsilon = CLOSE * speed);
             assert_abs_diff_eq!(moved.contacts()[0].time(), 3.0 / speed, epsilon = CLOSE);
-            assert_eq!((moved.contacts().len(), moved.contacts()[0].velocity().y, moved.is_stuck()), (1, 2.0, false));
+            assert_eq!(
+                (moved.contacts().len(), moved.contacts()[0].velocity().y, moved.is_stuck()),
+                (1, 2.0, false)
+            );
         }
     }
 
@@ -43,7 +46,10 @@ both_scalars! {
             wall(&mut scene, -4.0, 50.0);
             wall(&mut scene, 6.0, 0.0);
             let moved = scene.advance(&ball(), [0.0; 2], [0.0; 2], 1.0, |_| response);
-            assert!(moved.is_stuck() && moved.time_left() > 0.8 && moved.position.x <= 5.0, "{moved:?}");
+            assert!(
+                moved.is_stuck() && moved.time_left() > 0.8 && moved.position.x <= 5.0,
+                "{moved:?}"
+            );
         }
     }
 
@@ -64,7 +70,11 @@ both_scalars! {
         let bat = scene.insert(Segment::new([0.0; 2], [20.0, 0.0]).unwrap(), ());
         scene.set_velocity(bat, [0.0; 2], 10.0).unwrap();
         let moved = scene.bounce(&ball(), [-1.0, 12.0], [0.0; 2], 0.17, 1.0);
-        assert_abs_diff_eq!(moved.contacts()[0].time(), std::f64::consts::PI as T / 20.0, epsilon = CLOSE);
+        assert_abs_diff_eq!(
+            moved.contacts()[0].time(),
+            std::f64::consts::PI as T / 20.0,
+            epsilon = CLOSE
+        );
         assert_abs_diff_eq!(moved.velocity, [-240.0, 0.0].into(), epsilon = 240.0 * CLOSE);
     }
 
@@ -85,7 +95,8 @@ both_scalars! {
         for (tangent, holds) in [(0.29, true), (0.31, false)] {
             let slope = HalfPlane::<T>::new([0.0; 2], [tangent, 1.0]).unwrap();
             let start = [0.0, (1.0 as T).hypot(tangent)];
-            let moved = slope.advance(&ball(), start, [0.0, -10.0], 1.0, |_| Response::Slide.friction(0.3));
+            let moved =
+                slope.advance(&ball(), start, [0.0, -10.0], 1.0, |_| Response::Slide.friction(0.3));
             assert_eq!(moved.position == start.into() && moved.velocity.norm() == 0.0, holds);
         }
     }
@@ -93,18 +104,33 @@ both_scalars! {
     #[test]
     fn friction_round_a_hollow_is_that_of_a_capstan() {
         let ring = Circle::<T>::from_radius(11.0).unwrap().complement();
-        let moved = ring.advance(&ball(), [0.0, -10.0], [50.0, 0.0], 1.0, |_| Response::bounce(0.0).friction(0.2));
+        let moved = ring.advance(&ball(), [0.0, -10.0], [50.0, 0.0], 1.0, |_| {
+            Response::bounce(0.0).friction(0.2)
+        });
         assert_abs_diff_eq!(moved.velocity.norm(), 25.0, epsilon = CLOSE);
         assert_eq!(moved.time_left(), 0.0);
     }
 
     #[test]
     fn a_slow_ball_comes_to_rest_in_a_v() {
-        let sides: Scene<(), T> = [[-100.0, 58.0], [100.0, 39.0]].into_iter().map(|end| (Segment::new([0.0; 2], end).unwrap(), ())).collect();
-        let (mut position, mut velocity) = ([-20.0, 30.0], [0.0; 2]);
+        let sides: Scene<(), T> = [[-100.0, 58.0], [100.0, 39.0]]
+            .into_iter()
+            .map(|end| (Segment::new([0.0; 2], end).unwrap(), ()))
+            .collect();
+        let mut position = [-20.0, 30.0];
+        let mut velocity = [0.0; 2];
         for frame in 0..1200 {
-            let moved = sides.advance(&ball(), position, [velocity[0], velocity[1] - 7.5], 1.0 / 120.0, |_| Response::bounce(0.25).rest_below(40.0));
-            assert!(frame < 1000 || (moved.position.to(), moved.velocity.to()) == (position, [0.0; 2]), "{moved:?}");
+            let moved = sides.advance(
+                &ball(),
+                position,
+                [velocity[0], velocity[1] - 7.5],
+                1.0 / 120.0,
+                |_| Response::bounce(0.25).rest_below(40.0),
+            );
+            assert!(
+                frame < 1000 || (moved.position.to(), moved.velocity.to()) == (position, [0.0; 2]),
+                "{moved:?}"
+            );
             (position, velocity) = (moved.position.to(), moved.velocity.to());
         }
     }
@@ -114,7 +140,14 @@ both_scalars! {
         let mut scene = Scene::<(), T>::new();
         let belt = scene.insert(HalfPlane::new([0.0; 2], [0.0, 1.0]).unwrap(), ());
         scene.set_surface_velocity(belt, [3.0, 0.0]).unwrap();
-        let speed = |friction: T| scene.advance(&ball(), [0.0, 1.0], [0.0, -10.0], 1.0, |_| Response::Slide.friction(friction)).velocity.x;
+        let speed = |friction: T| {
+            scene
+                .advance(&ball(), [0.0, 1.0], [0.0, -10.0], 1.0, |_| {
+                    Response::Slide.friction(friction)
+                })
+                .velocity
+                .x
+        };
         assert_eq!([0.0, 0.25, 1.0].map(speed), [0.0, 2.5, 3.0]);
     }
 
@@ -122,18 +155,26 @@ both_scalars! {
     fn bad_velocities_and_steps_change_nothing() {
         let mut scene = Scene::new();
         let [slow, fast] = [1.0, 1e15].map(|speed| wall(&mut scene, 0.0, speed));
-        assert!(scene.set_velocity(slow, [T::NAN, 0.0], 0.0).is_err() && scene.set_velocity(slow, [0.0; 2], T::INFINITY).is_err());
+        assert!(
+            scene.set_velocity(slow, [T::NAN, 0.0], 0.0).is_err()
+                && scene.set_velocity(slow, [0.0; 2], T::INFINITY).is_err()
+        );
         assert!(scene.set_surface_velocity(slow, [1e30, 0.0]).is_err());
         assert!([-1.0, T::NAN, 2.0].into_iter().all(|time| scene.step(time).is_err()));
-        assert_eq!((scene.pose(slow), scene.velocity(slow)), (Some(Pose::IDENTITY), Some(([1.0, 0.0].into(), 0.0))));
+        assert_eq!(
+            (scene.pose(slow), scene.velocity(slow)),
+            (Some(Pose::IDENTITY), Some(([1.0, 0.0].into(), 0.0)))
+        );
         scene.remove(fast);
         assert_eq!(scene.set_velocity(fast, [0.0; 2], 0.0), Err(Error::NoSuchBody));
         let reused = scene.insert(Circle::from_radius(1.0).unwrap(), ());
         assert_eq!(scene.velocity(reused), Some(([0.0; 2].into(), 0.0)));
-        let stopped = scene.advance(&ball(), [-5.0, 9.0], [9.0, 0.0], 1.0, |_| Response::bounce(1.0).friction(T::NAN));
+        let stopped = scene.advance(&ball(), [-5.0, 9.0], [9.0, 0.0], 1.0, |_| {
+            Response::bounce(1.0).friction(T::NAN)
+        });
         assert_eq!(stopped.velocity.norm(), 0.0);
     }
-}
+);
 
 #[test]
 fn a_ball_in_a_bowl_goes_on_up_a_rising_ramp() {

@@ -12,8 +12,8 @@ fn a_bounce_keeps_momentum_and_if_elastic_energy() {
     for _ in 0..1000 {
         let [normal, a, b] =
             [(); 3].map(|()| Vector2::from([(); 2].map(|()| rng.range(-9.0, 9.0))));
-        let (masses, restitution) =
-            ([(); 2].map(|()| rng.range(-6.0, 6.0).exp()), rng.pick(&[0.0, 0.5, 1.0]));
+        let masses = [(); 2].map(|()| rng.range(-6.0, 6.0).exp());
+        let restitution = rng.pick(&[0.0, 0.5, 1.0]);
         let after = bounce_apart(normal, [a, b], masses, restitution).unwrap();
         let momentum = |[a, b]: [Vector2<f64>; 2]| a * masses[0] + b * masses[1];
         let energy =
@@ -122,7 +122,8 @@ fn crates_beside_a_blocked_one_stay_and_bad_numbers_move_nothing() {
 
 #[test]
 fn a_slanting_shove_takes_along_a_crate_that_is_overlapped_and_slides_along_such_a_wall() {
-    let (square, hand) = (Rect::from_size([2.0, 2.0]).unwrap(), Circle::from_radius(0.5).unwrap());
+    let square = Rect::from_size([2.0, 2.0]).unwrap();
+    let hand = Circle::from_radius(0.5).unwrap();
     for (layers, goes) in [(1, [1.0, 0.4]), (2, [1.16, 0.0])] {
         let mut hall: Scene = Scene::new();
         let first = hall.insert(square, ());

@@ -51,7 +51,8 @@ fn a_glide_round_a_large_dome_meets_a_floor_with_a_finer_tolerance() {
     let turn = |angle: f64| Pose::new([0.0; 2], angle).unwrap();
     let corners = [[-0.5, -0.5], [0.5, -0.5], [0.0, 0.5]];
     for step in 0..4000 {
-        let (pose, depth) = (turn(f64::from(step)), f64::from(step % 40) * 5e-16);
+        let pose = turn(f64::from(step));
+        let depth = f64::from(step % 40) * 5e-16;
         let mover = Mover::try_from(
             Polygon::new(corners.map(|corner| pose.transform_point(corner))).unwrap(),
         )
@@ -68,7 +69,7 @@ fn a_glide_round_a_large_dome_meets_a_floor_with_a_finer_tolerance() {
     }
 }
 
-both_scalars! {
+both_scalars!(
     #[test]
     fn a_point_stays_on_an_endless_floor_as_it_leaves_the_origin() {
         let floor = HalfPlane::<T>::new([0.0; 2], [0.0, 1.0]).unwrap();
@@ -86,7 +87,8 @@ both_scalars! {
     fn a_move_keeps_its_tolerance_as_it_nears_the_origin() {
         let floor = Rect::<T>::from_corners([-2.0, -2.0], [2.0, 0.0]).unwrap();
         let roof = Segment::new([-2.0, 0.0], [2.0, 4.0]).unwrap();
-        let walls: Scene<(), T> = [Shape::from(floor), roof.into()].map(|wall| (wall, ())).into_iter().collect();
+        let walls: Scene<(), T> =
+            [Shape::from(floor), roof.into()].map(|wall| (wall, ())).into_iter().collect();
         let ball = Mover::from(Circle::from_radius(1.0).unwrap());
         // It grazes the floor, and the roof then turns it straight down.
         let from = [4096.0, 1.0 - 0.5 * carve2d::predicates::tolerance::<T>(4096.0)];
@@ -98,7 +100,8 @@ both_scalars! {
 
     #[test]
     fn a_long_move_that_grazes_a_small_body_ends_on_its_surface() {
-        let (block, ball) = (Rect::<T>::from_size([2.0; 2]).unwrap(), Mover::from(Circle::from_radius(1.0).unwrap()));
+        let block = Rect::<T>::from_size([2.0; 2]).unwrap();
+        let ball = Mover::from(Circle::from_radius(1.0).unwrap());
         let depth = 0.5 * carve2d::predicates::tolerance::<T>(4096.0);
         let end = block.slide(&ball, [4096.0, 2.0 - depth], [-4096.0, 0.0], 1.0).position;
         assert_eq!(end, [0.0, 2.0].into());
@@ -107,9 +110,14 @@ both_scalars! {
     #[test]
     fn a_mover_stays_free_in_a_slot_that_it_only_just_got_into() {
         let tol = carve2d::predicates::tolerance::<T>(64.0);
-        let movers = [Mover::from(Circle::<T>::from_radius(1.0).unwrap()), Rect::from_size([2.0; 2]).unwrap().into()];
+        let movers = [
+            Mover::from(Circle::<T>::from_radius(1.0).unwrap()),
+            Rect::from_size([2.0; 2]).unwrap().into(),
+        ];
         let mut entered = 0;
-        for (mover, step) in movers.iter().flat_map(|mover| (0..=192_u8).map(move |step| (mover, step))) {
+        for (mover, step) in
+            movers.iter().flat_map(|mover| (0..=192_u8).map(move |step| (mover, step)))
+        {
             // One wall is flush with the mover, and the other begins further on, a little too near.
             let near = Segment::new([-64.0, -1.0], [64.0, -1.0]).unwrap();
             let far = Segment::new([0.0, 0.0], [32.0, 0.0]).unwrap();
@@ -118,7 +126,11 @@ both_scalars! {
             let end = slot.slide(mover, [-8.0, 0.0], [16.0, 0.0], 1.0).position;
             entered += usize::from(end.x > 7.0);
             for nudge in [-0.125, 0.0, 0.125] {
-                assert_eq!(slot.sweep(mover.path([end.x, end.y + nudge * tol], [0.0; 2])), None, "{step}");
+                assert_eq!(
+                    slot.sweep(mover.path([end.x, end.y + nudge * tol], [0.0; 2])),
+                    None,
+                    "{step}"
+                );
             }
         }
         assert!(entered > 200, "{entered}");
@@ -127,13 +139,19 @@ both_scalars! {
     #[test]
     fn a_mover_that_is_pressed_into_a_thin_wedge_stays_free() {
         let tol = carve2d::predicates::tolerance::<T>(7.0);
-        let mover = Mover::try_from(Polygon::<T>::new([[-0.5, -0.5], [0.5, -0.5], [0.0, 0.5]]).unwrap()).unwrap();
+        let mover =
+            Mover::try_from(Polygon::<T>::new([[-0.5, -0.5], [0.5, -0.5], [0.0, 0.5]]).unwrap())
+                .unwrap();
         for step in -20..=20_i8 {
             // The room is as wide as the mover at one height, and narrows ever so slowly from there.
             let width = 1.0 + T::from(step) * tol / 10.0;
-            let room = Circle::new([-2.0, -1.0], 2.0).unwrap() & Rect::from_corners([-width, -7.0], [1.0, 0.0]).unwrap();
-            let (walls, mut position) = (room.complement(), [-0.5, -0.5]);
-            for velocity in [[0.0, -3.0], [4.0, 0.0], [-1.0, -1.0], [0.0, -0.001], [1.0, 0.0]].repeat(8) {
+            let room = Circle::new([-2.0, -1.0], 2.0).unwrap()
+                & Rect::from_corners([-width, -7.0], [1.0, 0.0]).unwrap();
+            let walls = room.complement();
+            let mut position = [-0.5, -0.5];
+            for velocity in
+                [[0.0, -3.0], [4.0, 0.0], [-1.0, -1.0], [0.0, -0.001], [1.0, 0.0]].repeat(8)
+            {
                 position = walls.bounce(&mover, position, velocity, 2.0, 0.5).position.to();
                 assert_eq!(walls.sweep(mover.path(position, [0.0; 2])), None, "{step}");
             }
@@ -144,16 +162,26 @@ both_scalars! {
     fn a_mover_that_glides_under_a_dome_does_not_go_through_the_floor() {
         let tol = carve2d::predicates::tolerance::<T>(7.0);
         let triangle = Polygon::<T>::new([[-0.5, -0.5], [0.5, -0.5], [0.0, 0.5]]).unwrap();
-        for mover in [Mover::try_from(triangle).unwrap(), Circle::from_radius(0.5).unwrap().into()] {
-            for [squeeze, share] in (0..=32_u8).flat_map(|squeeze| (0..=8).map(move |share| [squeeze, share].map(T::from))) {
+        for mover in [Mover::try_from(triangle).unwrap(), Circle::from_radius(0.5).unwrap().into()]
+        {
+            for [squeeze, share] in (0..=32_u8)
+                .flat_map(|squeeze| (0..=8).map(move |share| [squeeze, share].map(T::from)))
+            {
                 // The room is a little too low, and the mover starts with a share of that in the floor.
                 let short = squeeze * tol / 8.0;
-                let room = Circle::from_radius(2.0).unwrap() & Rect::from_corners([-7.0, 1.0 + short], [7.0; 2]).unwrap();
-                let (walls, start) = (room.complement(), [0.0, 1.5 + short * share / 8.0]);
+                let room = Circle::from_radius(2.0).unwrap()
+                    & Rect::from_corners([-7.0, 1.0 + short], [7.0; 2]).unwrap();
+                let walls = room.complement();
+                let start = [0.0, 1.5 + short * share / 8.0];
                 let is_free = |position| walls.sweep(mover.path(position, [0.0; 2])).is_none();
-                for velocity in [[5.0, 3.0], [1.0, 0.0], [-1.0, 0.001]].into_iter().filter(|_| is_free(start)) {
+                for velocity in
+                    [[5.0, 3.0], [1.0, 0.0], [-1.0, 0.001]].into_iter().filter(|_| is_free(start))
+                {
                     let end = walls.bounce(&mover, start, velocity, 2.0, 0.0).position;
-                    assert!(is_free(end.to()) && end.x.abs() < 0.1, "{squeeze} {share} {velocity:?} {end}");
+                    assert!(
+                        is_free(end.to()) && end.x.abs() < 0.1,
+                        "{squeeze} {share} {velocity:?} {end}"
+                    );
                 }
             }
         }
@@ -161,10 +189,12 @@ both_scalars! {
 
     #[test]
     fn a_ball_either_falls_down_a_tight_slot_or_rests_on_its_mouth() {
-        let (tol, ball) = (carve2d::predicates::tolerance::<T>(64.0), Mover::from(Circle::<T>::from_radius(1.0).unwrap()));
+        let tol = carve2d::predicates::tolerance::<T>(64.0);
+        let ball = Mover::from(Circle::<T>::from_radius(1.0).unwrap());
         for step in 0..=60_u8 {
             let x = 1.0 - T::from(step) * tol / 20.0;
-            let walls = Rect::from_corners([x, 0.0], [64.0, -50.0]).unwrap() | Rect::from_corners([-x, 0.0], [-64.0, -50.0]).unwrap();
+            let walls = Rect::from_corners([x, 0.0], [64.0, -50.0]).unwrap()
+                | Rect::from_corners([-x, 0.0], [-64.0, -50.0]).unwrap();
             let moved = walls.slide(&ball, [0.0, 10.0], [0.0, -15.0], 1.0);
             let rests = moved.position.y.abs() < 0.1 && !moved.contacts().is_empty();
             assert!(moved.position.y == -5.0 || rests, "{step} {moved:?}");
@@ -173,20 +203,34 @@ both_scalars! {
 
     #[test]
     fn a_sharp_mover_slides_over_a_tip_that_it_is_flush_with() {
-        for (width, fall) in [0.5, 2.0, 8.0].into_iter().flat_map(|width| [0.25, 0.5, 1.0, 2.0, 4.0].map(|fall| (width, fall))) {
+        for (width, fall) in [0.5, 2.0, 8.0]
+            .into_iter()
+            .flat_map(|width| [0.25, 0.5, 1.0, 2.0, 4.0].map(|fall| (width, fall)))
+        {
             let tip = Polygon::<T>::new([[0.0, 0.0], [0.0, -fall], [1.5, -fall]]).unwrap();
-            let mover = Mover::try_from(Polygon::new([[-width, 0.0], [width, 0.0], [0.0, 1.0]]).unwrap()).unwrap();
+            let mover =
+                Mover::try_from(Polygon::new([[-width, 0.0], [width, 0.0], [0.0, 1.0]]).unwrap())
+                    .unwrap();
             assert_eq!(tip.sweep(mover.path([20.0, 0.0], [-40.0, 0.0])), None, "{width} {fall}");
         }
     }
 
     #[test]
     fn a_box_whose_diagonal_is_on_a_ramp_overlaps_it() {
-        for turn in (0..400_u16).map(|step| Pose::<T>::new([5.75, 0.0], T::from(step) * 0.0173).unwrap()) {
-            let ramp = Polygon::new([[0.0, 0.0], [4.0, 0.0], [4.0, 4.0]].map(|corner| turn.transform_point(corner))).unwrap();
-            let mover = Mover::from(Rect::from_size([1.0; 2]).unwrap().with_angle(turn.angle()).unwrap());
+        for turn in
+            (0..400_u16).map(|step| Pose::<T>::new([5.75, 0.0], T::from(step) * 0.0173).unwrap())
+        {
+            let ramp = Polygon::new(
+                [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0]].map(|corner| turn.transform_point(corner)),
+            )
+            .unwrap();
+            let mover =
+                Mover::from(Rect::from_size([1.0; 2]).unwrap().with_angle(turn.angle()).unwrap());
             for place in [0.5, 1.5, 2.5, 3.5].map(|at| turn.transform_point([at; 2])) {
-                assert!(ramp.sweep(mover.path(place, [0.0; 2])).is_some_and(|hit| hit.inside), "{turn:?} {place}");
+                assert!(
+                    ramp.sweep(mover.path(place, [0.0; 2])).is_some_and(|hit| hit.inside),
+                    "{turn:?} {place}"
+                );
             }
         }
     }
@@ -195,7 +239,10 @@ both_scalars! {
     fn a_hole_that_just_reaches_a_chunk_has_a_vertex_in_both() {
         let tip = [1.0, 2.0 + 0.5 * carve2d::predicates::tolerance::<T>(4.0)];
         let hole = Polygon::new([tip, [1.5, 3.0], [0.5, 3.0]]).unwrap();
-        let land = Terrain::<T>::new(Rect::from_corners([0.0; 2], [2.0, 4.0]).unwrap() - hole).unwrap().with_chunk_size(2.0).unwrap();
+        let land = Terrain::<T>::new(Rect::from_corners([0.0; 2], [2.0, 4.0]).unwrap() - hole)
+            .unwrap()
+            .with_chunk_size(2.0)
+            .unwrap();
         for y in [0, 1] {
             assert!(land.triangles(Chunk { x: 0, y }, 0.1).vertices.contains(&tip.into()), "{y}");
         }
@@ -203,21 +250,26 @@ both_scalars! {
 
     #[test]
     fn a_tied_ray_square_to_a_slanted_half_plane() {
-        let shape = HalfPlane::<T>::new([0.0; 2], [-1.0, 1.0]).unwrap() | Circle::from_radius(1.0).unwrap();
+        let shape =
+            HalfPlane::<T>::new([0.0; 2], [-1.0, 1.0]).unwrap() | Circle::from_radius(1.0).unwrap();
         let span = (&shape | &shape).spans(Ray::new([4.0, -1.0], [1.0, -1.0])).next().unwrap();
         assert_abs_diff_eq!(span.min.unwrap().distance, -(12.5 as T).sqrt(), epsilon = 1e-5);
     }
 
     #[test]
     fn a_ray_inside_a_terrain_grazes_a_hole() {
-        let land = Terrain::<T>::new(Rect::from_size([20.0; 2]).unwrap() - Circle::new([0.0, 1.0], 1.0).unwrap()).unwrap();
+        let land = Terrain::<T>::new(
+            Rect::from_size([20.0; 2]).unwrap() - Circle::new([0.0, 1.0], 1.0).unwrap(),
+        )
+        .unwrap();
         let depth = 0.25 * carve2d::predicates::tolerance::<T>(10.0);
         assert_eq!(land.cast(Ray::new([-4.0, depth], [1.0, 0.0])).unwrap().distance, 14.0);
     }
 
     #[test]
     fn a_ray_along_a_buried_wall_stays_inside() {
-        let shape = Segment::<T>::new([1.0, 3.0], [-1.0, -1.0]).unwrap() | Rect::new([-2.0, 0.0], [2.0; 2]).unwrap().complement();
+        let shape = Segment::<T>::new([1.0, 3.0], [-1.0, -1.0]).unwrap()
+            | Rect::new([-2.0, 0.0], [2.0; 2]).unwrap().complement();
         assert_eq!(shape.cast(Ray::new([0.0, 1.0], [-1.0, -2.0])), None);
     }
 
@@ -229,34 +281,57 @@ both_scalars! {
 
     #[test]
     fn an_endless_edge_that_ends_at_the_origin() {
-        let ground = Circle::<T>::new([0.0, 1.0], 1.0).unwrap() | HalfPlane::new([0.0; 2], [-1.0, 1.0]).unwrap();
-        let mut land = Terrain::new(ground | Circle::new([0.0, 2.0], 1.0).unwrap() | Circle::from_radius(1.0).unwrap()).unwrap();
+        let ground = Circle::<T>::new([0.0, 1.0], 1.0).unwrap()
+            | HalfPlane::new([0.0; 2], [-1.0, 1.0]).unwrap();
+        let mut land = Terrain::new(
+            ground | Circle::new([0.0, 2.0], 1.0).unwrap() | Circle::from_radius(1.0).unwrap(),
+        )
+        .unwrap();
         land.carve(Circle::from_radius(1.0).unwrap()).unwrap();
         assert!(land.contains([9.0, 0.0]) && !land.contains([0.0; 2]));
     }
 
     #[test]
     fn a_crescent_whose_chords_cross_at_its_tips() {
-        let horn = Circle::<T>::new([0.0, -1.0], 3.0).unwrap() - Circle::new([0.0, -2.0], 2.0).unwrap();
+        let horn =
+            Circle::<T>::new([0.0, -1.0], 3.0).unwrap() - Circle::new([0.0, -2.0], 2.0).unwrap();
         let mesh = horn.boundary().unwrap().triangles(0.05).unwrap();
         let area: T = mesh.iter().map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)).abs()).sum();
-        assert_abs_diff_eq!(area, 5.0 * std::f64::consts::PI as T, epsilon = 0.05 * 6.0 * std::f64::consts::PI as T);
+        assert_abs_diff_eq!(
+            area,
+            5.0 * std::f64::consts::PI as T,
+            epsilon = 0.05 * 6.0 * std::f64::consts::PI as T
+        );
     }
 
     #[test]
     fn a_crater_on_its_near_twin_makes_one_hole() {
         let tol = carve2d::predicates::tolerance::<T>(64.0);
-        for (step, turn, growth) in (0..16_u8).flat_map(|step| (0..7_u8).flat_map(move |turn| [0.0, 0.5, -1.0].map(|growth| (step, turn, growth)))) {
-            let mut land = Terrain::new(Rect::from_size([128.0; 2]).unwrap() - Circle::from_radius(4.0).unwrap()).unwrap();
-            let center = carve2d::nalgebra::Vector2::from_heading(T::from(turn)) * (0.2 * T::from(step) * tol);
+        for (step, turn, growth) in (0..16_u8).flat_map(|step| {
+            (0..7_u8).flat_map(move |turn| [0.0, 0.5, -1.0].map(|growth| (step, turn, growth)))
+        }) {
+            let mut land = Terrain::new(
+                Rect::from_size([128.0; 2]).unwrap() - Circle::from_radius(4.0).unwrap(),
+            )
+            .unwrap();
+            let center = carve2d::nalgebra::Vector2::from_heading(T::from(turn))
+                * (0.2 * T::from(step) * tol);
             land.carve(Circle::new(center, 4.0 + growth * tol).unwrap()).unwrap();
-            assert_abs_diff_eq!(land.boundary().area(), 16_384.0 - 16.0 * std::f64::consts::PI as T, epsilon = 0.01);
+            assert_abs_diff_eq!(
+                land.boundary().area(),
+                16_384.0 - 16.0 * std::f64::consts::PI as T,
+                epsilon = 0.01
+            );
         }
     }
 
     #[test]
     fn thousands_of_corners_on_one_circle() {
-        let mesh = Shape::from(Circle::<T>::from_radius(3.0).unwrap()).boundary().unwrap().triangles(0.0).unwrap();
+        let mesh = Shape::from(Circle::<T>::from_radius(3.0).unwrap())
+            .boundary()
+            .unwrap()
+            .triangles(0.0)
+            .unwrap();
         assert_eq!((mesh.vertices.len(), mesh.iter().count()), (4096, 4094));
     }
 
@@ -268,7 +343,7 @@ both_scalars! {
         let offset = wall.push_out(&block, [0.0, 0.9], 1.0).unwrap();
         assert_abs_diff_eq!(offset.x / offset.y, -0.0008, epsilon = 1e-5);
     }
-}
+);
 
 #[test]
 fn a_reflected_ray_skims_the_end_of_the_next_wall() {
@@ -281,7 +356,8 @@ fn a_reflected_ray_skims_the_end_of_the_next_wall() {
         (0..64).map(|at| (Segment::new(point(at), point(at + 1)).unwrap(), ())).collect();
     // Each ray meets a wall a few tolerances before its end, and leaves nearly along the next.
     for (at, step) in (0..64).flat_map(|at| (0..40).map(move |step| (at, step as f32))) {
-        let ([x, y], [u, v]) = (point(at + 3), point(at + 2));
+        let [x, y] = point(at + 3);
+        let [u, v] = point(at + 2);
         let aim = [x + (u - x) * step / 2500.0, y + (v - y) * step / 2500.0];
         let ray = Ray::new(point(at), [aim[0] - point(at)[0], aim[1] - point(at)[1]]);
         let hits: Vec<_> = room.beam(ray).take(8).collect();

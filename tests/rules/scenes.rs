@@ -3,7 +3,7 @@
 use carve2d::Error;
 use carve2d::prelude::*;
 
-both_scalars! {
+both_scalars!(
     #[test]
     fn bodies_that_drift_far_are_still_met_at_a_graze() {
         let shapes: [Shape<T>; 4] = [
@@ -14,15 +14,24 @@ both_scalars! {
         ];
         // Each reaches exactly 1 above its position.
         let pose = Pose::IDENTITY.with_scale(2.0).unwrap().mirrored();
-        let mut scene: Scene<(), T> = (0..40).map(|at| (Body::new(&shapes[at % 4]).with_pose(pose), ())).collect();
+        let mut scene: Scene<(), T> =
+            (0..40).map(|at| (Body::new(&shapes[at % 4]).with_pose(pose), ())).collect();
         let ids: Vec<_> = scene.iter().map(|(id, ())| id).collect();
         for frame in 0..600_u16 {
-            let place = |at: u8| [T::from(at) * 4.0 + T::from(frame % 7) * 0.125, T::from(frame) * 0.5 * T::from(at % 3) * 8.0];
+            let place = |at: u8| {
+                [
+                    T::from(at) * 4.0 + T::from(frame % 7) * 0.125,
+                    T::from(frame) * 0.5 * T::from(at % 3) * 8.0,
+                ]
+            };
             (0..).zip(&ids).for_each(|(at, &id)| scene.set_position(id, place(at)).unwrap());
             for (at, &id) in (0..).zip(&ids) {
                 let [x, y] = place(at);
                 let top = y + 1.0 + 0.5 * carve2d::predicates::tolerance(y + 1.0);
-                assert_eq!(scene.cast(Ray::between([x - 1.5, top], [x + 1.5, top])).map(|hit| hit.body), Some(id));
+                assert_eq!(
+                    scene.cast(Ray::between([x - 1.5, top], [x + 1.5, top])).map(|hit| hit.body),
+                    Some(id)
+                );
             }
         }
     }
@@ -39,8 +48,10 @@ both_scalars! {
 
     #[test]
     fn a_scale_past_the_limit_is_refused() {
-        let (mut scene, vast) = (Scene::<(), T>::new(), Pose::IDENTITY.with_scale(1e14).unwrap());
-        let (large, small) = (Circle::from_radius(100.0).unwrap(), Circle::from_radius(1.0).unwrap());
+        let mut scene = Scene::<(), T>::new();
+        let vast = Pose::IDENTITY.with_scale(1e14).unwrap();
+        let large = Circle::from_radius(100.0).unwrap();
+        let small = Circle::from_radius(1.0).unwrap();
         let id = scene.insert(large, ());
         assert!(matches!(scene.set_pose(id, vast), Err(Error::PastLimit { .. })));
         assert!(scene.pose(id) == Some(Pose::IDENTITY) && scene.contains([99.0, 0.0]));
@@ -49,4 +60,4 @@ both_scalars! {
         assert!(matches!(scene.set_shape(id, large), Err(Error::PastLimit { .. })));
         assert!(scene.contains([0.9e14, 0.0]) && !scene.contains([1.1e14, 0.0]));
     }
-}
+);

@@ -3,7 +3,7 @@
 use approx::assert_abs_diff_eq;
 use carve2d::prelude::*;
 
-both_scalars! {
+both_scalars!(
     const DT: T = 1.0 / 60.0;
 
     fn ball(radius: T) -> Mover<T> {
@@ -11,14 +11,20 @@ both_scalars! {
     }
 
     fn corridor(half_length: T, heights: [T; 2]) -> Scene<(), T> {
-        heights.map(|y| (Segment::new([-half_length, y], [half_length, y]).unwrap(), ())).into_iter().collect()
+        heights
+            .map(|y| (Segment::new([-half_length, y], [half_length, y]).unwrap(), ()))
+            .into_iter()
+            .collect()
     }
 
     #[test]
     fn a_tank_that_turns_in_a_corridor_stays_in_it() {
-        let (walls, mut position, mut stuck) = (corridor(500.0, [0.0, 64.0]), [0.0, 30.0], 0);
+        let walls = corridor(500.0, [0.0, 64.0]);
+        let mut position = [0.0, 30.0];
+        let mut stuck = 0;
         for frame in 1..=200_u8 {
-            let hull = Rect::from_size([60.0, 32.0]).unwrap().with_angle(0.05 * T::from(frame)).unwrap();
+            let hull =
+                Rect::from_size([60.0, 32.0]).unwrap().with_angle(0.05 * T::from(frame)).unwrap();
             let moved = walls.slide(&hull.into(), position, [30.0, 0.0], DT);
             (position, stuck) = (moved.position.to(), stuck + usize::from(moved.is_stuck()));
             assert!((15.9..48.1).contains(&position[1]), "{frame} {position:?}");
@@ -31,7 +37,8 @@ both_scalars! {
     fn a_paddle_does_not_squeeze_a_ball_through_a_wall() {
         let mut scene = Scene::<(), T>::new();
         scene.insert(Rect::from_corners([100.0, -200.0], [104.0, 200.0]).unwrap(), ());
-        let (paddle, mut position) = (scene.insert(Rect::from_size([10.0, 60.0]).unwrap(), ()), [90.0, 0.0]);
+        let paddle = scene.insert(Rect::from_size([10.0, 60.0]).unwrap(), ());
+        let mut position = [90.0, 0.0];
         for x in (78..=90_u8).map(T::from) {
             scene.set_position(paddle, [x, 0.0]).unwrap();
             let moved = scene.slide(&ball(5.0), position, [0.0; 2], DT);
@@ -47,18 +54,33 @@ both_scalars! {
         let walls = corridor(10.0, [-0.9, 0.9]);
         let squeezed = walls.slide(&ball(1.0), [0.0, 0.5], [0.0; 2], DT);
         assert!(squeezed.is_stuck() && squeezed.position.y.abs() <= 1.0 / 1024.0, "{squeezed:?}");
-        assert_eq!(walls.slide(&ball(1.0), squeezed.position, [0.0; 2], DT).position, squeezed.position);
-        assert_abs_diff_eq!(walls.push_out(&ball(1.0), [0.0, 0.5], 9.0).unwrap(), [0.0, 1.4].into(), epsilon = 1e-6);
+        assert_eq!(
+            walls.slide(&ball(1.0), squeezed.position, [0.0; 2], DT).position,
+            squeezed.position
+        );
+        assert_abs_diff_eq!(
+            walls.push_out(&ball(1.0), [0.0, 0.5], 9.0).unwrap(),
+            [0.0, 1.4].into(),
+            epsilon = 1e-6
+        );
         for restitution in [0.0, 1.0] {
             let left = walls.bounce(&ball(1.0), squeezed.position, [12.0, 5.0], 1.0, restitution);
-            assert!(!left.is_stuck() && left.position.x > 11.9 && left.position.y.abs() < 0.01, "{left:?}");
+            assert!(
+                !left.is_stuck() && left.position.x > 11.9 && left.position.y.abs() < 0.01,
+                "{left:?}"
+            );
         }
     }
 
     #[test]
     fn a_ball_is_not_squeezed_through_a_grating() {
-        let bar = |y: i8| Shape::from(Segment::new([5.0, T::from(4 * y) + 1.0], [5.0, T::from(4 * y) + 3.0]).unwrap());
-        let walls = Shape::union((-20..20).map(bar)) | HalfPlane::new([-3.0, 0.0], [1.0, 0.0]).unwrap();
+        let bar = |y: i8| {
+            Shape::from(
+                Segment::new([5.0, T::from(4 * y) + 1.0], [5.0, T::from(4 * y) + 3.0]).unwrap(),
+            )
+        };
+        let walls =
+            Shape::union((-20..20).map(bar)) | HalfPlane::new([-3.0, 0.0], [1.0, 0.0]).unwrap();
         let moved = walls.slide(&ball(5.0), [0.0; 2], [60.0, 0.0], DT);
         assert!(moved.is_stuck() && moved.position.x < 2.0, "{moved:?}");
     }
@@ -78,7 +100,8 @@ both_scalars! {
         let tile = |x: T| (Rect::from_corners([x, -16.0], [x + 16.0, 0.0]).unwrap(), ());
         let floor: Scene<(), T> = [-32.0, -16.0, 0.0, 16.0].map(tile).into_iter().collect();
         assert_eq!(floor.slide(&ball(6.0), [0.0, -1.0], [0.0; 2], DT).position, [0.0, 6.0].into());
-        let land = Rect::from_corners([-99.0, -99.0], [99.0, 0.0]).unwrap() - Circle::new([0.0, -15.0], 2.0).unwrap();
+        let land = Rect::from_corners([-99.0, -99.0], [99.0, 0.0]).unwrap()
+            - Circle::new([0.0, -15.0], 2.0).unwrap();
         assert_eq!(land.slide(&ball(6.0), [0.0, -30.0], [0.0; 2], DT).position, [0.0, 6.0].into());
     }
 
@@ -90,7 +113,9 @@ both_scalars! {
         let scene: Scene<(), T> = [(floor.clone(), ()), (roof.into(), ())].into_iter().collect();
         let rest = floor.slide(&Mover::point(), [0.0, 0.5], [0.0, -1.0], 1.0).position;
         for restitution in [0.0, 0.5, 1.0] {
-            assert!(scene.bounce(&Mover::point(), rest, [1.0, 0.0], 1.0, restitution).position.y > 0.0);
+            assert!(
+                scene.bounce(&Mover::point(), rest, [1.0, 0.0], 1.0, restitution).position.y > 0.0
+            );
         }
     }
-}
+);

@@ -20,7 +20,8 @@ fn began(events: &[Touch]) -> usize {
 
 #[test]
 fn removing_a_body_ends_its_pairs_and_a_reused_slot_is_new() {
-    let (mut scene, mut touches) = (Scene::new(), Touches::between(HERO, COINS));
+    let mut scene = Scene::new();
+    let mut touches = Touches::between(HERO, COINS);
     let [coin, hero] = [COINS, HERO].map(|layers| scene.insert(disc([0.0; 2], 1.0, layers), ()));
     for &event in touches.update(&scene.layers(HERO | COINS)) {
         assert_eq!(event, Touch::Began(hero, coin));
@@ -46,8 +47,10 @@ fn nothing_flickers_while_a_mover_slides_on_a_slope() {
                 true => Mover::from(Rect::from_size([16.0; 2]).unwrap()),
                 false => Circle::from_radius(8.0).unwrap().into(),
             };
-            let (id, mut position) = (scene.insert(shape, ()), [center[0], center[1] + 40.0]);
-            let (mut touches, mut events) = (Touches::new(), 0);
+            let id = scene.insert(shape, ());
+            let mut position = [center[0], center[1] + 40.0];
+            let mut touches = Touches::new();
+            let mut events = 0;
             for frame in 0..3000 {
                 let velocity = [(frame / 100 % 3 - 1) as f32 * 20.0, -300.0];
                 position =
@@ -63,8 +66,8 @@ fn nothing_flickers_while_a_mover_slides_on_a_slope() {
 #[test]
 fn a_bullet_reports_every_coin_that_it_crosses() {
     let mut scene: Scene = (1..=500).map(|at| (disc([at as f32, 0.0], 0.1, COINS), ())).collect();
-    let (bullet, mut touches) =
-        (scene.insert(disc([0.0; 2], 0.05, HERO), ()), Touches::new().continuous(HERO));
+    let bullet = scene.insert(disc([0.0; 2], 0.05, HERO), ());
+    let mut touches = Touches::new().continuous(HERO);
     assert_eq!(touches.update(&scene), []);
     scene.set_position(bullet, [600.0, 0.0]).unwrap();
     assert_eq!((began(touches.update(&scene)), touches.pairs().len()), (500, 0));
@@ -92,8 +95,8 @@ fn a_dash_over_a_hill_catches_the_coins_on_it() {
     let place = |at: u8| [10.0 * f32::from(at), 66.0 - 6.0 * f32::from(at.abs_diff(10))];
     let mut scene: Scene = (1..=20).map(|at| (disc(place(at), 1.0, COINS), ())).collect();
     scene.insert(Body::new(hill).with_layers(WALLS), ());
-    let (id, mut touches) =
-        (scene.insert(disc([-20.0, 5.0], 5.0, HERO), ()), Touches::between(HERO, COINS));
+    let id = scene.insert(disc([-20.0, 5.0], 5.0, HERO), ());
+    let mut touches = Touches::between(HERO, COINS);
     let mut hero = Walker::new(Circle::from_radius(5.0).unwrap()).snap(4.0);
     let start = hero.walk(&scene.layers(WALLS), [-20.0, 5.0], [0.0, -9.0], 0.1).position;
     let walked = hero.walk(&scene.layers(WALLS), start, [3000.0, -9.0], 0.1);
@@ -105,10 +108,8 @@ fn a_dash_over_a_hill_catches_the_coins_on_it() {
 
 #[test]
 fn the_path_round_a_hollow_follows_the_arc() {
-    let (ring, ball) = (
-        Circle::from_radius(101.0_f32).unwrap().complement(),
-        Mover::from(Circle::from_radius(1.0).unwrap()),
-    );
+    let ring = Circle::from_radius(101.0_f32).unwrap().complement();
+    let ball = Mover::from(Circle::from_radius(1.0).unwrap());
     let path: Vec<_> =
         ring.bounce(&ball, [0.0, -100.0], [500.0, 0.0], 1.0, 1.0).waypoints().collect();
     let length: f32 = path.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum();
@@ -126,8 +127,8 @@ fn a_bad_margin_is_refused() {
 #[test]
 fn pairs_follow_a_scene_that_is_put_back_to_a_clone() {
     let mut scene: Scene = Scene::new();
-    let ([a, b], mut pairs) =
-        ([(); 2].map(|()| scene.insert(disc([0.0; 2], 1.0, HERO), ())), Pairs::new());
+    let [a, b] = [(); 2].map(|()| scene.insert(disc([0.0; 2], 1.0, HERO), ()));
+    let mut pairs = Pairs::new();
     let saved = scene.clone();
     scene.set_position(b, [9.0, 0.0]).unwrap();
     assert_eq!(pairs.update(&scene), []);

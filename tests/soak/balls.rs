@@ -7,7 +7,8 @@ use carve2d::prelude::*;
 use carve2d::{Ball, Pairs};
 
 fn gas(center: Vector) -> (Shape, Vec<Ball>) {
-    let (mut rng, room) = (Rng(1), Rect::new(pair(center), [800.0, 500.0]).unwrap().complement());
+    let mut rng = Rng(1);
+    let room = Rect::new(pair(center), [800.0, 500.0]).unwrap().complement();
     let ball = |at: usize| {
         let place = center + Vector::new((at % 40) as f64 - 19.5, (at / 40) as f64 - 12.0) * 20.0;
         let radius = rng.range(2.0, 9.5) as f32;
@@ -25,7 +26,9 @@ fn energy(balls: &[Ball]) -> f64 {
 /// Returns the share of the energy that is left.
 fn play(center: Vector, restitution: f32, frames: usize) -> f64 {
     let (room, mut balls) = gas(center);
-    let (start, mut bounces, mut pairs) = (energy(&balls), 0, Pairs::new());
+    let start = energy(&balls);
+    let mut bounces = 0;
+    let mut pairs = Pairs::new();
     // Each is shrunk by the depth at which a touch becomes an overlap.
     let shrunk = |ball: &Ball| {
         Circle::from_radius(ball.radius() - tol::<f32>(center.amax() + 400.0) as f32).unwrap()

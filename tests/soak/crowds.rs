@@ -50,7 +50,8 @@ fn guards_that_crowd_a_door_of_a_real_level_stay_in_it_and_come_to_rest() {
             .filter_map(|(spawn, places)| Some((door_near(&level, spawn)?, places)))
             .next()
             .unwrap();
-        let (mut scene, disc) = (level.scene.clone(), Circle::from_radius(RADIUS).unwrap());
+        let mut scene = level.scene.clone();
+        let disc = Circle::from_radius(RADIUS).unwrap();
         let ids: Vec<_> = places
             .iter()
             .map(|&at| {
@@ -60,7 +61,9 @@ fn guards_that_crowd_a_door_of_a_real_level_stay_in_it_and_come_to_rest() {
         let positions = |scene: &Scene| {
             ids.iter().map(|&id| scene.pose(id).unwrap().position()).collect::<Vec<_>>()
         };
-        let (mover, mut deepest, mut frames) = (Mover::from(disc), 0.0_f32, 0);
+        let mover = Mover::from(disc);
+        let mut deepest = 0.0_f32;
+        let mut frames = 0;
         for frame in 0..count(5000).max(500) {
             let step = |at: Point2<f32>| {
                 level

@@ -7,7 +7,8 @@ use carve2d::prelude::*;
 
 #[test]
 fn every_grenade_settles() {
-    let (mut rng, mut longest) = (Rng(1), 0);
+    let mut rng = Rng(1);
+    let mut longest = 0;
     let thud = Response::bounce(0.4).friction(0.3).rest_below(20.0);
     for center in PLACES.map(Vector::from) {
         let at = |x: f64, y: f64| pair::<f32>(center + Vector::new(x, y));
@@ -31,11 +32,10 @@ fn every_grenade_settles() {
             Capsule::new([-3.0, 0.0], [3.0, 0.0], 3.0).unwrap().into(),
         ];
         for grenade in 0..count(15_000) {
-            let (mut position, mut velocity) = (
-                at(rng.range(-380.0, 380.0), 100.0),
-                pair::<f32>(heading(rng.range(0.0, 6.3)) * rng.range(0.0, 600.0)),
-            );
-            let (mut frames, mut still) = (0, 0);
+            let mut position = at(rng.range(-380.0, 380.0), 100.0);
+            let mut velocity = pair::<f32>(heading(rng.range(0.0, 6.3)) * rng.range(0.0, 600.0));
+            let mut frames = 0;
+            let mut still = 0;
             while still < 30 {
                 let moved = land.advance(
                     &movers[grenade % 3],

@@ -31,8 +31,9 @@ fn bounce_in(
     bounces: usize,
     holds: impl Fn([f32; 2]) -> bool,
 ) {
-    let (mut position, mut velocity, mut done) =
-        (pair::<f32>(Vector::from(center) + start), [30.0, 11.3], 0);
+    let mut position = pair::<f32>(Vector::from(center) + start);
+    let mut velocity = [30.0, 11.3];
+    let mut done = 0;
     while done < bounces {
         let moved = room.bounce(mover, position, velocity, 7.3, 1.0);
         let is_fine = holds(moved.position.to())
@@ -71,8 +72,8 @@ fn bouncing_in_a_star() {
 fn bouncing_in_a_ring() {
     for center in PLACES {
         let circle = |radius: f32| Circle::new(pair::<f32>(center), radius).unwrap();
-        let (room, track) =
-            ((circle(120.0) - circle(100.0)) | circle(40.0), circle(100.0) - circle(40.0));
+        let room = (circle(120.0) - circle(100.0)) | circle(40.0);
+        let track = circle(100.0) - circle(40.0);
         for mover in movers(2.5) {
             bounce_in(
                 "a ring",
@@ -106,15 +107,15 @@ fn sliding_over_tile_seams_meets_nothing() {
             [(floor, Mover::from(square)), (floor, Circle::from_radius(8.0).unwrap().into())]
         }) {
             let mut rng = Rng(6);
-            let (mut position, mut x, mut covered) = (at(0.0, 8.0), 0.0, 0.0);
+            let mut position = at(0.0, 8.0);
+            let mut x = 0.0;
+            let mut covered = 0.0;
             while covered < 16.0 * tiles as f64 {
                 let step =
                     rng.range(1.0, 40.0) * if covered % 14_000.0 < 7000.0 { 1.0 } else { -1.0 };
                 let step = if (0.0..8000.0).contains(&(x + step)) { step } else { -step };
-                let (along, down) = (
-                    turned(Vector::new(step, 0.0), angle),
-                    turned(Vector::new(0.0, -rng.range(0.01, 3.0)), angle),
-                );
+                let along = turned(Vector::new(step, 0.0), angle);
+                let down = turned(Vector::new(0.0, -rng.range(0.01, 3.0)), angle);
                 assert_eq!(
                     floor.sweep(mover.path(at(x, 8.0), pair::<f32>(along))),
                     None,
@@ -159,7 +160,8 @@ fn roaming_real_levels() {
 
 fn roam(level: &Level, mover: &Mover, mut position: [f32; 2], mut rng: Rng, frames: usize) {
     let scene = &level.scene;
-    let (mut velocity, mut restitution) = ([0.0; 2], 0.0);
+    let mut velocity = [0.0; 2];
+    let mut restitution = 0.0;
     for frame in 0..frames {
         if frame % 30 == 0 {
             let angle = if rng.chance(0.3) {

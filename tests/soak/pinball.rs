@@ -38,10 +38,13 @@ fn crosses(legs: &[(f64, Vector)], pivot: Vector, angle: f64, spin: f64) -> bool
 
 #[test]
 fn no_ball_goes_through_a_flipper_or_a_wall() {
-    let (mut rng, ball) = (Rng(1), Mover::from(Circle::from_radius(RADIUS as f32).unwrap()));
-    let (mut struck, mut crushed) = (0, 0);
+    let mut rng = Rng(1);
+    let ball = Mover::from(Circle::from_radius(RADIUS as f32).unwrap());
+    let mut struck = 0;
+    let mut crushed = 0;
     for center in PLACES.map(Vector::from) {
-        let (walls, mut scene) = (table(center), table(center));
+        let walls = table(center);
+        let mut scene = table(center);
         let pivots = [-85.0, 85.0].map(|x| center + Vector::new(x, 0.0));
         let blades = [
             Shape::from(Segment::new([0.0; 2], [LENGTH as f32, 0.0]).unwrap()),
@@ -49,15 +52,14 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
         ];
         let flippers = blades.map(|blade| scene.insert(blade, ()));
         for shot in 0..count(500_000) {
-            let (spin, response) = (
-                rng.range(5.0, 60.0),
-                rng.pick(&[
-                    Response::bounce(0.9),
-                    Response::bounce(0.3).friction(0.2).rest_below(30.0),
-                    Response::bounce(0.0),
-                ]),
-            );
-            let (mut lift, start) = (-0.5, rng.below(4));
+            let spin = rng.range(5.0, 60.0);
+            let response = rng.pick(&[
+                Response::bounce(0.9),
+                Response::bounce(0.3).friction(0.2).rest_below(30.0),
+                Response::bounce(0.0),
+            ]);
+            let mut lift = -0.5;
+            let start = rng.below(4);
             let angles = |lift: f64| [lift, std::f64::consts::PI - lift];
             for at in 0..2 {
                 scene

@@ -35,7 +35,8 @@ fn no_ray_aimed_at_a_vertex_escapes() {
         for corners in (0..10).flat_map(|_| outlines(&mut rng, center)).collect::<Vec<_>>() {
             for (kind, room) in rooms(&corners) {
                 for _ in 0..count(1_000_000).div_ceil(30) {
-                    let (origin, vertex) = (inner_point(&mut rng, center), rng.pick(&corners));
+                    let origin = inner_point(&mut rng, center);
+                    let vertex = rng.pick(&corners);
                     let ray = Ray::new(origin, toward(origin, vertex));
                     let reach = Vector::from(toward(origin, vertex).map(f64::from)).norm()
                         + 4.0 * tol::<f32>(center[0] + 200.0);
@@ -58,16 +59,15 @@ fn no_bullet_escapes_between_two_steps() {
             for (kind, room) in rooms(&corners) {
                 for _ in 0..count(100_000) {
                     // Some step ends on the wall, or within rounding of it.
-                    let (at, origin) = (
-                        rng.below(corners.len()),
-                        Vector::from(inner_point(&mut rng, center).map(f64::from)),
-                    );
+                    let at = rng.below(corners.len());
+                    let origin = Vector::from(inner_point(&mut rng, center).map(f64::from));
                     let [a, b] = [at, (at + 1) % corners.len()]
                         .map(|at| Vector::from(corners[at].map(f64::from)));
                     let blur = heading(rng.range(0.0, 6.3))
                         * rng.pick(&[0.0, 0.5, 1.0, 2.0, 3.0])
                         * tol::<f32>(a.amax().max(b.amax()));
-                    let (share, steps) = (rng.range(-0.5, 1.0).max(0.0), 1 + rng.below(4));
+                    let share = rng.range(-0.5, 1.0).max(0.0);
+                    let steps = 1 + rng.below(4);
                     let step = (a.lerp(&b, share) + blur - origin) / steps as f64;
                     let point = |at: usize| pair::<f32>(origin + step * at as f64);
                     let is_stopped = (0..steps + 40).any(|at| {
@@ -114,10 +114,8 @@ fn no_reflected_ray_escapes() {
                     center,
                 );
                 for _ in 0..count(50_000) {
-                    let (origin, corner) = (
-                        inner_point(&mut rng, center),
-                        Vector::from(rng.pick(&corners).map(f64::from)),
-                    );
+                    let origin = inner_point(&mut rng, center);
+                    let corner = Vector::from(rng.pick(&corners).map(f64::from));
                     let blur = heading(rng.range(0.0, 6.3))
                         * rng.pick(&[0.0, 0.0, 1.0, 3.0, 6.0])
                         * tol::<f32>(corner.amax());
@@ -157,10 +155,8 @@ fn a_beam_stays_in_a_mirrored_csg_room() {
 fn rays_at_what_a_flush_cut_removed_meet_no_phantom() {
     let mut rng = Rng(4);
     for _ in 0..count(20_000) {
-        let (angle, shift) = (
-            if rng.chance(0.2) { 0.0 } else { rng.range(-3.0, 3.0) },
-            Vector::new(rng.range(-20.0, 20.0), rng.range(-20.0, 20.0)),
-        );
+        let angle = if rng.chance(0.2) { 0.0 } else { rng.range(-3.0, 3.0) };
+        let shift = Vector::new(rng.range(-20.0, 20.0), rng.range(-20.0, 20.0));
         let at = |x: f64, y: f64| pair::<f32>(turned(Vector::new(x, y), angle) + shift);
         let rect = |x: f64, y: f64, size: [f32; 2]| {
             Rect::new(at(x, y), size).unwrap().with_angle(angle as f32).unwrap()

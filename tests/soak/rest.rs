@@ -11,7 +11,9 @@ use carve2d::prelude::*;
 ///
 /// Every frame before that must gain ground, but for the last touches of settling in.
 fn push(walls: &impl Geometry, mover: &Mover, mut position: [f32; 2], velocity: Vector) -> usize {
-    let (mut frames, mut still, mut idle) = (0, 0, 0);
+    let mut frames = 0;
+    let mut still = 0;
+    let mut idle = 0;
     let velocity = velocity.map(|part| f64::from(part as f32));
     while still < 10 && frames < 2000 {
         let moved = walls.slide(mover, position, pair::<f32>(velocity), FRAME);
@@ -38,7 +40,9 @@ fn velocity(rng: &mut Rng) -> Vector {
 #[ignore = "needs the real levels; `.ci/run levels` runs it"]
 fn against_the_walls_of_a_real_level() {
     for level in Level::at_both_places("map11") {
-        let (mut rng, mut frames, movers) = (Rng(1), 0, movers(16.0));
+        let mut rng = Rng(1);
+        let mut frames = 0;
+        let movers = movers(16.0);
         while frames < count(1_000_000) {
             frames +=
                 push(&level.scene, &rng.pick(&movers), rng.pick(&level.spawns), velocity(&mut rng));
@@ -49,7 +53,9 @@ fn against_the_walls_of_a_real_level() {
 #[test]
 fn in_hollows_and_between_posts() {
     for center in PLACES {
-        let (mut rng, mut frames, movers) = (Rng(2), 0, movers(5.0));
+        let mut rng = Rng(2);
+        let mut frames = 0;
+        let movers = movers(5.0);
         while frames < count(1_000_000) {
             let mut disc = |spread: f64, low: f64, high: f64| {
                 let place = Vector::from(center) + heading(rng.range(0.0, 6.3)) * spread;

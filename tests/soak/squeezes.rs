@@ -13,8 +13,11 @@ fn tanks_turn_in_a_real_level() {
     for level in Level::at_both_places("map11") {
         let mut stuck = 0;
         for (seed, &spawn) in (0..).zip(&level.spawns) {
-            let (mut rng, mut position, mut angle) = (Rng(seed), spawn, 0.0);
-            let (mut turn, mut speed) = (0.0, 0.0);
+            let mut rng = Rng(seed);
+            let mut position = spawn;
+            let mut angle = 0.0;
+            let mut turn = 0.0;
+            let mut speed = 0.0;
             for frame in 0..count(1_000_000).div_ceil(level.spawns.len()) {
                 if frame % 30 == 0 {
                     (turn, speed) =
@@ -43,7 +46,8 @@ fn tanks_turn_in_a_real_level() {
 #[ignore = "needs the real levels; `.ci/run levels` runs it"]
 fn guards_spawn_on_one_point_of_a_real_level() {
     for mut level in Level::at_both_places("map11") {
-        let (figure, mut rng) = (Rect::from_size([32.0; 2]).unwrap(), Rng(1));
+        let figure = Rect::from_size([32.0; 2]).unwrap();
+        let mut rng = Rng(1);
         for _ in 0..count(1_000_000) / (200 * 50) {
             let body = Body::new(figure).with_position(rng.pick(&level.spawns)).unwrap();
             let guards: Vec<_> = (0..200)
@@ -72,8 +76,9 @@ fn guards_spawn_on_one_point_of_a_real_level() {
 fn paddles_press_movers_and_walkers_into_the_walls_of_a_room() {
     for center in PLACES {
         let corners = ring(center, 10, &[60.0, 35.0], 0.1);
-        let (inside, mut rng, mut stuck) =
-            (Polygon::new(corners.iter().copied()).unwrap(), Rng(2), 0);
+        let inside = Polygon::new(corners.iter().copied()).unwrap();
+        let mut rng = Rng(2);
+        let mut stuck = 0;
         for (kind, mut room) in rooms(&corners) {
             let paddles: [Shape; 3] = [
                 Rect::from_size([10.0, 60.0]).unwrap().into(),
@@ -84,17 +89,16 @@ fn paddles_press_movers_and_walkers_into_the_walls_of_a_room() {
             for (mover, walks) in
                 movers(5.0).iter().flat_map(|mover| [(mover, false), (mover, true)])
             {
-                let (mut walker, mut position) =
-                    (Walker::new(mover.clone()).step(2.0).snap(2.0), pair::<f32>(center));
+                let mut walker = Walker::new(mover.clone()).step(2.0).snap(2.0);
+                let mut position = pair::<f32>(center);
                 let middle = mover.shape_at([0.0; 2]).unwrap().boundary().unwrap().centroid();
                 let middle = middle.map_or([0.0; 2].into(), |point| point.coords);
                 for _ in 0..count(1_000_000).div_ceil(48 * 100) {
-                    let (rate, velocity) = (
-                        rng.pick(&[0.01, 0.05, 0.5]),
-                        pair::<f32>(heading(rng.range(0.0, 6.3)) * rng.pick(&[0.0, 60.0, 600.0])),
-                    );
-                    let (phases, restitution) =
-                        (paddles.map(|_| rng.range(0.0, 6.3)), rng.pick(&[0.0, 1.0]));
+                    let rate = rng.pick(&[0.01, 0.05, 0.5]);
+                    let velocity =
+                        pair::<f32>(heading(rng.range(0.0, 6.3)) * rng.pick(&[0.0, 60.0, 600.0]));
+                    let phases = paddles.map(|_| rng.range(0.0, 6.3));
+                    let restitution = rng.pick(&[0.0, 1.0]);
                     for time in (0..100).map(|frame| f64::from(frame) * rate) {
                         for (paddle, phase) in paddles.into_iter().zip(phases) {
                             let place =

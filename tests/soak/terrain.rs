@@ -34,9 +34,11 @@ impl Digger {
 
     /// It is often a near twin of the last, or tangent to a surface or flush with it.
     pub fn brush(&mut self) -> Shape {
-        let (point, radius, way) =
-            (self.point(), self.rng.range(2.0, 9.0), heading(self.rng.range(0.0, 6.3)));
-        let (last, last_radius) = (vector(self.last.center()), f64::from(self.last.radius()));
+        let point = self.point();
+        let radius = self.rng.range(2.0, 9.0);
+        let way = heading(self.rng.range(0.0, 6.3));
+        let last = vector(self.last.center());
+        let last_radius = f64::from(self.last.radius());
         let shot = self.land.cast(Ray::new(
             pair::<f32>(if self.rng.chance(0.5) { last } else { point }),
             pair::<f32>(way),

@@ -38,17 +38,20 @@ fn courses_end_at_the_same_wall_at_every_frame_rate() {
         Circle::from_radius(6.0).unwrap().into(),
     ];
     for center in PLACES.map(Vector::from) {
-        let (mut rng, mut frames) = (Rng(1), 0);
+        let mut rng = Rng(1);
+        let mut frames = 0;
         while frames < count(1_000_000) {
-            let ((points, end), figure, speed) =
-                (course(&mut rng), rng.pick(&figures), rng.pick(&[50.0, 120.0, 400.0]));
+            let (points, end) = course(&mut rng);
+            let figure = rng.pick(&figures);
+            let speed = rng.pick(&[50.0, 120.0, 400.0]);
             let ground =
                 Polygon::new(points.iter().map(|point| pair::<f32>(center + point))).unwrap();
             for rate in [30, 60, 144, 1000] {
-                let (mut walker, dt) =
-                    (Walker::new(figure.clone()).step(4.0).snap(4.0), 1.0 / rate as f32);
-                let (mut position, mut rise, mut still) =
-                    (pair::<f32>(center + Vector::new(0.0, 13.0)), 0.0, 0);
+                let mut walker = Walker::new(figure.clone()).step(4.0).snap(4.0);
+                let dt = 1.0 / rate as f32;
+                let mut position = pair::<f32>(center + Vector::new(0.0, 13.0));
+                let mut rise = 0.0;
+                let mut still = 0;
                 for _ in 0..10 * rate {
                     let walked = walker.walk(&ground, position, [speed, rise - 900.0 * dt], dt);
                     assert!(

@@ -238,7 +238,8 @@ fn with_any_number_replaced_a_file_is_refused_or_answers_without_panic_or_nan() 
         document: Value,
         file: fn(Value) -> Value,
     ) -> Vec<String> {
-        let (mut failures, mut loaded) = (Vec::new(), 0);
+        let mut failures = Vec::new();
+        let mut loaded = 0;
         for path in numbers(&document, String::new()) {
             for number in ["NaN", "0", "-1", "1e-300", "1e-15", "1e15", "-1e18", "4e15"] {
                 let file = file(with(document.clone(), &path, number.into()));

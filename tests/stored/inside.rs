@@ -45,7 +45,8 @@ type All = (Vec<Tagged>, Vec<Untagged>, Flattened, Terrain);
 
 #[track_caller]
 fn assert_copies(copy: impl Fn(&All) -> All) {
-    let (shape, terrain) = (|| shape().unwrap(), || terrain().unwrap());
+    let shape = || shape().unwrap();
+    let terrain = || terrain().unwrap();
     let Kept { scene, walkers: [(walker, _), _], .. } = Kept::new().unwrap();
     let fields = Box::new(Fields { shape: shape(), terrain: terrain(), scene, walker });
     let all = (

@@ -20,9 +20,12 @@ pub struct Kept {
 impl Kept {
     /// One walker stands on a lift that has just jumped, and the other is dropping through it.
     pub fn new() -> Result<Self, Error> {
-        let (a, b) = ([0.1, 0.2], [-0.7, 1.3]);
-        let (circle, rect) = (Circle::new(a, 0.3)?, Rect::from_corners(a, b)?.with_angle(0.4)?);
-        let (capsule, polygon) = (Capsule::new(a, b, 0.3)?, Polygon::new([a, b, [2.0, 2.0]])?);
+        let a = [0.1, 0.2];
+        let b = [-0.7, 1.3];
+        let circle = Circle::new(a, 0.3)?;
+        let rect = Rect::from_corners(a, b)?.with_angle(0.4)?;
+        let capsule = Capsule::new(a, b, 0.3)?;
+        let polygon = Polygon::new([a, b, [2.0, 2.0]])?;
         let mut scene = Scene::new();
         let lift = scene.insert(Body::new(Rect::from_size([40.0, 1.0])?).with_layers(2), 7);
         let coin = scene.insert(circle, 8);

@@ -19,7 +19,7 @@ fn assert_same_future<T: Scalar>(solid: &(impl Exercise<T> + Stored + Clone), se
     record.hits
 }
 
-both_scalars! {
+both_scalars!(
     #[test]
     fn solids_with_any_history_load_exactly() {
         let mut hits = [0; 3];
@@ -34,10 +34,21 @@ both_scalars! {
 
     #[test]
     fn drawn_shapes_and_the_tags_of_buried_tiles_load() {
-        let path = carve2d::Path::<T>::start([0.0; 2]).cubic_to([9.0, 9.0], [-3.0, 7.0], [6.0, -1.0]).quadratic_to([3.0, -0.9999], [0.0, -1.0]);
+        let path = carve2d::Path::<T>::start([0.0; 2])
+            .cubic_to([9.0, 9.0], [-3.0, 7.0], [6.0, -1.0])
+            .quadratic_to([3.0, -0.9999], [0.0, -1.0]);
         let blob = path.fill(carve2d::FillRule::EvenOdd).unwrap();
-        let made = [path.stroke(0.5), path.walls(), blob.offset(1.0), blob.convex_hull(), blob.transformed([1.0, 0.0], [2.0, -1.0])];
-        made.into_iter().map(Result::unwrap).chain([blob]).for_each(|shape| assert!(assert_same_future(&shape, 0) > 0));
+        let made = [
+            path.stroke(0.5),
+            path.walls(),
+            blob.offset(1.0),
+            blob.convex_hull(),
+            blob.transformed([1.0, 0.0], [2.0, -1.0]),
+        ];
+        made.into_iter()
+            .map(Result::unwrap)
+            .chain([blob])
+            .for_each(|shape| assert!(assert_same_future(&shape, 0) > 0));
 
         let grid = Grid::<T>::new([0.0; 2], [1.0; 2]).unwrap();
         let map = Terrain::from_tiles(grid, [4, 4], |[x, y]| Tag((x * y) as u32)).unwrap();
@@ -101,7 +112,8 @@ both_scalars! {
             scene.remove(ids[at]);
         }
         for format in FORMATS {
-            let (mut copy, mut original) = (format.copy(&scene), scene.clone());
+            let mut copy = format.copy(&scene);
+            let mut original = scene.clone();
             assert_eq!(format.copy(&ids), ids);
             assert!(copy.iter().eq(scene.iter()));
             assert_eq!(copy.layers_of(ids[3]), Some(8));
@@ -118,7 +130,8 @@ both_scalars! {
     #[test]
     fn a_shape_100_000_deep_loads_on_a_small_stack() {
         let work = || {
-            let mut shape = Shape::<T>::from(Rect::from_corners([0.0, -1.0], [100_001.0, 1.0]).unwrap());
+            let mut shape =
+                Shape::<T>::from(Rect::from_corners([0.0, -1.0], [100_001.0, 1.0]).unwrap());
             for number in 1..=100_000 {
                 shape -= Circle::new([number as T, 0.0], 0.25).unwrap().tagged(number);
             }
@@ -153,7 +166,7 @@ both_scalars! {
             assert_eq!(stored["geometry"]["terms"].as_array().unwrap().len(), 3);
         }
     }
-}
+);
 
 #[test]
 fn an_emptied_terrain_and_its_loaded_copy_stay_the_same() {

@@ -54,7 +54,8 @@ pub fn terrain() -> Result<Terrain, Error> {
 
 /// Has a reused slot, a free slot, a pose and a terrain.
 fn scene() -> Result<Scene<u32>, Error> {
-    let (mut scene, ball) = (Scene::new(), Circle::from_radius(1.0)?);
+    let mut scene = Scene::new();
+    let ball = Circle::from_radius(1.0)?;
     let [first, second] = [0, 0].map(|data| scene.insert(ball, data));
     scene.insert(Body::new(terrain()?).with_layers(2), 20);
     scene.remove(second);
@@ -84,7 +85,7 @@ fn masked() -> Result<(Scene<u32>, Crowd), Error> {
 /// Has tile tags, a group, a one-way body and a velocity, and is in the middle of a frame.
 fn framed() -> Result<Scene<u32>, Error> {
     let mut scene = Scene::new();
-    scene.insert(Body::new(tiles()?).with_group(4).one_way([0.0, 1.0])?, 0);
+    scene.insert(Body::new(tiles()?).with_group(4).with_one_way([0.0, 1.0])?, 0);
     let paddle = scene.insert(Body::new(Segment::new([0.0, 5.0], [0.0, 15.0])?).of_walker(), 1);
     scene.set_surface_velocity(paddle, [0.0, 1.0])?;
     scene.step(1.0)?;
@@ -193,7 +194,8 @@ fn the_terrain_loads() {
 
 #[test]
 fn the_scene_loads() {
-    let (ray, ball) = (Ray::new([0.0, 10.0], [0.0, -1.0]), Circle::from_radius(1.0).unwrap());
+    let ray = Ray::new([0.0, 10.0], [0.0, -1.0]);
+    let ball = Circle::from_radius(1.0).unwrap();
     for mut copy in loaded::<Scene<u32>>("scene") {
         let mut original = scene().unwrap();
         assert!(copy.iter().eq(original.iter()));

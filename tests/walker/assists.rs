@@ -121,7 +121,8 @@ fn a_centred_walker_crouches_on_its_feet_and_stands_up_only_where_there_is_room(
         stage.floor();
         stage.add(Segment::new(stage.turn([20.0, 9.0]), stage.turn([60.0, 9.0])).unwrap());
         stage.land([0.0, 0.0]);
-        let (tall, mut position) = (stage.walker.mover().clone(), stage.center());
+        let tall = stage.walker.mover().clone();
+        let mut position = stage.center();
         stage.walker.set_mover(Rect::from_size([12.0, 8.0]).unwrap());
         for _ in 0..40 {
             let walked = stage.walker.walk(&stage.scene, position, stage.turn([120.0, -15.0]), DT);
@@ -153,8 +154,8 @@ fn there_is_room_to_stand_up_on_an_open_slope_and_on_a_rising_lift() {
         stage.land([100.0, 60.0]);
         stage.shift(ramp, [0.0, 1.0]);
         for size in [[20.0, 40.0], [8.0, 8.0]] {
-            let (mut walker, mover) =
-                (stage.walker.clone(), Mover::from(Rect::from_size(size).unwrap()));
+            let mut walker = stage.walker.clone();
+            let mover = Mover::from(Rect::from_size(size).unwrap());
             assert!(walker.fits(&stage.scene, &mover, stage.center()));
             walker.set_mover(mover);
             let walked = walker.walk(&stage.scene, stage.center(), [0.0; 2], DT);

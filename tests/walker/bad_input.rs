@@ -61,7 +61,8 @@ fn a_walker_that_fits_nowhere_is_crushed_in_place() {
 fn a_walker_of_no_size_stays_on_its_side_of_segments() {
     let sides = [[[-9.0, 0.0], [9.0, 1.0]], [[5.0, -9.0], [5.0, 9.0]]];
     let corner: Shape = Shape::union(sides.map(|[a, b]| Segment::new(a, b).unwrap()));
-    let (mut walker, mut position) = (Walker::new(Mover::point()).step(0.5), Vec2::new(0.0, 3.0));
+    let mut walker = Walker::new(Mover::point()).step(0.5);
+    let mut position = Vec2::new(0.0, 3.0);
     for _ in 0..200 {
         position = walker.walk(&corner, position, [20.0, -30.0], DT).position.to();
     }

@@ -29,7 +29,8 @@ fn a_fall_of_any_speed_stops_on_a_segment() {
 #[test]
 fn a_wall_stops_the_run_and_leaves_the_ground() {
     for mut stage in stages() {
-        let (floor, wall) = (stage.floor(), stage.block([40.0, 0.0], [60.0, 100.0]));
+        let floor = stage.floor();
+        let wall = stage.block([40.0, 0.0], [60.0, 100.0]);
         stage.land([0.0, 0.0]);
         for _ in 0..2 {
             let walked = stage.run(120.0, 30);
@@ -95,7 +96,8 @@ fn up_may_point_anywhere() {
             let up = Vec2::from_angle(angle);
             let ground = HalfPlane::new([0.0, 0.0], up).unwrap();
             let mut walker = stage.walker.clone().up(up * 7.0);
-            let (mut position, mut velocity) = (up * 30.0, up.perp() * 60.0);
+            let mut position = up * 30.0;
+            let mut velocity = up.perp() * 60.0;
             for frame in 0..120 {
                 let walked = walker.walk(&ground, position, velocity - up * 900.0 * DT, DT);
                 (position, velocity) = (walked.position.to(), walked.velocity.to());
@@ -111,7 +113,8 @@ fn up_may_point_anywhere() {
 fn a_ball_walks_round_a_planet() {
     let planet: Circle = Circle::from_radius(100.0).unwrap();
     let mut walker = Walker::new(Circle::from_radius(6.0).unwrap()).snap(2.0);
-    let (mut position, mut turned) = (Vec2::Y * 106.0, 0.0);
+    let mut position = Vec2::Y * 106.0;
+    let mut turned = 0.0;
     for _ in 0..400 {
         let up = position.normalize();
         walker = walker.up(up);

@@ -75,7 +75,8 @@ fn ground_that_is_dug_away_is_followed_down() {
     for mut stage in stages() {
         stage.tune(|walker| walker.step(4.0).snap(4.0));
         let land = Terrain::new(stage.rect([-500.0, -900.0], [500.0, 0.0])).unwrap();
-        let (land, mut rng) = (stage.add(land), Rng(4));
+        let land = stage.add(land);
+        let mut rng = Rng(4);
         stage.land([0.0, 0.0]);
         for _ in 0..60 {
             let [aside, radius] = [rng.range(-5.0, 5.0), rng.range(12.0, 20.0)].map(|it| it as f32);

@@ -11,7 +11,9 @@ fn a_slow_box_climbs_a_step_whose_face_leans() {
     let ground: Polygon = Polygon::new(points).unwrap();
     for rate in [30, 60, 144, 1000] {
         let mut walker = Walker::new(Rect::from_size([8.0, 14.0]).unwrap()).step(4.0).snap(4.0);
-        let (mut position, mut rise, dt) = (vec2(-12.0, 7.0), 0.0, 1.0 / rate as f32);
+        let mut position = vec2(-12.0, 7.0);
+        let mut rise = 0.0;
+        let dt = 1.0 / rate as f32;
         for _ in 0..rate {
             let walked = walker.walk(&ground, position, [50.0, rise - 600.0 * dt], dt);
             assert!(walked.ground().is_some() && walked.wall().is_none(), "{rate} Hz, {position}");
@@ -95,7 +97,8 @@ fn a_snap_holds_the_walker_over_a_crest_at_any_speed() {
 fn gravity_alone_keeps_a_runner_on_a_planet() {
     let planet: Circle = Circle::from_radius(100.0).unwrap();
     for rate in [30, 60, 144, 1000] {
-        let (mut walker, dt) = (Walker::new(Circle::from_radius(6.0).unwrap()), 1.0 / rate as f32);
+        let mut walker = Walker::new(Circle::from_radius(6.0).unwrap());
+        let dt = 1.0 / rate as f32;
         let mut position = Vec2::Y * 106.0;
         for _ in 0..rate {
             let up = position.normalize();

@@ -97,8 +97,8 @@ fn a_one_way_ramp_is_climbed_from_its_foot_and_passed_from_behind() {
 fn only_feet_land() {
     for mut stage in stages() {
         let wire = Shape::from(Segment::new([0.0, 0.0], [64.0, 0.0]).unwrap());
-        let (block, disc) =
-            (stage.rect([0.0, -30.0], [64.0, 0.0]).into(), stage.disc([0.0; 2], 10.0).into());
+        let block = stage.rect([0.0, -30.0], [64.0, 0.0]).into();
+        let disc = stage.disc([0.0; 2], 10.0).into();
         for platform in [wire, block, disc] {
             let id = stage.add(Body::new(platform).with_layers(ONE_WAY));
             let starts = [[-2.0, -10.0], [4.6, -13.0], [-2.0, -28.0], [66.0, -25.0], [62.0, -7.0]];

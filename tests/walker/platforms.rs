@@ -190,7 +190,8 @@ fn a_body_that_moves_into_or_across_a_walker_pushes_it() {
     for body in [Rect::from_corners([-60.0, 0.0], [-4.0, 60.0]).unwrap().into(), door] {
         for by in [3.0, 7.0, 20.0, 80.0] {
             let mut scene = Scene::new();
-            let (mut frame, pusher) = (small_walker(&mut scene), scene.insert(&body, ()));
+            let mut frame = small_walker(&mut scene);
+            let pusher = scene.insert(&body, ());
             frame(&scene);
             scene.set_position(pusher, [by, 0.0]).unwrap();
             let walked = frame(&scene);
@@ -271,7 +272,8 @@ fn a_small_roof_that_has_a_pose_crushes_and_is_not_passed() {
 
 #[test]
 fn a_body_that_flips_is_teleported_or_is_new_pushes_nothing() {
-    let (pose, far) = (Pose::at([-20.0, 12.0]).unwrap(), Pose::at([1000.0, 12.0]).unwrap());
+    let pose = Pose::at([-20.0, 12.0]).unwrap();
+    let far = Pose::at([1000.0, 12.0]).unwrap();
     for case in 0..3 {
         let mut scene = Scene::new();
         let mut frame = small_walker(&mut scene);

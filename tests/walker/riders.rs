@@ -151,7 +151,7 @@ fn a_jump_ends_where_the_walker_on_top_meets_a_ceiling() {
 fn a_one_way_body_is_a_platform_to_ride_and_to_drop_through() {
     for mut stage in stages() {
         let plank = Body::new(stage.rect([-50.0, -4.0], [50.0, 0.0])).with_layers(ONE_WAY);
-        let plank = stage.add(plank.one_way(stage.turn([0.0, 1.0])).unwrap());
+        let plank = stage.add(plank.with_one_way(stage.turn([0.0, 1.0])).unwrap());
         stage.tune(|walker| walker.one_way(0));
         (stage.feet, stage.velocity) = (vec2(0.0, -40.0), vec2(0.0, 350.0));
         stage.run(0.0, 60);

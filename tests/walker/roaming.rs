@@ -58,12 +58,16 @@ fn roam(origin: Vec2) {
         stage.tune(|walker| walker.step(4.0).snap(4.0));
         stage.add(tile_map(&stage, origin));
         stage.land((origin + Vec2::new(88.0, 40.0)).into());
-        let (mut rng, mut run, mut airborne, mut columns) = (Rng(seed), 0.0, 0, 0_u32);
+        let mut rng = Rng(seed);
+        let mut run = 0.0;
+        let mut airborne = 0;
+        let mut columns = 0_u32;
         for frame in 0..30_000 {
             if rng.chance(0.03) {
                 run = rng.pick(&[0.0, 7.0, 120.0, 133.3, 400.0]) * rng.pick(&[-1.0, 1.0]);
             }
-            let (before, fall) = (stage.feet, stage.velocity.y.abs() + 15.0);
+            let before = stage.feet;
+            let fall = stage.velocity.y.abs() + 15.0;
             let walked = stage.frame(run);
             let place = stage.feet - origin;
             let context = || format!("frame {frame}, run {run}, {} to {place}", before - origin);

@@ -39,7 +39,8 @@ fn a_slope_past_the_limit_is_a_wall_even_with_steps() {
     for (degrees, step) in [(52.0_f32, 0.0), (52.0, 4.0), (80.0, 4.0)] {
         for mut stage in stages() {
             stage.tune(|walker| walker.step(step).snap(step));
-            let (floor, ramp) = (stage.floor(), stage.ramp(degrees));
+            let floor = stage.floor();
+            let ramp = stage.ramp(degrees);
             stage.land([-30.0, 0.0]);
             stage.run(120.0, 30);
             let feet = stage.feet;

@@ -40,7 +40,9 @@ pub fn stages() -> impl Iterator<Item = Stage> {
     let builds = [Build::Box, Build::Capsule, Build::Ball].into_iter();
     builds.flat_map(|build| [(build, 1.0), (build, -1.0)]).map(|(build, up)| {
         println!("{build:?}, up {up}");
-        let (feet, velocity, flip) = (Vec2::ZERO, Vec2::ZERO, vec2(1.0, up));
+        let feet = Vec2::ZERO;
+        let velocity = Vec2::ZERO;
+        let flip = vec2(1.0, up);
         let walker = Walker::new(Mover::point());
         let mut stage = Stage { scene: Scene::new(), walker, build, feet, velocity, dt: DT, flip };
         stage.walker = Walker::new(stage.mover()).up([0.0, up]).one_way(ONE_WAY);

@@ -49,7 +49,8 @@ pub fn shots() -> Vec<Shot> {
 
 /// Prints the name of an action, its mean nanoseconds, and how many of the shots met something.
 pub fn time(name: &str, shots: &[Shot], mut act: impl FnMut(&Shot) -> bool) {
-    let (start, mut met) = (Instant::now(), 0);
+    let start = Instant::now();
+    let mut met = 0;
     for shot in shots {
         met += act(black_box(shot)) as usize;
     }

@@ -33,7 +33,8 @@ fn main() -> ExitCode {
 }
 
 fn run(out: &mut impl Write) -> Result<(), Box<dyn Error>> {
-    let (mut csv, mut filter) = (false, None);
+    let mut csv = false;
+    let mut filter = None;
     for argument in env::args_os().skip(1) {
         match argument.to_string_lossy().as_ref() {
             "--csv" => csv = true,
@@ -76,7 +77,7 @@ fn check_build() -> Result<(), String> {
     }
     if last("-O") != Some("-O3") || last("NDEBUG") != Some("-DNDEBUG") {
         return Err(format!(
-            "Box2D needs -O3 -DNDEBUG, but was built with {flags:?}; build inside the checkout"
+            "Box2D needs -O3 -DNDEBUG, but was built with {flags:?}; run cargo in benches/peers"
         ));
     }
     if !flags.contains("-flto") || flags.contains("-fno-lto") {

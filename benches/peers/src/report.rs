@@ -70,7 +70,8 @@ impl Row {
     pub fn table(&self, workload: &str) -> String {
         match self {
             Self::Time { ours, rival, theirs, target, note } => {
-                let (speed, cost) = (theirs / ours, ours / theirs);
+                let speed = theirs / ours;
+                let cost = ours / theirs;
                 let ratio = match target {
                     Target::Within(_) => format!("{cost:.2}× the time"),
                     _ => format!("{speed:.2}× as fast"),

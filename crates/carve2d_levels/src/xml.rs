@@ -44,7 +44,8 @@ fn most_entity_bytes(text: &str) -> u64 {
             Ok(_) => {}
             // The real parser reports the fault. Should it read on instead, assume the worst.
             Err(_) if text.contains("<!ENTITY") => {
-                (longest, copies) = (text.len() as u64, MOST_NESTED_REFERENCES);
+                longest = text.len() as u64;
+                copies = MOST_NESTED_REFERENCES;
             }
             Err(_) => break,
         }

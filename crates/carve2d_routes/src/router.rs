@@ -136,8 +136,7 @@ impl<T: Scalar> Router<T> {
         };
         if !search.area().is_some_and(is_current) {
             search.progress = None;
-            if let Some(length) = search.max_length.filter(|&length| widen(length) != f64::INFINITY)
-            {
+            if let Some(length) = search.max_length {
                 check_length(length)?;
             }
             let goal = self.footing(geometry, search.to)?;
@@ -184,7 +183,7 @@ impl<T: Scalar> Router<T> {
     /// The same up to a distance from the goals, at a cost that follows what is that near.
     ///
     /// # Errors
-    /// As for [`field`](Self::field), or if the distance is negative or not finite.
+    /// As for [`field`](Self::field), or if the distance is negative or NaN.
     pub fn field_within(
         &mut self,
         geometry: &impl Geometry<T>,
@@ -305,7 +304,17 @@ fn points<T: Scalar>(points: impl IntoIterator<Item = impl Into<[T; 2]>>) -> Vec
     points.into_iter().map(|point| point.into().into()).collect()
 }
 
-/// A length is the radius of the circle that a search stays within.
+/// A limit on a length is checked as carve2d checks any size, but may be infinite.
 fn check_length<T: Scalar>(length: T) -> Result<(), Error> {
-    Circle::from_radius(length).map(drop)
+    if widen(length) == f64::INFINITY {
+        return Ok(());
+    }
+    let Err(mut error) = Circle::from_radius(length) else { return Ok(()) };
+    if let Error::NotFinite { name, .. }
+    | Error::Negative { name, .. }
+    | Error::PastLimit { name, .. } = &mut error
+    {
+        *name = "length";
+    }
+    Err(error)
 }

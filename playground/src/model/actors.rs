@@ -50,7 +50,8 @@ impl Balls {
         for ball in &mut self.all {
             ball.velocity.y -= GRAVITY * self.unit * time;
             let moved = scene.bounce(&self.mover, ball.position, ball.velocity, time, RESTITUTION);
-            (ball.position, ball.velocity) = (moved.position.to(), moved.velocity.to());
+            ball.position = moved.position.to();
+            ball.velocity = moved.velocity.to();
             // A tired ball is kicked off the surface, so that the scene stays busy.
             if let Some(hit) = moved.contacts().last()
                 && ball.velocity.length() < speed / 4.0

@@ -40,8 +40,11 @@ impl Outline {
                 has_slabs = true;
             }
         }
-        let far =
-            islands.iter().zip(&materials).find(|(island, _)| island.beyond).map(|(_, &tag)| tag);
+        let far = islands
+            .iter()
+            .zip(&materials)
+            .find(|(island, _)| island.at_infinity)
+            .map(|(_, &tag)| tag);
         let mut area = Self::of_labeled(labeled, far, self.rel_tol, self.magnitude);
         // Should the sweep fail, the islands' materials are as good a guess as there is.
         if has_slabs && let Ok(edit) = area.plan_layers(Operation::Assign, &slabs) {

@@ -22,7 +22,7 @@ impl Outline {
                 list.push(self.edge(at));
             }
         }
-        let endless = islands.iter().position(|island| island.beyond);
+        let endless = islands.iter().position(|island| island.at_infinity);
         for (at, border) in (0..).zip(borders.curves()) {
             let line = Line { origin: border.midpoint(), direction: Xy::ASKEW };
             let exit = || self.first_exit(line, |_| true).map(|(_, edge)| island_of[edge]);
@@ -38,7 +38,11 @@ impl Outline {
             {
                 let edges: Vec<Curve> =
                     island.outer.iter().chain(&island.holes).flatten().copied().collect();
-                *list = self.labeled_excerpt(ClipShape::new(&edges, island.beyond, self.magnitude));
+                *list = self.labeled_excerpt(ClipShape::new(
+                    &edges,
+                    island.at_infinity,
+                    self.magnitude,
+                ));
             }
         }
         lists

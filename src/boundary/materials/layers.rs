@@ -14,7 +14,7 @@ pub(crate) struct Layers {
     pub(super) curves: Vec<Curve>,
     pub(super) labels: Vec<Label>,
     /// The areas that extend to infinity in the direction [`Xy::ASKEW`](crate::math::Xy::ASKEW).
-    pub(super) beyond: Counts,
+    pub(super) at_infinity: Counts,
     pub(super) magnitude: f64,
     count: u32,
 }
@@ -35,7 +35,7 @@ impl Layers {
     pub fn push_clip(&mut self, clip: &ClipShape<'_>, material: Tag) {
         let labeled =
             clip.curves.iter().map(|&curve| LabeledCurve { curve, left: material, right: None });
-        self.push_labeled(labeled, clip.beyond.then_some(material), clip.magnitude);
+        self.push_labeled(labeled, clip.at_infinity.then_some(material), clip.magnitude);
     }
 
     pub fn push_labeled(
@@ -49,13 +49,13 @@ impl Layers {
             self.labels.push(label_of(self.count, &labeled));
         }
         if let Some(tag) = far {
-            self.beyond.add(key_of(self.count, tag), 1);
+            self.at_infinity.add(key_of(self.count, tag), 1);
         }
         self.magnitude = max(self.magnitude, magnitude);
         self.count += 1;
     }
 
     pub(super) fn as_clip(&self) -> ClipShape<'_> {
-        ClipShape::new(&self.curves, !self.beyond.is_empty(), self.magnitude)
+        ClipShape::new(&self.curves, !self.at_infinity.is_empty(), self.magnitude)
     }
 }

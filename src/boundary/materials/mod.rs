@@ -73,11 +73,10 @@ impl Outline {
             outline
         };
         let mut outline = store(false);
-        outline.materials = match is_of_one {
-            true => Materials::One(first),
-            false => {
-                Materials::Many { borders: Box::new(store(true)), far: far.unwrap_or_default() }
-            }
+        outline.materials = if is_of_one {
+            Materials::One(first)
+        } else {
+            Materials::Many { borders: Box::new(store(true)), far: far.unwrap_or_default() }
         };
         outline
     }
@@ -144,7 +143,7 @@ impl Outline {
 
     /// What is far off in the direction [`Xy::ASKEW`].
     pub fn far(&self) -> Material {
-        self.beyond.then(|| self.far_tag())
+        self.at_infinity.then(|| self.far_tag())
     }
 
     #[inline(always)]
@@ -222,17 +221,17 @@ impl Outline {
         borders.offer_crossings(&line, &mut nearest, |at, enters| {
             borders.border(at).sides()[usize::from(enters)]
         });
-        let rise = |labeled: LabeledCurve, times: i32| {
+        let winding_delta = |labeled: LabeledCurve, times: i32| {
             let mut counts = Counts::default();
             counts.cross(label_of(0, &labeled), times);
             counts
         };
         let crossings = |reach: f64| {
-            let mut all =
-                self.crossings_ahead(&line, reach, &|at, times| rise(self.edge(at), times));
-            all.extend(
-                borders.crossings_ahead(&line, reach, &|at, times| rise(borders.border(at), times)),
-            );
+            let mut all = self
+                .crossings_ahead(&line, reach, &|at, times| winding_delta(self.edge(at), times));
+            all.extend(borders.crossings_ahead(&line, reach, &|at, times| {
+                winding_delta(borders.border(at), times)
+            }));
             all
         };
         nearest.verdict().unwrap_or_else(|reach| {

@@ -60,7 +60,7 @@ impl Operation<'_> {
     /// The box round all that a brush can change.
     #[inline]
     fn reach(self, clip: &ClipShape<'_>) -> Aabb {
-        if clip.beyond == matches!(self, Self::Clip) { clip.bounds } else { Aabb::EVERYTHING }
+        if clip.at_infinity == matches!(self, Self::Clip) { clip.bounds } else { Aabb::EVERYTHING }
     }
 
     fn material(self, old: Material, new: &Counts) -> Material {
@@ -97,7 +97,7 @@ impl Edit {
 }
 
 /// The curves that an edit removes, each with its place among the edges or the borders, and those that it adds.
-type Exchange = (Vec<(u32, LabeledCurve)>, Vec<LabeledCurve>);
+type LabeledExchange = (Vec<(u32, LabeledCurve)>, Vec<LabeledCurve>);
 
 /// One edit in a sweep.
 struct Overlay<'a> {
@@ -159,7 +159,7 @@ impl Outline {
         clip: ClipShape<'_>,
         material: Tag,
     ) -> Option<Edit> {
-        let is_empty = self.curves().is_empty() && !self.beyond;
+        let is_empty = self.curves().is_empty() && !self.at_infinity;
         let own = self.single_material()?;
         let tag = match operation {
             Operation::Carve | Operation::Clip => own,
@@ -198,11 +198,11 @@ impl Outline {
         let magnitude = self.magnitude_with(clip.magnitude, operation.as_boolean());
         let tol = tolerance(self.rel_tol, magnitude);
         let window = clip.bounds.grown(WINDOW * tol);
-        if !clip.is_convex || clip.beyond || !window.is_finite() {
+        if !clip.is_convex || clip.at_infinity || !window.is_finite() {
             return None;
         }
         let mut brush = Brush::new(clip, tol)?;
-        let mut patches = self.empty_patches(magnitude, self.beyond);
+        let mut patches = self.empty_patches(magnitude, self.at_infinity);
         let stores = [Some(self), self.borders()];
         for (is_border, (store, patch)) in
             [false, true].into_iter().zip(stores.into_iter().zip(&mut patches))
@@ -270,7 +270,7 @@ impl Outline {
             window.is_finite().then(|| self.wrong_material(&overlay, &exchange, tol))?
         });
 
-        let far = operation.material(self.far(), &layers.beyond);
+        let far = operation.material(self.far(), &layers.at_infinity);
         let mut patches = self.empty_patches(magnitude, far.is_some());
         for (at, labeled) in &exchange.0 {
             patches[usize::from(labeled.right.is_some())].removed.push((*at, labeled.curve));
@@ -287,11 +287,12 @@ impl Outline {
         snap: f64,
         cuts: Cuts,
     ) -> (Vec<(LabeledCurve, u32)>, Option<Xy>) {
-        let Layers { curves: new, labels: new_labels, beyond, .. } = overlay.layers;
+        let Layers { curves: new, labels: new_labels, at_infinity, .. } = overlay.layers;
         let old: Vec<Curve> = overlay.old.iter().map(|(_, labeled)| labeled.curve).collect();
         let old_labels: Vec<Label> =
             overlay.old.iter().map(|(_, labeled)| label_of(0, labeled)).collect();
-        let labels = Labels { old: &old_labels, new: new_labels, beyond, max_depth: usize::MAX };
+        let labels =
+            Labels { old: &old_labels, new: new_labels, at_infinity, max_depth: usize::MAX };
         let input =
             Input { old: &old, labels: Some(&labels), ..Input::of(new, snap, self.rel_tol) };
         let passes = |point: Xy, distance: f64| self.any_passes(point, distance);
@@ -303,9 +304,9 @@ impl Outline {
 
     /// The area that some layers cover. `None` if they overlap so much that it pays to lay them in groups.
     pub(crate) fn of_layers(layers: &Layers, rel_tol: f64) -> Result<Option<Self>, Error> {
-        let Layers { curves, labels, beyond, magnitude, .. } = layers;
+        let Layers { curves, labels, at_infinity, magnitude, .. } = layers;
         let tol = tolerance(rel_tol, *magnitude);
-        let labels = Labels { old: &[], new: labels, beyond, max_depth: MAX_DEPTH };
+        let labels = Labels { old: &[], new: labels, at_infinity, max_depth: MAX_DEPTH };
         let input = Input { labels: Some(&labels), ..Input::of(curves, tol, rel_tol) };
         let Ok(arrangement) = Arrangement::limited(input, CROSSINGS_PER_CURVE * curves.len() + 64)
         else {
@@ -317,8 +318,9 @@ impl Outline {
         let overlay = Overlay { operation: Operation::Fill, old: &[], layers };
         let result = arrangement.labeled_boundary(&overlay, Cuts::JoinedWithin(tol));
         let labeled = result.map(|result| result.into_iter().map(|(labeled, _)| labeled).collect());
-        Ok(labeled
-            .map(|labeled| Self::of_labeled(labeled, beyond.layers().next(), rel_tol, *magnitude)))
+        Ok(labeled.map(|labeled| {
+            Self::of_labeled(labeled, at_infinity.layers().next(), rel_tol, *magnitude)
+        }))
     }
 
     /// As [`Self::excerpt`], with the borders.
@@ -328,7 +330,7 @@ impl Outline {
             return self.excerpt(clip).into_iter().map(plain).collect();
         }
         let tol = tolerance(self.rel_tol, max(self.magnitude, clip.magnitude));
-        let old = self.gather_labeled(if clip.beyond {
+        let old = self.gather_labeled(if clip.at_infinity {
             Aabb::EVERYTHING
         } else {
             clip.bounds.grown(WINDOW * tol)
@@ -344,10 +346,10 @@ impl Outline {
     fn wrong_material(
         &self,
         overlay: &Overlay<'_>,
-        (removed, added): &Exchange,
+        (removed, added): &LabeledExchange,
         tol: f64,
     ) -> Option<Xy> {
-        let Layers { curves, labels, beyond, .. } = overlay.layers;
+        let Layers { curves, labels, at_infinity, .. } = overlay.layers;
         let clearance = CHECK_CLEARANCE * tol;
         let is_wrong = |&point: &Xy| {
             if self.any_passes(point, clearance)
@@ -355,7 +357,7 @@ impl Outline {
             {
                 return false;
             }
-            let mut new = beyond.clone();
+            let mut new = at_infinity.clone();
             for (curve, &label) in curves.iter().zip(labels) {
                 new.cross(label, self.winding([curve], point));
             }
@@ -374,12 +376,12 @@ impl Outline {
     }
 
     /// One for the edges, and one for the borders.
-    fn empty_patches(&self, magnitude: f64, beyond: bool) -> [Patch; 2] {
-        [beyond, false].map(|beyond| Patch {
+    fn empty_patches(&self, magnitude: f64, at_infinity: bool) -> [Patch; 2] {
+        [at_infinity, false].map(|at_infinity| Patch {
             removed: Vec::new(),
             added: Vec::new(),
             second_tags: Vec::new(),
-            beyond,
+            at_infinity,
             magnitude,
             unresolved: None,
         })
@@ -391,7 +393,7 @@ impl Outline {
             borders.magnitude = self.magnitude;
         }
         // An empty area takes the material of whatever comes first.
-        let is_empty = self.curves().is_empty() && !self.beyond;
+        let is_empty = self.curves().is_empty() && !self.at_infinity;
         let first = edges.added.first().map(|curve| curve.tag).or(far).unwrap_or_default();
         let own = self.single_material().map(|tag| if is_empty { first } else { tag });
         let is_of_one = own.filter(|&tag| {
@@ -445,7 +447,7 @@ impl Outline {
                     [curve.a, curve.b].map(|end| if end.is_far() { near } else { end });
             }
         }
-        let gone = self.far().filter(|_| !edit.edges.beyond);
+        let gone = self.far().filter(|_| !edit.edges.at_infinity);
         areas(&half_edges(&changed), gone)
     }
 }

@@ -130,8 +130,8 @@ impl Part<'_> {
         let Outline { rel_tol, magnitude, .. } = *self.outline;
         let curves =
             self.outline.labeled().into_iter().filter_map(|labeled| self.filter.surface(&labeled));
-        let beyond = self.filter.firmness(self.outline.far()) == Firmness::Solid;
-        Outline::new(curves.collect(), beyond, rel_tol, magnitude)
+        let at_infinity = self.filter.firmness(self.outline.far()) == Firmness::Solid;
+        Outline::new(curves.collect(), at_infinity, rel_tol, magnitude)
     }
 }
 

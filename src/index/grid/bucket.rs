@@ -13,10 +13,10 @@ use glam::Vec4;
 pub(super) const SIDE: f64 = (1 << 25) as f64;
 
 /// The least step of a number that has half a word.
-const STEP: f64 = (1 << 16) as f64;
+const HALF_WORD_STEP: f64 = (1 << 16) as f64;
 
 /// More than the tests lose by working in `f32`.
-const ROUNDING: f64 = STEP / 16.0;
+const TEST_ROUNDING: f64 = HALF_WORD_STEP / 16.0;
 
 /// A rounded box. The high halves are its centre's x and y and its radius. The low halves are the x and y
 /// of its longer half side, and the ratio of the shorter to that.
@@ -31,13 +31,13 @@ fn wrapped(number: f64) -> i32 {
 
 #[inline(always)]
 fn low_half(number: f64) -> i32 {
-    wrapped(number / STEP) & 0xffff
+    wrapped(number / HALF_WORD_STEP) & 0xffff
 }
 
 /// The word with a given low half that is nearest to a number.
 #[inline(always)]
 fn word_near(number: f64, low: i32) -> i32 {
-    wrapped((number - f64::from(low)) / STEP) << 16 | low
+    wrapped((number - f64::from(low)) / HALF_WORD_STEP) << 16 | low
 }
 
 /// Quantises an entry that is not large, given the grid's corner and the word units per world unit. The
@@ -59,8 +59,8 @@ pub(super) fn words_of(entry: &LeafEntry, corner: Xy, scale: f64) -> Words {
     };
     let center_error = error([first, second], center);
     let side_error = error([first << 16, second << 16], half_side) + longer * scale / 32_768.0;
-    let radius = radius * scale + center_error + (1.0 + ratio) * side_error + ROUNDING;
-    [first, second, word_near(radius + 0.5 * STEP, wrapped(ratio * 32_767.0))]
+    let radius = radius * scale + center_error + (1.0 + ratio) * side_error + TEST_ROUNDING;
+    [first, second, word_near(radius + 0.5 * HALF_WORD_STEP, wrapped(ratio * 32_767.0))]
 }
 
 #[derive(Clone, Debug)]
@@ -123,37 +123,37 @@ impl Bucket {
         Boxes {
             center: [high(first, x), high(second, y)],
             half_side: [low(first), low(second)],
-            ratio: low(third) * (1.0 / (32_767.0 * STEP as f32)),
+            ratio: low(third) * (1.0 / (32_767.0 * HALF_WORD_STEP as f32)),
             radius: high(third, 0),
         }
     }
 }
 
 /// The test for a swept box, in the units of a word.
-pub(super) struct Sweep {
+pub(super) struct SweptTest {
     origin: [i32; 2],
     direction: [f32; 2],
     /// How far the box reaches along the line, and across it.
     reach: [f32; 2],
 }
 
-impl Sweep {
+impl SweptTest {
     #[inline(always)]
     pub fn new(&SweptBox { line, half, radius }: &SweptBox, corner: Xy, scale: f64) -> Self {
         let origin = (line.origin - corner) * scale;
-        let turn = line.direction.abs();
+        let rotation = line.direction.abs();
         let reach = |half: f64| ((half + radius) * scale) as f32;
         Self {
             origin: [wrapped(origin.x), wrapped(origin.y)],
             direction: [line.direction.x as f32, line.direction.y as f32],
-            reach: [reach(turn.dot(half)), reach(turn.y * half.x + turn.x * half.y)],
+            reach: [reach(rotation.dot(half)), reach(rotation.y * half.x + rotation.x * half.y)],
         }
     }
 
     /// The least distance of each entry, and the mask of those that may be met within a limit. It projects
     /// them along the line and across it.
     #[inline(always)]
-    pub fn sift(&self, bucket: &Bucket, limit: f32) -> (Vec4, u32) {
+    pub fn test_leaf(&self, bucket: &Bucket, limit: f32) -> (Vec4, u32) {
         let Boxes { center: [x, y], half_side, ratio, radius } = bucket.seen_from(self.origin);
         let [dx, dy] = self.direction;
         let along = x * dx + y * dy;
@@ -169,12 +169,12 @@ impl Sweep {
 }
 
 /// The test for an upright box, in the units of a word.
-pub(super) struct Window {
+pub(super) struct BoxTest {
     center: [i32; 2],
     half: [f32; 2],
 }
 
-impl Window {
+impl BoxTest {
     /// The sides are min x, min y, max x and max y.
     #[inline(always)]
     pub fn new([left, bottom, right, top]: [f32; 4], corner: Xy, scale: f64) -> Self {
@@ -190,7 +190,7 @@ impl Window {
 
     /// The mask of the entries that may meet it.
     #[inline(always)]
-    pub fn sift(&self, bucket: &Bucket) -> u32 {
+    pub fn test_leaf(&self, bucket: &Bucket) -> u32 {
         let Boxes { center: [x, y], half_side, ratio, radius } = bucket.seen_from(self.center);
         let width = half_side[0].abs() + half_side[1].abs() * ratio + radius;
         let height = half_side[1].abs() + half_side[0].abs() * ratio + radius;

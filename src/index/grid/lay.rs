@@ -2,7 +2,7 @@
 //! that has not been laid goes to the tree.
 
 use super::large::LargeEntries;
-use super::{Grid, MAX_CHAIN, PAD, RIM, VACANT};
+use super::{CellGrid, MAX_CHAIN, PAD, RIM, VACANT};
 use crate::index::node::{Aabb32, Leaf};
 use crate::index::proxy::LeafEntry;
 use crate::index::search::{Search, Within};
@@ -29,7 +29,7 @@ const CELLS_PER_ENTRY: f64 = 4.0;
 const MAX_SIZE: f64 = 8192.0;
 
 /// A grid is planned again when the number of entries has changed by this factor,
-const MAX_GROWTH: f64 = 1.5;
+const REPLAN_FACTOR: f64 = 1.5;
 
 /// or when its `wear` is this many times the number of entries.
 const MAX_WEAR: usize = 16;
@@ -38,12 +38,12 @@ const MAX_WEAR: usize = 16;
 const RUN: usize = 64;
 
 /// One step lays about this many cells and entries.
-const STEP: usize = 2048;
+const WORK_PER_STEP: usize = 2048;
 
 impl Index {
     /// The index with a grid. After any edits, call [`Self::update_grid`].
     pub fn with_grid(mut self) -> Self {
-        self.grid = Some(Grid::default());
+        self.grid = Some(CellGrid::default());
         self.lay_grid(usize::MAX);
         self
     }
@@ -52,7 +52,7 @@ impl Index {
     #[inline(always)]
     pub fn update_grid(&mut self) {
         if self.grid.as_ref().is_some_and(|grid| !grid.is_laid() || !grid.suits(self.entries)) {
-            self.lay_grid(STEP);
+            self.lay_grid(WORK_PER_STEP);
         }
     }
 
@@ -78,7 +78,7 @@ impl Index {
     }
 }
 
-impl Grid {
+impl CellGrid {
     #[inline(always)]
     fn is_laid(&self) -> bool {
         self.firsts.len() == self.size[0] * self.size[1]
@@ -90,7 +90,7 @@ impl Grid {
             return entries < MIN_ENTRIES;
         }
         let planned = self.planned_entries as f64;
-        (planned / MAX_GROWTH..planned * MAX_GROWTH).contains(&(entries as f64))
+        (planned / REPLAN_FACTOR..planned * REPLAN_FACTOR).contains(&(entries as f64))
             && self.wear < MAX_WEAR * entries
     }
 
@@ -164,7 +164,7 @@ impl Grid {
         let most = 4 * MAX_CHAIN * RUN;
         let mut count = 0;
         let limit = index.descend(&search, 0, 0.0, None, &mut |leaf, _| {
-            let (_, mut lanes) = search.sift(leaf, 0.0);
+            let (_, mut lanes) = search.test_leaf(leaf, 0.0);
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize % 4;
                 self.lay_entry(&leaf.entry(lane), leaf.items[lane], row, &run);

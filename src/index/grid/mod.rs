@@ -41,7 +41,7 @@ const CROWDED: u32 = VACANT - 2;
 const OUTSIDE_WEAR: usize = 64;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Grid {
+pub(super) struct CellGrid {
     /// `corner` and `cells_per_unit` are exact in `f32`.
     corner: Xy,
     cells_per_unit: f64,
@@ -60,7 +60,7 @@ pub(super) struct Grid {
     wear: usize,
 }
 
-impl Grid {
+impl CellGrid {
     #[inline(always)]
     pub fn has_cells(&self) -> bool {
         !self.firsts.is_empty() && !self.large.has_overflowed()

@@ -3,8 +3,8 @@
 //! Which cell comes next does not depend on what the last one held, so the steps overlap. They are
 //! counted in fixed point, where a choice takes one cycle and no branch.
 
-use super::bucket::{SIDE, Sweep, Window};
-use super::{CROWDED, Grid, MAX_REACH, PAD, RIM, VACANT};
+use super::bucket::{BoxTest, SIDE, SweptTest};
+use super::{CROWDED, CellGrid, MAX_REACH, PAD, RIM, VACANT};
 use crate::index::search::{Along, Within};
 use crate::index::walk::Visitor;
 use crate::index::{Index, SweptBox};
@@ -25,7 +25,7 @@ const MAX_TRAVEL: f64 = 48.0;
 const _: () = assert!(MAX_TRAVEL + MAX_REACH as f64 + 3.0 < 64.0);
 
 /// The tree is quicker for a box that covers more cells.
-const MAX_CELLS: usize = 16;
+const MAX_COVERED_CELLS: usize = 16;
 
 /// Converts to fixed point. An input beyond ±2²⁷ gives an arbitrary value beyond that range, with the same
 /// sign.
@@ -36,7 +36,7 @@ fn fixed(number: f64) -> i64 {
 }
 
 /// The motion of a box's leading corner along one axis, mirrored so that it goes forward.
-struct Axis {
+struct AxisMotion {
     /// The column or the row that it starts in, and how far into that.
     cell: u64,
     start: i64,
@@ -47,7 +47,7 @@ struct Axis {
     stride: isize,
 }
 
-impl Axis {
+impl AxisMotion {
     /// `center` and `half` are in cells.
     #[inline(always)]
     fn new(center: f64, half: f64, way: f64, stride: usize) -> Self {
@@ -110,7 +110,7 @@ impl Index {
     #[inline(always)]
     fn step<const IS_WIDE: bool>(
         &self,
-        grid: &Grid,
+        grid: &CellGrid,
         swept: &SweptBox,
         visitor: &mut Visitor<impl FnMut(u32) -> f64>,
     ) -> bool {
@@ -120,13 +120,13 @@ impl Index {
         // The entries' own pad covers some of a box, and all of a ray.
         let reach = (half + Xy::splat(radius)) * scale - Xy::splat(0.5 * f64::from(PAD));
         let reach = if IS_WIDE { reach.max(Xy::ZERO) } else { Xy::ZERO };
-        let across = Axis::new(center.x, reach.x, line.direction.x, 1);
-        let up = Axis::new(center.y, reach.y, line.direction.y, grid.size[0]);
+        let across = AxisMotion::new(center.x, reach.x, line.direction.x, 1);
+        let up = AxisMotion::new(center.y, reach.y, line.direction.y, grid.size[0]);
         let is_thin = (half.magnitude() + radius) * scale <= 0.5 * f64::from(PAD);
         if !(across.fits(grid.size[0]) & up.fits(grid.size[1]) & (IS_WIDE | is_thin)) {
             return false;
         }
-        let search = Sweep::new(swept, grid.corner, scale * SIDE);
+        let search = SweptTest::new(swept, grid.corner, scale * SIDE);
         let mut limit = (visitor.limit * (scale * SIDE)) as f32;
         let steps_within = |limit: f64| {
             let travel = fixed(clamp(limit * scale, 0.0, MAX_TRAVEL));
@@ -151,7 +151,7 @@ impl Index {
         }
         loop {
             while let Some(bucket) = grid.buckets.get(at as usize) {
-                let (distances, mut lanes) = search.sift(bucket, limit);
+                let (distances, mut lanes) = search.test_leaf(bucket, limit);
                 // Few rays meet two entries of one bucket, so sorting them by distance costs more than it
                 // saves.
                 while lanes != 0 {
@@ -211,18 +211,18 @@ impl Index {
         let range = grid.cells_at(grid.in_cells(Vec4::from_array(search.0)));
         let [left, bottom, right, top] = range;
         let count = (right + 1).saturating_sub(left) * (top + 1).saturating_sub(bottom);
-        if !(1..=MAX_CELLS).contains(&count) || grid.reaches_rim(range) {
+        if !(1..=MAX_COVERED_CELLS).contains(&count) || grid.reaches_rim(range) {
             return (visitor, false);
         }
         if !grid.large.is_empty() {
             visitor = grid.large.search(search, visitor);
         }
-        let window = Window::new(search.0, grid.corner, grid.cells_per_unit * SIDE);
+        let window = BoxTest::new(search.0, grid.corner, grid.cells_per_unit * SIDE);
         for row in bottom..top + 1 {
             for column in left..right + 1 {
                 let mut at = grid.first(row * grid.size[0] + column);
                 while let Some(bucket) = grid.buckets.get(at as usize) {
-                    let mut lanes = window.sift(bucket);
+                    let mut lanes = window.test_leaf(bucket);
                     while lanes != 0 && !visitor.has_ended() {
                         visitor.visit(bucket.items[lanes.trailing_zeros() as usize % 4]);
                         lanes &= lanes - 1;
@@ -240,12 +240,12 @@ impl Index {
 
     /// Whether a ray that leaves the grid has nothing left to meet.
     #[inline(never)]
-    fn is_within_grid(&self, grid: &Grid) -> bool {
+    fn is_within_grid(&self, grid: &CellGrid) -> bool {
         !grid.reaches_rim(grid.range_of_box(self.nodes[0].total_extent()))
     }
 }
 
-impl Grid {
+impl CellGrid {
     /// The first bucket of a cell, or `VACANT`, `RIM` or `CROWDED`. A cell not yet laid counts as `CROWDED`.
     #[inline(always)]
     fn first(&self, cell: usize) -> u32 {

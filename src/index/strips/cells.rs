@@ -5,7 +5,7 @@ use crate::math::StableSort;
 use glam::Vec4;
 
 /// How many boxes are looked at to size the strips.
-const SAMPLES: usize = 32;
+const SAMPLED_BOXES: usize = 32;
 
 /// A strip is so high that a box reaches past about this many others,
 const RUN_LENGTH: f32 = 3.0;
@@ -31,19 +31,19 @@ impl Cells {
     /// `boxes` must not be empty.
     pub fn over(boxes: &[LabeledBox]) -> Self {
         let sorted = |key: fn(&[f32; 4]) -> f32| {
-            let sample = |at: usize| key(&boxes[at * boxes.len() / SAMPLES].sides);
-            let mut keys: [f32; SAMPLES] = core::array::from_fn(sample);
+            let sample = |at: usize| key(&boxes[at * boxes.len() / SAMPLED_BOXES].sides);
+            let mut keys: [f32; SAMPLED_BOXES] = core::array::from_fn(sample);
             keys.stable_sort_by(f32::total_cmp);
             keys
         };
         // The outermost samples are left out, since one far body must not stretch the cells.
-        let range = |keys: [f32; SAMPLES]| {
-            let span = keys[SAMPLES - 2] - keys[1];
+        let range = |keys: [f32; SAMPLED_BOXES]| {
+            let span = keys[SAMPLED_BOXES - 2] - keys[1];
             (keys[1] - 0.125 * span, 1.25 * span)
         };
         let (x, width) = range(sorted(|sides| sides[0]));
         let (y, height) = range(sorted(|sides| sides[1]));
-        let size = sorted(|sides| sides[3] - sides[1])[SAMPLES / 2];
+        let size = sorted(|sides| sides[3] - sides[1])[SAMPLED_BOXES / 2];
         // The cap keeps cell numbers exact in `f32`.
         let count = boxes.len().min(1 << 22);
         let room_of_box = (width / size) * (height / size) / count as f32;

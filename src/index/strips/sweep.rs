@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 const MAX_WASTE: usize = 6;
 
 /// How many of a round's finds are looked at, to tell what share is wanted.
-const SAMPLES: usize = 8;
+const SAMPLED_PAIRS: usize = 8;
 
 /// Whether the caller is likely to keep the pair of two labels.
 type IsWanted<'a> = &'a dyn Fn(u32, u32) -> bool;
@@ -151,7 +151,7 @@ impl Strips {
             let mut lanes = (0..8).filter(|lane| met.lanes >> lane & 1 != 0);
             lanes.any(|lane| is_wanted(met.label, self.labels[(met.first + lane) as usize][0]))
         };
-        let stride = finds.len() / SAMPLES + 1;
+        let stride = finds.len() / SAMPLED_PAIRS + 1;
         finds.len().min(stride * finds.iter().step_by(stride).filter(has_wanted).count())
     }
 

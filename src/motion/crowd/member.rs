@@ -159,7 +159,7 @@ pub(super) fn pushed_by_walls(
     sort_ids(&mut reached);
     let pushed = |id: BodyId| {
         let shape = world.body_of(id)?.convex_cover()?;
-        let position = bodies.slots[id.slot as usize].placement().shift;
+        let position = bodies.slots[id.slot as usize].pose().translation;
         let from = bodies
             .motions
             .since(id.slot, period.since)
@@ -188,8 +188,8 @@ fn proxy_of_any(bodies: &Bodies, slot: u32) -> Option<(Proxy, bool)> {
 }
 
 fn upright_half(&Proxy { axis, half, radius, .. }: &Proxy) -> Xy {
-    let turn = axis.abs();
-    xy(turn.dot(half), turn.y * half.x + turn.x * half.y) + Xy::splat(radius)
+    let rotation = axis.abs();
+    xy(rotation.dot(half), rotation.y * half.x + rotation.x * half.y) + Xy::splat(radius)
 }
 
 /// Whether any wall is in a box. A room or a terrain has a box that holds the whole crowd, so its edges

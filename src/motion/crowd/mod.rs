@@ -7,7 +7,7 @@ use crate::Error;
 use crate::math::{Scalar, Xy, check};
 use crate::ray::BodyId;
 use crate::scene::Scene;
-use crate::world::Source;
+use crate::world::AsWorld;
 use alloc::collections::BTreeMap;
 use core::{fmt, marker::PhantomData};
 use member::pushed_by_walls;

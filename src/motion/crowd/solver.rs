@@ -141,7 +141,7 @@ impl Solver {
             let to = if member.is_centered {
                 member.center
             } else {
-                bodies.slots[id.slot as usize].placement().shift + offset
+                bodies.slots[id.slot as usize].pose().translation + offset
             };
             self.moves[count] = (id, to);
             count += usize::from(((offset.x != 0.0) | (offset.y != 0.0)) & to.is_in_range());

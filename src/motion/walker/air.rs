@@ -34,7 +34,7 @@ impl Walk<'_> {
         }
         if self.rise <= 0.0
             && self.opposes_run(&hit)
-            && self.climb(state, query, settings.ledge_catch)
+            && self.climb(state, query, settings.catch_ledges)
         {
             return true;
         }
@@ -68,7 +68,8 @@ impl Walk<'_> {
     /// A wedge ends a jump. Two steep sides hold a falling walker up as well as a floor does.
     fn wedge(&mut self, state: &mut MoveState, [first, second]: [CastHit; 2]) -> bool {
         if self.rise > 0.0 {
-            (self.rise, self.surface) = (0.0, None);
+            self.rise = 0.0;
+            self.surface = None;
             return true;
         }
         if let Some(wall) =

@@ -121,7 +121,8 @@ impl Controller {
         if let Some(drop) = &mut memory.drop
             && let Some(motion) = memory.seen.motion(&query.world, drop.body)
         {
-            (drop.point, drop.normal) = (motion.point(drop.point), motion.direction(drop.normal));
+            drop.point = motion.point(drop.point);
+            drop.normal = motion.direction(drop.normal);
         }
     }
 

@@ -69,7 +69,8 @@ impl Walk<'_> {
             && curvature == 0.0
             && self.surface.take_if(|surface| falls_away(surface)).is_some()
         {
-            (state.position, self.is_standing) = (end, false);
+            state.position = end;
+            self.is_standing = false;
         }
         true
     }
@@ -84,7 +85,7 @@ impl Walk<'_> {
         let settings = self.settings;
         let is_on_face =
             self.surface.is_some_and(|surface| !settings.is_walkable(surface.normal()));
-        let height = max(settings.step, if is_on_face { settings.ledge_catch } else { 0.0 });
+        let height = max(settings.step, if is_on_face { settings.catch_ledges } else { 0.0 });
         if !self.climb(state, query, height) {
             self.touch(state, &obstacle.contact, true);
             state.time = 0.0;
@@ -121,7 +122,8 @@ impl Walk<'_> {
         };
         let (run, down) = runs.map(land).find(holds).unwrap_or_else(|| land(ledge.run));
         let is_taken = state.take(&SubStep { length: run, ..down }, self.run, query);
-        (self.surface, self.is_standing) = (None, false);
+        self.surface = None;
+        self.is_standing = false;
         if is_taken && let Some(ground) = down.hit {
             self.stand_on(ground);
         }
@@ -137,7 +139,8 @@ impl Walk<'_> {
     ) -> bool {
         let SubStep { end, hit, .. } =
             query.cast(state.position, -self.settings.up, distance + query.slop);
-        (self.surface, self.is_standing) = (None, false);
+        self.surface = None;
+        self.is_standing = false;
         if let Some(ground) =
             hit.filter(|hit| end.origin.is_in_range() && self.is_ground(query, end.origin, hit))
         {
@@ -152,7 +155,9 @@ impl Walk<'_> {
     /// gravity, in case it walks off an edge.
     pub fn stand_on(&mut self, ground: CastHit) {
         self.rise = if self.has_footing { self.rise } else { 0.0 };
-        (self.surface, self.is_standing, self.has_footing) = (Some(ground), true, true);
+        self.surface = Some(ground);
+        self.is_standing = true;
+        self.has_footing = true;
     }
 
     /// Whether a surface can be stood on. A steep one can if it is the face of a step, and the walker has
@@ -167,6 +172,6 @@ impl Walk<'_> {
         let is_on_edge = radius > 0.0 && radius <= query.shape.radius + query.slop;
         let step = if self.has_footing || is_on_edge { settings.step } else { 0.0 };
         let uphill = settings.up.right() * 1f64.copysign(settings.up.cross(normal));
-        settings.ledge(query, position, uphill, max(step, settings.ledge_catch)).is_some()
+        settings.ledge(query, position, uphill, max(step, settings.catch_ledges)).is_some()
     }
 }

@@ -115,7 +115,7 @@ impl<T: Scalar> Walker<T> {
     #[must_use]
     #[track_caller]
     pub fn corner_correction(mut self, width: T) -> Self {
-        self.controller.settings.corner_slip =
+        self.controller.settings.corner_correction =
             check::size("corner_correction", width.widen()).or_panic();
         self
     }
@@ -125,7 +125,7 @@ impl<T: Scalar> Walker<T> {
     #[must_use]
     #[track_caller]
     pub fn catch_ledges(mut self, height: T) -> Self {
-        self.controller.settings.ledge_catch =
+        self.controller.settings.catch_ledges =
             check::size("catch_ledges", height.widen()).or_panic();
         self
     }
@@ -135,7 +135,7 @@ impl<T: Scalar> Walker<T> {
     #[must_use]
     #[track_caller]
     pub fn detect_walls(mut self, distance: T) -> Self {
-        self.controller.settings.wall_reach =
+        self.controller.settings.detect_walls =
             Some(check::size("detect_walls", distance.widen()).or_panic());
         self
     }

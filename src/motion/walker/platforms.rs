@@ -92,7 +92,10 @@ impl Seen {
             }
         };
         touched.for_each(&mut note);
-        let Some(bodies) = world.bodies() else { return self.stamp = None };
+        let Some(bodies) = world.bodies() else {
+            self.stamp = None;
+            return;
+        };
         let timeline = &bodies.motions.timeline;
         let since = self.stamp.unwrap_or(timeline.now).min(timeline.start_of_frame());
         self.stamp = Some(timeline.now);
@@ -110,7 +113,7 @@ impl Seen {
                 bodies.course(slot, &Period { since: timeline.now, pace: 1.0, ..period });
             let travel = by_pose.unwrap_or(0.0) + by_velocity.map_or(0.0, speed) * time;
             let may_grow = bodies.motions.since(slot, since).is_some()
-                && bodies.slots[slot as usize].placement().scale.abs() != 1.0;
+                && bodies.slots[slot as usize].pose().scale.abs() != 1.0;
             if (travel > 0.0 || may_grow) && body.bounds().grown(LOOK_AHEAD * travel).meets(&bounds)
             {
                 note(body.id);
@@ -180,8 +183,11 @@ impl Seen {
                 push_by_growth(query, id, &now.after(&before.inverse()), state);
                 courses.push((id, Course::STILL));
             } else {
-                let turn = before.0.turn_to(&now.0);
-                courses.push((id, Course::behind(now.0.shift, before.0.shift, turn, 1.0)));
+                let angle = before.0.angle_to(&now.0);
+                courses.push((
+                    id,
+                    Course::behind(now.0.translation, before.0.translation, angle, 1.0),
+                ));
             }
         }
 
@@ -208,7 +214,8 @@ impl Seen {
             others.ignored.push(ground);
             let is_open = goal.is_in_range() && others.begin(way[0]).is_empty();
             if is_open && others.next_contact(way[0], goal - way[0], 1.0).hit.is_none() {
-                return state.position = goal;
+                state.position = goal;
+                return;
             }
         }
         still.extend(courses);
@@ -256,12 +263,12 @@ impl Seen {
     ) -> bool {
         let Some((bodies, since)) = query.world.bodies().zip(self.stamp) else { return false };
         let Some(record) = bodies.motions.since(id.slot, since) else { return false };
-        let transform = bodies.slots[id.slot as usize].placement().transform();
+        let transform = bodies.slots[id.slot as usize].pose().transform();
         let head = query.shape.support(up) - up.dot(query.shape.center);
-        let offset = transform.0.shift - record.from;
+        let offset = transform.0.translation - record.from;
         max(rise, up.dot(offset)) < head
             && (offset.cross(up) - drift).abs() <= MARGIN * query.slop
-            && record.turn == 0.0
+            && record.angle == 0.0
             && bodies.moving.get(id.slot).is_none()
             && !self.near.contains(&(id, transform))
     }

@@ -48,8 +48,8 @@ impl Settings {
 
     /// The shift to one side with which a rising walker clears the corner above it, if any.
     pub fn past_corner(&self, query: &ShapeQuery<'_>, position: Xy, side: Xy) -> Option<Xy> {
-        let aside =
-            (self.corner_slip > 0.0).then(|| query.cast(position, side, self.corner_slip))?;
+        let aside = (self.corner_correction > 0.0)
+            .then(|| query.cast(position, side, self.corner_correction))?;
         let up =
             query.cast(aside.end.origin, self.up, query.shape.inner_radius + MARGIN * query.slop);
         let back = up.hit.is_none().then(|| query.cast(up.end.origin, -side, aside.length))?;

@@ -7,6 +7,7 @@ use crate::math::float::{cos, min};
 use crate::math::{Xy, check, xy};
 use crate::ray::Tag;
 use crate::world::{PushLimits, World};
+use alloc::vec::Vec;
 use core::f64::consts::FRAC_PI_2;
 use smallvec::SmallVec;
 
@@ -18,16 +19,16 @@ pub(super) const SLOPE_LEEWAY: f64 = 1e-3;
 pub(crate) struct Settings {
     pub up: Xy,
     /// The steepest ground as an angle, and the cosine of that with its leeway.
-    pub slope: f64,
+    pub max_slope: f64,
     pub min_cos: f64,
     pub step: f64,
     pub snap: f64,
-    pub corner_slip: f64,
-    pub ledge_catch: f64,
-    pub wall_reach: Option<f64>,
+    pub corner_correction: f64,
+    pub catch_ledges: f64,
+    pub detect_walls: Option<f64>,
     pub crush_distance: Option<f64>,
     pub one_way_layers: u32,
-    pub one_way_tags: SmallVec<[Tag; 4]>,
+    pub one_way_tags: Vec<Tag>,
 }
 
 impl Settings {
@@ -35,9 +36,21 @@ impl Settings {
         Self { up: xy(0.0, 1.0), ..Self::default() }
     }
 
+    /// The settings with `min_cos` worked out, if all the lengths and the slope are sound.
+    pub fn checked(mut self) -> Result<Self, Error> {
+        check::size("step", self.step)?;
+        check::size("snap", self.snap)?;
+        check::size("corner_correction", self.corner_correction)?;
+        check::size("catch_ledges", self.catch_ledges)?;
+        check::size("detect_walls", self.detect_walls.unwrap_or(0.0))?;
+        check::size("crush_distance", self.crush_distance.unwrap_or(0.0))?;
+        self.set_slope(checked_slope(self.max_slope)?);
+        Ok(self)
+    }
+
     pub fn set_slope(&mut self, angle: f64) {
-        self.slope = min(angle, FRAC_PI_2 - 2.0 * SLOPE_LEEWAY);
-        self.min_cos = cos(self.slope + SLOPE_LEEWAY);
+        self.max_slope = min(angle, FRAC_PI_2 - 2.0 * SLOPE_LEEWAY);
+        self.min_cos = cos(self.max_slope + SLOPE_LEEWAY);
     }
 
     pub fn is_walkable(&self, normal: Xy) -> bool {
@@ -59,7 +72,7 @@ impl Settings {
     /// The materials of a world as the walker sees them, unless it has none that are one-way.
     pub fn tag_filter(&self, world: &World<'_>) -> Option<TagFilter> {
         let filter = || TagFilter {
-            one_way: self.one_way_tags.clone(),
+            one_way: SmallVec::from_slice(&self.one_way_tags),
             ..world.tags.cloned().unwrap_or_default()
         };
         (!self.one_way_tags.is_empty()).then(filter)

@@ -48,7 +48,7 @@ impl Steering for Walk<'_> {
             self.touched.ground = Some(state.contacts.len());
             state.record(&contact);
         }
-        if let Some(reach) = settings.wall_reach.filter(|_| self.touched.wall.is_none()) {
+        if let Some(reach) = settings.detect_walls.filter(|_| self.touched.wall.is_none()) {
             let feel = |side: Xy| query.cast(state.position, side, reach + query.slop).hit;
             let hits = [self.forward, -self.forward].into_iter().filter_map(feel);
             let walls = hits

@@ -1,7 +1,7 @@
 //! A walker's settings, as a game reads and changes them.
 
 use super::Walker;
-use super::settings::{Settings, checked_slope};
+use super::settings::Settings;
 use crate::Error;
 use crate::math::{Scalar, check, wide_xy};
 use crate::ray::Tag;
@@ -31,14 +31,14 @@ impl<T: Scalar> Walker<T> {
         let settings = &self.controller.settings;
         WalkerSettings {
             up: T::narrow_vector(settings.up),
-            max_slope: T::narrow(settings.slope),
+            max_slope: T::narrow(settings.max_slope),
             step: T::narrow(settings.step),
             snap: T::narrow(settings.snap),
             one_way: settings.one_way_layers,
-            one_way_tags: settings.one_way_tags.to_vec(),
-            corner_correction: T::narrow(settings.corner_slip),
-            catch_ledges: T::narrow(settings.ledge_catch),
-            detect_walls: settings.wall_reach.map(T::narrow),
+            one_way_tags: settings.one_way_tags.clone(),
+            corner_correction: T::narrow(settings.corner_correction),
+            catch_ledges: T::narrow(settings.catch_ledges),
+            detect_walls: settings.detect_walls.map(T::narrow),
             crush_distance: settings.crush_distance.map(T::narrow),
         }
     }
@@ -48,24 +48,20 @@ impl<T: Scalar> Walker<T> {
     /// # Errors
     /// If one is NaN, infinite or negative, `up` is zero, or `max_slope` is past upright. None has then changed.
     pub fn set_settings(&mut self, new: WalkerSettings<T>) -> Result<(), Error> {
-        let size = |name: &'static str, setting: T| check::size(name, setting.widen());
-        let mut settings = Settings {
+        let settings = Settings {
             up: check::direction("up", wide_xy(new.up))?,
-            step: size("step", new.step)?,
-            snap: size("snap", new.snap)?,
+            max_slope: new.max_slope.widen(),
+            step: new.step.widen(),
+            snap: new.snap.widen(),
             one_way_layers: new.one_way,
-            one_way_tags: new.one_way_tags.into(),
-            corner_slip: size("corner_correction", new.corner_correction)?,
-            ledge_catch: size("catch_ledges", new.catch_ledges)?,
-            wall_reach: new.detect_walls.map(|reach| size("detect_walls", reach)).transpose()?,
-            crush_distance: new
-                .crush_distance
-                .map(|distance| size("crush_distance", distance))
-                .transpose()?,
+            one_way_tags: new.one_way_tags,
+            corner_correction: new.corner_correction.widen(),
+            catch_ledges: new.catch_ledges.widen(),
+            detect_walls: new.detect_walls.map(T::widen),
+            crush_distance: new.crush_distance.map(T::widen),
             ..Settings::new()
         };
-        settings.set_slope(checked_slope(new.max_slope.widen())?);
-        self.controller.settings = settings;
+        self.controller.settings = settings.checked()?;
         Ok(())
     }
 }

@@ -99,10 +99,10 @@ impl<'a> Walk<'a> {
                 heading.direction.cross(settings.up).abs(),
             );
             // Rounding the position must not take it past the limit.
-            let limit = settings.slope - min(slop / arc.radius(), MAX_ARC_STEP);
+            let limit = settings.max_slope - min(slop / arc.radius(), MAX_ARC_STEP);
             let turn = match surface.normal().dot(settings.up) {
                 _ if self.is_standing => limit - climb,
-                0.0.. if climb < -settings.slope => -limit - climb,
+                0.0.. if climb < -settings.max_slope => -limit - climb,
                 _ => MAX_ARC_STEP,
             };
             let room = turn * arc.radius();

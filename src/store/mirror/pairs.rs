@@ -6,7 +6,7 @@ use crate::math::{Scalar, Xy, check};
 use crate::query::{Pairs, Touches};
 use crate::ray::BodyId;
 use crate::store::document::Version;
-use crate::store::number::{Number, Pair};
+use crate::store::number::Number;
 use crate::store::refusal::{Refusal, require};
 use crate::world::PairRule;
 use alloc::vec::Vec;
@@ -42,8 +42,8 @@ struct StoredTouches {
     margin: Number,
     continuous: u32,
     pairs: Vec<(BodyId, BodyId)>,
-    starts: Vec<(BodyId, Pair)>,
-    waypoints: Vec<(BodyId, Pair)>,
+    starts: Vec<(BodyId, Xy)>,
+    waypoints: Vec<(BodyId, Xy)>,
     #[serde(alias = "jumps_seen")]
     stamp: u64,
 }
@@ -52,15 +52,14 @@ impl StoredTouches {
     fn of<T: Scalar>(touches: &Touches<T>) -> Self {
         let tracker = &touches.tracker;
         let PairRule { masks, margin, .. } = touches.tracker.finder.rule();
-        let places = |list: &[(BodyId, Xy)]| list.iter().map(|&(id, at)| (id, at.into())).collect();
         Self {
             version: Version::default(),
             masks,
             margin: Number(margin),
             continuous: tracker.continuous,
             pairs: tracker.current.clone(),
-            starts: places(&tracker.starts),
-            waypoints: places(&tracker.waypoints),
+            starts: tracker.starts.clone(),
+            waypoints: tracker.waypoints.clone(),
             stamp: tracker.stamp,
         }
     }
@@ -72,14 +71,16 @@ impl StoredTouches {
             is_in_order && self.pairs.iter().all(|(a, b)| a != b),
             "its bodies are out of order",
         )?;
-        let places = |list: Vec<(BodyId, Pair)>| -> Result<Vec<_>, Error> {
-            list.into_iter().map(|(id, at)| Ok((id, check::point("position", at.xy())?))).collect()
-        };
+        for &(_, position) in self.starts.iter().chain(&self.waypoints) {
+            check::point("position", position)?;
+        }
         let touches = self.masks.map_or_else(Touches::new, |[a, b]| Touches::between(a, b));
         let mut touches = touches.within(self.margin.narrow())?.continuous(self.continuous);
         let tracker = &mut touches.tracker;
-        (tracker.starts, tracker.waypoints) = (places(self.starts)?, places(self.waypoints)?);
-        (tracker.current, tracker.stamp) = (self.pairs, self.stamp);
+        tracker.starts = self.starts;
+        tracker.waypoints = self.waypoints;
+        tracker.current = self.pairs;
+        tracker.stamp = self.stamp;
         Ok(touches)
     }
 }

@@ -1,10 +1,10 @@
 //! Paths.
 
 use crate::Error;
-use crate::math::{Scalar, check};
+use crate::math::{Scalar, Xy, check, xy};
 use crate::path::{Ellipse, Path, Step};
 use crate::store::buffer::readable_from_buffer;
-use crate::store::number::{Number, Pair};
+use crate::store::number::Number;
 use alloc::vec::Vec;
 use core::f64::consts::TAU;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
@@ -21,24 +21,24 @@ readable_from_buffer!(StoredPath);
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Step", rename_all = "snake_case")]
 enum StoredStep {
-    Move(Pair),
-    Line(Pair),
-    Arc([Pair; 2]),
-    Cubic([Pair; 3]),
+    Move(Xy),
+    Line(Xy),
+    Arc([Xy; 2]),
+    Cubic([Xy; 3]),
     /// The centre, the two axes, and the angle at the start with the sweep from there.
-    Ellipse([Pair; 4]),
+    Ellipse([Xy; 4]),
     Close,
 }
 
 impl StoredStep {
     fn of(step: &Step) -> Self {
         match *step {
-            Step::Move(point) => Self::Move(point.into()),
-            Step::Line(end) => Self::Line(end.into()),
-            Step::Arc(points) => Self::Arc(points.map(Pair::from)),
-            Step::Cubic(points) => Self::Cubic(points.map(Pair::from)),
+            Step::Move(point) => Self::Move(point),
+            Step::Line(end) => Self::Line(end),
+            Step::Arc(points) => Self::Arc(points),
+            Step::Cubic(points) => Self::Cubic(points),
             Step::Ellipse(Ellipse { center, axes: [u, v], start, sweep }) => {
-                Self::Ellipse([center.into(), u.into(), v.into(), Pair::of([start, sweep])])
+                Self::Ellipse([center, u, v, xy(start, sweep)])
             }
             Step::Close => Self::Close,
         }
@@ -46,12 +46,12 @@ impl StoredStep {
 
     fn build(self) -> Result<Step, Error> {
         Ok(match self {
-            Self::Move(point) => Step::Move(point.xy()),
-            Self::Line(end) => Step::Line(end.xy()),
-            Self::Arc(points) => Step::Arc(points.map(Pair::xy)),
-            Self::Cubic(points) => Step::Cubic(points.map(Pair::xy)),
+            Self::Move(point) => Step::Move(point),
+            Self::Line(end) => Step::Line(end),
+            Self::Arc(points) => Step::Arc(points),
+            Self::Cubic(points) => Step::Cubic(points),
             Self::Ellipse(pairs) => {
-                let [center, u, v, angles] = pairs.map(Pair::xy);
+                let [center, u, v, angles] = pairs;
                 let start = check::coordinate("angle", angles.x)?;
                 let sweep = check::at_most("sweep", angles.y, TAU)?;
                 Step::Ellipse(Ellipse { center, axes: [u, v], start, sweep })

@@ -5,11 +5,11 @@ use crate::Error;
 use crate::collide::{ConvexShape, MAX_CORNERS, Mover};
 use crate::index::Proxy;
 use crate::math::tolerance::{MARGIN, MAX_MAGNITUDE, tolerance};
-use crate::math::{Pose, Pose64, Scalar, Xy, check};
+use crate::math::{Pose, Pose64, Scalar, Xy, check, wide_xy};
 use crate::motion::Ball;
 use crate::primitive::{Capsule, Circle, HalfPlane, Obb, Plane, Polygon, Rect, Segment};
-use crate::store::number::{Number, Pair};
-use crate::store::read_parts::{normal, placement, turn};
+use crate::store::number::Number;
+use crate::store::read_parts::{checked_pose, normal, rotation};
 use crate::store::refusal::{Refusal, require};
 use crate::terrain::Grid;
 use alloc::vec::Vec;
@@ -23,37 +23,37 @@ stored_as!(Pose: StoredPose, Grid: StoredGrid);
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Circle", deny_unknown_fields)]
 struct StoredCircle {
-    center: Pair,
+    center: Xy,
     radius: Number,
 }
 
 impl StoredCircle {
     fn of<T: Scalar>(circle: &Circle<T>) -> Self {
-        Self { center: Pair::of(circle.center()), radius: Number::of(circle.radius()) }
+        Self { center: wide_xy(circle.center()), radius: Number::of(circle.radius()) }
     }
 
     fn build<T: Scalar>(self) -> Result<Circle<T>, Error> {
-        Circle::new(self.center.narrow(), self.radius.narrow())
+        Circle::new(T::narrow_vector(self.center), self.radius.narrow())
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Rect", deny_unknown_fields)]
 struct StoredRect {
-    center: Pair,
-    half_extents: Pair,
+    center: Xy,
+    half_extents: Xy,
     /// The cosine and the sine of its angle.
-    turn: Pair,
+    turn: Xy,
 }
 
 impl StoredRect {
     fn of<T: Scalar>(rect: &Rect<T>) -> Self {
         let Obb { center, axis, half } = rect.convex;
-        Self { center: center.into(), half_extents: half.into(), turn: axis.into() }
+        Self { center, half_extents: half, turn: axis }
     }
 
     fn build<T: Scalar>(self) -> Result<Rect<T>, Refusal> {
-        let convex = Obb::checked(self.center.xy(), turn(self.turn.xy())?, self.half_extents.xy())?;
+        let convex = Obb::checked(self.center, rotation(self.turn)?, self.half_extents)?;
         Ok(Rect { convex, scalar: PhantomData })
     }
 }
@@ -61,25 +61,25 @@ impl StoredRect {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Segment", deny_unknown_fields)]
 struct StoredSegment {
-    a: Pair,
-    b: Pair,
+    a: Xy,
+    b: Xy,
 }
 
 impl StoredSegment {
     fn of<T: Scalar>(segment: &Segment<T>) -> Self {
-        Self { a: segment.convex.a.into(), b: segment.convex.b.into() }
+        Self { a: segment.convex.a, b: segment.convex.b }
     }
 
     fn build<T: Scalar>(self) -> Result<Segment<T>, Error> {
-        Segment::new(self.a.narrow(), self.b.narrow())
+        Segment::new(T::narrow_vector(self.a), T::narrow_vector(self.b))
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Capsule", deny_unknown_fields)]
 struct StoredCapsule {
-    a: Pair,
-    b: Pair,
+    a: Xy,
+    b: Xy,
     radius: Number,
 }
 
@@ -87,32 +87,31 @@ impl StoredCapsule {
     fn of<T: Scalar>(capsule: &Capsule<T>) -> Self {
         let spine = capsule.convex.spine;
         let radius = Number(capsule.convex.radius);
-        Self { a: spine.a.into(), b: spine.b.into(), radius }
+        Self { a: spine.a, b: spine.b, radius }
     }
 
     fn build<T: Scalar>(self) -> Result<Capsule<T>, Error> {
-        Capsule::new(self.a.narrow(), self.b.narrow(), self.radius.narrow())
+        Capsule::new(T::narrow_vector(self.a), T::narrow_vector(self.b), self.radius.narrow())
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "HalfPlane", deny_unknown_fields)]
 struct StoredHalfPlane {
-    point: Pair,
-    normal: Pair,
+    point: Xy,
+    normal: Xy,
 }
 
 impl StoredHalfPlane {
     fn of<T: Scalar>(plane: &HalfPlane<T>) -> Self {
-        Self { point: plane.convex.point.into(), normal: plane.convex.normal.into() }
+        Self { point: plane.convex.point, normal: plane.convex.normal }
     }
 
     fn build<T: Scalar>(self) -> Result<HalfPlane<T>, Error> {
         // Renormalising a unit vector could change its last bit.
-        let normal =
-            normal(self.normal.xy()).or_else(|_| check::direction("normal", self.normal.xy()))?;
+        let normal = normal(self.normal).or_else(|_| check::direction("normal", self.normal))?;
         Ok(HalfPlane {
-            convex: Plane { point: check::point("point", self.point.xy())?, normal },
+            convex: Plane { point: check::point("point", self.point)?, normal },
             scalar: PhantomData,
         })
     }
@@ -121,49 +120,49 @@ impl StoredHalfPlane {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Polygon", deny_unknown_fields)]
 struct StoredPolygon {
-    points: Vec<Pair>,
+    points: Vec<Xy>,
 }
 
 impl StoredPolygon {
     fn of<T: Scalar>(polygon: &Polygon<T>) -> Self {
-        Self { points: polygon.points().iter().copied().map(Pair::of).collect() }
+        Self { points: polygon.points().iter().copied().map(wide_xy).collect() }
     }
 
     fn build<T: Scalar>(self) -> Result<Polygon<T>, Error> {
-        Polygon::new(self.points.into_iter().map(Pair::narrow))
+        Polygon::new(self.points.into_iter().map(T::narrow_point))
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Mover", deny_unknown_fields)]
 struct StoredMover {
-    corners: Vec<Pair>,
+    corners: Vec<Xy>,
     radius: Number,
     /// The centre, the turn and the half extents of the corners, if they are those of a box.
-    rect: Option<[Pair; 3]>,
+    rect: Option<[Xy; 3]>,
 }
 
 impl StoredMover {
     fn of<T: Scalar>(mover: &Mover<T>) -> Self {
         let ConvexShape { vertices, radius, rounded_box, .. } = &mover.shape;
         Self {
-            corners: vertices.iter().map(|vertex| vertex.at.into()).collect(),
+            corners: vertices.iter().map(|vertex| vertex.at).collect(),
             radius: Number(*radius),
-            rect: rounded_box.map(|proxy| [proxy.center, proxy.axis, proxy.half].map(Pair::from)),
+            rect: rounded_box.map(|proxy| [proxy.center, proxy.axis, proxy.half]),
         }
     }
 
     fn build<T: Scalar>(self) -> Result<Mover<T>, Refusal> {
         let count = check::count("number of corners of a mover", self.corners.len(), MAX_CORNERS)?;
         require(count > 0, "a mover has no corners")?;
-        let corners: Vec<Xy> = self.corners.into_iter().map(Pair::xy).collect();
+        let corners: Vec<Xy> = self.corners;
         let radius = check::size("radius", self.radius.0)?;
         corners.iter().flat_map(|corner| corner.to_array()).try_for_each(|coordinate| {
             check::at_most("corner", coordinate, MAX_MAGNITUDE).map(drop)
         })?;
         let mut shape = ConvexShape::hull(&corners, radius, None);
-        if let Some([center, axis, half]) = self.rect.map(|rect| rect.map(Pair::xy)) {
-            let rect = Obb { center, axis: turn(axis)?, half }.corners();
+        if let Some([center, axis, half]) = self.rect {
+            let rect = Obb { center, axis: rotation(axis)?, half }.corners();
             let tol = MARGIN * tolerance(T::REL_TOL, shape.magnitude(Xy::ZERO));
             let are_among = |ours: &[Xy], theirs: &[Xy]| {
                 ours.iter().all(|p| theirs.iter().any(|q| p.is_within(tol, *q)))
@@ -180,8 +179,8 @@ impl StoredMover {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Ball", deny_unknown_fields)]
 struct StoredBall {
-    position: Pair,
-    velocity: Pair,
+    position: Xy,
+    velocity: Xy,
     radius: Number,
     mass: Number,
     is_stuck: bool,
@@ -190,8 +189,8 @@ struct StoredBall {
 impl StoredBall {
     fn of<T: Scalar>(ball: &Ball<T>) -> Self {
         Self {
-            position: Pair::of(ball.position),
-            velocity: Pair::of(ball.velocity),
+            position: wide_xy(ball.position),
+            velocity: wide_xy(ball.velocity),
             radius: Number::of(ball.radius()),
             mass: Number::of(ball.mass()),
             is_stuck: ball.is_stuck,
@@ -199,47 +198,48 @@ impl StoredBall {
     }
 
     fn build<T: Scalar>(self) -> Result<Ball<T>, Error> {
-        let mut ball = Ball::new(self.position.narrow(), self.radius.narrow(), self.mass.narrow())?;
+        let mut ball =
+            Ball::new(T::narrow_vector(self.position), self.radius.narrow(), self.mass.narrow())?;
         ball.is_stuck = self.is_stuck;
-        Ok(ball.with_velocity(self.velocity.narrow()))
+        Ok(ball.with_velocity(T::narrow_vector(self.velocity)))
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Pose", deny_unknown_fields)]
 struct StoredPose {
-    position: Pair,
-    turn: Pair,
+    position: Xy,
+    turn: Xy,
     /// Negative if it mirrors.
     scale: Number,
 }
 
 impl StoredPose {
     fn of<T: Scalar>(pose: &Pose<T>) -> Self {
-        let Pose64 { shift, turn, scale } = pose.placement;
-        Self { position: shift.into(), turn: turn.into(), scale: Number(scale) }
+        let Pose64 { translation, rotation, scale } = pose.wide;
+        Self { position: translation, turn: rotation, scale: Number(scale) }
     }
 
     fn build<T: Scalar>(self) -> Result<Pose<T>, Refusal> {
         let unchecked =
-            Pose64 { shift: self.position.xy(), turn: self.turn.xy(), scale: self.scale.0 };
-        placement(&unchecked.numbers().map(Number)).map(Pose::wrap)
+            Pose64 { translation: self.position, rotation: self.turn, scale: self.scale.0 };
+        checked_pose(&unchecked.numbers().map(Number)).map(Pose::wrap)
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Self", rename = "Grid", deny_unknown_fields)]
 struct StoredGrid {
-    origin: Pair,
-    cell_size: Pair,
+    origin: Xy,
+    cell_size: Xy,
 }
 
 impl StoredGrid {
     fn of<T: Scalar>(grid: &Grid<T>) -> Self {
-        Self { origin: Pair::of(grid.origin()), cell_size: Pair::of(grid.cell_size()) }
+        Self { origin: wide_xy(grid.origin()), cell_size: wide_xy(grid.cell_size()) }
     }
 
     fn build<T: Scalar>(self) -> Result<Grid<T>, Error> {
-        Grid::new(self.origin.narrow(), self.cell_size.narrow())
+        Grid::new(T::narrow_vector(self.origin), T::narrow_vector(self.cell_size))
     }
 }

@@ -47,7 +47,8 @@ impl World<'_> {
         if self.filter.is_none() {
             return true;
         }
-        let (Some(first), Some(second)) = (self.body_of(a), self.body_of(b)) else { return false };
+        let Some(first) = self.body_of(a) else { return false };
+        let Some(second) = self.body_of(b) else { return false };
         [(&first, &second), (&second, &first)].into_iter().all(|(body, other)| {
             self.admits(|| {
                 overlap_at(body, other.proxy().map_or(Default::default(), |proxy| proxy.center))

@@ -60,8 +60,7 @@ impl Table {
     /// Copies a body. Returns whether the slot has one that queries can meet.
     #[inline(always)]
     pub fn read(&mut self, at: usize, slot: &Slot, rel_tol: f64) -> bool {
-        let exact =
-            slot.rounded_box(0).filter(|_| slot.check_scale(slot.placement().scale).is_ok());
+        let exact = slot.rounded_box(0).filter(|_| slot.check_scale(slot.pose().scale).is_ok());
         let (proxy, is_exact) = match exact {
             Some(body) => (body.proxy, true),
             None => match slot.proxy(rel_tol) {

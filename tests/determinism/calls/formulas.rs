@@ -29,7 +29,8 @@ impl<T: Scalar> Calls<T> {
 
     fn predicates(&mut self) {
         let [a, b, c, d] = [(); 4].map(|()| self.input.point());
-        let (near, far) = (self.input.size(), self.input.size());
+        let near = self.input.size();
+        let far = self.input.size();
         self.record.fact(call!(self, a = a, b = b, c = c, near = near, far = far => (
             predicates::compare(near, far),
             predicates::points_coincide(a, b),
@@ -48,13 +49,15 @@ impl<T: Scalar> Calls<T> {
     }
 
     fn frames(&mut self) {
-        let (pose, point) = (self.pose(), self.input.point());
+        let pose = self.pose();
+        let point = self.input.point();
         self.record.number(pose.angle());
         let images = call!(self, pose = pose, point = point
             => [pose.transform_point(point), pose.inverse_transform_point(point)]);
         images.into_iter().for_each(|image| self.record.pair_or_nan(image));
         if let Ok(grid) = self.grid() {
-            let (cell, normal) = (self.cell(), self.input.vector());
+            let cell = self.cell();
+            let normal = self.input.vector();
             self.record.fact((grid.cell_at(point), grid.cell_behind(point, normal)));
             self.record
                 .bounds(Some(call!(self, grid = grid, cell = cell => grid.cell_bounds(cell))));
@@ -67,12 +70,5 @@ impl<T: Scalar> Calls<T> {
         let time = call!(self, velocity = velocity, other = self.input.vector()
             => a.time_of_impact(velocity, &b, other));
         time.into_iter().for_each(|time| self.record.number(time));
-        if let Some(contact) = a.contact(&b) {
-            self.record.pair(contact.position);
-            self.record.unit(contact.normal);
-            self.record.pair(contact.separation);
-            let pushed = call!(self, e = self.input.size() => contact.pushed_back(velocity, e));
-            self.record.pair_or_nan(pushed);
-        }
     }
 }

@@ -6,8 +6,8 @@ use carve2d::Scalar;
 impl<T: Scalar> Calls<T> {
     /// Edits, and goes back.
     pub(super) fn roll_back(&mut self, Solids { terrain, scene, .. }: &mut Solids<T>) {
-        let (snapshots, sums) =
-            ((terrain.snapshot(), scene.snapshot()), [terrain.checksum(), scene.checksum()]);
+        let snapshots = (terrain.snapshot(), scene.snapshot());
+        let sums = [terrain.checksum(), scene.checksum()];
         for _ in 0..=self.input.below(3) {
             self.edit_terrain(terrain);
             self.edit_scene(scene);

@@ -9,8 +9,8 @@ impl<T: Scalar> Calls<T> {
     /// Some frames of a scene.
     pub(super) fn meetings(&mut self, mut scene: Scene<u32, T>) {
         let mut pairs = Pairs::new().within(self.input.size()).unwrap_or_default();
-        let (mut touches, mut walker) =
-            (Touches::new().continuous(self.layers()), Walker::new(self.mover()));
+        let mut touches = Touches::new().continuous(self.layers());
+        let mut walker = Walker::new(self.mover());
         let mut position = self.input.point();
         for _ in 0..24 {
             let Some(id) = self.body_of(&scene) else { return };
@@ -54,10 +54,13 @@ impl<T: Scalar> Calls<T> {
     }
 
     fn contact_and_sweeps(&mut self, scene: &Scene<u32, T>) {
-        let (shape, mover) = (self.shape(), self.mover());
+        let shape = self.shape();
+        let mover = self.mover();
         let contact = call!(self, shape = &shape, margin = self.input.size() => scene.contact_with(shape, margin));
         contact.inspect(|contact| self.contact(contact));
-        let (from, by, angle) = (self.input.point(), self.input.vector(), self.input.angle());
+        let from = self.input.point();
+        let by = self.input.vector();
+        let angle = self.input.angle();
         let mover = mover.rounded(self.input.size()).unwrap_or(mover);
         let of_shape = shape.try_path(from, by).into_iter().flat_map(|it| [it, it.turning(angle)]);
         for path in of_shape.chain([mover.path(from, by).turning(angle)]) {
@@ -77,8 +80,10 @@ impl<T: Scalar> Calls<T> {
             Response::bounce(self.input.size())
         };
         let response = response.friction(self.input.size()).rest_below(self.input.size());
-        let (mover, from, velocity, time) =
-            (self.mover(), self.input.point(), self.input.vector(), self.input.size());
+        let mover = self.mover();
+        let from = self.input.point();
+        let velocity = self.input.vector();
+        let time = self.input.size();
         let moved = call!(self, mover = &mover, from = from, velocity = velocity, time = time, response = response
             => scene.advance(mover, from, velocity, time, |_| response));
         self.record.pair_unless_given_nan(velocity, moved.velocity);

@@ -7,7 +7,8 @@ use carve2d::prelude::*;
 
 impl<T: Scalar> Calls<T> {
     pub(super) fn contacts(&mut self, solid: &impl Geometry<T>) {
-        let (mover, from) = (self.mover(), self.input.point());
+        let mover = self.mover();
+        let from = self.input.point();
         let hit = call!(self, mover = &mover, from = from, by = self.input.vector()
             => solid.sweep(mover.path(from, by)));
         self.hits(hit);
@@ -30,9 +31,11 @@ impl<T: Scalar> Calls<T> {
 
     /// Each move starts where the last ended, so often on a surface.
     pub(super) fn advance(&mut self, solid: &impl Geometry<T>) {
-        let (mover, mut position) = (self.mover(), self.input.point());
+        let mover = self.mover();
+        let mut position = self.input.point();
         for _ in 0..=self.input.below(4) {
-            let (velocity, responses) = (self.input.vector(), [self.response(), self.response()]);
+            let velocity = self.input.vector();
+            let responses = [self.response(), self.response()];
             let mut cycle = responses.into_iter().cycle();
             let moved = call!(self, mover = &mover, from = position, velocity = velocity,
                 time = self.input.size(), cycle_of = responses

@@ -24,7 +24,8 @@ impl<T: Scalar> Calls<T> {
     }
 
     pub(super) fn chunks(&mut self, terrain: &Terrain<T>) {
-        let ([x, y], skipped) = (self.cell(), self.input.below(256));
+        let [x, y] = self.cell();
+        let skipped = self.input.below(256);
         for chunk in terrain.chunks().skip(skipped).take(2).chain([Chunk { x, y }]) {
             let error = self.input.chord_error();
             self.mesh(
@@ -39,7 +40,8 @@ impl<T: Scalar> Calls<T> {
     }
 
     pub(super) fn edges(&mut self, edges: &[Edge<T>]) {
-        let (point, error) = (self.input.point(), self.input.chord_error());
+        let point = self.input.point();
+        let error = self.input.chord_error();
         for edge in edges {
             self.record.fact((edge.tag().0, edge.is_endless()));
             self.record.number(edge.length());

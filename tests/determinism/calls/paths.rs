@@ -7,7 +7,8 @@ use carve2d::{Cap, Error, FillRule, Join, Path, Scalar};
 impl<T: Scalar> Calls<T> {
     /// Makes a few shapes, each perhaps from the last, and asks about them.
     pub fn paths(&mut self, solids: &Solids<T>) {
-        let (mut shape, mut terrain) = (solids.shape.clone(), solids.terrain.clone());
+        let mut shape = solids.shape.clone();
+        let mut terrain = solids.terrain.clone();
         for _ in 0..6 {
             let made = self.made_from(&shape);
             assert!(!matches!(made, Err(Error::Unresolved { .. })), "{made:?}");
@@ -25,7 +26,9 @@ impl<T: Scalar> Calls<T> {
     }
 
     fn made_from(&mut self, shape: &Shape<T>) -> Result<Shape<T>, Error> {
-        let (limit, size, center) = (self.input.size(), self.input.size(), self.input.point());
+        let limit = self.input.size();
+        let size = self.input.size();
+        let center = self.input.point();
         let join = [Join::Round, Join::Bevel, Join::Miter(limit)][self.input.below(3)];
         let cap = [Cap::Round, Cap::Butt, Cap::Square][self.input.below(3)];
         match self.input.below(12) {

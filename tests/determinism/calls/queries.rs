@@ -25,10 +25,14 @@ impl<T: Scalar> Calls<T> {
 
     pub fn ask_scene(&mut self, scene: &Scene<u32, T>) {
         let Some(id) = self.body_of(scene).filter(|_| self.input.one_in(3)) else {
-            return self.ask(scene);
+            return self.ask_bodies(scene);
         };
         let view = call!(self, layers = self.layers(), id = id => scene.layers(layers).except(id));
-        self.ask(&view.filter(|data, _| data % 4 != 0));
+        self.ask_bodies(&view.filter(|data, _| data % 4 != 0));
+    }
+
+    fn ask_bodies(&mut self, scene: &impl Geometry<T, Body = BodyId>) {
+        if self.input.one_in(6) { self.bodies(scene) } else { self.ask(scene) }
     }
 
     /// Primitives have their own code for rays.
@@ -89,31 +93,38 @@ impl<T: Scalar> Calls<T> {
             self.hits(span.min);
             self.hits(span.max);
         }
-        let (from, to) = (self.input.point(), self.input.point());
+        let from = self.input.point();
+        let to = self.input.point();
         self.record.fact(call!(self, from = from, to = to => solid.is_clear(from, to)));
     }
 
     fn points(&mut self, solid: &impl Geometry<T>) {
         let point = self.input.point();
         self.record.fact(call!(self, point = point => solid.contains(point)));
-        self.record.fact(call!(self, point = point => solid.bodies_at(point)));
         self.hits(call!(self, point = point => solid.nearest(point)));
     }
 
     fn areas(&mut self, solid: &impl Geometry<T>) {
         self.record.bounds(solid.bounds());
-        if let Ok(bounds) = Bounds::from_corners(self.input.point(), self.input.point()) {
-            self.record.fact(call!(self, bounds = bounds => solid.bodies_in(bounds)));
-        }
         let shape = self.shape();
         self.record.fact(call!(self, shape = &shape => solid.overlaps(shape)));
-        self.record.fact(call!(self, shape = &shape => solid.bodies_overlapping(shape)));
+    }
+
+    fn bodies(&mut self, scene: &impl Geometry<T, Body = BodyId>) {
+        let point = self.input.point();
+        self.record.fact(call!(self, point = point => scene.bodies_at(point)));
+        if let Ok(bounds) = Bounds::from_corners(point, self.input.point()) {
+            self.record.fact(call!(self, bounds = bounds => scene.bodies_in(bounds)));
+        }
+        let shape = self.shape();
+        self.record.fact(call!(self, shape = &shape => scene.bodies_overlapping(shape)));
     }
 
     fn optics(&mut self, solid: &impl Geometry<T>) {
         let ray = self.ray();
         self.hits(call!(self, ray = ray => solid.beam(ray).take(12)));
-        let (from, into) = (self.input.size(), self.input.size());
+        let from = self.input.size();
+        let into = self.input.size();
         let mut next = solid.cast(ray);
         for _ in 0..3 {
             let Some(hit) = next else { return };

@@ -13,7 +13,8 @@ impl<T: Scalar> Calls<T> {
         if !self.input.one_in(2) {
             return call!(self, a = self.input.point(), b = self.input.point() => Rect::from_corners(a, b));
         }
-        let (center, size) = (self.input.point(), [self.input.size(), self.input.size()]);
+        let center = self.input.point();
+        let size = [self.input.size(), self.input.size()];
         call!(self, center = center, size = size, angle = self.input.angle()
             => Rect::new(center, size)?.with_angle(angle))
     }

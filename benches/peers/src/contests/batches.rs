@@ -33,7 +33,8 @@ fn contest(field: &Field, scene: &Scene, shots: &[Shot], targets: Targets) -> Ou
     let cast = |batch: &[Shot], hits: &mut Vec<_>| {
         scene.cast_batch(batch.iter().map(|shot| shot.ray(REACH)), hits);
     };
-    let (mut hits, mut answers) = (Vec::new(), Vec::new());
+    let mut hits = Vec::new();
+    let mut answers = Vec::new();
     for batch in shots.chunks(BATCH) {
         cast(batch, &mut hits);
         if !hits.iter().copied().eq(batch.iter().map(|shot| scene.cast(shot.ray(REACH)))) {

@@ -33,7 +33,8 @@ fn entry<'a, S: Clone + 'a>(
     let play = move || {
         let rays = frames.len() * RAYS_A_FRAME;
         // Filled beforehand, so that no frame pays for fresh pages.
-        let (mut state, mut answers) = (start.clone(), vec![None; rays]);
+        let mut state = start.clone();
+        let mut answers = vec![None; rays];
         let time = |(frame, answers): (&Frame, &mut [Option<Contact>])| {
             let work = || {
                 follow(&mut state, &frame.pieces);
@@ -50,7 +51,8 @@ fn entry<'a, S: Clone + 'a>(
 }
 
 pub fn rays() -> Outcome {
-    let (mut drift, mut random) = (Drift::new(BODIES), Random::new(2));
+    let mut drift = Drift::new(BODIES);
+    let mut random = Random::new(2);
     let mut ours = Movable::new(&drift.field.pieces);
     let mut parries = Vec::from([1, 5].map(|period| {
         (Upkeep::Optimise(period), parry::Scene::new(&drift.field.pieces, Default::default()))
@@ -66,7 +68,8 @@ pub fn rays() -> Outcome {
 
     let frame = |_| {
         drift.step();
-        let (field, scene) = (&drift.field, scenes::collected(&drift.field.pieces));
+        let field = &drift.field;
+        let scene = scenes::collected(&drift.field.pieces);
         let shots = field.some_shots(&scene, RAYS_A_FRAME, &mut random);
         Frame { pieces: field.pieces.clone(), shots }
     };
@@ -77,7 +80,8 @@ pub fn rays() -> Outcome {
         ours.scene.cast(shot.ray(REACH)).map(Contact::of)
     });
     let mut contest = Contest::of_edits(&shots, answers, runner).passes(5);
-    let (agree, errors) = (margin(&drift.field.pieces).test(), parry_errors(&drift.field.pieces));
+    let agree = margin(&drift.field.pieces).test();
+    let errors = parry_errors(&drift.field.pieces);
     for (upkeep, scene) in parries {
         let follow = move |scene: &mut parry::Scene, pieces: &[Piece]| scene.follow(pieces, upkeep);
         let (answers, runner) =

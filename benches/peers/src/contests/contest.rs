@@ -93,7 +93,8 @@ impl<'a, Q: Debug, A: Debug> Contest<'a, Q, A> {
         let differing: Vec<_> = (0..count)
             .filter(|&index| !agree(&self.queries[index], &self.answers[index], &answers[index]))
             .collect();
-        let (differences, allowed) = (differing.len(), (rival.errors * count as f64) as usize);
+        let differences = differing.len();
+        let allowed = (rival.errors * count as f64) as usize;
         if differences > allowed {
             let first = differing[0];
             return Err(format!(

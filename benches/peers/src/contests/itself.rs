@@ -81,12 +81,14 @@ pub fn carve_growth() -> Outcome {
 }
 
 pub fn visibility(level: &Level) -> Outcome {
-    let (scene, directions) = (scenes::collected(&level.walls), level::fan_directions());
+    let scene = scenes::collected(&level.walls);
+    let directions = level::fan_directions();
     // The fan only samples the region, so its area is an estimate.
     let agree = |_: &Vector, exact: &f32, sampled: &f32| (exact - sampled).abs() <= 0.05 * exact;
     let mut rows = Vec::new();
     for (radius, name) in [(512.0, "a fan, radius 512"), (1024.0, "a fan, radius 1024")] {
-        let (scene, directions) = (&scene, &directions);
+        let scene = &scene;
+        let directions = &directions;
         let mut contest = Contest::of_queries(&level.spawns, move |&eye| {
             scene.visibility(Sight::new(eye, radius)).area()
         });

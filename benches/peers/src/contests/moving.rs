@@ -19,7 +19,8 @@ fn play(
     shots: &[Shot],
     mut frame: impl FnMut(&[Piece], &Shot) -> Option<Contact>,
 ) -> (Vec<Option<Contact>>, Vec<f64>) {
-    let (mut drift, mut answers) = (Drift::new(BODIES), Vec::with_capacity(shots.len()));
+    let mut drift = Drift::new(BODIES);
+    let mut answers = Vec::with_capacity(shots.len());
     let time = |shot| {
         drift.step();
         clock(|| answers.push(frame(&drift.field.pieces, shot))) / shots.len() as f64
@@ -29,7 +30,8 @@ fn play(
 }
 
 pub fn frames() -> Outcome {
-    let (start, mut random) = (Drift::new(BODIES).field, Random::new(9));
+    let start = Drift::new(BODIES).field;
+    let mut random = Random::new(9);
     let shots: Vec<_> = (0..FRAMES).map(|_| random.shot(start.size)).collect();
     let ours = || {
         let mut bodies = Movable::new(&start.pieces);

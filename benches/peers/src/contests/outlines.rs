@@ -113,7 +113,8 @@ fn enclosed(segments: &[Segment]) -> Shape {
 
 /// The distance to the nearest wall, which is negative outside them.
 fn depth_within(walls: &[Wall], point: Vector) -> f32 {
-    let (mut distance, mut is_inside) = (f64::INFINITY, false);
+    let mut distance = f64::INFINITY;
+    let mut is_inside = false;
     for wall in walls {
         let [a, b] = wall.map(|end| end.cast::<f64>() - point.cast());
         let share = (a.dot(&(a - b)) / (a - b).norm_squared()).clamp(0.0, 1.0);
@@ -136,7 +137,8 @@ fn near_walls(walls: &[Wall], growth: f32) -> Vec<Sample> {
 
 pub fn fill(level: &Level) -> Outcome {
     let walls = &walls(level);
-    let (samples, segments) = (near_walls(walls, 0.0), segments(walls));
+    let samples = near_walls(walls, 0.0);
+    let segments = segments(walls);
     let contours = &overlay::chain(walls);
 
     let mut outlines = Outlines::new(&samples, || enclosed(&segments))?;
@@ -152,7 +154,8 @@ pub fn fill(level: &Level) -> Outcome {
 pub fn union(count: usize) -> Outcome {
     const MAX_RADIUS: f32 = 3.0;
     // The circles have 1.5 times the area of this square, so most join up and leave many holes.
-    let (size, mut random) = (Vector::repeat(3.0 * (count as f32).sqrt()), Random::new(16));
+    let size = Vector::repeat(3.0 * (count as f32).sqrt());
+    let mut random = Random::new(16);
     let disc = |_| Crater { center: random.point(size), radius: random.between(1.0, MAX_RADIUS) };
     let discs: Vec<_> = (0..count).map(disc).collect();
     let sample = |near: &Crater| {
@@ -175,7 +178,8 @@ pub fn union(count: usize) -> Outcome {
 
 pub fn offset(level: &Level) -> Outcome {
     let walls = walls(level);
-    let (samples, solid) = (near_walls(&walls, GROWTH), enclosed(&segments(&walls)));
+    let samples = near_walls(&walls, GROWTH);
+    let solid = enclosed(&segments(&walls));
     let islands = &overlay::even_odd(&overlay::chain(&walls), Default::default());
     let loops = cavalier::shape(islands.iter().flatten());
 

@@ -84,8 +84,10 @@ pub fn against_single_rays(
     reach: f32,
     targets: Targets,
 ) -> Outcome {
-    let (parries, box2d) = (parry::Scene::each_build(pieces), box2d::Scene::new(pieces));
-    let (agree, errors) = (margin(pieces).test(), parry_errors(pieces));
+    let parries = parry::Scene::each_build(pieces);
+    let box2d = box2d::Scene::new(pieces);
+    let agree = margin(pieces).test();
+    let errors = parry_errors(pieces);
     let stock = PARRY.beaten_by(targets.stock).erring(errors);
     let tuned = targets.tuned.map_or(PARRY_TUNED, |ratio| PARRY_TUNED.beaten_by(ratio));
 
@@ -115,8 +117,8 @@ fn sweeps(ours: &Mover, shape: &impl parry::Mover, proxy: &box2d::Mover) -> Outc
     let field = Field::even(10_000);
     let scene = scenes::collected(&field.pieces);
     let shots = &field.shots(&scene)[..50_000];
-    let (parries, box2d) =
-        (parry::Scene::each_build(&field.pieces), box2d::Scene::new(&field.pieces));
+    let parries = parry::Scene::each_build(&field.pieces);
+    let box2d = box2d::Scene::new(&field.pieces);
     let margin = margin(&field.pieces);
     let [stock, tuned, box2d_rival] = [(PARRY, 4.0), (PARRY_TUNED, 3.5), (BOX2D, 4.0)]
         .map(|(rival, ratio)| rival.beaten_by(ratio).erring(SWEEP_ERRORS));
@@ -137,7 +139,8 @@ pub fn nearest() -> Outcome {
     let field = Field::even(10_000);
     let scene = scenes::collected(&field.pieces);
     let points: Vec<_> = field.shots(&scene).iter().map(|shot| shot.origin).collect();
-    let (parries, gap) = (parry::Scene::each_build(&field.pieces), margin(&field.pieces).gap);
+    let parries = parry::Scene::each_build(&field.pieces);
+    let gap = margin(&field.pieces).gap;
 
     let mut contest = Contest::of_queries(&points, |&point| {
         scene.nearest(point).map(|hit| (hit.distance, hit.position.coords))

@@ -42,7 +42,8 @@ fn in_place(shape: impl RayCast) -> impl Fn(&Ray) -> Option<RayIntersection> {
 
 pub fn circle() -> Outcome {
     let target = solids::circle();
-    let (center, radius) = (parry::vector(CENTER), target.solid.radius());
+    let center = parry::vector(CENTER);
+    let radius = target.solid.radius();
     let cast = in_place(shape::Ball::new(radius));
     contest(
         &target,
@@ -70,7 +71,8 @@ pub fn segment() -> Outcome {
 
 pub fn capsule() -> Outcome {
     let target = solids::capsule();
-    let ([a, b], radius) = (target.solid.ends().map(|end| end.coords), target.solid.radius());
+    let [a, b] = target.solid.ends().map(|end| end.coords);
+    let radius = target.solid.radius();
     let capsule = shape::Capsule::new(parry::vector(a), parry::vector(b), radius);
     contest(&target, in_place(capsule), box2d::Shape::capsule(a, b, radius), 1.0)
 }

@@ -83,7 +83,8 @@ pub fn carves(ground: &Ground) -> Outcome {
 
 pub fn rays() -> Outcome {
     let ground = Ground::scattered(10_000);
-    let (terrain, shots) = (ground.terrain(&ground.craters), ground.shots());
+    let terrain = ground.terrain(&ground.craters);
+    let shots = ground.shots();
     let polyline = overlay::whole_outline(&ground);
 
     let mut contest =

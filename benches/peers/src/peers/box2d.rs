@@ -197,7 +197,8 @@ impl Scene {
     }
 
     pub fn sweep(&self, mover: &Mover, shot: &Shot, reach: f32) -> Option<Contact> {
-        let (proxy, translation) = (mover.at(shot.origin), vector(shot.direction * reach));
+        let proxy = mover.at(shot.origin);
+        let translation = vector(shot.direction * reach);
         let mut path =
             b2ShapeCastInput { proxy, translation, maxFraction: 1.0, canEncroach: false };
         let [lower, upper] = [shot.origin - mover.half, shot.origin + mover.half].map(vector);

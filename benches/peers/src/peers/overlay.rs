@@ -52,9 +52,11 @@ pub fn chain(walls: &[[Vector; 2]]) -> Vec<Contour> {
         assert_eq!(here, there, "the walls do not close");
         (partners[a], partners[b]) = (b, a);
     }
-    let (mut contours, mut is_used) = (Vec::new(), vec![false; walls.len()]);
+    let mut contours = Vec::new();
+    let mut is_used = vec![false; walls.len()];
     for wall in 0..walls.len() {
-        let (mut contour, mut end) = (Contour::new(), 2 * wall);
+        let mut contour = Contour::new();
+        let mut end = 2 * wall;
         while !std::mem::replace(&mut is_used[end / 2], true) {
             contour.push(ends[end].cast().into());
             end = partners[end ^ 1];
@@ -82,9 +84,11 @@ pub fn grown(islands: &Islands, distance: f32, math: MathMode) -> Islands {
 }
 
 fn collider(islands: &Islands) -> Option<Polyline> {
-    let (mut vertices, mut sides) = (Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut sides = Vec::new();
     for contour in islands.iter().flatten() {
-        let (base, count) = (vertices.len() as u32, contour.len() as u32);
+        let base = vertices.len() as u32;
+        let count = contour.len() as u32;
         sides.extend((0..count).map(|side| [base + side, base + (side + 1) % count]));
         vertices
             .extend(contour.iter().map(|&[x, y]| parry::vector(Vector::new(x as f32, y as f32))));
@@ -131,7 +135,8 @@ impl Land {
     pub fn contains(&self, point: Vector) -> bool {
         let collider = self.tiles.at(point).and_then(|tile| tile.collider.as_ref());
         let crossings = collider.into_iter().flat_map(Polyline::segments).filter(|side| {
-            let (a, b) = (side.a - parry::vector(point), side.b - parry::vector(point));
+            let a = side.a - parry::vector(point);
+            let b = side.b - parry::vector(point);
             (a.y > 0.0) != (b.y > 0.0) && (a.perp_dot(b) > 0.0) == (b.y > 0.0)
         });
         crossings.count() % 2 == 1

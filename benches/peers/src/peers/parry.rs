@@ -125,9 +125,12 @@ impl Body {
 /// own, it gives the distance to the node, or `f32::MAX`.
 #[inline(always)]
 fn tuned_test(ray: &Ray, half: Vec2) -> impl Fn(&BvhNode, f32) -> f32 {
-    let (front, back, slowness) = (ray.origin + half, ray.origin - half, ray.dir.recip());
+    let front = ray.origin + half;
+    let back = ray.origin - half;
+    let slowness = ray.dir.recip();
     move |node, _| {
-        let (to_min, to_max) = ((node.mins() - front) * slowness, (node.maxs() - back) * slowness);
+        let to_min = (node.mins() - front) * slowness;
+        let to_max = (node.maxs() - back) * slowness;
         let entry = to_min.min(to_max).max(Vec2::ZERO).max_element();
         if entry <= to_min.max(to_max).min_element() { entry } else { f32::MAX }
     }
@@ -230,7 +233,8 @@ impl Scene {
 
     /// With the node test of parry's own sweep through a `Compound`.
     pub fn sweep(&self, mover: &impl Mover, shot: &Shot, reach: f32) -> Option<Contact> {
-        let (path, half) = (ray(shot), mover.compute_local_aabb().half_extents());
+        let path = ray(shot);
+        let half = mover.compute_local_aabb().half_extents();
         self.sweep_with(mover, &path, reach, |node, best| {
             let grown = Aabb::new(node.mins() - half, node.maxs() + half);
             grown.cast_local_ray(&path, best, true).unwrap_or(f32::MAX)
@@ -238,7 +242,8 @@ impl Scene {
     }
 
     pub fn sweep_tuned(&self, mover: &impl Mover, shot: &Shot, reach: f32) -> Option<Contact> {
-        let (path, half) = (ray(shot), mover.compute_local_aabb().half_extents());
+        let path = ray(shot);
+        let half = mover.compute_local_aabb().half_extents();
         self.sweep_with(mover, &path, reach, tuned_test(&path, half))
     }
 

@@ -12,7 +12,8 @@ pub struct Tiles<T> {
 impl<T> Tiles<T> {
     /// A ground whose sides are whole numbers of tiles. Each is made from its corner and its size.
     pub fn new(size: Vector, side: f32, tile: impl Fn(Vector, Vector) -> T) -> Self {
-        let (columns, rows) = ((size.x / side) as usize, (size.y / side) as usize);
+        let columns = (size.x / side) as usize;
+        let rows = (size.y / side) as usize;
         let corners = (0..rows).flat_map(|row| (0..columns).map(move |it| corner(it, row, side)));
         let tiles = corners.map(|corner| tile(corner, Vector::repeat(side))).collect();
         Self { tiles, side, columns, rows }
@@ -20,7 +21,8 @@ impl<T> Tiles<T> {
 
     /// The tile that holds a point, if it is on the ground.
     pub fn at(&self, point: Vector) -> Option<&T> {
-        let (column, row) = ((point.x / self.side) as usize, (point.y / self.side) as usize);
+        let column = (point.x / self.side) as usize;
+        let row = (point.y / self.side) as usize;
         let is_inside = point.min() >= 0.0 && column < self.columns && row < self.rows;
         is_inside.then(|| &self.tiles[row * self.columns + column])
     }

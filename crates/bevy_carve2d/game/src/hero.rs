@@ -99,7 +99,8 @@ fn jump(
     }
     if hero.since_ground.max(hero.since_jump_key) < GRACE_SECONDS {
         character.velocity.y = JUMP_SPEED + character.ground_velocity().y.max(0.0);
-        (hero.since_ground, hero.since_jump_key) = (f32::INFINITY, f32::INFINITY);
+        hero.since_ground = f32::INFINITY;
+        hero.since_jump_key = f32::INFINITY;
     }
     hero.since_ground += time.delta_secs();
     hero.since_jump_key += time.delta_secs();

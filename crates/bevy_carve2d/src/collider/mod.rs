@@ -105,10 +105,10 @@ impl Collider {
     pub(crate) fn mover(&self, placement: &Placement) -> Result<Mover, Error> {
         let pose = placement.pose.with_position(Vec2::ZERO)?;
         if placement.stretch.is_some() {
-            return Mover::hull_of(placement.stretched(self.shape()?)?)?.posed(pose);
+            return Mover::hull_of(placement.stretched(self.shape()?)?)?.placed(pose);
         }
         let hull = self.hull.get_or_init(|| Mover::hull_of(self.shape()?));
-        hull.as_ref().map_err(Error::clone)?.posed(pose)
+        hull.as_ref().map_err(Error::clone)?.placed(pose)
     }
 
     pub(crate) fn shape_at(&self, place: Isometry2d) -> Result<Shape, Error> {

@@ -46,7 +46,8 @@ fn a_shield_that_a_character_carries_bats_a_ball_as_any_moving_collider_does() {
 fn a_hero_keeps_its_place_in_a_level_whose_root_moves() {
     let mut game = Game::new();
     let root = game.spawn(at(0.0, 0.0));
-    let (floor, hero) = (game.spawn_floor(), game.spawn_hero(0.0, 8.0));
+    let floor = game.spawn_floor();
+    let hero = game.spawn_hero(0.0, 8.0);
     game.entity(root).add_children(&[floor, hero]);
     game.run(5);
     for _ in 0..100 {

@@ -44,7 +44,8 @@ fn uneven_scale_makes_a_circle_an_ellipse() {
 fn primitives_have_the_areas_and_bounds_that_bevy_gives_them() {
     use bevy::math::bounding::Bounded2d;
     fn check(primitive: impl Into<Collider> + Measured2d + Bounded2d) {
-        let (area, aabb) = (primitive.area(), primitive.aabb_2d(Isometry2d::IDENTITY));
+        let area = primitive.area();
+        let aabb = primitive.aabb_2d(Isometry2d::IDENTITY);
         let boundary = primitive.into().shape().unwrap().boundary().unwrap();
         assert_close(boundary.area() / area, 1.0);
         let bounds = boundary.islands()[0].bounds();

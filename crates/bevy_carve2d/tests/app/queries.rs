@@ -67,7 +67,8 @@ fn overlaps() {
     let twin = game.spawn((Collider::circle(10.0), at(100.0, 15.0)));
     game.run(1);
     game.ask(move |query| {
-        let (all, rod) = (&default(), Collider::rectangle(34.0, 2.0));
+        let all = &default();
+        let rod = Collider::rectangle(34.0, 2.0);
         assert!(query.contains(vec2(45.0, 0.0), all) && !query.contains(vec2(20.0, 0.0), all));
         assert_eq!(query.nearest(vec2(50.0, 30.0), all).unwrap().position, vec2(50.0, 10.0));
         assert_eq!(query.entities_in(Rect::new(0.0, -1.0, 70.0, 1.0), all), [ball]);
@@ -86,9 +87,11 @@ fn overlaps() {
 fn moves() {
     let (mut game, [_, ball, block]) = game();
     game.ask(move |query| {
-        let (all, pea) = (&default(), Collider::circle(2.0));
+        let all = &default();
+        let pea = Collider::circle(2.0);
         assert_close(query.sweep(&pea, Vec2::ZERO, vec2(99.0, 0.0), all).unwrap().distance, 38.0);
-        let (sword, raised) = (Collider::capsule(1.0, 60.0), vec2(15.0, 0.0));
+        let sword = Collider::capsule(1.0, 60.0);
+        let raised = vec2(15.0, 0.0);
         assert_eq!(
             query.sweep_turning(&sword, raised, Vec2::ZERO, -FRAC_PI_2, all).unwrap().entity,
             ball

@@ -52,8 +52,14 @@ pub struct TileMap<T: Scalar> {
 
 impl<T: Scalar> TileMap<T> {
     pub fn new(lattice: Lattice, axes: DVec2) -> Self {
-        let (parts, contents, full, overlays) = Default::default();
-        Self { lattice, axes, parts, contents, full, overlays }
+        Self {
+            lattice,
+            axes,
+            parts: Default::default(),
+            contents: Default::default(),
+            full: Default::default(),
+            overlays: Default::default(),
+        }
     }
 
     /// Adds a piece at some places, which are from the cell `first`. Returns false if it is too large.

@@ -49,7 +49,8 @@ impl Pen {
         if self.is_down && !was_down {
             self.outline.move_to(from);
         }
-        (self.at, self.reach) = (end, self.reach.max(end.abs().max_element()));
+        self.at = end;
+        self.reach = self.reach.max(end.abs().max_element());
         match segment {
             Segment::MoveTo { .. } => self.start = end,
             Segment::LineTo { .. }

@@ -107,7 +107,8 @@ fn a_group_selects_its_layers_and_offsets_add() {
 #[test]
 fn an_infinite_map_may_have_far_and_negative_chunks() {
     let chunk = |x| format!(r#"<chunk x="{x}" y="-16" width="2" height="1">0,1</chunk>"#);
-    let (near, far) = (chunk(-16), chunk(1_600_000));
+    let near = chunk(-16);
+    let far = chunk(1_600_000);
     let layer =
         format!(r#"<layer width="2" height="2"><data encoding="csv">{near}{far}</data></layer>"#);
     let text = map(r#"infinite="1""#, &format!(r#"<tileset firstgid="1" {TILES}{layer}"#));
@@ -123,7 +124,8 @@ fn y_up_and_scale_apply_to_terrain_grid_and_objects() {
     let level = load_map(&(tile_layer("A", "1,1,1,0") + door), &options).unwrap();
     assert_eq!(extent_of(&level, "door"), [4.0, -12.0, 5.0, -10.0]);
     assert_eq!(extent(level.bounds()), [0.0, -10.0, 10.0, 0.0]);
-    let (grid, mut terrain) = (level.grid().unwrap(), level.into_terrain());
+    let grid = level.grid().unwrap();
+    let mut terrain = level.into_terrain();
     terrain.set_tile(grid, [0, 0], Tile::Empty).unwrap();
     assert_eq!(extent(terrain.bounds()), [0.0, -5.0, 10.0, 0.0]);
 }

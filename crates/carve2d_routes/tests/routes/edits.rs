@@ -97,7 +97,8 @@ fn a_change_that_nothing_has_seen_leaves_a_search_and_a_field_as_they_are() {
         land.carve(Circle::new([x, if index % 2 == 0 { 4.0 } else { -4.0 }], 7.5).unwrap())
             .unwrap();
     }
-    let (from, to) = ([0.0, 4.0], [290.0, -4.0]);
+    let from = [0.0, 4.0];
+    let to = [290.0, -4.0];
     let mut router = Router::new(1.0).unwrap();
     let mut field = router.field(&land, [to]).unwrap();
     let mut search = Search::new(from, to);

@@ -114,7 +114,8 @@ fn a_view_leaves_out_bodies_and_materials() {
     let wall = Rect::from_size([2.0, 20.0]).unwrap();
     let door = scene.insert(Body::new(Terrain::new(wall.tagged(7)).unwrap()).with_layers(2), true);
     let mut router = Router::new(1.0).unwrap();
-    let (from, to) = ([-5.0, 0.0], [5.0, 0.0]);
+    let from = [-5.0, 0.0];
+    let to = [5.0, 0.0];
     for _ in 0..2 {
         assert!(router.route(&scene, from, to).unwrap().length() > 20.0);
         assert_eq!(router.route(&scene.except(door), from, to).unwrap().length(), 10.0);

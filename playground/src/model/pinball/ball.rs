@@ -31,7 +31,8 @@ impl Ball {
 
     /// Drops it into the plunger's lane. A teleport, so that it lights nothing on the way there.
     pub fn serve(&mut self, table: &mut Table) -> Result<(), Error> {
-        (self.position, self.velocity) = (START, Vec2::ZERO);
+        self.position = START;
+        self.velocity = Vec2::ZERO;
         table.teleport(self.id, Pose::at(START)?)
     }
 
@@ -45,7 +46,8 @@ impl Ball {
             table.layers(SOLIDS).advance(&self.mover, self.position, self.velocity, time, |hit| {
                 response(table[hit.body].kind, hit)
             });
-        (self.position, self.velocity) = (moved.position.to(), moved.velocity.to());
+        self.position = moved.position.to();
+        self.velocity = moved.velocity.to();
         table.set_position(self.id, self.position)?;
         Ok(moved)
     }

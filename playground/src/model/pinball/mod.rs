@@ -123,7 +123,8 @@ impl Pinball {
             Kind::Bumper => self.score += 100,
             Kind::Rollover => self.light(id),
             Kind::Drain => {
-                (self.score, self.balls_lost) = (0, self.balls_lost + 1);
+                self.score = 0;
+                self.balls_lost = self.balls_lost + 1;
                 self.trail.clear();
                 self.ball.serve(&mut self.table)?;
             }
@@ -139,7 +140,8 @@ impl Pinball {
         if self.rollovers().all(|part| part.is_lit) {
             self.score += BONUS;
             for (_, part) in self.table.iter_mut().filter(|(_, part)| part.is_lit) {
-                (part.is_lit, part.flash) = (false, 1.0);
+                part.is_lit = false;
+                part.flash = 1.0;
             }
         }
     }

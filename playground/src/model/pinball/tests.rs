@@ -15,7 +15,8 @@ fn hold(game: &mut Pinball, input: Input, frames: usize) {
 /// A game without the autopilot, with the ball put somewhere.
 fn with_ball(position: Vec2, velocity: Vec2) -> Pinball {
     let mut game: Pinball = Pinball { autopilot: None, ..Pinball::new().unwrap() };
-    (game.ball.position, game.ball.velocity) = (position, velocity);
+    game.ball.position = position;
+    game.ball.velocity = velocity;
     game.table.teleport(game.ball.id, Pose::at(position).unwrap()).unwrap();
     game
 }

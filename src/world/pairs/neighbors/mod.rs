@@ -29,7 +29,7 @@ const MAX_STEP: f32 = 0.1;
 const MAX_SPACING: f32 = 6.0;
 
 /// How many changed bodies are sampled to estimate the spacing and the steps.
-const SAMPLES: usize = 31;
+const SAMPLED_BODIES: usize = 31;
 
 /// To sweep for a loose body costs about as much as to list this many.
 const LOOSE_COST: usize = 3;
@@ -173,11 +173,11 @@ impl Neighbors {
         if changed.is_empty() {
             return 0.0;
         }
-        let mut widths = [0.0; SAMPLES];
-        let mut steps = [0.0; SAMPLES];
+        let mut widths = [0.0; SAMPLED_BODIES];
+        let mut steps = [0.0; SAMPLED_BODIES];
         let mut around = Vec4::INFINITY;
-        for at in 0..SAMPLES {
-            let row = &rows[changed[at * changed.len() / SAMPLES] as usize];
+        for at in 0..SAMPLED_BODIES {
+            let row = &rows[changed[at * changed.len() / SAMPLED_BODIES] as usize];
             widths[at] = row.bounds.z + row.bounds.w + margin;
             steps[at] = row.step[0].abs() + row.step[1].abs();
             around = around.min(row.inward());
@@ -185,9 +185,9 @@ impl Neighbors {
         widths.stable_sort_by(f32::total_cmp);
         let area = f64::from(around.x + around.z) * f64::from(around.y + around.w);
         let spacing = sqrt(area / rows.len() as f64) as f32;
-        let most = MAX_STEP * spacing.min(MAX_SPACING * widths[SAMPLES / 2]);
+        let most = MAX_STEP * spacing.min(MAX_SPACING * widths[SAMPLED_BODIES / 2]);
         let fast = steps.iter().filter(|&&step| step > most).count();
-        if 8 * fast < SAMPLES { most } else { 0.0 }
+        if 8 * fast < SAMPLED_BODIES { most } else { 0.0 }
     }
 
     /// About how many of the loose bodies could be listed, and how many are too fast.

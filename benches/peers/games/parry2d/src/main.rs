@@ -9,12 +9,14 @@ use parry2d::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
 use parry2d::shape::{Ball, Compound, SharedShape};
 
 fn main() {
-    let (post, block) = (SharedShape::ball(OBSTACLE), SharedShape::cuboid(OBSTACLE, OBSTACLE));
+    let post = SharedShape::ball(OBSTACLE);
+    let block = SharedShape::cuboid(OBSTACLE, OBSTACLE);
     let parts = arena::obstacles().map(|obstacle| {
         let shape = if obstacle.is_post { &post } else { &block };
         (Pose::from_translation(obstacle.center.into()), shape.clone())
     });
-    let (scene, shots) = (Compound::new(parts.collect()), arena::shots());
+    let scene = Compound::new(parts.collect());
+    let shots = arena::shots();
 
     arena::time("ray", &shots, |shot| {
         let ray = Ray::new(shot.from.into(), shot.direction.into());
@@ -26,11 +28,13 @@ fn main() {
 /// Rolls a ball, and counts its bounces.
 fn bounces(scene: &Compound, shot: &Shot) -> usize {
     const MOST: usize = 64;
-    let (mut position, mut velocity) = (Vector::from(shot.from), Vector::from(shot.direction));
+    let mut position = Vector::from(shot.from);
+    let mut velocity = Vector::from(shot.direction);
     let mut options = ShapeCastOptions::with_max_time_of_impact(ROLL);
     options.stop_at_penetration = false;
     for count in 0..MOST {
-        let (start, ball) = (Pose::from_translation(position), Ball::new(BALL));
+        let start = Pose::from_translation(position);
+        let ball = Ball::new(BALL);
         let hit =
             cast_shapes(&Pose::IDENTITY, Vector::ZERO, scene, &start, velocity, &ball, options);
         let Some(hit) = hit.expect("a ball can be swept against a compound") else { return count };

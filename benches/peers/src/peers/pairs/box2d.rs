@@ -39,7 +39,8 @@ impl Box2d {
     pub fn new(swarm: &Swarm, margin: f32) -> Self {
         let mut trees = [(); 2].map(|()| unsafe { b2DynamicTree_Create(swarm.blobs.len() as i32) });
         let proxy = |(at, blob): (usize, &Blob)| {
-            let (tree, bounds) = (&mut trees[usize::from(at >= swarm.moving())], grown(blob, 0.0));
+            let tree = &mut trees[usize::from(at >= swarm.moving())];
+            let bounds = grown(blob, 0.0);
             (unsafe { b2DynamicTree_CreateProxy(tree, bounds, 1, at as u64) }, bounds)
         };
         let proxies = swarm.blobs.iter().enumerate().map(proxy).collect();

@@ -41,8 +41,8 @@ impl Cells {
     }
 
     fn fill(&mut self, blobs: &[Blob], first: u32) {
-        let (mut starts, mut entries) =
-            (std::mem::take(&mut self.starts), std::mem::take(&mut self.entries));
+        let mut starts = std::mem::take(&mut self.starts);
+        let mut entries = std::mem::take(&mut self.entries);
         starts.clear();
         starts.resize(self.width * self.width + 1, 0);
         blobs.iter().for_each(|blob| self.cover(blob.bounds(), |cell| starts[cell] += 1));
@@ -77,7 +77,8 @@ impl Cells {
         pairs: &mut Vec<Pair>,
     ) {
         for theirs in others {
-            let ([a, b], [c, d]) = (ours.bounds, theirs.bounds);
+            let [a, b] = ours.bounds;
+            let [c, d] = theirs.bounds;
             if (a.x <= d.x) & (c.x <= b.x) & (a.y <= d.y) & (c.y <= b.y) {
                 let [column, row] = self.place(a.sup(&c));
                 if row * self.width + column == cell
@@ -108,7 +109,8 @@ impl Finder for Grid {
         let Self { moving, fixed } = self;
         moving.fill(&swarm.blobs[..swarm.moving()], 0);
         for cell in 0..moving.width * moving.width {
-            let (entries, still) = (moving.cell(cell), fixed.cell(cell));
+            let entries = moving.cell(cell);
+            let still = fixed.cell(cell);
             for (at, entry) in entries.iter().enumerate() {
                 moving.test(cell, entry, &entries[at + 1..], &swarm.blobs, pairs);
                 moving.test(cell, entry, still, &swarm.blobs, pairs);

@@ -33,8 +33,8 @@ fn despawn(tree: &mut Bvh, swarm: &Swarm) {
 fn intersects(swarm: &Swarm, pair: Pair) -> bool {
     let [a, b] = pair.map(|at| &swarm.blobs[at as usize]);
     let (a, b) = if a.radius > 0.0 { (b, a) } else { (a, b) };
-    let (offset, cuboid) =
-        (vector(b.center - a.center), |blob: &Blob| Cuboid::new(vector(blob.half)));
+    let offset = vector(b.center - a.center);
+    let cuboid = |blob: &Blob| Cuboid::new(vector(blob.half));
     bounds(a).intersects(&bounds(b))
         && match (a.radius, b.radius) {
             (_, 0.0) => intersection_test_cuboid_cuboid(
@@ -89,7 +89,8 @@ impl TightBoxes {
 
 impl Finder for TightBoxes {
     fn frame(&mut self, swarm: &Swarm, pairs: &mut Vec<Pair>) {
-        let ([tree, fixed], moving) = (&mut self.trees, swarm.moving() as u32);
+        let [tree, fixed] = &mut self.trees;
+        let moving = swarm.moving() as u32;
         despawn(tree, swarm);
         for (at, blob) in (0..moving).zip(&swarm.blobs) {
             tree.insert_or_update_partially(bounds(blob), at, 0.0);
@@ -120,8 +121,9 @@ pub struct GrownBoxes {
 
 impl GrownBoxes {
     pub fn new(swarm: &Swarm, margin: f32) -> Self {
-        let (tree, mut workspace, mut near) =
-            (tree(&swarm.blobs), BvhWorkspace::default(), Vec::new());
+        let tree = tree(&swarm.blobs);
+        let mut workspace = BvhWorkspace::default();
+        let mut near = Vec::new();
         tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| near.push([a, b]));
         near.retain(|&[a, b]| a.min(b) < swarm.moving() as u32);
         Self {
