@@ -115,7 +115,7 @@ impl fmt::Display for Error {
 
 impl core::error::Error for Error {}
 
-/// For a call that cannot return an error, and whose input is then the programmer's mistake (rule 15).
+/// For a call that cannot return an error, and whose input is then the programmer's mistake (guide, rule 15).
 pub(crate) trait OrPanic<Value> {
     fn or_panic(self) -> Value;
 }

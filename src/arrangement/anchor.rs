@@ -52,22 +52,23 @@ fn with_probes(curves: &[Curve], snap: f64, rel_tol: f64) -> Vec<Curve> {
         while let Some((curve, is_unseen @ true)) = unseen.get_mut(at) {
             let curve = *curve;
             *is_unseen = false;
-            longest = longest.filter(|longest| size(longest) >= size(curve)).or(Some(curve));
+            if longest.is_none_or(|longest| size(curve) > size(longest)) {
+                longest = Some(curve);
+            }
             at = unseen.partition_point(|(other, _)| other.a.order(curve.b).is_lt());
-            at = if !curve.b.is_far() && unseen.get(at).is_some_and(|(other, _)| other.a == curve.b)
-            {
-                at
-            } else {
-                usize::MAX
-            };
+            let continues =
+                !curve.b.is_far() && unseen.get(at).is_some_and(|(other, _)| other.a == curve.b);
+            if !continues {
+                break;
+            }
         }
-        all.extend(longest.map(|curve| {
+        if let Some(curve) = longest {
             let middle = curve.foot(curve.inner_point(snap / rel_tol));
             // Edges often meet square on, so the probe slants.
             let normal = curve.normal_at(middle);
             let across = (normal * 0.96 + normal.left() * 0.28) * (PROBE_REACH * snap);
-            Curve::wall(middle - across, middle + across, Tag::default())
-        }));
+            all.push(Curve::wall(middle - across, middle + across, Tag::default()));
+        }
     }
     all
 }
@@ -121,10 +122,12 @@ impl Arrangement<'_> {
         if let Some(labeling) = &mut self.labeling {
             labeling.anchor(&self.pieces, &materials);
         }
-        self.pieces.iter_mut().fold(true, |is_plain, piece| {
+        let mut is_plain = true;
+        for piece in &mut self.pieces {
             let anchor = &anchors[piece.set as usize];
             piece.below[0] += anchor.offset;
-            is_plain && (anchor.rank.0 || piece.edges[1] == NONE)
-        })
+            is_plain &= anchor.rank.0 || piece.edges[1] == NONE;
+        }
+        is_plain
     }
 }

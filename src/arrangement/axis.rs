@@ -34,7 +34,9 @@ impl Axis {
                 .chain(input.new)
                 .map(|curve| steepness(curve, along, input))
                 .fold(0.0, max);
-            best = if steepest < best.0 { (steepest, along) } else { best };
+            if steepest < best.0 {
+                best = (steepest, along);
+            }
             if steepest <= MARGIN {
                 break;
             }

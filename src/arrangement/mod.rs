@@ -25,6 +25,7 @@ pub(crate) use assemble::Cuts;
 pub(crate) use counts::{Counts, Label, key_of};
 pub(crate) use join::joined;
 pub(crate) use labeling::{Labels, Painter};
+pub(crate) use region::CROSSINGS_PER_CURVE;
 pub(crate) use region::{Region, Regions, Rule};
 pub(crate) use windings::Winding;
 

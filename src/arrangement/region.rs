@@ -18,7 +18,7 @@ fn past_limit(name: &'static str, limit: usize) -> Error {
 }
 
 /// A union of many parts is done in one sweep if it has no more crossings than this for each curve.
-const CROSSINGS_PER_CURVE: usize = 6;
+pub(crate) const CROSSINGS_PER_CURVE: usize = 6;
 
 /// A union with more crossings is first split into this many groups.
 const GROUPS: usize = 8;

@@ -234,13 +234,13 @@ impl PlaneSweep<'_> {
                     || clear >= 2 && self.way_to_end(around, vertex) == way
             };
             if let Some(edge) = edge.filter(is_in) {
-                missing = missing - u32::from(edge.end == vertex);
+                missing -= u32::from(edge.end == vertex);
                 clear = 0;
                 lowest = if way == BELOW { around[BELOW] } else { lowest };
                 around[way] = self.status.next(around[way], way);
             } else {
                 way = 1 - way;
-                clear = clear + 1;
+                clear += 1;
             }
         }
         self.bundle.clear();

@@ -19,7 +19,7 @@ impl Winding for i32 {
     }
 }
 
-struct Event<W> {
+struct SetNode<W> {
     parent: u32,
     /// The winding number below this event, minus the winding number below its parent.
     offset: W,
@@ -28,7 +28,7 @@ struct Event<W> {
 
 #[derive(Default)]
 pub(super) struct Windings<W> {
-    events: Vec<Event<W>>,
+    events: Vec<SetNode<W>>,
 }
 
 impl<W: Winding> Windings<W> {
@@ -38,7 +38,7 @@ impl<W: Winding> Windings<W> {
 
     pub fn add_event(&mut self, has_new: bool) -> u32 {
         let parent = self.events.len() as u32;
-        self.events.push(Event { parent, offset: W::default(), has_new });
+        self.events.push(SetNode { parent, offset: W::default(), has_new });
         parent
     }
 

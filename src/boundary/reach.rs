@@ -18,7 +18,7 @@ fn sides(bounds: Aabb) -> [f64; 4] {
 
 impl Outline {
     /// The box round the curves, given the one before an edit, and those round what it removed and added.
-    pub(super) fn tight_reach(&self, before: Aabb, removed: Aabb, added: Aabb) -> Aabb {
+    pub(super) fn tight_bounds(&self, before: Aabb, removed: Aabb, added: Aabb) -> Aabb {
         let outer = before.union(added);
         let is_lost = |side: usize| {
             sides(removed)[side] == sides(outer)[side] && sides(added)[side] < sides(outer)[side]

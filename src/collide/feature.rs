@@ -49,8 +49,12 @@ impl FeaturePair<'_> {
         for (own, other, is_reversed) in [(moving, fixed, false), (fixed, moving, true)] {
             let motion = if is_reversed { motion.inverse() } else { motion };
             let mut pair = |point: Xy, radius: f64| {
-                for other in [*other].into_iter().chain(other.is_wall().then(|| other.reversed())) {
-                    visit(&FeaturePair { motion, point, radius, own, other, is_reversed, tol });
+                let mut against = |other: Curve| {
+                    visit(&FeaturePair { motion, point, radius, own, other, is_reversed, tol })
+                };
+                against(*other);
+                if other.is_wall() {
+                    against(other.reversed());
                 }
             };
             for end in [own.a, own.b] {
@@ -92,8 +96,12 @@ impl FeaturePair<'_> {
                 - carrier.signed_radius())
                 * 0.5
         };
-        let overall = if carrier.is_arc() { self.bend_about(carrier.center(), span) } else { 0.0 };
-        let bend = |[from, to]: [f64; 2]| {
+        let overall = if carrier.is_arc() {
+            self.second_derivative_about(carrier.center(), span)
+        } else {
+            0.0
+        };
+        let second_derivative = |[from, to]: [f64; 2]| {
             let acceleration = motion.acceleration(self.point, [from, to]);
             if !carrier.is_arc() {
                 return acceleration;
@@ -104,15 +112,21 @@ impl FeaturePair<'_> {
             let distance = offset.length() + own_speed * (to - from);
             min(overall, own_speed * own_speed + distance * acceleration) / carrier.radius()
         };
-        roots(&gap, span.map(|time| (time, gap(time))), &bend, NOISE * self.tol, &mut |time| {
-            if self.touching(time).is_some() {
-                visit(time);
-            }
-        });
+        roots(
+            &gap,
+            span.map(|time| (time, gap(time))),
+            &second_derivative,
+            NOISE * self.tol,
+            &mut |time| {
+                if self.touching(time).is_some() {
+                    visit(time);
+                }
+            },
+        );
     }
 
     /// A bound over a span on the second derivative of half the squared distance to a fixed point.
-    fn bend_about(&self, center: Xy, span: [f64; 2]) -> f64 {
+    fn second_derivative_about(&self, center: Xy, span: [f64; 2]) -> f64 {
         let motion = self.motion;
         let spin = motion.motion.spin.abs();
         let speed = motion.motion.velocity.length();
@@ -153,19 +167,19 @@ impl FeaturePair<'_> {
 fn roots(
     function: &dyn Fn(f64) -> f64,
     [(from, first), (to, last)]: [(f64, f64); 2],
-    bend: &dyn Fn([f64; 2]) -> f64,
+    second_derivative: &dyn Fn([f64; 2]) -> f64,
     noise: f64,
     visit: &mut dyn FnMut(f64),
 ) {
     // The furthest that the function can stray from the chord between the samples.
-    let stray = 0.125 * bend([from, to]) * (to - from) * (to - from);
+    let stray = 0.125 * second_derivative([from, to]) * (to - from) * (to - from);
     let middle = from.midpoint(to);
     let changes_sign = (first > 0.0) != (last > 0.0);
     let may_have_root = changes_sign || min(first.abs(), last.abs()) <= stray;
     if may_have_root && stray > noise && from < middle && middle < to {
         let sample = (middle, function(middle));
-        roots(function, [(from, first), sample], bend, noise, visit);
-        roots(function, [sample, (to, last)], bend, noise, visit);
+        roots(function, [(from, first), sample], second_derivative, noise, visit);
+        roots(function, [sample, (to, last)], second_derivative, noise, visit);
     } else if changes_sign {
         visit(from + (to - from) * (first / (first - last)));
     }

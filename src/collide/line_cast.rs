@@ -51,10 +51,10 @@ impl Inset<'_> {
         let inverse = 1.0 / rate;
         let gap = height - edge.offset - normal.dot(edge.shift);
         let too_deep = max(height, 0.0) * inverse;
-        // A face stops a vertex at `face_depth`, for which the vertex is shrunk less far along its miter, or
-        // at once if it comes onto the face within the slop. The vertex must be over the face at both depths,
-        // or a sharp one would snag on an end that it is flush with.
-        let sooner = || {
+        // A face stops a vertex at `face_depth`, sooner than a corner would. This is the distance at which the vertex
+        // is that deep and over the face. It must be over the face when shrunk by either depth, or a sharp vertex
+        // would snag on an end that it is flush with.
+        let face_impact = || {
             let unshrunk = max(1.0 - face_depth * slop / normal.dot(edge.shift).abs(), 0.0);
             let aside = unshrunk * normal.cross(edge.shift);
             let from = max(before, before + aside);
@@ -65,8 +65,12 @@ impl Inset<'_> {
             let latest = max((gap + CORNER_DEPTH * slop) * inverse, sunk);
             (from <= to && (sunk..=latest).contains(&distance)).then_some(distance)
         };
-        let too_deep = (matches!(edge.feature, Feature::Face(_)).then(sooner).flatten())
-            .or((before..=after).contains(&(too_deep * slide)).then_some(too_deep))?;
+        let on_face = if matches!(edge.feature, Feature::Face(_)) { face_impact() } else { None };
+        let too_deep = match on_face {
+            Some(distance) => distance,
+            None if (before..=after).contains(&(too_deep * slide)) => too_deep,
+            None => return None,
+        };
         let mut distance = if gap <= touching { 0.0 } else { min(gap * inverse, too_deep) };
         // At a grazing angle, the shape may be level with the edge's line before it has reached the edge.
         let margin = height - gap;

@@ -74,7 +74,7 @@ impl Inset<'_> {
                 visit(&MinkowskiEdge { curve, shift: Xy::ZERO, offset, feature });
             }
         };
-        let is_whole_circle = curve.is_arc() && curve.a == curve.b;
+        let is_whole_circle = curve.is_whole_circle();
         // A side that is flat on a face is part of that face's edge.
         let is_flat = |normal: Xy| !curve.is_arc() && normal == curve.normal();
         for (from, to, outward) in self.sides().filter(|side| faces(-side.2) && !is_flat(-side.2)) {

@@ -7,21 +7,21 @@ use core::ops::Range;
 use smallvec::SmallVec;
 
 impl Program {
-    /// Applies the case tables. `contact` lists, in order, the pieces that are solid anywhere on the line,
+    /// Applies the case tables. `met_pieces` lists, in order, the pieces that are solid anywhere on the line,
     /// each with the range of its intervals in `lists`. On return, `lists` holds the whole shape's intervals.
     /// Returns the least distance between two ends that were compared.
     ///
     /// Each piece's list is merged upward, and waits on a stack just below its common ancestor with the next
     /// piece.
     #[inline]
-    pub(super) fn evaluate(&self, contact: &Pieces, lists: &mut Intervals) -> f64 {
+    pub(super) fn evaluate(&self, met_pieces: &Pieces, lists: &mut Intervals) -> f64 {
         // Each waiting list's node, its range, and the length of `lists` that it and the earlier ones need.
         let mut waiting = SmallVec::<[(u32, Range<usize>, usize); 32]>::new();
         let mut list = 0..0;
         let mut closest = f64::INFINITY;
         let scratch = lists.len();
-        for (at, (piece, own)) in contact.iter().enumerate() {
-            let next = contact.get(at + 1).map_or(u32::MAX, |next| next.0);
+        for (at, (piece, own)) in met_pieces.iter().enumerate() {
+            let next = met_pieces.get(at + 1).map_or(u32::MAX, |next| next.0);
             let mut node = self.pieces[*piece as usize].1;
             list = own.clone();
             let mut up = self.nodes[node as usize].parent;
@@ -43,7 +43,7 @@ impl Program {
                         operator.apply(is_solid, own)
                     }
                 };
-                // Beside an operand that the line does not meet, a list mostly passes unchanged.
+                // Skip the merge if the line misses the sibling and the operator then leaves this list as it is.
                 if other.is_some() || result(false) || !result(true) {
                     let other = other.unwrap_or_else(|| {
                         if is_solid {
@@ -73,7 +73,7 @@ impl Program {
         }
         lists.copy_within(list.clone(), 0);
         lists.truncate(list.len());
-        if contact.is_empty() && self.nodes.last().is_some_and(|root| root.is_solid) {
+        if met_pieces.is_empty() && self.nodes.last().is_some_and(|root| root.is_solid) {
             lists.push(Interval::ALL);
         }
         closest

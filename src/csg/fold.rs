@@ -16,7 +16,7 @@ use alloc::{vec, vec::Vec};
 
 /// An operand with this many times as many curves as all the others is edited in place. Otherwise a
 /// long chain of cuts and fills would take quadratic time.
-const DWARFS: usize = 16;
+const IN_PLACE_RATIO: usize = 16;
 
 /// A piece has lost its precision where the tolerance is this many times its own.
 const COARSER: f64 = 16.0;
@@ -85,8 +85,10 @@ impl Fold<'_> {
     fn combine(&mut self, operator: Operator, mut operands: Vec<Operand>) -> Operand {
         let total: usize = operands.iter().map(Operand::len).sum();
         let can_be_edited = |at: usize| at == 0 || operator != Operator::Difference;
-        let dwarfs = |operand: &Operand| operand.len() > DWARFS * (total - operand.len() + DWARFS);
-        let Some(at) = operands.iter().position(dwarfs).filter(|&at| can_be_edited(at)) else {
+        let is_dominant = |operand: &Operand| {
+            operand.len() > IN_PLACE_RATIO * (total - operand.len() + IN_PLACE_RATIO)
+        };
+        let Some(at) = operands.iter().position(is_dominant).filter(|&at| can_be_edited(at)) else {
             return Operand::Plain(self.overlay(operator, operands));
         };
         let later = operands.split_off(at + 1);

@@ -18,11 +18,11 @@ struct SpanMerger<'a> {
     ray: &'a Ray64,
     tol: f64,
     lists: Intervals,
-    contact: Pieces,
+    met_pieces: Pieces,
     /// The outward normal of each crossing, its tag, and whether it is a wall.
     surfaces: SmallVec<[(Xy, Tag, bool); 96]>,
     /// The least cosine between the line and a normal.
-    slant: f64,
+    min_cosine: f64,
     /// The distance to the first crossing ahead.
     first: f64,
     has_tie: bool,
@@ -32,15 +32,15 @@ impl<'a> SpanMerger<'a> {
     #[inline(always)]
     fn new(ray: &'a Ray64, tol: f64) -> Self {
         let lists = Intervals::new();
-        let contact = Pieces::new();
+        let met_pieces = Pieces::new();
         let surfaces = SmallVec::new();
         Self {
             ray,
             tol,
             lists,
-            contact,
+            met_pieces,
             surfaces,
-            slant: 1.0,
+            min_cosine: 1.0,
             first: f64::INFINITY,
             has_tie: false,
         }
@@ -49,7 +49,7 @@ impl<'a> SpanMerger<'a> {
     #[inline(always)]
     fn mark(&mut self, distance: f64, normal: Xy, tag: Tag, is_wall: bool) -> IntervalEnd {
         self.surfaces.push((normal, tag, is_wall));
-        self.slant = min(self.slant, normal.dot(self.ray.line.direction).abs());
+        self.min_cosine = min(self.min_cosine, normal.dot(self.ray.line.direction).abs());
         self.first = min(self.first, if distance > self.tol { distance } else { f64::INFINITY });
         IntervalEnd::new(distance, self.surfaces.len() as u32 - 1)
     }
@@ -72,7 +72,7 @@ impl<'a> SpanMerger<'a> {
             }
             Piece::Area(..) => self.add_area(piece),
         }
-        self.contact.push((at, start..self.lists.len()));
+        self.met_pieces.push((at, start..self.lists.len()));
     }
 
     #[inline(never)]
@@ -96,14 +96,17 @@ impl<'a> SpanMerger<'a> {
                 None => open = Some(mark),
             }
         }
-        self.lists.extend(open.map(|min| Interval { min, ..Interval::ALL }));
+        if let Some(min) = open {
+            self.lists.push(Interval { min, ..Interval::ALL });
+        }
     }
 
     /// Merges the pieces' lists, and returns whether the result can be believed.
     #[inline(always)]
     fn evaluate(&mut self, program: &Program) -> bool {
         !self.has_tie
-            && program.evaluate(&self.contact, &mut self.lists) * self.slant > MARGIN * self.tol
+            && program.evaluate(&self.met_pieces, &mut self.lists) * self.min_cosine
+                > MARGIN * self.tol
     }
 
     #[inline(always)]
@@ -177,8 +180,8 @@ impl Program {
             reach(merger)
         });
         index.along::<false, _>(&SweptBox::around(ray.line, 2.0 * band), None, visitor);
-        merger.contact.stable_sort_by(|p, q| p.0.cmp(&q.0));
-        merger.contact.dedup_by_key(|contact| contact.0);
+        merger.met_pieces.stable_sort_by(|p, q| p.0.cmp(&q.0));
+        merger.met_pieces.dedup_by_key(|met_pieces| met_pieces.0);
         reach(merger)
     }
 
@@ -265,15 +268,15 @@ impl Program {
 
     /// Whether a point that is in just these pieces is in the solid.
     fn is_solid_in(&self, pieces: impl Iterator<Item = u32>) -> bool {
-        let mut contact: Pieces = pieces.map(|at| (at, 0..0)).collect();
+        let mut met_pieces: Pieces = pieces.map(|at| (at, 0..0)).collect();
         let mut lists = Intervals::new();
-        contact.stable_sort_by(|p, q| p.0.cmp(&q.0));
-        contact.dedup_by_key(|contact| contact.0);
-        for (_, list) in &mut contact {
+        met_pieces.stable_sort_by(|p, q| p.0.cmp(&q.0));
+        met_pieces.dedup_by_key(|met_pieces| met_pieces.0);
+        for (_, list) in &mut met_pieces {
             *list = lists.len()..lists.len() + 1;
             lists.push(Interval::ALL);
         }
-        self.evaluate(&contact, &mut lists);
+        self.evaluate(&met_pieces, &mut lists);
         !lists.is_empty()
     }
 }
@@ -319,6 +322,11 @@ impl Traced for Program {
             }
         });
         let holds = |at: u32, point| self.pieces[at as usize].0.holds(point);
-        nearby.trace(ray, &holds, &|contact, lists| _ = self.evaluate(contact, lists), traced);
+        nearby.trace(
+            ray,
+            &holds,
+            &|met_pieces, lists| _ = self.evaluate(met_pieces, lists),
+            traced,
+        );
     }
 }

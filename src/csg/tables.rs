@@ -162,8 +162,10 @@ impl Operator {
             }
         }
         for (rest, is_kept) in [(a, self.apply(true, false)), (b, self.apply(false, true))] {
-            for at in rest.filter(|_| is_kept) {
-                lists.push(lists[at]);
+            if is_kept {
+                for at in rest {
+                    lists.push(lists[at]);
+                }
             }
         }
         closest

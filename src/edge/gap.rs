@@ -6,8 +6,8 @@ use crate::math::Xy;
 impl Curve {
     /// The nearest points of two curves that do not cross: one on this, and one on the other.
     pub(crate) fn nearest_pair(&self, other: &Self) -> [Xy; 2] {
-        let from_this = self.landmarks(other).map(|point| [point, other.closest(point)]);
-        let from_other = other.landmarks(self).map(|point| [self.closest(point), point]);
+        let from_this = self.nearest_candidates(other).map(|point| [point, other.closest(point)]);
+        let from_other = other.nearest_candidates(self).map(|point| [self.closest(point), point]);
         let length = |[p, q]: &[Xy; 2]| (*q - *p).length_squared();
         let least = from_this.chain(from_other).min_by(|p, q| length(p).total_cmp(&length(q)));
         // Only two endless lines have no such points.
@@ -16,7 +16,7 @@ impl Curve {
 
     /// The candidates for this curve's nearest point to `other`: its ends, and the points where an arc shares
     /// a normal line with `other`.
-    fn landmarks(&self, other: &Self) -> impl Iterator<Item = Xy> {
+    fn nearest_candidates(&self, other: &Self) -> impl Iterator<Item = Xy> {
         let axis = if other.is_arc() {
             (other.center() - self.center()).unit()
         } else {

@@ -11,8 +11,8 @@ use alloc::{collections::BTreeMap, vec, vec::Vec};
 /// Counts the edits of a scene.
 pub type Stamp = u64;
 
-/// Moves are classed by length. Class 0 holds those up to 2^-SHORTEST, and each later limit is four times the
-/// last.
+/// Moves are classed by length. Class 0 holds lengths up to 2^-SHORTEST, and each later class has a limit four
+/// times that of the one before.
 const SHORTEST: i32 = 22;
 
 /// A stamp this many edits old or more reads as zero. So 32 bits of a stamp are enough, provided that old
@@ -45,7 +45,7 @@ pub struct Timeline {
     pub frame_start: Stamp,
     /// The duration of the last frame, which is the estimate for the present one.
     pub last_step: f64,
-    /// For each class of length, the stamps and the slots of the latest moves, the newest first.
+    /// For each class of length, the stamp and slot of its four latest moves, newest first.
     latest: Vec<[(Stamp, u32); 4]>,
 }
 

@@ -12,7 +12,7 @@ struct Totals {
 }
 
 impl Index {
-    pub fn holds(&self, item: u32) -> bool {
+    pub fn has_item(&self, item: u32) -> bool {
         self.location(item) != ABSENT
     }
 

@@ -10,8 +10,8 @@ use core::array::from_fn;
 use core::hint::select_unpredictable;
 use glam::{Vec4, Vec4Swizzles};
 
-/// Proving a candidate nearest needs a search beyond its error margins. So the squared limit is extended by
-/// 1/64, and by the square of this many `pad`s.
+/// The search goes a little past the nearest item, to prove that no other is as near despite rounding. The squared
+/// limit grows by 1/64, plus `(LOOK_BEYOND * pad)²`.
 const LOOK_BEYOND: f64 = 128.0;
 
 /// The low bits of a key, which hold its slot or lane.

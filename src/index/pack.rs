@@ -30,7 +30,7 @@ struct Packing {
 impl Index {
     /// If entries have come and gone since the last time, each leaf gets room for one more.
     pub(super) fn pack(&mut self) {
-        let has_churned = CHURN * core::mem::take(&mut self.hasty_additions) > self.entries;
+        let has_churned = CHURN * core::mem::take(&mut self.greedy_insertions) > self.entries;
         let leaf_size = if has_churned { 3 } else { 4 };
         let mut packing = Packing::of(core::mem::take(&mut self.leaves), self.entries, leaf_size);
         self.clear_nodes();

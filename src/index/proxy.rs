@@ -74,6 +74,12 @@ impl Proxy {
         Self { radius: self.radius + by, ..self }
     }
 
+    /// The distance from the centre to the furthest point.
+    #[inline]
+    pub fn bounding_radius(&self) -> f64 {
+        self.half.length() + self.radius
+    }
+
     #[inline(always)]
     pub fn is_endless(&self) -> bool {
         self.radius == f64::INFINITY
@@ -103,13 +109,7 @@ impl Proxy {
     pub fn distance(&self, other: &Self) -> f64 {
         let gaps = |own: &Self, other: &Self| {
             let seen = (other.center - own.center).seen_from(own.axis);
-            let rotation = other.axis.seen_from(own.axis).abs();
-            seen.abs()
-                - own.half
-                - xy(
-                    rotation.dot(other.half),
-                    rotation.y * other.half.x + rotation.x * other.half.y,
-                )
+            seen.abs() - own.half - other.half.rotated_extents(other.axis.seen_from(own.axis))
         };
         let widest = gaps(self, other).max(gaps(other, self));
         // Cores that are apart are nearest at a corner of one.

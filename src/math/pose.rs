@@ -275,11 +275,7 @@ impl Transform {
         if !local.is_finite() {
             return Aabb::EVERYTHING;
         }
-        let rotation = self.0.rotation.abs();
         let half = local.half() * self.scale();
-        Aabb::around(
-            self.point(local.center()),
-            xy(rotation.dot(half), rotation.y * half.x + rotation.x * half.y),
-        )
+        Aabb::around(self.point(local.center()), half.rotated_extents(self.0.rotation))
     }
 }

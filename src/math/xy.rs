@@ -150,6 +150,13 @@ impl Xy {
         xy(x, (1.0 - x.abs()).copysign(2.0 - turns)).unit_or(Self::X)
     }
 
+    /// The half extents of the axis-aligned box round a box with these half extents and that axis.
+    #[inline(always)]
+    pub fn rotated_extents(self, axis: Self) -> Self {
+        let Self { x: cos, y: sin } = axis.abs();
+        xy(cos * self.x + sin * self.y, sin * self.x + cos * self.y)
+    }
+
     #[inline(always)]
     pub fn abs(self) -> Self {
         xy(self.x.abs(), self.y.abs())

@@ -133,7 +133,7 @@ impl MoveState {
         let start = self.position;
         self.run(query, limits, &mut Advance::new(self.velocity, respond));
         // A mover that is stopped all but where it started stays there. Otherwise it could be
-        // pressed in by the slop and settled out again, on every frame (rule 12).
+        // pressed in by the slop and settled out again, on every frame (guide, rule 12).
         let slop = self.contacts.iter().map(|contact| contact.surface.tol).fold(0.0, max);
         if self.velocity == Xy::ZERO
             && self.contacts.first().is_some_and(|contact| !contact.surface.inside)
@@ -309,10 +309,14 @@ impl<'a> Advance<'a> {
             };
             let moving = self.contacts.planes.bodies().filter(|&id| query.motion(id).is_some());
             let one_way = moving.filter_map(|id| query.body(id)).find(is_one_way);
-            query.ignored.extend(one_way.map(|body| body.id));
             self.contacts.planes.restart(state.velocity);
-            self.end = one_way.is_none().then_some(End::Wedged);
-            return one_way.is_some();
+            let Some(body) = one_way else {
+                self.end = Some(End::Wedged);
+                return false;
+            };
+            query.ignored.push(body.id);
+            self.end = None;
+            return true;
         };
         if query.clock.is_some() {
             let speeds = [state.velocity.length(), velocity.length()];
@@ -338,9 +342,10 @@ impl<'a> Advance<'a> {
             self.contacts.planes.restart(state.velocity);
             return state.take(&step, speed, query);
         }
-        self.wanted =
-            if is_slide && self.contacts.planes.top_speed == 0.0 { self.wanted } else { velocity };
-        // Quake's rule: sliding never turns a mover back, or it would jitter in a corner (rule 12).
+        if !is_slide || self.contacts.planes.top_speed != 0.0 {
+            self.wanted = velocity;
+        }
+        // Quake's rule: sliding never turns a mover back, or it would jitter in a corner (guide, rule 12).
         let goes_on = velocity.is_in_range() && velocity.dot(self.wanted) > 0.0;
         state.velocity = if goes_on { velocity } else { Xy::ZERO };
         self.last = is_fixed.then_some((*hit, plane.response));

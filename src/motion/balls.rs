@@ -70,7 +70,7 @@ pub struct BallHit<B = (), T: Scalar = f32> {
     pub time: T,
     /// The point where they touched.
     pub position: Point2<T>,
-    /// The unit normal, toward the ball.
+    /// The unit normal, out of the wall or the other ball.
     pub normal: Vector2<T>,
     /// How fast they were closing.
     pub speed: T,

@@ -4,7 +4,7 @@
 //! that ends at a wall or with the step. The legs are in an index, so a new one is tested against only
 //! those that it crosses. An event is void if either of its balls has begun another leg since.
 
-use super::contacts::{Contacts, STRAY};
+use super::contacts::{Contacts, MAX_DEVIATION};
 use super::move_loop::MoveState;
 use super::response::Reaction;
 use super::two_bodies::bounced;
@@ -249,7 +249,9 @@ impl<'a> BallSolver<'a> {
                 && leg.time > 0.0
                 && let Some(direction) = push.unit()
             {
-                let most = 8.0 * STRAY * (ball_state.velocity.length() + contacts.planes.top_speed);
+                let most = 8.0
+                    * MAX_DEVIATION
+                    * (ball_state.velocity.length() + contacts.planes.top_speed);
                 let speed = min(max(push.length() - MARGIN * query.slop, 0.0) / leg.time, most);
                 ball_state.velocity += direction * speed;
                 ball_state.position = leg.end - ball_state.velocity * leg.time;
@@ -348,7 +350,7 @@ impl<'a> BallSolver<'a> {
         };
         // A fixed concave arc curves into the ball's path, so the ball leaves it by a low hop at the same
         // speed.
-        let lift = STRAY * after.length() - normal.dot(after);
+        let lift = MAX_DEVIATION * after.length() - normal.dot(after);
         let hops = hit.is_concave() && lift > 0.0 && query.motion(plane.body).is_none();
         *velocity =
             if hops { (after + normal * lift).unit_or(normal) * after.length() } else { after };

@@ -15,7 +15,7 @@ const LOW_HOP: f64 = 1.0 / 256.0;
 
 /// Near a moving body, an arc is taken in parts that stray from their tangent by this share of the
 /// mover's inner radius.
-const MAX_SAGITTA: f64 = 1.0 / 8.0;
+const MAX_SAGITTA_SHARE: f64 = 1.0 / 8.0;
 
 impl Advance<'_> {
     /// Takes a mover round the concave arc that it has just met, and returns the hit that stopped it, if any.
@@ -36,8 +36,8 @@ impl Advance<'_> {
             return self.round_concave_arc(state, query, &arc, response, whole);
         }
         // Moving bodies are met along the tangent, so the parts shrink until one of them touches.
-        let stray = max(MAX_SAGITTA * query.shape.inner_radius, query.slop);
-        let time = min(sqrt(2.0 * arc.radius() * stray) / speed, whole);
+        let sagitta = max(MAX_SAGITTA_SHARE * query.shape.inner_radius, query.slop);
+        let time = min(sqrt(2.0 * arc.radius() * sagitta) / speed, whole);
         let Leg { time, hit, .. } = query.cast_at_moving(state.position, state.velocity, time);
         if hit.is_some() && time * speed <= query.slop {
             state.spend(time, query);
@@ -48,7 +48,7 @@ impl Advance<'_> {
             return None;
         }
         let hit = self.round_concave_arc(state, query, &arc, response, time)?;
-        let free = query.free_place(state.position, 2.0 * stray).unwrap_or(state.position);
+        let free = query.free_place(state.position, 2.0 * sagitta).unwrap_or(state.position);
         let is_on_arc = free == state.position && speed * time < arc.length - MARGIN * query.slop;
         self.keeps_last = is_on_arc && hit.is_none() && state.time < whole;
         state.short_steps += usize::from(self.keeps_last);

@@ -17,10 +17,10 @@ use crate::world::{CastHit, Leg, PushLimits, ShapeQuery};
 use smallvec::SmallVec;
 
 /// A mover that lies on a curving surface strays from it by about this share of each leg.
-pub(super) const STRAY: f64 = 1.0 / 128.0;
+pub(super) const MAX_DEVIATION: f64 = 1.0 / 128.0;
 
 /// The most radians that a body turns through in one leg of a mover that leans on it.
-const MAX_LEAN: f64 = 2.0 * STRAY;
+const MAX_LEG_ANGLE: f64 = 2.0 * MAX_DEVIATION;
 
 pub(super) struct Contacts {
     pub planes: CollisionPlanes,
@@ -98,7 +98,7 @@ impl Contacts {
             // dying away.
             let arm =
                 (hit.contact.arrival.position() - motion.pivot).length() + query.shape.outer_radius;
-            let slow = 4.0 * STRAY * (relative.length() + 0.5 * motion.spin.abs() * arm);
+            let slow = 4.0 * MAX_DEVIATION * (relative.length() + 0.5 * motion.spin.abs() * arm);
             let curves = motion.spin != 0.0 || hit.is_concave() || hit.contact.surface.inside;
             if curves && -normal.dot(relative) <= slow || 2 * self.impacts > MAX_SUB_STEPS {
                 known = Some(Response64 { rest_below: f64::INFINITY, ..response.repeated() });
@@ -131,12 +131,15 @@ impl Contacts {
     ) -> Option<Xy> {
         debug_assert!(!matches!(plane.response.reaction, Reaction::Pass | Reaction::Stop(_)));
         let after = self.planes.solve(velocity, plane, query.world.rel_tol);
+        if after.is_some() {
+            return after;
+        }
         // The planes of a rotating body hold only for an instant, so they do not prove that the mover is
         // wedged.
         let is_turning = |id: &BodyId| query.motion(*id).is_some_and(|motion| motion.spin != 0.0);
-        let turning = after.is_none().then(|| self.planes.bodies().find(is_turning)).flatten();
-        let is_news = |body: &BodyId| *body == plane.body || !self.leaning.contains(body);
-        let Some(body) = turning.filter(is_news) else { return after };
+        let turning = self.planes.bodies().find(is_turning);
+        let needs_leaning = |body: &BodyId| *body == plane.body || !self.leaning.contains(body);
+        let body = turning.filter(needs_leaning)?;
         self.lean_on(body);
         Some(velocity)
     }
@@ -153,11 +156,14 @@ impl Contacts {
         others.ignored.extend_from_slice(&self.leaning);
         let motions = self.leaning.iter().filter_map(|&body| query.motion(body));
         let spin = motions.clone().map(|motion| motion.spin.abs()).fold(0.0, max);
-        let time = min(time, MAX_LEAN / spin);
+        let time = min(time, MAX_LEG_ANGLE / spin);
         // In a corner, resolve the hit on the other side first.
         if self.corner_hits < 2 {
             let first = query.cast_at_moving(from, velocity, time);
-            if first.hit.is_some_and(|hit| !self.planes.has_any_within(8.0 * STRAY, hit.normal())) {
+            if first
+                .hit
+                .is_some_and(|hit| !self.planes.has_any_within(8.0 * MAX_DEVIATION, hit.normal()))
+            {
                 let leg = others.next_contact(from, velocity, first.time);
                 self.corner_hits += 1;
                 return Some(if leg.hit.is_some() { leg } else { first });
@@ -171,7 +177,8 @@ impl Contacts {
             let swing = motion.spin.abs() * leg.time * (from - motion.pivot).length();
             (leg.end - query.carried(&motion, from, leg.time)).length() + swing
         };
-        let allowed = 2.0 * STRAY * motions.map(length).fold(0.0, max) + MARGIN * query.slop;
+        let allowed =
+            2.0 * MAX_DEVIATION * motions.map(length).fold(0.0, max) + MARGIN * query.slop;
         let push = (end - leg.end).length();
         if push > allowed {
             leg = others.next_contact(from, velocity, leg.time * max(0.5 * allowed / push, 0.125));

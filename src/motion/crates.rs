@@ -4,7 +4,7 @@
 //! reaches a wall. Both are shortest paths over the gaps, which Dijkstra's algorithm finds. Distances
 //! are along the push, so a crate that a slope turns aside keeps its place in the row.
 
-use super::contacts::STRAY;
+use super::contacts::MAX_DEVIATION;
 use crate::collide::ConvexShape;
 use crate::collide::slop::OVERLAP_DEPTH;
 use crate::math::float::{max, min};
@@ -74,7 +74,7 @@ impl CrateRow<'_> {
             offset += way * step.length;
             let Some(hit) = step.hit else { return (length, offset) };
             gone += step.length * cos;
-            let lift = if hit.is_concave() { 4.0 * STRAY } else { 0.0 };
+            let lift = if hit.is_concave() { 4.0 * MAX_DEVIATION } else { 0.0 };
             way = self.direction.pushed_back(hit.normal(), 0.0).unit_or(Xy::ZERO)
                 + hit.normal() * lift;
             way = way.unit_or(Xy::ZERO);

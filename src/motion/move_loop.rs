@@ -87,11 +87,12 @@ impl MoveState {
     ) {
         debug_assert!(self.is_valid);
         let overlaps = query.begin(self.position);
-        if let Some(free) = if overlaps.is_empty() {
+        let free = if overlaps.is_empty() {
             Some(self.position)
         } else {
             query.lift_thin(self.position, &overlaps)
-        } {
+        };
+        if let Some(free) = free {
             self.position = free;
         } else {
             for overlap in &overlaps {
@@ -160,7 +161,7 @@ impl MoveState {
         {
             self.trail.go_to(self.position, query.shape.inner_radius);
             goes_on = steering.sub_step(self, query);
-            count = count + 1;
+            count += 1;
         }
         steering.finish(self, query);
     }
@@ -201,7 +202,7 @@ impl MoveState {
         }
         if step.length > 0.0 {
             self.position = step.end.origin;
-            self.distance = self.distance + step.length;
+            self.distance += step.length;
         }
         let is_short = step.length < speed * self.time;
         self.spend(if is_short { step.length / speed } else { self.time }, query);

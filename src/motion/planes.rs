@@ -94,7 +94,7 @@ impl CollisionPlanes {
             Some(known) => known.velocity = surface,
             None => self.planes.push(plane),
         }
-        self.hits = self.hits + 1;
+        self.hits += 1;
         self.top_speed = max(self.top_speed, surface.length());
         let is_still = self.top_speed == 0.0;
         let is_elastic =

@@ -5,9 +5,8 @@ use crate::math::float::min;
 use crate::math::{Scalar, Xy, check, wide_xy};
 use nalgebra::Vector2;
 
-/// The velocities of two bodies after they meet, where the normal points from the first to the second,
-/// as that of a [`Contact`](crate::Contact) does. The normal of a [`Hit`](crate::Hit) points from the body
-/// to the mover.
+/// The velocities of two bodies after they meet, given the normal that points out of the first. For a
+/// [`Contact`](crate::Contact) or a [`Hit`](crate::Hit), the first is the solid that was asked.
 ///
 /// Momentum is kept, and with a restitution of 1 so is energy. Bodies that are parting keep their
 /// velocities, and so does one of infinite mass. Nothing spins.
@@ -31,10 +30,10 @@ pub fn bounce_apart<T: Scalar>(
     restitution: T,
 ) -> Result<[Vector2<T>; 2], Error> {
     let [first, second] = velocities.map(|velocity| check::point("velocity", wide_xy(velocity)));
-    let lightness = [inverse_mass(masses[0].widen())?, inverse_mass(masses[1].widen())?];
+    let inverse_mass = [inverse_mass(masses[0].widen())?, inverse_mass(masses[1].widen())?];
     let normal = check::direction("normal", wide_xy(normal))?;
     let restitution = check::size("restitution", restitution.widen())?;
-    Ok(bounced(normal, [first?, second?], lightness, restitution).map(T::narrow_vector))
+    Ok(bounced(normal, [first?, second?], inverse_mass, restitution).map(T::narrow_vector))
 }
 
 pub(super) fn inverse_mass(mass: f64) -> Result<f64, Error> {

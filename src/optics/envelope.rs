@@ -141,7 +141,7 @@ impl Envelope<OrderedList<Sector>> {
             }
             let next = self.sectors.next(at, ABOVE);
             if distance < sector.depth {
-                self.contest(at, [from, max(from, start), min(sector.to, end)], curve);
+                self.split_sector(at, [from, max(from, start), min(sector.to, end)], curve);
             }
             at = next;
         }
@@ -154,7 +154,7 @@ impl Envelope<OrderedList<Sector>> {
     }
 
     /// Gives a curve the parts of a sector in which it is nearer.
-    fn contest(&mut self, at: u32, [from, start, end]: [f64; 3], curve: &Curve) {
+    fn split_sector(&mut self, at: u32, [from, start, end]: [f64; 3], curve: &Curve) {
         let sector = self.sectors[at];
         let rival = self.curves[sector.curve as usize];
         let mut cuts: SmallVec<[f64; 4]> =
@@ -201,7 +201,7 @@ impl Envelope<OrderedList<Sector>> {
         for part in &mut parts {
             let curve = &self.curves[part.curve as usize];
             let depth = |angle: f64| self.depth(curve, self.direction(angle));
-            let is_concave = curve.is_arc() && curve.signed_radius() < 0.0;
+            let is_concave = curve.is_concave();
             part.depth = if is_concave {
                 (curve.center() - self.eye).length() + curve.radius()
             } else {

@@ -58,12 +58,9 @@ impl Ellipse {
 
     /// The point and the derivative at a share of the way.
     fn at(&self, share: f64) -> [Xy; 2] {
-        let rotation = Xy::from_angle(self.start + share * self.sweep);
+        let Xy { x: cos, y: sin } = Xy::from_angle(self.start + share * self.sweep);
         let [u, v] = self.axes;
-        [
-            self.center + u * rotation.x + v * rotation.y,
-            (v * rotation.x - u * rotation.y) * self.sweep,
-        ]
+        [self.center + u * cos + v * sin, (v * cos - u * sin) * self.sweep]
     }
 
     pub fn ends(&self) -> [Xy; 2] {

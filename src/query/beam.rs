@@ -34,7 +34,11 @@ impl<G: Geometry<T> + ?Sized, T: Scalar> Iterator for Beam<'_, G, T> {
     type Item = Hit<G::Body, T>;
 
     fn next(&mut self) -> Option<Hit<G::Body, T>> {
-        let ray = Some(self.ray).filter(|_| !core::mem::replace(&mut self.is_over, true))?;
+        if self.is_over {
+            return None;
+        }
+        self.is_over = true;
+        let ray = self.ray;
         let (surface, body) = self.geometry.world().cast(&ray)?;
         let hit = Hit::of_ray(&ray, &surface, body);
         let mut next = hit.reflected().wide;

@@ -11,9 +11,9 @@ pub trait Billiards<T: Scalar = f32>: Geometry<T> {
     /// Moves many balls for a time, and bounces them off each other and off this, in order of time.
     /// Returns the bounces in that order.
     ///
-    /// The restitution is from 0 to 1, and at 1 the energy is kept. A ball's bounces after its 16th in
-    /// one step are all [elastic](BallHit::restitution), or a cluster could take for ever. Balls that start overlapping go no
-    /// deeper, but part by only a tolerance a step. This is for billiards and gases: a deep pile under
+    /// The restitution is from 0 to 1, and at 1 the energy is kept. There is no friction. A ball's bounces after its
+    /// 16th in one step are all [elastic](BallHit::restitution), or a cluster could take for ever. Balls that start
+    /// overlapping go no deeper, but part by only a tolerance a step. This is for billiards and gases: a deep pile under
     /// gravity jitters.
     ///
     /// ```

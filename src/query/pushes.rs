@@ -49,7 +49,8 @@ impl<D, T: Scalar, F: Fn(&D, &Hit<BodyId, T>) -> bool> View<'_, D, T, F> {
     }
 
     /// As [`Scene::room_to_move`], where only this view is solid for the bodies that are pushed. Give it the view that
-    /// they move in, so that water and sensors neither squeeze them nor hold them. They need not be in it.
+    /// they move in, so that water and sensors neither squeeze them nor hold them. The pushed bodies need not be in it,
+    /// but the one that moves must be, or it pushes nothing and the answer is 1.
     ///
     /// # Errors
     /// If there is no such body.

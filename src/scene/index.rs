@@ -22,9 +22,9 @@ const MAX_PASSED: usize = 32;
 enum Activity {
     Still,
     /// It is in the still index, and has moved once, which may only have been its initial placement.
-    Stirred,
+    MovedOnce,
     /// It is in the moving index, but has not moved since the hand last passed.
-    Resting,
+    Idle,
     Moving,
 }
 
@@ -36,7 +36,8 @@ pub struct BodyIndex {
     /// How many are not [`Activity::Still`].
     active: usize,
     hand: usize,
-    /// The number of slots times the number of moves since the hand last advanced.
+    /// The moves since the hand last advanced, times the number of slots. The hand passes one slot for each
+    /// `MOVES_PER_ROUND * active` of it.
     credit: usize,
     last_moved: u32,
     rel_tol: f64,
@@ -45,7 +46,7 @@ pub struct BodyIndex {
 impl Activity {
     #[inline(always)]
     fn is_moving(self) -> bool {
-        matches!(self, Self::Resting | Self::Moving)
+        matches!(self, Self::Idle | Self::Moving)
     }
 }
 
@@ -124,18 +125,16 @@ impl BodyIndex {
     pub fn set_moved(&mut self, slot: u32, proxy: Option<Proxy>) {
         match self.activities[slot as usize] {
             Activity::Still => {
-                self.activities[slot as usize] = Activity::Stirred;
+                self.activities[slot as usize] = Activity::MovedOnce;
                 self.active += 1;
             }
             // Consecutive moves of one body may all be part of its initial placement.
-            Activity::Stirred if slot == self.last_moved => {}
-            Activity::Stirred => {
+            Activity::MovedOnce if slot == self.last_moved => {}
+            Activity::MovedOnce => {
                 self.still.remove(slot);
                 self.activities[slot as usize] = Activity::Moving;
             }
-            Activity::Resting | Activity::Moving => {
-                self.activities[slot as usize] = Activity::Moving
-            }
+            Activity::Idle | Activity::Moving => self.activities[slot as usize] = Activity::Moving,
         }
         self.last_moved = slot;
         self.set(slot, proxy);
@@ -220,12 +219,12 @@ impl BodyIndex {
             let slot = self.hand as u32;
             match self.activities[self.hand] {
                 Activity::Still => {}
-                Activity::Moving => self.activities[self.hand] = Activity::Resting,
-                Activity::Stirred => {
+                Activity::Moving => self.activities[self.hand] = Activity::Idle,
+                Activity::MovedOnce => {
                     self.activities[self.hand] = Activity::Still;
                     self.active -= 1;
                 }
-                Activity::Resting => {
+                Activity::Idle => {
                     self.moving.remove(slot);
                     self.activities[self.hand] = Activity::Still;
                     self.active -= 1;
@@ -244,8 +243,8 @@ impl BodyIndex {
         assert_eq!(active.count(), self.active, "active bodies are miscounted");
         for ((at, slot), activity) in (0..).zip(slots).zip(&self.activities) {
             let is_held = slot.proxy(self.rel_tol).is_some();
-            assert_eq!(self.still.holds(at), is_held && !activity.is_moving(), "slot {at}");
-            assert_eq!(self.moving.holds(at), is_held && activity.is_moving(), "slot {at}");
+            assert_eq!(self.still.has_item(at), is_held && !activity.is_moving(), "slot {at}");
+            assert_eq!(self.moving.has_item(at), is_held && activity.is_moving(), "slot {at}");
         }
     }
 

@@ -62,7 +62,9 @@ impl Bodies {
         };
         moving.count += usize::from(velocities.moves());
         moving.count -= usize::from(old.is_some_and(|old| old.moves()));
-        moving.top_speed = if moving.count == 0 { 0.0 } else { moving.top_speed };
+        if moving.count == 0 {
+            moving.top_speed = 0.0;
+        }
         self.note_speed(slot);
     }
 

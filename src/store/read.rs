@@ -61,7 +61,7 @@ impl Reader {
         for at in 0..reader.document.terms.len() {
             let term = &reader.document.terms[at];
             let expression =
-                (term.0 < TermKind::Terrain).then(|| reader.expression(term)).transpose()?;
+                if term.0 < TermKind::Terrain { Some(reader.expression(term)?) } else { None };
             reader.terms.push(expression);
         }
         Ok(reader)

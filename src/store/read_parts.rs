@@ -25,7 +25,7 @@ pub(super) fn primitive(
         ) {
             Primitive::Disc(Disc { center, radius }) => Disc::checked(center, radius)?.into(),
             Primitive::Obb(Obb { center, axis, half }) => {
-                Obb::checked(center, rotation(axis)?, half)?.into()
+                Obb::checked(center, nearly_unit(axis)?, half)?.into()
             }
             Primitive::Wall(Wall { a, b }) => Wall::checked(a, b)?.into(),
             Primitive::Capsule64(Capsule64 { spine, radius }) => {
@@ -38,10 +38,11 @@ pub(super) fn primitive(
     )
 }
 
-/// A pose's or a box's rotation is stored rounded to the scalar and renormalised at each use, so it need only
+/// A rotation, or a walker's normal, is stored rounded to the scalar and renormalised at each use, so it need only
 /// be nearly a unit.
-pub(super) fn rotation(vector: Xy) -> Result<Xy, Refusal> {
-    require(vector.is_nearly_unit(), "a turn is not of unit length").map(|()| vector)
+pub(super) fn nearly_unit(vector: Xy) -> Result<Xy, Refusal> {
+    require(vector.is_nearly_unit(), "a rotation or a normal is not of unit length")
+        .map(|()| vector)
 }
 
 /// A normal is used without renormalising, so it must be a unit to `f64` precision.
@@ -56,5 +57,5 @@ pub(super) fn checked_pose(numbers: &[Number]) -> Result<Pose64, Refusal> {
     let pose = Pose64::from_numbers(numbers.map(|number| number.0));
     check::point("position", pose.translation)?;
     check::positive("scale", pose.scale.abs())?;
-    rotation(pose.rotation).map(|_| pose)
+    nearly_unit(pose.rotation).map(|_| pose)
 }

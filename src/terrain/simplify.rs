@@ -18,11 +18,11 @@ const SHORTCUT_CLEARANCE: f64 = 0.1;
 /// A longer chain that does not fit is split in the middle, which bounds the work on a spiral.
 const LONG_CHAIN: usize = 4096;
 
-/// The corners that are kept of a chain, with its first and its last. The error is in half pixels.
-pub(super) fn simplified(chain: &Chain, error: f64, lattice: &Lattice) -> Vec<Node> {
+/// The corners that are kept of a chain, with its first and its last. The accuracy is in half pixels.
+pub(super) fn simplified(chain: &Chain, accuracy: f64, lattice: &Lattice) -> Vec<Node> {
     let nodes = &chain.nodes;
     let mut corners = Vec::new();
-    simplify(nodes, error, lattice, &mut |from| corners.push(nodes[from]));
+    simplify(nodes, accuracy, lattice, &mut |from| corners.push(nodes[from]));
     corners.push(nodes[nodes.len() - 1]);
     // Splitting a chain may have left a corner at which it goes straight on.
     let turns = |corners: [Node; 3]| {
@@ -86,7 +86,7 @@ impl Lattice {
 }
 
 /// Reports where each of the shortcuts that replace a chain starts.
-fn simplify(chain: &[Node], error: f64, lattice: &Lattice, shortcut: &mut dyn FnMut(usize)) {
+fn simplify(chain: &[Node], accuracy: f64, lattice: &Lattice, shortcut: &mut dyn FnMut(usize)) {
     let point = |at: usize| xy(f64::from(chain[at][0]), f64::from(chain[at][1]));
     let mut parts = vec![(0, chain.len() - 1, 0)];
     while let Some((from, to, depth)) = parts.pop() {
@@ -99,14 +99,16 @@ fn simplify(chain: &[Node], error: f64, lattice: &Lattice, shortcut: &mut dyn Fn
             let seen = (point(at) - line.origin).seen_from(line.direction);
             let miss = xy(max(max(-seen.x, seen.x - length), 0.0), seen.y).length_squared();
             band = band.with(seen);
-            worst = if miss > worst.0 { (miss, at) } else { worst };
+            if miss > worst.0 {
+                worst = (miss, at);
+            }
         }
         // An open chain keeps at least one inner corner, or two chains between the same ends could coincide.
         // A loop keeps at least three.
         let is_straight = worst.0 < ON_PIXEL_LINE;
         let fits = || {
             depth > u32::from(chain[0] == chain[chain.len() - 1])
-                && worst.0 <= error * error
+                && worst.0 <= accuracy * accuracy
                 && lattice.count(&line, band.grown(SHORTCUT_CLEARANCE)) <= to - from + 1
         };
         if is_straight || fits() {

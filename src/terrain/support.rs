@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 /// A direction leads into the solid if its cosine to the outward normal is below this.
 const MAX_COSINE: f64 = -0.1;
 
-enum Support<'a> {
+enum IslandAnchor<'a> {
     Materials(&'a [Tag]),
     Region(&'a Outline),
 }
@@ -57,7 +57,7 @@ impl<T: Scalar> Terrain<T> {
         let is_held = |island: &Island<T>| {
             Ok::<_, Infallible>(island.has_material(&|tag| tags.contains(&tag)))
         };
-        let Ok(pieces) = self.without_anchor(change, &Support::Materials(&tags), is_held);
+        let Ok(pieces) = self.without_anchor(change, &IslandAnchor::Materials(&tags), is_held);
         pieces
     }
 
@@ -80,14 +80,14 @@ impl<T: Scalar> Terrain<T> {
                         .areas_cut(&Solid::Area(region).plan_on(&area, Operation::Carve)?)
                         .is_empty())
             };
-            self.without_anchor(change, &Support::Region(region), is_held)
+            self.without_anchor(change, &IslandAnchor::Region(region), is_held)
         })?
     }
 
     fn without_anchor<E>(
         &self,
         change: &Change<T>,
-        anchor: &Support<'_>,
+        anchor: &IslandAnchor<'_>,
         is_held: impl Fn(&Island<T>) -> Result<bool, E>,
     ) -> Result<Vec<Island<T>>, E> {
         let outline = &self.data.outline;
@@ -110,7 +110,7 @@ impl<T: Scalar> Terrain<T> {
 fn small_islands<T: Scalar>(
     outline: &Outline,
     change: &Change<T>,
-    anchor: &Support<'_>,
+    anchor: &IslandAnchor<'_>,
 ) -> Option<Vec<Island<T>>> {
     let mut budget = Budget::of(outline);
     let Near { islands, caves, open } = Near::<T>::traced(outline, change.bounds, &mut budget)?;
@@ -141,7 +141,7 @@ fn is_deep_in(region: &Outline, edge: &Curve, tol: f64) -> bool {
     region.holds(middle) && !region.passes(middle, MARGIN * tol)
 }
 
-impl Support<'_> {
+impl IslandAnchor<'_> {
     /// Finds a path through the solid from an edge to this anchor. `None` if there is none, or the budget
     /// runs out.
     fn find_path(&self, outline: &Outline, mut edge: u32, budget: &mut Budget) -> Option<()> {
@@ -224,7 +224,9 @@ impl Support<'_> {
                 }
                 if limit == f64::INFINITY {
                     borders.near(point, limit, |at, curve| {
-                        limit = if is_anchor(at) { offer(curve.midpoint()) } else { limit };
+                        if is_anchor(at) {
+                            limit = offer(curve.midpoint());
+                        }
                         limit
                     });
                 }

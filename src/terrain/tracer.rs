@@ -46,11 +46,8 @@ impl<T: Scalar> Near<T> {
     /// `None` if it is over the budget.
     pub fn traced(outline: &Outline, bounds: Aabb, budget: &mut Budget) -> Option<Self> {
         let tracer = Tracer::run(outline, bounds, budget)?;
-        let open = tracer
-            .stretches
-            .iter()
-            .filter(|stretch| stretch.next.is_none())
-            .map(|stretch| stretch.places[0]);
+        let open =
+            tracer.parts.iter().filter(|part| part.next.is_none()).map(|part| part.places[0]);
         let mut near = Self { islands: Vec::new(), caves: Vec::new(), open: open.collect() };
         for places in tracer.loops() {
             let ring = curves_at(outline, &places);
@@ -136,18 +133,17 @@ struct LoopPart {
 
 struct Tracer<'a> {
     outline: &'a Outline,
-    /// The stretch that starts with each curve near the box.
+    /// The part that starts with each curve near the box.
     starts: BTreeMap<u32, usize>,
-    stretches: Vec<LoopPart>,
+    parts: Vec<LoopPart>,
 }
 
 impl<'a> Tracer<'a> {
     fn run(outline: &'a Outline, bounds: Aabb, budget: &mut Budget) -> Option<Self> {
         let near = edges_in(outline, bounds.grown(MARGIN * outline.tol()));
-        let stretches =
+        let parts =
             near.iter().map(|&place| LoopPart { places: vec![place], next: None }).collect();
-        let mut tracer =
-            Self { outline, starts: near.iter().copied().zip(0..).collect(), stretches };
+        let mut tracer = Self { outline, starts: near.iter().copied().zip(0..).collect(), parts };
 
         let mut open = near.len();
         let mut lengths = Heap::default();
@@ -179,34 +175,34 @@ impl<'a> Tracer<'a> {
         Some(tracer)
     }
 
-    fn last(&self, stretch: usize) -> &'a Curve {
-        let places = &self.stretches[stretch].places;
+    fn last(&self, part: usize) -> &'a Curve {
+        let places = &self.parts[part].places;
         &self.outline.curves()[places[places.len() - 1] as usize]
     }
 
-    /// Adds a curve to a stretch. Returns false if it has come to its end instead.
+    /// Adds a curve to a part. Returns false if it has come to its end instead.
     fn step(&mut self, at: usize) -> bool {
-        let stretch = &mut self.stretches[at];
-        let Some(place) = self.outline.successor(stretch.places[stretch.places.len() - 1]) else {
+        let part = &mut self.parts[at];
+        let Some(place) = self.outline.successor(part.places[part.places.len() - 1]) else {
             return false;
         };
-        stretch.next = self.starts.get(&place).copied();
-        if stretch.next.is_none() {
-            stretch.places.push(place);
+        part.next = self.starts.get(&place).copied();
+        if part.next.is_none() {
+            part.places.push(place);
         }
-        stretch.next.is_none()
+        part.next.is_none()
     }
 
-    /// The loops all of whose stretches have ended.
+    /// The loops all of whose parts have ended.
     fn loops(&self) -> Vec<Vec<u32>> {
-        let mut is_seen = vec![false; self.stretches.len()];
+        let mut is_seen = vec![false; self.parts.len()];
         let mut loops = Vec::new();
-        for first in 0..self.stretches.len() {
+        for first in 0..self.parts.len() {
             let mut next = Some(first);
             let mut chain = Vec::new();
             while let Some(at) = next.filter(|&at| !core::mem::replace(&mut is_seen[at], true)) {
-                chain.push(&self.stretches[at].places[..]);
-                next = self.stretches[at].next;
+                chain.push(&self.parts[at].places[..]);
+                next = self.parts[at].next;
             }
             if next == Some(first) && !chain.is_empty() {
                 loops.push(chain.concat());

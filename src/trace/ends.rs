@@ -1,6 +1,6 @@
 //! The ends of an offset ray's spans, moved onto the ray and judged against its start and its length.
 
-use super::offset_ray::{Event, Events};
+use super::offset_ray::{Events, RayCrossing};
 use super::{Interval, IntervalEnd, NearbyCurves};
 use crate::edge::{Crossing, Curve};
 use crate::math::Xy;
@@ -47,8 +47,8 @@ impl NearbyCurves {
         let mut max = self.end(interval.max, false, events, side, ray);
         // The offset ray cuts a tip that stops short of the ray. The steeper side tells where it is.
         if min.distance > max.distance {
-            let slant = |end: &SpanEnd| end.normal.dot(self.line.direction).abs();
-            if slant(&min) >= slant(&max) {
+            let cosine = |end: &SpanEnd| end.normal.dot(self.line.direction).abs();
+            if cosine(&min) >= cosine(&max) {
                 max = SpanEnd {
                     normal: max.normal,
                     tag: max.tag,
@@ -94,12 +94,12 @@ impl NearbyCurves {
             let distance = self.onto_ray(event, events);
             (distance, curve.crossing_normal(line, Crossing { distance, enters: event.enters }))
         };
-        // The normal suits the way that the curve was crossed, and a tip's suits an entry.
+        // Flip the normal if this end has the opposite sense to the crossing. A tip's normal is that of an entry.
         let normal = if (event.enters || event.is_tip) == enters { normal } else { -normal };
 
         // A surface passes the origin if the curve does, and this crossing is not far round a circle.
-        let (within, bend) = if ray.is_anchored() { (MARGIN, NOISE) } else { (1.0, 8.0) };
-        let is_straight = distance * distance * curve.curvature().abs() <= bend * tol;
+        let (within, max_deviation) = if ray.is_anchored() { (MARGIN, NOISE) } else { (1.0, 8.0) };
+        let is_straight = distance * distance * curve.curvature().abs() <= max_deviation * tol;
         let at_start = !event.is_tip && is_straight && curve.is_within(within * tol, line.origin);
         // An offset ray can cut the end of a wall that the ray itself is moving away from.
         let touched = curve.closest(line.at(distance));
@@ -157,7 +157,7 @@ impl NearbyCurves {
 
     /// The distance at which an event's curve meets the ray itself. A side nearly parallel to the ray meets
     /// it far away, so the distance is clamped at any steeper surface that may end the side.
-    fn onto_ray(&self, event: &Event, events: &[Events; 2]) -> f64 {
+    fn onto_ray(&self, event: &RayCrossing, events: &[Events; 2]) -> f64 {
         let curve = &self.curves[event.curve as usize];
         let distance = curve.reach(&self.line, self.sides(curve), 0.0, event.enters);
         if curve.is_arc()
@@ -166,7 +166,7 @@ impl NearbyCurves {
         {
             return distance;
         }
-        let steeper = events.iter().flatten().filter(|other| other.slant > 4.0 * event.slant);
+        let steeper = events.iter().flatten().filter(|other| other.cosine > 4.0 * event.cosine);
         steeper.fold(distance, |distance, other| {
             if (other.distance - event.distance) * (distance - other.distance) > 0.0 {
                 other.distance

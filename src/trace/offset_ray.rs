@@ -57,7 +57,7 @@ pub(crate) struct NearbyCurves {
 
 /// A crossing of an offset ray.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Event {
+pub(super) struct RayCrossing {
     pub curve: u32,
     piece: u32,
     /// The distance along the offset ray.
@@ -66,15 +66,15 @@ pub(super) struct Event {
     /// Whether the whole piece lies between the offset rays, so that this is one of its ends.
     pub is_tip: bool,
     /// The cosine between the offset ray and the normal, without sign.
-    pub slant: f64,
+    pub cosine: f64,
     /// The distance of the first event in this one's group of coincident or tangent surfaces.
     group: f64,
     /// The curvature, negated for an exit. It orders tangent surfaces along the ray.
-    bend: f64,
+    curvature: f64,
     key: f64,
 }
 
-pub(super) type Events = SmallVec<[Event; 96]>;
+pub(super) type Events = SmallVec<[RayCrossing; 96]>;
 
 /// For each piece that is solid somewhere on an offset ray, its number and its intervals.
 pub(crate) type Pieces = SmallVec<[(u32, Range<usize>); 32]>;
@@ -139,30 +139,29 @@ impl NearbyCurves {
     pub(super) fn events(&self, offset: f64, offsets: [f64; 2]) -> Events {
         let mut events = Events::new();
         for (piece, (_, curves, window)) in (0..).zip(&self.pieces) {
-            let event = |curve: usize, Crossing { distance, enters }, slant: f64, bend: f64| {
-                let curve = curve as u32;
-                let is_tip = false;
-                Event {
-                    curve,
-                    piece,
-                    distance,
-                    enters,
-                    is_tip,
-                    slant,
-                    group: distance,
-                    bend,
-                    key: 0.0,
-                }
-            };
+            let event =
+                |curve: usize, Crossing { distance, enters }, cosine: f64, curvature: f64| {
+                    let curve = curve as u32;
+                    let is_tip = false;
+                    RayCrossing {
+                        curve,
+                        piece,
+                        distance,
+                        enters,
+                        is_tip,
+                        cosine,
+                        group: distance,
+                        curvature,
+                        key: 0.0,
+                    }
+                };
             let mut offset = offset;
             match self.tips(curves.clone(), offsets) {
                 Some(tips) if !self.ray.has_start || tips[0].1.distance > self.tol => {
-                    events.extend(
-                        tips.map(|(curve, tip)| Event {
-                            is_tip: true,
-                            ..event(curve, tip, 1.0, 0.0)
-                        }),
-                    );
+                    events.extend(tips.map(|(curve, tip)| RayCrossing {
+                        is_tip: true,
+                        ..event(curve, tip, 1.0, 0.0)
+                    }));
                     continue;
                 }
                 // A ray that starts on the thin piece runs along it. An anchored ray must stay on its own
@@ -174,11 +173,11 @@ impl NearbyCurves {
             for (at, curve) in curves.clone().zip(&self.curves[curves.clone()]) {
                 curve.cross(&self.line, self.sides(curve), offset, |crossing| {
                     if (window.from..=window.to).contains(&crossing.distance) {
-                        let slant =
+                        let cosine =
                             curve.crossing_normal(&line, crossing).dot(line.direction).abs();
-                        let bend =
+                        let curvature =
                             if crossing.enters { curve.curvature() } else { -curve.curvature() };
-                        events.push(event(at, crossing, slant, bend));
+                        events.push(event(at, crossing, cosine, curvature));
                     }
                 });
             }
@@ -199,34 +198,42 @@ impl NearbyCurves {
         [left, right]: [f64; 2],
     ) -> Option<[(usize, Crossing); 2]> {
         let mut tips = [(0, f64::INFINITY), (0, f64::NEG_INFINITY)];
-        // The curves of a whole piece close up. Those of a large one, in a short window, need not.
+        // A piece lies wholly between the rays only if its curves form closed loops. The XOR of the hashes of their
+        // ends is zero when each vertex appears twice.
         let mut is_between = !curves.is_empty();
-        let mut opening = 0_u64;
+        let mut unmatched_ends = 0_u64;
         for at in curves {
             let curve = &self.curves[at];
             curve.turning_points(&self.line, self.sides(curve), |along, beside| {
                 is_between &= beside <= left && beside > right;
-                tips[0] = if along < tips[0].1 { (at, along) } else { tips[0] };
-                tips[1] = if along > tips[1].1 { (at, along) } else { tips[1] };
+                if along < tips[0].1 {
+                    tips[0] = (at, along);
+                }
+                if along > tips[1].1 {
+                    tips[1] = (at, along);
+                }
             });
-            if !is_between || curve.is_arc() && curve.signed_radius() < 0.0 {
+            if !is_between || curve.is_concave() {
                 return None;
             }
             let bits = |end: Xy| (end.x + 0.0).to_bits() ^ (end.y + 0.0).to_bits().rotate_left(29);
-            opening ^= if curve.is_wall() { 0 } else { bits(curve.a) ^ bits(curve.b) };
+            unmatched_ends ^= if curve.is_wall() { 0 } else { bits(curve.a) ^ bits(curve.b) };
         }
         let tip = |(at, distance), enters| (at, Crossing { distance, enters });
-        (is_between && opening == 0).then(|| [tip(tips[0], true), tip(tips[1], false)])
+        (is_between && unmatched_ends == 0).then(|| [tip(tips[0], true), tip(tips[1], false)])
     }
 
     /// Gives each event its key. Surfaces of different pieces that coincide get the same key, and
     /// those that are tangent are ordered by curvature, so the tip of a cusp stays solid.
     fn rank(&self, events: &mut Events, offset: f64) {
-        let tie = |p: &Event, q: &Event| {
+        let tie = |p: &RayCrossing, q: &RayCrossing| {
             (!p.enters && p.is_tip, p.curve).cmp(&(!q.enters && q.is_tip, q.curve))
         };
         events.stable_sort_by(|p, q| {
-            p.distance.total_cmp(&q.distance).then(tie(p, q)).then(p.bend.total_cmp(&q.bend))
+            p.distance
+                .total_cmp(&q.distance)
+                .then(tie(p, q))
+                .then(p.curvature.total_cmp(&q.curvature))
         });
         let line = self.offset_ray(offset);
         let mut is_grouped: SmallVec<[bool; 96]> =
@@ -237,7 +244,7 @@ impl NearbyCurves {
                 continue;
             }
             for (event, is_grouped) in events.iter_mut().zip(&mut is_grouped).skip(first + 1) {
-                if (event.distance - leader.distance) * leader.slant > 2.0 * self.tol {
+                if (event.distance - leader.distance) * leader.cosine > 2.0 * self.tol {
                     break;
                 }
                 let curve = &self.curves[leader.curve as usize];
@@ -251,7 +258,7 @@ impl NearbyCurves {
             }
         }
         events.stable_sort_by(|p, q| {
-            p.group.total_cmp(&q.group).then(p.bend.total_cmp(&q.bend)).then(tie(p, q))
+            p.group.total_cmp(&q.group).then(p.curvature.total_cmp(&q.curvature)).then(tie(p, q))
         });
         for at in 1..events.len() {
             let before = events[at - 1];
@@ -261,21 +268,21 @@ impl NearbyCurves {
         }
     }
 
-    fn coincide(&self, p: &Event, q: &Event) -> bool {
+    fn coincide(&self, p: &RayCrossing, q: &RayCrossing) -> bool {
         let first = &self.curves[p.curve as usize];
         let second = &self.curves[q.curve as usize];
         p.piece != q.piece
             && !(p.is_tip || q.is_tip)
-            && p.bend * q.bend >= 0.0
+            && p.curvature * q.curvature >= 0.0
             && first.shares_carrier(second, self.tol, self.rel_tol)
     }
 
-    fn are_tangent(&self, p: &Event, q: &Event) -> bool {
+    fn are_tangent(&self, p: &RayCrossing, q: &RayCrossing) -> bool {
         let first = &self.curves[p.curve as usize];
         let second = &self.curves[q.curve as usize];
         // Of a circle's two crossings, only the one on the other event's side goes with it.
-        let is_beside = |curve: &Curve, own: &Event, other: &Event| {
-            own.bend * (other.distance - self.line.along(curve.center())) <= 0.0
+        let is_beside = |curve: &Curve, own: &RayCrossing, other: &RayCrossing| {
+            own.curvature * (other.distance - self.line.along(curve.center())) <= 0.0
         };
         is_beside(first, p, q)
             && is_beside(second, q, p)
@@ -315,7 +322,9 @@ impl NearbyCurves {
                         None => open = Some(mark(at, 0.0)),
                     }
                 }
-                intervals.extend(open.map(|min| Interval { min, ..Interval::ALL }));
+                if let Some(min) = open {
+                    intervals.push(Interval { min, ..Interval::ALL });
+                }
             } else if !own.is_empty() {
                 // Give a thin piece some width, so that the tables keep it, but less than the gap between
                 // keys.
@@ -331,7 +340,7 @@ impl NearbyCurves {
     /// Whether a piece is solid before the first of its events.
     fn starts_solid(
         &self,
-        events: &[Event],
+        events: &[RayCrossing],
         offset: f64,
         window: &Window,
         contains: impl Fn(Xy) -> bool,
@@ -341,7 +350,7 @@ impl NearbyCurves {
         // A crossing that is clear of its neighbours can be believed.
         for (at, event) in events.iter().enumerate() {
             let room = min(event.distance - before(at), distance(at + 1) - event.distance);
-            if room * event.slant > MARGIN * self.tol {
+            if room * event.cosine > MARGIN * self.tol {
                 return event.enters == (at % 2 == 1);
             }
         }

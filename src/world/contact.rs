@@ -41,7 +41,11 @@ impl World<'_> {
     /// The contact with the body whose signed distance to a solid is least, if that is within a margin.
     pub fn contact(&self, solid: Solid<'_>, margin: f64) -> Option<(Contact64, BodyId)> {
         let other = Placed::single(solid, self.rel_tol);
-        let proxy = other.proxy().filter(|_| margin >= 0.0 && solid.has_boundary())?;
+        let proxy = other.proxy()?;
+        let can_answer = margin >= 0.0 && solid.has_boundary();
+        if !can_answer {
+            return None;
+        }
         let mut best = None::<(Contact64, BodyId)>;
         // The nearest body to any one point bounds the search, unless a filter refuses it later.
         let hint = other.some_curve().filter(|_| self.is_scene() && self.filter.is_none());
@@ -76,12 +80,7 @@ impl World<'_> {
 /// solids are first put in a canonical order, larger first.
 pub(crate) fn contact(first: &Placed<'_>, second: &Placed<'_>, margin: f64) -> Option<Contact64> {
     let rank = |proxy: Proxy| {
-        (
-            -(proxy.half.length() + proxy.radius),
-            proxy.center.to_array(),
-            proxy.axis.to_array(),
-            proxy.radius,
-        )
+        (-proxy.bounding_radius(), proxy.center.to_array(), proxy.axis.to_array(), proxy.radius)
     };
     if rank(second.proxy()?) < rank(first.proxy()?) {
         ordered_contact(second, first, margin).map(Contact64::flipped)
@@ -194,7 +193,7 @@ fn least_gap(first: &Placed<'_>, second: &Placed<'_>, limit: f64) -> Option<f64>
     let proxy = second.proxy()?;
     let mut least = None::<f64>;
     // Tighten a large limit first, using the distance from one point of `second`.
-    let limit = if limit > proxy.half.length() + proxy.radius || limit == f64::INFINITY {
+    let limit = if limit > proxy.bounding_radius() || limit == f64::INFINITY {
         let point = second.some_curve()?.closest(proxy.center);
         let (_, surface) =
             first.nearest(point, limit + proxy.half.length() * 2.0 + proxy.radius * 2.0)?;
@@ -227,7 +226,7 @@ fn nearest_contact(
     });
     let mut contact = best?.2;
     let Some([mut start, mut end]) = contact.manifold else { return Some(contact) };
-    // Other sides in the same line lengthen the stretch: the next tile, or a table's other leg.
+    // Other sides in the same line lengthen the manifold: the next tile, or a table's other leg.
     let along = contact.normal.left();
     let offset = contact.normal.dot(start);
     each_gap([first, second], limit, &mut |curves, points| {
@@ -239,8 +238,12 @@ fn nearest_contact(
         {
             let is_before =
                 |p: Xy, q: Xy| along.dot(p).total_cmp(&along.dot(q)).then(p.order(q)).is_lt();
-            start = if is_before(a, start) { a } else { start };
-            end = if is_before(end, b) { b } else { end };
+            if is_before(a, start) {
+                start = a;
+            }
+            if is_before(end, b) {
+                end = b;
+            }
         }
         limit
     });

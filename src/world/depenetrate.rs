@@ -1,4 +1,4 @@
-//! Getting a shape out of what it is in, without taking it through a wall (rule 11).
+//! Getting a shape out of what it is in, without taking it through a wall (guide, rule 11).
 
 use super::dig_out::Holders;
 use super::nearest_free::Goal;
@@ -103,7 +103,7 @@ impl ShapeQuery<'_> {
     pub fn lift_thin(&self, position: Xy, overlaps: &[Hit64]) -> Option<Xy> {
         let slop = overlaps.iter().map(|overlap| overlap.surface.tol).fold(self.slop, max);
         let slop = self.slop_against(slop / self.world.rel_tol);
-        self.shape.is_thin(slop).then(|| self.free_place(position, 2.0 * MARGIN * slop))?
+        if self.shape.is_thin(slop) { self.free_place(position, 2.0 * MARGIN * slop) } else { None }
     }
 
     /// Ends a move by putting a slightly sunken shape back on the surface. Uses the next move's slop, which

@@ -136,7 +136,11 @@ impl<'a> ShapeQuery<'a> {
                 }
                 // If the shape does not fit in this hole, the ray goes on to the next surface.
                 let goes_on = free.is_none() && passage == Passage::Holders;
-                holders.iter().filter(|_| goes_on).map(ahead).fold(f64::INFINITY, min)
+                if goes_on {
+                    holders.iter().map(ahead).fold(f64::INFINITY, min)
+                } else {
+                    f64::INFINITY
+                }
             };
             ways.push(Way { distance: way.distance + step, ..way });
         }

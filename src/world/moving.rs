@@ -182,8 +182,8 @@ impl<'a> ShapeQuery<'a> {
                 };
             }
         }
-        // Rule 11. Only a filter may let a mover through a wall. One with no width may lie on a wall, and so
-        // be nearer to it than any chord can tell.
+        // No move may take a mover through a wall, unless a filter lets it. A mover with no width is exempt among
+        // moving bodies: it may lie on a wall, closer than the test below can resolve.
         debug_assert!(
             self.world.filter.is_some()
                 || self.clock.is_some() && self.shape.inner_radius <= MARGIN * self.slop

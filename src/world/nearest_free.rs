@@ -44,7 +44,7 @@ impl World<'_> {
 }
 
 /// A search among more curves than this could cover the whole level, so it tries at most `MAX_PLACES`
-/// candidates (rule 16).
+/// candidates (guide, rule 16).
 pub(super) const MAX_CURVES: usize = 64;
 pub(super) const MAX_PLACES: usize = 128;
 
@@ -77,7 +77,7 @@ impl Goal {
 
 /// What happens when the circle has grown to a radius.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Event {
+enum Candidate {
     /// More curves must be fetched from the active bodies.
     Widen,
     /// The circle reaches this edge.
@@ -86,7 +86,7 @@ enum Event {
 }
 
 /// The radius, the negated place, and the event. Negating breaks ties toward the greater coordinates.
-type Task = (f64, [f64; 2], Event);
+type Task = (f64, [f64; 2], Candidate);
 
 struct FreeSearch<'a> {
     query: &'a ShapeQuery<'a>,
@@ -94,7 +94,8 @@ struct FreeSearch<'a> {
     goal: Goal,
     /// No place within this distance is free.
     radius: f64,
-    /// The active set. A body that adds all its curves has the distance out to which they have been added.
+    /// The active set. With `Some(distance)`, all of the body's curves within that distance have been added. With
+    /// `None`, its curves are added one by one, as they block.
     bodies: SmallVec<[(Placed<'a>, Option<f64>); 4]>,
     /// The curves that have been added one by one.
     curves: SmallVec<[Curve; 8]>,
@@ -128,18 +129,19 @@ impl ShapeQuery<'_> {
             // A newly active body has edges inside the circle. They are not candidates, but their crossings
             // are.
             let place = -xy(x, y);
-            let is_ahead = event == Event::Crossing || distance >= search.radius - self.slop;
+            let is_ahead = event == Candidate::Crossing || distance >= search.radius - self.slop;
             search.radius = max(search.radius, distance);
-            let is_new = event != Event::Widen && is_ahead && replace(&mut last, place) != place;
+            let is_new =
+                event != Candidate::Widen && is_ahead && replace(&mut last, place) != place;
             // The index may give a curve twice, which must not change where the search gives up.
-            if event != Event::Widen && (distance, [x, y]) > furthest {
+            if event != Candidate::Widen && (distance, [x, y]) > furthest {
                 furthest = (distance, [x, y]);
                 places += 1;
             }
             if places > search.goal.max_places {
                 return found.map(Some).ok_or(GaveUp);
             }
-            if event == Event::Widen {
+            if event == Candidate::Widen {
                 search.widen();
             } else if is_new && search.is_free(place, depth) {
                 // Of places that are equally near but for rounding, one that is not deep at all wins.
@@ -153,7 +155,7 @@ impl ShapeQuery<'_> {
                 found = Some(place);
                 depth = exact;
             }
-            if let Event::Edge(edge) = event {
+            if let Candidate::Edge(edge) = event {
                 search.add_crossings(edge);
             }
         }
@@ -237,6 +239,7 @@ impl<'a> FreeSearch<'a> {
     }
 
     fn take_all_curves(&mut self, at: usize) {
+        // Negative, so that `widen` also adds the curves at distance zero.
         self.bodies[at].1 = Some(-1.0);
         self.widen();
     }
@@ -259,7 +262,7 @@ impl<'a> FreeSearch<'a> {
     }
 
     fn add_edge(&mut self, edge: &MinkowskiEdge, slop: f64) {
-        let event = Event::Edge(self.edges.len() as u32);
+        let event = Candidate::Edge(self.edges.len() as u32);
         if self.add(edge.curve.closest(self.start), event) {
             self.edges.push((*edge, slop));
         }
@@ -315,7 +318,7 @@ impl<'a> FreeSearch<'a> {
                 }
             });
             self.bodies[at].1 = Some(outer);
-            self.tasks.push((outer - size, [0.0; 2], Event::Widen));
+            self.tasks.push((outer - size, [0.0; 2], Candidate::Widen));
         }
     }
 
@@ -328,11 +331,11 @@ impl<'a> FreeSearch<'a> {
             return;
         }
         self.cut.retain(|cut| cut.2 >= radius);
-        for place in 0..self.cut.len() {
-            if !self.cut[place].1.meets(&bounds) {
+        for index in 0..self.cut.len() {
+            if !self.cut[index].1.meets(&bounds) {
                 continue;
             }
-            let (other, other_slop) = self.edges[self.cut[place].0 as usize];
+            let (other, other_slop) = self.edges[self.cut[index].0 as usize];
             // A canonical order, so that rounding does not depend on the order of the index.
             let [p, q] = [&edge.curve, &other.curve];
             let slop = max(slop, other_slop);
@@ -342,7 +345,7 @@ impl<'a> FreeSearch<'a> {
                     && edge.reaches(point, slop)
                     && other.reaches(point, slop)
                 {
-                    self.add(point, Event::Crossing);
+                    self.add(point, Candidate::Crossing);
                 }
             }
         }
@@ -350,7 +353,7 @@ impl<'a> FreeSearch<'a> {
     }
 
     /// Returns whether the place is within reach.
-    fn add(&mut self, place: Xy, event: Event) -> bool {
+    fn add(&mut self, place: Xy, event: Candidate) -> bool {
         let distance = (place - self.start).length();
         if distance <= self.goal.reach {
             self.tasks.push((distance, (-place).to_array(), event));

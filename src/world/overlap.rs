@@ -35,7 +35,7 @@ impl World<'_> {
     }
 }
 
-/// The larger of the tolerances of two solids, but small beside the thinner of them (rule 14).
+/// The larger of the tolerances of two solids, but small beside the thinner of them (guide, rule 14).
 pub(super) fn tolerance_between(first: &Placed<'_>, second: &Placed<'_>) -> f64 {
     let [ours, theirs] = [first, second].map(|body| body.tol(0.0));
     let (fine, least, most) =

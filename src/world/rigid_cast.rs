@@ -28,7 +28,7 @@ const MAX_STRAIGHT_PARTS: f64 = 64.0;
 /// The fractions of the time between two events at which overlap is tested. A simple fraction could fall on a
 /// mere touch. A thin mover is deep only halfway through a wall, which from a tangent start is near the
 /// second sample.
-const SAMPLE_TIMES: [f64; 2] = [0.381_966, 0.723_607];
+const SAMPLE_FRACTIONS: [f64; 2] = [0.381_966, 0.723_607];
 
 /// Tests whether the mover is too deep in a body. The mover stays at its start, and the body is moved
 /// instead.
@@ -60,7 +60,7 @@ impl RigidCast<'_> {
             let mut from = span[0];
             let events = self.events(span);
             for (at, &to) in events.iter().enumerate() {
-                let samples = SAMPLE_TIMES.map(|share| from + share * (to - from));
+                let samples = SAMPLE_FRACTIONS.map(|share| from + share * (to - from));
                 if let Some(deep) =
                     samples.into_iter().chain([to]).find(|&sample| is_too_deep(sample))
                 {
@@ -275,7 +275,7 @@ impl ShapeQuery<'_> {
         let first_hit = |query: &ShapeQuery<'_>| {
             let is_clear = !query.overlaps(&solid, position, 1.5 * OVERLAP_DEPTH);
             let is_too_deep = |body: &Placed<'_>| query.overlaps(body, position, CORNER_DEPTH);
-            is_clear.then(|| cast.first_hit(duration, limit, &is_too_deep))?
+            if is_clear { cast.first_hit(duration, limit, &is_too_deep) } else { None }
         };
         // Past a one-way surface that lets it in, the shape may meet a solid one of the same body.
         let stops = |(time, touch): &TimeOfImpact| {
@@ -285,9 +285,10 @@ impl ShapeQuery<'_> {
             solid_parts.is_stopped(&body.moved(&back), &CastHit { contact, edge: None })
         };
         let has_solid_parts = self.one_way.is_some() && body.one_way.is_none();
-        let first = first_hit(&whole)
-            .filter(stops)
-            .or_else(|| has_solid_parts.then(|| first_hit(&solid_parts))?);
+        let mut first = first_hit(&whole).filter(stops);
+        if first.is_none() && has_solid_parts {
+            first = first_hit(&solid_parts);
+        }
         let is_refused = match &first {
             Some(impact) => !admits(impact),
             None => {

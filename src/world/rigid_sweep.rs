@@ -111,7 +111,9 @@ impl World<'_> {
                 && overlap(body, mover, OVERLAP_DEPTH * tolerance_between(body, mover))
             {
                 let hit = overlap_at(body, proxy.center);
-                inside = Some(hit).filter(|_| self.admits(|| hit)).or(inside);
+                if self.admits(|| hit) {
+                    inside = Some(hit);
+                }
             }
         });
         if inside.is_some() {

@@ -206,7 +206,7 @@ impl<'a> ShapeQuery<'a> {
             && self.one_way.is_none_or(|one_way| !one_way.covers(body.layers, tag))
     }
 
-    /// Whether a body blocks the straight path between two positions (rule 11). A solid that contains the
+    /// Whether a body blocks the straight path between two positions (guide, rule 11). A solid that contains the
     /// centre does not. Any other must keep half the inner radius away from the centre's path, so that the
     /// shape is not put through a grating, or half the centre's starting clearance if that is less.
     pub fn is_in_the_way(&self, body: &Placed<'_>, from: Xy, to: Xy) -> bool {
@@ -244,7 +244,7 @@ impl<'a> ShapeQuery<'a> {
         let bounds = Aabb::between(start, end).grown(core);
         let found = match nearest_to {
             Some(point) => self.nearest_curve(body, bounds, point, &blocks),
-            None => self.find_curve(body, bounds, &blocks),
+            None => self.find_solid_curve(body, bounds, &blocks),
         };
         found.filter(|_| self.admits(body, from))
     }
@@ -260,7 +260,7 @@ impl<'a> ShapeQuery<'a> {
         let path = Curve::line(from, to, Tag::default());
         let crosses = |curve: &Curve| capsule_meets(&path, 0.0, 0.0, curve);
         from != to
-            && self.find_curve(body, Aabb::between(from, to), &crosses).is_some()
+            && self.find_solid_curve(body, Aabb::between(from, to), &crosses).is_some()
             && self.admits(body, to - self.shape.center)
     }
 
@@ -275,7 +275,7 @@ impl<'a> ShapeQuery<'a> {
         if self.height_over(body, position) > self.shape.outer_radius + margin {
             return None;
         }
-        self.find_curve(body, self.shape.bounds(position).grown(margin), &|curve| {
+        self.find_solid_curve(body, self.shape.bounds(position).grown(margin), &|curve| {
             inset.meets(position, curve)
         })
     }
@@ -292,7 +292,7 @@ impl<'a> ShapeQuery<'a> {
         self.nearest_curve(body, bounds, center, &|curve| inset.meets(position, curve))
     }
 
-    /// As [`Self::find_curve`], but the nearest to a point, and so the same for any index.
+    /// As [`Self::find_solid_curve`], but the nearest to a point, and so the same for any index.
     fn nearest_curve(
         &self,
         body: &Placed<'_>,
@@ -314,7 +314,7 @@ impl<'a> ShapeQuery<'a> {
     }
 
     /// Any solid curve of a body, near a box, that passes a test.
-    fn find_curve(
+    fn find_solid_curve(
         &self,
         body: &Placed<'_>,
         bounds: Aabb,

@@ -66,7 +66,7 @@ impl TouchTracker {
 
         let mut pairs = timing.pairs_on_the_way();
         for &(Touch::Began(a, b) | Touch::Ended(a, b)) in &self.events {
-            pairs.push((a.min(b), a.max(b)));
+            pairs.push(by_id(&(a, b)));
         }
         pairs.extend(self.current.iter().filter(|&&pair| timing.has_teleport(pair)).map(by_id));
         sort_ids(&mut pairs);
@@ -145,7 +145,7 @@ impl Timing<'_> {
             // The index holds only the final poses. Of two followed bodies, the one that strays further finds
             // the other.
             let strayed = partner_roles().map(|role| furthest[role]).fold(0.0, max);
-            let radius = radius_of(&proxy) + min(trajectory.reach(), strayed);
+            let radius = proxy.bounding_radius() + min(trajectory.reach(), strayed);
             let offsets = trajectory.0.iter().map(|&(_, offset)| proxy.center + offset);
             let way = offsets.fold(Aabb::EMPTY, |way, at| way.union(Aabb::between(at, at)));
             let way = match trajectory.0[..] {
@@ -230,10 +230,6 @@ impl Timing<'_> {
     }
 }
 
-fn radius_of(proxy: &Proxy) -> f64 {
-    proxy.half.length() + proxy.radius
-}
-
 impl Trajectory {
     fn times(&self) -> impl Iterator<Item = f64> {
         self.0.iter().map(|&(time, _)| time)
@@ -259,7 +255,7 @@ struct Couple<'a> {
 
 impl<'a> Couple<'a> {
     fn new(first: Placed<'a>, second: Placed<'a>) -> Self {
-        let size = |body: &Placed<'_>| body.proxy().map_or(0.0, |proxy| radius_of(&proxy));
+        let size = |body: &Placed<'_>| body.proxy().map_or(0.0, |proxy| proxy.bounding_radius());
         if size(&first) <= size(&second) {
             Self { small: first, large: second }
         } else {

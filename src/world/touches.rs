@@ -92,7 +92,7 @@ impl TouchTracker {
         let lasts = |pair @ (a, b): Pair| {
             world.shows_pair(pair)
                 && rule.order(bodies, a.slot, b.slot) == Some([a.slot, b.slot])
-                && rule.holds_in(world, pair)
+                && rule.is_within_margin_in(world, pair)
         };
         core::mem::swap(current, before);
         current.clear();
@@ -157,11 +157,12 @@ impl TouchTracker {
                 world.meeting(
                     &Proxy::capsule(center, center + (to - from), half.length() + radius),
                     |other| {
-                        let hit = (other.id != id).then(|| {
-                            World::of_body(&other.all_solid())
-                                .sweep_body(&mover, Motion::straight(to - from))
-                        });
-                        if hit.flatten().is_some() {
+                        let motion = Motion::straight(to - from);
+                        if other.id != id
+                            && World::of_body(&other.all_solid())
+                                .sweep_body(&mover, motion)
+                                .is_some()
+                        {
                             cross(other.id);
                         }
                     },
@@ -177,14 +178,9 @@ impl TouchTracker {
         let Self { continuous, starts, seen, newcomers, .. } = self;
         let is_followed = |filter: CollisionFilter| filter.layers & *continuous != 0;
         let changed = seen.as_ref().and_then(|bookmark| bodies.changes.since(bookmark));
-        let len = bodies.slots.len() as u32;
-        let changes = changed.map_or(len as usize, |changed| changed.len());
+        let changes = changed.map_or(bodies.slots.len(), |changed| changed.len());
         if !bodies.list_few(&is_followed, changes / SEARCH_COST, newcomers) {
-            newcomers.clear();
-            match changed {
-                Some(changed) => newcomers.extend(changed.places().filter(|&slot| slot < len)),
-                None => newcomers.extend(0..len),
-            }
+            bodies.list_changed(changed, newcomers);
         }
         *seen = Some(bodies.changes.bookmark());
 

@@ -156,7 +156,7 @@ impl<T: Scalar> Router<T> {
     }
 
     /// The shortest ways to the nearest of some goals, from everywhere. A goal that is blocked is reached
-    /// from nowhere; see [`Field::sample`].
+    /// from nowhere, so first [`push_out`](Geometry::push_out) one that may be; see [`Field::sample`].
     ///
     /// ```
     /// use carve2d::prelude::*;
@@ -194,7 +194,7 @@ impl<T: Scalar> Router<T> {
         self.make_field(geometry, points(goals), widen(max_distance))
     }
 
-    /// Makes a field anew if something has changed that it depends on. Returns whether it did.
+    /// Makes a field anew, for the same goals, if something has changed that it depends on. Returns whether it did.
     ///
     /// # Errors
     /// If a shape has no boundary.

@@ -83,7 +83,7 @@ fn commonest_tag(ring: &[Curve]) -> Tag {
             || min.y == around.min.y
             || max.x == around.max.x
             || max.y == around.max.y;
-        let is_concave = curve.is_arc() && curve.signed_radius() < 0.0;
+        let is_concave = curve.is_concave();
         let [outermost, whole] = lengths.entry(curve.tag).or_default();
         if touches && !is_concave {
             *outermost += curve.length();

@@ -221,19 +221,20 @@ impl Outline {
         borders.offer_crossings(&line, &mut nearest, |at, enters| {
             borders.border(at).sides()[usize::from(enters)]
         });
-        let winding_delta = |labeled: LabeledCurve, times: i32| {
+        let winding_of = |labeled: LabeledCurve, times: i32| {
             let mut counts = Counts::default();
             counts.cross(label_of(0, &labeled), times);
             counts
         };
-        let crossings = |reach: f64| {
-            let mut all = self
-                .crossings_ahead(&line, reach, &|at, times| winding_delta(self.edge(at), times));
-            all.extend(borders.crossings_ahead(&line, reach, &|at, times| {
-                winding_delta(borders.border(at), times)
-            }));
-            all
-        };
+        let crossings =
+            |reach: f64| {
+                let mut all = self
+                    .crossings_ahead(&line, reach, &|at, times| winding_of(self.edge(at), times));
+                all.extend(borders.crossings_ahead(&line, reach, &|at, times| {
+                    winding_of(borders.border(at), times)
+                }));
+                all
+            };
         nearest.verdict().unwrap_or_else(|reach| {
             self.first_winding(reach, &crossings).map_or(self.far(), |sum| sum.layers().next())
         })

@@ -5,7 +5,8 @@
 use super::{Layers, areas, half_edges, label_of};
 use crate::Error;
 use crate::arrangement::{
-    Arrangement, Counts, Cuts, Input, Label, Labels, Painter, Winding, anchored,
+    Arrangement, CROSSINGS_PER_CURVE, Counts, Cuts, Input, Label, Labels, Painter, Winding,
+    anchored,
 };
 use crate::boundary::direct::Brush;
 use crate::boundary::edit::{CHECK_CLEARANCE, WINDOW};
@@ -18,10 +19,8 @@ use crate::ray::Tag;
 use alloc::vec::Vec;
 use smallvec::SmallVec;
 
-/// Layers are laid in one sweep if no more than this many overlap, and they have no more crossings than this for
-/// each curve.
+/// Layers are laid in one sweep if no more than this many overlap, and they keep to [`CROSSINGS_PER_CURVE`].
 const MAX_DEPTH: usize = 32;
-const CROSSINGS_PER_CURVE: usize = 6;
 
 /// What a brush does.
 #[derive(Clone, Copy)]
@@ -266,9 +265,10 @@ impl Outline {
         let added = result.into_iter().filter(is_new).map(|(labeled, _)| labeled).collect();
         let removed = old.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept).map(|(old, _)| *old);
         let exchange = (removed.collect(), added);
-        let unresolved = unresolved.or_else(|| {
-            window.is_finite().then(|| self.wrong_material(&overlay, &exchange, tol))?
-        });
+        let unresolved = match unresolved {
+            None if window.is_finite() => self.wrong_material(&overlay, &exchange, tol),
+            unresolved => unresolved,
+        };
 
         let far = operation.material(self.far(), &layers.at_infinity);
         let mut patches = self.empty_patches(magnitude, far.is_some());

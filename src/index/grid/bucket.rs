@@ -141,19 +141,19 @@ impl SweptTest {
     #[inline(always)]
     pub fn new(&SweptBox { line, half, radius }: &SweptBox, corner: Xy, scale: f64) -> Self {
         let origin = (line.origin - corner) * scale;
-        let rotation = line.direction.abs();
+        let extents = half.rotated_extents(line.direction);
         let reach = |half: f64| ((half + radius) * scale) as f32;
         Self {
             origin: [wrapped(origin.x), wrapped(origin.y)],
             direction: [line.direction.x as f32, line.direction.y as f32],
-            reach: [reach(rotation.dot(half)), reach(rotation.y * half.x + rotation.x * half.y)],
+            reach: [reach(extents.x), reach(extents.y)],
         }
     }
 
     /// The least distance of each entry, and the mask of those that may be met within a limit. It projects
     /// them along the line and across it.
     #[inline(always)]
-    pub fn test_leaf(&self, bucket: &Bucket, limit: f32) -> (Vec4, u32) {
+    pub fn test_bucket(&self, bucket: &Bucket, limit: f32) -> (Vec4, u32) {
         let Boxes { center: [x, y], half_side, ratio, radius } = bucket.seen_from(self.origin);
         let [dx, dy] = self.direction;
         let along = x * dx + y * dy;
@@ -190,7 +190,7 @@ impl BoxTest {
 
     /// The mask of the entries that may meet it.
     #[inline(always)]
-    pub fn test_leaf(&self, bucket: &Bucket) -> u32 {
+    pub fn test_bucket(&self, bucket: &Bucket) -> u32 {
         let Boxes { center: [x, y], half_side, ratio, radius } = bucket.seen_from(self.center);
         let width = half_side[0].abs() + half_side[1].abs() * ratio + radius;
         let height = half_side[1].abs() + half_side[0].abs() * ratio + radius;

@@ -151,7 +151,7 @@ impl Index {
         }
         loop {
             while let Some(bucket) = grid.buckets.get(at as usize) {
-                let (distances, mut lanes) = search.test_leaf(bucket, limit);
+                let (distances, mut lanes) = search.test_bucket(bucket, limit);
                 // Few rays meet two entries of one bucket, so sorting them by distance costs more than it
                 // saves.
                 while lanes != 0 {
@@ -222,7 +222,7 @@ impl Index {
             for column in left..right + 1 {
                 let mut at = grid.first(row * grid.size[0] + column);
                 while let Some(bucket) = grid.buckets.get(at as usize) {
-                    let mut lanes = window.test_leaf(bucket);
+                    let mut lanes = window.test_bucket(bucket);
                     while lanes != 0 && !visitor.has_ended() {
                         visitor.visit(bucket.items[lanes.trailing_zeros() as usize % 4]);
                         lanes &= lanes - 1;

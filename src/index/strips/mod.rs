@@ -21,7 +21,7 @@ use sweep::{Met, Run};
 const MAX_STRIPS: usize = 4;
 
 /// This share of the coordinates covers the tolerances of any pair, and the rounding of a test in `f32`.
-pub const DOUBT: f32 = (2.0 * MARGIN * REL_TOL_F32) as f32;
+pub const F32_ERROR: f32 = (2.0 * MARGIN * REL_TOL_F32) as f32;
 
 /// A box as min x, min y, max x and max y, and the number that stands for it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,16 +60,16 @@ impl Strips {
     pub fn fill(&mut self, boxes: &mut Vec<LabeledBox>, len: usize) -> Option<()> {
         self.cells = Cells::over(&boxes[..len]);
         self.has_firsts = false;
-        self.count = self.deal(boxes, len)?;
-        self.rank();
+        self.count = self.assign_cells(boxes, len)?;
+        self.sort_by_cell();
         self.gather(&boxes[..self.count]);
         Some(())
     }
 
     /// Finds each box's cells in its lowest strip, and adds a copy of it for each other strip. Returns
     /// how many there then are.
-    fn deal(&mut self, boxes: &mut Vec<LabeledBox>, len: usize) -> Option<usize> {
-        let tall_count = self.deal_lowest(boxes, len);
+    fn assign_cells(&mut self, boxes: &mut Vec<LabeledBox>, len: usize) -> Option<usize> {
+        let tall_count = self.assign_lowest_cells(boxes, len);
         let Self { cells, lefts, rights, rest, .. } = self;
         let mut count = len;
         for &at in rest[..tall_count].iter().filter(|&&at| (at as usize) < len) {
@@ -93,7 +93,7 @@ impl Strips {
     }
 
     /// Takes the boxes four at a time. Returns how many reach a higher strip, and lists them in `rest`.
-    fn deal_lowest(&mut self, boxes: &mut Vec<LabeledBox>, len: usize) -> usize {
+    fn assign_lowest_cells(&mut self, boxes: &mut Vec<LabeledBox>, len: usize) -> usize {
         let Self { lefts, rights, rest, .. } = self;
         let cells = self.cells;
         let fours = len.div_ceil(4);
@@ -125,7 +125,7 @@ impl Strips {
 
     /// A counting sort by cell. Only indices are scattered, since a store that misses the cache costs far
     /// more than a load.
-    fn rank(&mut self) {
+    fn sort_by_cell(&mut self) {
         let padded = self.count.next_multiple_of(4);
         lengthen(&mut self.ends, self.cells.len());
         lengthen(&mut self.firsts, self.cells.len());
@@ -150,11 +150,11 @@ impl Strips {
         let fours = count.div_ceil(4);
         self.sides.iter_mut().for_each(|side| lengthen(side, count + 9));
         lengthen(&mut self.labels, 4 * fours);
-        let [a, b, c, d] = &mut self.sides;
-        let a = &mut a.as_chunks_mut::<4>().0[..fours];
-        let b = &mut b.as_chunks_mut::<4>().0[..fours];
-        let c = &mut c.as_chunks_mut::<4>().0[..fours];
-        let d = &mut d.as_chunks_mut::<4>().0[..fours];
+        let [min_x, min_y, max_x, max_y] = &mut self.sides;
+        let min_x = &mut min_x.as_chunks_mut::<4>().0[..fours];
+        let min_y = &mut min_y.as_chunks_mut::<4>().0[..fours];
+        let max_x = &mut max_x.as_chunks_mut::<4>().0[..fours];
+        let max_y = &mut max_y.as_chunks_mut::<4>().0[..fours];
         let labels = &mut self.labels.as_chunks_mut::<4>().0[..fours];
         let order = &self.order.as_chunks::<4>().0[..fours];
         let rights = &self.rights[..count];
@@ -164,7 +164,7 @@ impl Strips {
                 labels[at][lane] = [boxes[place].label, rights[place]];
                 Vec4::from_array(boxes[place].sides)
             };
-            [a[at], b[at], c[at], d[at]] =
+            [min_x[at], min_y[at], max_x[at], max_y[at]] =
                 Mat4::from_cols(of(0), of(1), of(2), of(3)).transpose().to_cols_array_2d();
         }
         self.sides.iter_mut().for_each(|side| side[count..count + 9].fill(f32::NAN));
@@ -173,23 +173,24 @@ impl Strips {
 
 impl LabeledBox {
     /// A box given as min x, min y, −max x and −max y. It is grown by half of a margin, and by
-    /// [`DOUBT`].
+    /// [`F32_ERROR`].
     #[inline(always)]
     pub fn new(inward: Vec4, margin: f32, label: u32) -> Self {
         let most = inward.abs().max(inward.abs().yxwz());
-        let growth = (most + most.zwxy() + margin) * DOUBT + (0.5 * margin + MIN_MAGNITUDE as f32);
+        let growth =
+            (most + most.zwxy() + margin) * F32_ERROR + (0.5 * margin + MIN_MAGNITUDE as f32);
         Self { sides: ((inward - growth) * Vec4::new(1.0, 1.0, -1.0, -1.0)).to_array(), label }
     }
 }
 
 /// The two labels, or slots, of a pair.
 #[inline(always)]
-pub fn halves(pair: u64) -> [u32; 2] {
+pub fn unpack_pair(pair: u64) -> [u32; 2] {
     [(pair >> 32) as u32, pair as u32]
 }
 
-/// The inverse of [`halves`].
+/// The inverse of [`unpack_pair`].
 #[inline(always)]
-pub fn joined([first, second]: [u32; 2]) -> u64 {
+pub fn pack_pair([first, second]: [u32; 2]) -> u64 {
     u64::from(first) << 32 | u64::from(second)
 }

@@ -1,6 +1,6 @@
 //! Testing boxes against the sorted ones, eight at a time and with no branch on what is found.
 
-use super::{LabeledBox, Strips, joined};
+use super::{LabeledBox, Strips, pack_pair};
 use crate::index::f32x8::F32x8;
 use crate::math::lengthen;
 use alloc::vec::Vec;
@@ -12,7 +12,7 @@ const MAX_WASTE: usize = 6;
 const SAMPLED_PAIRS: usize = 8;
 
 /// Whether the caller is likely to keep the pair of two labels.
-type IsWanted<'a> = &'a dyn Fn(u32, u32) -> bool;
+type IsWanted<'min_x> = &'min_x dyn Fn(u32, u32) -> bool;
 
 /// A box's label, the first of eight sorted boxes, and a bit for each of those that it meets.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,7 +63,7 @@ impl Strips {
         pairs: &mut Vec<u64>,
         len: usize,
     ) -> Option<usize> {
-        let count = self.deal(boxes, count)?;
+        let count = self.assign_cells(boxes, count)?;
         if !self.has_firsts {
             self.find_firsts();
         }
@@ -121,12 +121,12 @@ impl Strips {
     /// Returns how many runs go on, and how many finds there then are.
     #[inline(never)]
     fn test_round(&mut self, count: usize, mut met_count: usize) -> (usize, usize) {
-        let [a, b, c, d] = &self.sides;
+        let [min_x, min_y, max_x, max_y] = &self.sides;
         let len = self.count + 8;
-        let a = &a[..len];
-        let b = &b[..len];
-        let c = &c[..len];
-        let d = &d[..len];
+        let min_x = &min_x[..len];
+        let min_y = &min_y[..len];
+        let max_x = &max_x[..len];
+        let max_y = &max_y[..len];
         let runs = &mut self.runs[..count];
         let met = &mut self.met[..];
         let mut live = 0;
@@ -135,8 +135,12 @@ impl Strips {
             let [left, bottom, right, top] = run.ours.sides.map(F32x8::splat);
             let first = run.first as usize;
             let of = |side: &[f32]| F32x8::of(&side[first..first + 8]);
-            let lanes =
-                F32x8::all_at_most([(of(a), right), (of(b), top), (left, of(c)), (bottom, of(d))]);
+            let lanes = F32x8::all_at_most([
+                (of(min_x), right),
+                (of(min_y), top),
+                (left, of(max_x)),
+                (bottom, of(max_y)),
+            ]);
             met[met_count] = Met { label: run.ours.label, first: run.first, lanes };
             met_count += usize::from(lanes != 0);
             runs[live] = Run { first: run.first + 8, ..run };
@@ -166,7 +170,7 @@ impl Strips {
             for (at, pair) in room.iter_mut().enumerate() {
                 let Met { label, first, lanes } = met[at];
                 let [theirs, _] = self.labels[(first + lanes.trailing_zeros()) as usize];
-                *pair = joined([label, theirs]);
+                *pair = pack_pair([label, theirs]);
                 let lanes = lanes & (lanes - 1);
                 met[count] = Met { label, first, lanes };
                 count += usize::from(lanes != 0);
@@ -180,27 +184,27 @@ impl Strips {
 /// places it lists in `wide`.
 #[inline(never)]
 fn test_next_eight(
-    [a, b, c, d]: &[Vec<f32>; 4],
+    [min_x, min_y, max_x, max_y]: &[Vec<f32>; 4],
     labels: &[[u32; 2]],
     ends: &[u32],
     met: &mut [Met],
     wide: &mut [u32],
 ) -> (usize, usize) {
     let len = labels.len() + 9;
-    let a = &a[..len];
-    let b = &b[..len];
-    let c = &c[..len];
-    let d = &d[..len];
+    let min_x = &min_x[..len];
+    let min_y = &min_y[..len];
+    let max_x = &max_x[..len];
+    let max_y = &max_y[..len];
     let mut met_count = 0;
     let mut wide_count = 0;
     for (at, &[label, last_cell]) in labels.iter().enumerate() {
         let ours = |side: &[f32]| F32x8::splat(side[at..at + 9][0]);
         let theirs = |side: &[f32]| F32x8::of(&side[at..at + 9][1..]);
         let lanes = F32x8::all_at_most([
-            (theirs(a), ours(c)),
-            (theirs(b), ours(d)),
-            (ours(a), theirs(c)),
-            (ours(b), theirs(d)),
+            (theirs(min_x), ours(max_x)),
+            (theirs(min_y), ours(max_y)),
+            (ours(min_x), theirs(max_x)),
+            (ours(min_y), theirs(max_y)),
         ]);
         met[met_count] = Met { label, first: at as u32 + 1, lanes };
         met_count += usize::from(lanes != 0);

@@ -25,7 +25,7 @@ pub(super) struct Member {
     pub radius: f64,
     pub tol: f64,
     /// One over its weight.
-    pub lightness: f64,
+    pub inverse_mass: f64,
     pub is_disc: bool,
     /// Whether `center` is known to be the body's position.
     pub is_centered: bool,
@@ -67,7 +67,7 @@ impl Member {
             None => {
                 let (proxy, is_primitive) = proxy_of_any(bodies, slot)?;
                 let is_disc = is_primitive && proxy.half == Xy::ZERO;
-                (proxy.center, proxy.half.length() + proxy.radius, upright_half(&proxy), is_disc)
+                (proxy.center, proxy.bounding_radius(), upright_half(&proxy), is_disc)
             }
         };
         let member = Self {
@@ -75,7 +75,7 @@ impl Member {
             start: center,
             radius,
             tol: tolerance(bodies.rel_tol, center.magnitude() + radius),
-            lightness: 1.0,
+            inverse_mass: 1.0,
             is_disc,
             is_centered: disc.is_some(),
             walls,
@@ -188,8 +188,7 @@ fn proxy_of_any(bodies: &Bodies, slot: u32) -> Option<(Proxy, bool)> {
 }
 
 fn upright_half(&Proxy { axis, half, radius, .. }: &Proxy) -> Xy {
-    let rotation = axis.abs();
-    xy(rotation.dot(half), rotation.y * half.x + rotation.x * half.y) + Xy::splat(radius)
+    half.rotated_extents(axis) + Xy::splat(radius)
 }
 
 /// Whether any wall is in a box. A room or a terrain has a box that holds the whole crowd, so its edges

@@ -3,7 +3,7 @@
 use super::Settings;
 use super::member::{Details, Member, NO_DETAILS, Walls, separation};
 use crate::collide::slop::OVERLAP_DEPTH;
-use crate::index::{CollisionFilter, Index, LabeledBox, Proxy, Strips, halves, joined};
+use crate::index::{CollisionFilter, Index, LabeledBox, Proxy, Strips, pack_pair, unpack_pair};
 use crate::math::float::{max, min, sqrt};
 use crate::math::{Xy, lengthen};
 use crate::ray::BodyId;
@@ -58,7 +58,7 @@ impl Overlap {
     ) -> Option<Self> {
         let tol = max(first.tol, second.tol);
         let gap = max(GAP * thickness, OVERLAP_DEPTH * tol);
-        let counts = (distance < -0.5 * tol) & (first.lightness + second.lightness > 0.0);
+        let counts = (distance < -0.5 * tol) & (first.inverse_mass + second.inverse_mass > 0.0);
         counts.then_some(Self { depth: -distance, normal, gap })
     }
 
@@ -75,7 +75,7 @@ impl Overlap {
     /// The first member's share of the separation.
     #[inline(always)]
     fn share([first, second]: [&Member; 2]) -> f64 {
-        first.lightness / (first.lightness + second.lightness)
+        first.inverse_mass / (first.inverse_mass + second.inverse_mass)
     }
 }
 
@@ -115,7 +115,7 @@ impl Solver {
         let mut deepest = 0.0;
         if rounds == 0 {
             for at in 0..self.pair_count {
-                let overlap = self.overlap(bodies, halves(self.pairs[at]));
+                let overlap = self.overlap(bodies, unpack_pair(self.pairs[at]));
                 deepest = max(deepest, overlap.map_or(0.0, |overlap| overlap.depth));
             }
         }
@@ -183,7 +183,7 @@ impl Solver {
         }
         for (id, weight) in settings.weights.values() {
             if let Ok(at) = ids.binary_search(id) {
-                members[at].lightness = 1.0 / weight;
+                members[at].inverse_mass = 1.0 / weight;
             }
         }
         masks != u32::MAX || !bodies.properties.is_empty()
@@ -206,12 +206,12 @@ impl Solver {
             return Some(());
         }
         strips.fill(boxes, ids.len())?;
-        // No pair counts as wanted, so that the work has a bound.
+        // Report every pair as unwanted, so that the sweep gives up after a fixed number of tests per member.
         let mut count = strips.sweep(&|_, _| false, pairs, 0)?;
         if has_masks {
             pairs.truncate(count);
             pairs.retain(|&pair| {
-                let [a, b] = halves(pair).map(|at| ids[at as usize].slot);
+                let [a, b] = unpack_pair(pair).map(|at| ids[at as usize].slot);
                 bodies.meet(a, b)
             });
             count = pairs.len();
@@ -236,7 +236,7 @@ impl Solver {
         self.pairs.clear();
         for at in 0..self.members.len() as u32 {
             let member = self.members[at as usize];
-            if member.lightness == 0.0 {
+            if member.inverse_mass == 0.0 {
                 continue;
             }
             let filter = self.details[at as usize].filter;
@@ -249,7 +249,7 @@ impl Solver {
                     if other != at
                         && bodies.meet(self.ids[at as usize].slot, self.ids[other as usize].slot)
                     {
-                        self.pairs.push(joined([at, other]));
+                        self.pairs.push(pack_pair([at, other]));
                         let is_peer = 2.0 * self.members[other as usize].radius >= member.radius;
                         overlaps +=
                             usize::from(is_peer && self.overlap(bodies, [at, other]).is_some());
@@ -288,12 +288,12 @@ impl Solver {
 
     /// Fills `close`, without branching, from the pass that starts at pair `first`. Returns the count.
     #[inline(never)]
-    fn sift(&mut self, first: usize) -> usize {
+    fn collect_close(&mut self, first: usize) -> usize {
         lengthen(&mut self.close, BLOCK / PASSES);
         let end = self.pair_count.min((first / BLOCK + 1) * BLOCK);
         let mut count = 0;
         for &pair in self.pairs[..end].iter().skip(first).step_by(PASSES) {
-            let [first, second] = halves(pair).map(|at| &self.members[at as usize]);
+            let [first, second] = unpack_pair(pair).map(|at| &self.members[at as usize]);
             self.close[count] = pair;
             count +=
                 usize::from(first.center.is_within(first.radius + second.radius, second.center));
@@ -305,8 +305,8 @@ impl Solver {
     #[inline(never)]
     fn relax(&mut self, bodies: &Bodies, walls: &World<'_>, first: usize) -> f64 {
         let mut deepest = 0.0;
-        for at in 0..self.sift(first) {
-            let places = halves(self.close[at]);
+        for at in 0..self.collect_close(first) {
+            let places = unpack_pair(self.close[at]);
             let [a, b] = places.map(|at| at as usize);
             let pair @ [first, second] = [&self.members[a], &self.members[b]];
             if !(first.is_free_disc() & second.is_free_disc() & have_direction(pair)) {
@@ -333,7 +333,7 @@ impl Solver {
         for (at, way, share) in [(a, -normal, share), (b, normal, 1.0), (a, -normal, 1.0)] {
             let place = self.details_of(bodies, at);
             let member = &mut self.members[at];
-            if left > 0.5 * gap && member.lightness > 0.0 {
+            if left > 0.5 * gap && member.inverse_mass > 0.0 {
                 let made =
                     member.push(&mut self.details[place], bodies, walls, way * (share * left));
                 left -= made.dot(way);

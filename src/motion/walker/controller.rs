@@ -64,15 +64,18 @@ impl Controller {
         state.position = memory.footing(&query, settings, state.position).unwrap_or(state.position);
         let start = state.position;
         let carried = memory.carry(&mut query, settings, state);
-        let is_run_through = core::mem::take(&mut state.is_stuck);
+        let was_crushed = core::mem::take(&mut state.is_stuck);
         let mut walk = Walk::new(settings, &query, state.velocity, memory.ground.is_some());
         state.run(&mut query, settings.push_limits(shape), &mut walk);
-        state.is_stuck |= is_run_through;
+        state.is_stuck |= was_crushed;
 
-        // Note a body that the walker has risen to touch, so that `has_settled` does not take it for a rider.
+        // Note a body that the walker has risen to touch, so that `is_rider` does not take it for a rider.
         let has_risen = (state.position - start).dot(settings.up) > 0.0 && world.is_scene();
-        let roof = has_risen
-            .then(|| query.cast(state.position, settings.up, 2.0 * MARGIN * query.slop).hit);
+        let roof = if has_risen {
+            query.cast(state.position, settings.up, 2.0 * MARGIN * query.slop).hit
+        } else {
+            None
+        };
         memory.position = state.position;
         memory.ground = walk.touched.ground.map(|at| Ground::new(&state.contacts[at], shape));
         let is_falling = memory.ground.is_none() && state.velocity.dot(settings.up) <= 0.0;
@@ -81,7 +84,7 @@ impl Controller {
                 || drop.normal.dot(state.position - drop.point) + shape.support(drop.normal) < 0.0
         });
         let touched = state.contacts.iter().map(|contact| contact.body);
-        let touched = touched.chain(roof.flatten().map(|hit| hit.contact.body));
+        let touched = touched.chain(roof.map(|hit| hit.contact.body));
         let touched = touched.chain(memory.drop.map(|drop| drop.body));
         memory.seen.update(&query, state.position, state.duration, touched);
         let ground_velocity = if carried == Xy::ZERO || state.duration == 0.0 {

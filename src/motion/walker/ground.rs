@@ -154,7 +154,9 @@ impl Walk<'_> {
     /// A landing zeroes the fall speed. A walker that was already on the ground keeps its one frame of
     /// gravity, in case it walks off an edge.
     pub fn stand_on(&mut self, ground: CastHit) {
-        self.rise = if self.has_footing { self.rise } else { 0.0 };
+        if !self.has_footing {
+            self.rise = 0.0;
+        }
         self.surface = Some(ground);
         self.is_standing = true;
         self.has_footing = true;

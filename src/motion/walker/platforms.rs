@@ -239,7 +239,7 @@ impl Seen {
             let is_walker =
                 query.world.bodies().is_some_and(|bodies| bodies.properties(id.slot).is_walker)
                     || step.length <= MARGIN * query.slop
-                        && self.has_settled(query, settings.up, id, [drift, height]);
+                        && self.is_rider(query, settings.up, id, [drift, height]);
             let body = query.body(id).filter(|body| !query.overlaps(body, position, OVERLAP_DEPTH));
             let body = body.filter(|_| is_walker && settings.is_ceiling(hit.normal()));
             let Some(shape) = body.and_then(|body| body.convex()) else { return step.length };
@@ -252,9 +252,9 @@ impl Seen {
 
     /// Whether a body on the walker's head counts as a rider, though it is not marked as a walker: the game
     /// sets its position every frame, it drifts with the walker, and the walker did not run into it. Neither
-    /// its last move nor the walker's rise may take it past the walker's centre, so rule 11 holds even if it
+    /// its last move nor the walker's rise may take it past the walker's centre, so the walker crosses no wall even if it
     /// stays behind.
-    fn has_settled(
+    fn is_rider(
         &self,
         query: &ShapeQuery<'_>,
         up: Xy,

@@ -1,6 +1,6 @@
 //! Probes round a walker: for a ledge to step onto, a way past a corner, and the ground underfoot.
 //!
-//! None depends on the length of the frame, so all find the same at any frame rate (rule 13).
+//! None depends on the length of the frame, so all find the same at any frame rate (guide, rule 13).
 
 use super::settings::Settings;
 use crate::collide::slop::CORNER_DEPTH;
@@ -28,7 +28,10 @@ impl Settings {
     ) -> Option<Ledge> {
         let up = self.up;
         let shape = query.shape;
-        let rise = (height > 0.0).then(|| query.cast(position, up, height))?;
+        if height <= 0.0 {
+            return None;
+        }
+        let rise = query.cast(position, up, height);
         let across =
             query.cast(rise.end.origin, forward, shape.radius + height + 2.0 * MARGIN * query.slop);
         let is_landing = |hit: CastHit| {
@@ -48,11 +51,16 @@ impl Settings {
 
     /// The shift to one side with which a rising walker clears the corner above it, if any.
     pub fn past_corner(&self, query: &ShapeQuery<'_>, position: Xy, side: Xy) -> Option<Xy> {
-        let aside = (self.corner_correction > 0.0)
-            .then(|| query.cast(position, side, self.corner_correction))?;
+        if self.corner_correction <= 0.0 {
+            return None;
+        }
+        let aside = query.cast(position, side, self.corner_correction);
         let up =
             query.cast(aside.end.origin, self.up, query.shape.inner_radius + MARGIN * query.slop);
-        let back = up.hit.is_none().then(|| query.cast(up.end.origin, -side, aside.length))?;
+        if up.hit.is_some() {
+            return None;
+        }
+        let back = query.cast(up.end.origin, -side, aside.length);
         // Under a sloping ceiling there is room beside the walker too, but no corner.
         back.hit
             .filter(|hit| !self.is_ceiling(hit.normal()))

@@ -1,7 +1,7 @@
 //! The state of one frame's walk, and how it follows a surface.
 //!
 //! A surface is followed to the end of its Minkowski edge, and there the walker aims afresh. So it
-//! meets every gap, niche and ledge on its way, however long the frame is (rule 13).
+//! meets every gap, niche and ledge on its way, however long the frame is (guide, rule 13).
 
 use super::settings::{SLOPE_LEEWAY, Settings};
 use crate::collide::ArcPath;
@@ -116,7 +116,8 @@ impl<'a> Walk<'a> {
             // The walker is leaving the surface, or the edges are so short that the sub-steps would run out.
             f64::INFINITY
         };
-        // The real edge is a little longer. On the ground, go on past a gap that only just fits.
+        // The edge is that of the shrunk shape, so the real one is `CORNER_DEPTH` longer. On the ground, go
+        // `MARGIN` further, to cross a gap that is exactly as wide as the walker.
         let beyond = CORNER_DEPTH + if self.is_standing { MARGIN } else { 0.0 };
         Some(query.cast(heading.origin, heading.direction, min(length, to_end + beyond * slop)))
     }

@@ -9,7 +9,7 @@ use crate::math::{Pose, Pose64, Scalar, Xy, check, wide_xy};
 use crate::motion::Ball;
 use crate::primitive::{Capsule, Circle, HalfPlane, Obb, Plane, Polygon, Rect, Segment};
 use crate::store::number::Number;
-use crate::store::read_parts::{checked_pose, normal, rotation};
+use crate::store::read_parts::{checked_pose, nearly_unit, normal};
 use crate::store::refusal::{Refusal, require};
 use crate::terrain::Grid;
 use alloc::vec::Vec;
@@ -53,7 +53,7 @@ impl StoredRect {
     }
 
     fn build<T: Scalar>(self) -> Result<Rect<T>, Refusal> {
-        let convex = Obb::checked(self.center, rotation(self.turn)?, self.half_extents)?;
+        let convex = Obb::checked(self.center, nearly_unit(self.turn)?, self.half_extents)?;
         Ok(Rect { convex, scalar: PhantomData })
     }
 }
@@ -162,7 +162,7 @@ impl StoredMover {
         })?;
         let mut shape = ConvexShape::hull(&corners, radius, None);
         if let Some([center, axis, half]) = self.rect {
-            let rect = Obb { center, axis: rotation(axis)?, half }.corners();
+            let rect = Obb { center, axis: nearly_unit(axis)?, half }.corners();
             let tol = MARGIN * tolerance(T::REL_TOL, shape.magnitude(Xy::ZERO));
             let are_among = |ours: &[Xy], theirs: &[Xy]| {
                 ours.iter().all(|p| theirs.iter().any(|q| p.is_within(tol, *q)))

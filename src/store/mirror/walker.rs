@@ -13,7 +13,7 @@ use crate::ray::{BodyId, Tag};
 use crate::store::buffer::readable_from_buffer;
 use crate::store::document::Version;
 use crate::store::number::{Number, exact, exact_if_some};
-use crate::store::read_parts::{checked_pose, normal, rotation};
+use crate::store::read_parts::{checked_pose, nearly_unit, normal};
 use crate::store::refusal::{Refusal, require};
 use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -130,11 +130,11 @@ impl StoredMemory {
         let Self { position, wants_to_drop, ground, drop, near, stamp } = self;
         check_lengths(&position.to_array())?;
         if let Some(ground) = ground {
-            rotation(ground.normal)?;
+            nearly_unit(ground.normal)?;
             check_lengths(&[ground.foot.x, ground.foot.y, ground.depth, ground.tol])?;
         }
         if let Some(drop) = drop {
-            rotation(drop.normal)?;
+            nearly_unit(drop.normal)?;
             check_lengths(&[drop.point.x, drop.point.y, drop.thickness])?;
         }
         require(near.is_sorted_by(|p, q| p.0 < q.0), "its bodies are out of order")?;

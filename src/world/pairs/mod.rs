@@ -12,7 +12,7 @@ pub use rule::PairRule;
 
 use super::{Subject, World, overlap_at};
 use crate::history::{Bookmark, Changed};
-use crate::index::{CollisionFilter, Selector, halves, joined};
+use crate::index::{CollisionFilter, Selector, pack_pair, unpack_pair};
 use crate::math::{PairSort, lengthen};
 use crate::ray::BodyId;
 use crate::scene::{Bodies, SEARCH_COST, Selection};
@@ -107,7 +107,8 @@ impl PairFinder {
             let mut shown = self.shown.take().unwrap_or_default();
             shown.clear();
             let is_shown = |&&pair: &&Pair| {
-                world.shows_pair(pair) && (world.tags.is_none() || self.rule.holds_in(world, pair))
+                world.shows_pair(pair)
+                    && (world.tags.is_none() || self.rule.is_within_margin_in(world, pair))
             };
             shown.extend(self.found.iter().filter(is_shown));
             shown
@@ -130,10 +131,10 @@ impl PairFinder {
             found.extend(next_keys[..len].iter().map(|&key| neighbors.pair(key)));
             len
         } else {
-            searches.choose_changed(bodies, changed);
+            bodies.list_changed(changed, &mut searches.slots);
             merge(searches.run(&request, true), next_keys)
         };
-        let pair = |&key: &u64| Pair::from(halves(key).map(|slot| bodies.id(slot)));
+        let pair = |&key: &u64| Pair::from(unpack_pair(key).map(|slot| bodies.id(slot)));
         found.extend(next_keys[found.len()..len].iter().map(pair));
         core::mem::swap(keys, next_keys);
     }
@@ -167,15 +168,6 @@ impl Searches {
             })
     }
 
-    fn choose_changed(&mut self, bodies: &Bodies, changed: Option<Changed<'_>>) {
-        let len = bodies.slots.len() as u32;
-        self.slots.clear();
-        match changed {
-            Some(changed) => self.slots.extend(changed.places().filter(|&slot| slot < len)),
-            None => self.slots.extend(0..len),
-        }
-    }
-
     /// The pairs of the chosen bodies, and if asked, the earlier pairs of the others. Both are in order.
     fn run(&mut self, request: &Request<'_>, keeps_others: bool) -> [&[u64]; 2] {
         let Self { slots, is_chosen, kept, fresh, sort } = self;
@@ -198,9 +190,9 @@ impl Searches {
                 if is_ours
                     && selection.selects(bodies.slots[other as usize].filter)
                     && let Some(pair) = rule.order(bodies, slot, other)
-                    && rule.holds(bodies, slot, other)
+                    && rule.is_within_margin(bodies, slot, other)
                 {
-                    fresh.push(joined(pair));
+                    fresh.push(pack_pair(pair));
                 }
             });
         }
@@ -211,7 +203,7 @@ impl Searches {
         if keeps_others {
             // A scene that has been restored may have fewer slots.
             let is_kept = |slot: u32| is_chosen.get(slot as usize) == Some(&false);
-            kept.extend(before.iter().filter(|&&key| halves(key).into_iter().all(is_kept)));
+            kept.extend(before.iter().filter(|&&key| unpack_pair(key).into_iter().all(is_kept)));
         }
         slots.iter().for_each(|&slot| is_chosen[slot as usize] = false);
         [kept, fresh]

@@ -41,15 +41,15 @@ impl PairRule {
     }
 
     /// Whether the bodies in two slots are near enough.
-    pub fn holds(&self, bodies: &Bodies, a: u32, b: u32) -> bool {
+    pub fn is_within_margin(&self, bodies: &Bodies, a: u32, b: u32) -> bool {
         let (Some(first), Some(second)) = (bodies.solid(a.min(b)), bodies.solid(a.max(b))) else {
             return false;
         };
         self.are_near(&first, &second)
     }
 
-    /// As `holds`, for the parts of two bodies that a view shows.
-    pub fn holds_in(&self, world: &World<'_>, (a, b): Pair) -> bool {
+    /// As `is_within_margin`, for the parts of two bodies that a view shows.
+    pub fn is_within_margin_in(&self, world: &World<'_>, (a, b): Pair) -> bool {
         let bodies = world.body_of(a.min(b)).zip(world.body_of(a.max(b)));
         bodies.is_some_and(|(first, second)| self.are_near(&first, &second))
     }

@@ -2,15 +2,15 @@
 //! not rounded boxes, go to the exact test.
 
 use super::Request;
-use crate::index::{DOUBT, Proxy, halves};
+use crate::index::{F32_ERROR, Proxy, unpack_pair};
 use crate::math::tolerance::{FAR, MIN_MAGNITUDE};
 use crate::math::{Xy, lengthen};
 use crate::scene::Slot;
 use alloc::vec::Vec;
 use glam::{Mat4, Vec4, Vec4Swizzles};
 
-/// As [`DOUBT`], for boxes that are turned.
-const TURNED_DOUBT: f32 = 4.0 * DOUBT;
+/// As [`F32_ERROR`], for boxes that are turned.
+const ROTATED_F32_ERROR: f32 = 4.0 * F32_ERROR;
 
 /// What every test reads of a body.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +22,7 @@ pub(super) struct Row {
     radius: f32,
     pub generation: u32,
     /// Its last move.
-    pub step: [f32; 2],
+    pub displacement: [f32; 2],
 }
 
 impl Row {
@@ -86,7 +86,7 @@ impl Table {
 
     /// Writes the keys whose bodies are near enough. Returns how many. `has_changed` tells whether the
     /// last update's answer for a slot may no longer hold.
-    pub fn sift(
+    pub fn narrow_phase(
         &self,
         keys: &[u64],
         request: &Request<'_>,
@@ -110,8 +110,8 @@ impl Table {
             let mut unsure = lanes & !(near | apart);
             while unsure != 0 {
                 let lane = unsure.trailing_zeros();
-                holds |=
-                    u32::from(self.holds(keys[lane as usize % 4], request, has_changed)) << lane;
+                holds |= u32::from(self.test_pair(keys[lane as usize % 4], request, has_changed))
+                    << lane;
                 unsure &= unsure - 1;
             }
             let room = &mut held[count..count + 4];
@@ -127,11 +127,18 @@ impl Table {
 
     /// Decides a pair that has a turned box, or another shape, or is near a tie.
     #[inline(never)]
-    fn holds(&self, key: u64, request: &Request<'_>, has_changed: &dyn Fn(u32) -> bool) -> bool {
-        let [a, b] = halves(key);
+    fn test_pair(
+        &self,
+        key: u64,
+        request: &Request<'_>,
+        has_changed: &dyn Fn(u32) -> bool,
+    ) -> bool {
+        let [a, b] = unpack_pair(key);
         match self.compare(a, b, request.rule.margin as f32) {
             Some(is_near) => is_near,
-            None if has_changed(a) || has_changed(b) => request.rule.holds(request.bodies, a, b),
+            None if has_changed(a) || has_changed(b) => {
+                request.rule.is_within_margin(request.bodies, a, b)
+            }
             None => request.before.binary_search(&key).is_ok(),
         }
     }
@@ -157,7 +164,8 @@ impl Table {
 
         let reach = ours.radius + theirs.radius + margin;
         let size = reach + (halves.x + halves.y) + (halves.z + halves.w);
-        let slack = TURNED_DOUBT * (center.x.abs() + center.y.abs() + size) + MIN_MAGNITUDE as f32;
+        let slack =
+            ROTATED_F32_ERROR * (center.x.abs() + center.y.abs() + size) + MIN_MAGNITUDE as f32;
         let sure = reach - slack;
         let cores_overlap = gaps.cmplt(Vec4::splat(sure.min(0.0))).all();
         let is_deep = cores_overlap | is_distance & (sure > 0.0) & (squared < sure * sure);
@@ -171,7 +179,7 @@ impl Table {
 #[inline(always)]
 fn compare_upright(rows: &[Row], keys: &[u64; 4], margin: f32) -> [u32; 2] {
     let gather = |half: usize| {
-        let of = |lane: usize| &rows[halves(keys[lane])[half] as usize];
+        let of = |lane: usize| &rows[unpack_pair(keys[lane])[half] as usize];
         let a = of(0);
         let b = of(1);
         let c = of(2);
@@ -194,7 +202,7 @@ fn compare_upright(rows: &[Row], keys: &[u64; 4], margin: f32) -> [u32; 2] {
 
     let size = width + height + margin;
     let magnitude = ours.x_axis.abs().max(ours.y_axis.abs()) + (size + size);
-    let doubt = magnitude * DOUBT + MIN_MAGNITUDE as f32;
-    let apart = gap.cmpgt(margin + doubt) | distance.cmpgt(margin + doubt);
-    [distance.cmplt(margin - doubt).bitmask(), apart.bitmask()]
+    let error = magnitude * F32_ERROR + MIN_MAGNITUDE as f32;
+    let apart = gap.cmpgt(margin + error) | distance.cmpgt(margin + error);
+    [distance.cmplt(margin - error).bitmask(), apart.bitmask()]
 }

@@ -13,8 +13,8 @@ use glam::{Vec4, Vec4Swizzles};
 /// A label is a slot, with its two roles in the bits from this one up.
 const ROLES: u32 = 30;
 
-/// The `room` of an unlisted body: unbounded, so the body never leaves it.
-pub(super) const NO_ROOM: Vec4 = Vec4::NEG_INFINITY;
+/// The `fat_box` of an unlisted body: unbounded, so the body never leaves it.
+pub(super) const NO_FAT_BOX: Vec4 = Vec4::NEG_INFINITY;
 
 #[inline(always)]
 pub(super) fn slot_of(label: u32) -> u32 {
@@ -27,17 +27,17 @@ pub(super) fn roles_of(label: u32) -> Roles {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Note {
+pub(super) struct MemberState {
     /// The min x, min y, −max x and −max y that a listed body must keep within.
-    pub room: Vec4,
+    pub fat_box: Vec4,
     /// The last update that found it changed.
     pub update: u64,
     pub label: u32,
     pub is_loose: bool,
 }
 
-impl Note {
-    const NEW: Self = Self { room: NO_ROOM, update: 0, label: 0, is_loose: false };
+impl MemberState {
+    const NEW: Self = Self { fat_box: NO_FAT_BOX, update: 0, label: 0, is_loose: false };
 
     /// Whether its body can be in a pair.
     #[inline(always)]
@@ -47,7 +47,7 @@ impl Note {
 
     #[inline(always)]
     fn is_listed(&self) -> bool {
-        self.room.x != NO_ROOM.x
+        self.fat_box.x != NO_FAT_BOX.x
     }
 
     #[inline(never)]
@@ -55,7 +55,7 @@ impl Note {
         if !self.is_loose {
             *listed_count -= usize::from(self.is_listed());
             self.is_loose = true;
-            self.room = NO_ROOM;
+            self.fat_box = NO_FAT_BOX;
             loose.push(slot_of(self.label));
         }
     }
@@ -64,7 +64,7 @@ impl Note {
 #[derive(Clone, Default)]
 pub(super) struct Members {
     pub table: Table,
-    pub notes: Vec<Note>,
+    pub states: Vec<MemberState>,
     filters: Vec<CollisionFilter>,
     /// Whether any body has had a mask that excludes some layer.
     pub has_masks: bool,
@@ -83,12 +83,12 @@ impl Members {
 
     #[inline(always)]
     pub fn has_changed(&self, slot: u32) -> bool {
-        self.notes[slot as usize].update == self.update
+        self.states[slot as usize].update == self.update
     }
 
     #[inline(always)]
     pub fn is_listed(&self, slot: u32) -> bool {
-        self.notes[slot as usize].is_listed()
+        self.states[slot as usize].is_listed()
     }
 
     #[inline(always)]
@@ -109,13 +109,13 @@ impl Members {
         let slots = &request.bodies.slots[..];
         debug_assert!(slots.len() <= 1 << ROLES);
         if changed.is_none() {
-            self.notes.clear();
+            self.states.clear();
             self.loose.clear();
             self.listed_count = 0;
             self.has_masks = false;
         }
         self.update += 1;
-        self.notes.resize(slots.len(), Note::NEW);
+        self.states.resize(slots.len(), MemberState::NEW);
         self.filters.resize(slots.len(), CollisionFilter::NONE);
         self.table.resize(slots.len());
         self.loose.reserve(slots.len() - self.loose.len());
@@ -146,7 +146,7 @@ impl Members {
     /// Reads the leading entries of `places` that are only changes of position. Returns how many.
     #[inline(never)]
     fn read_positions(&mut self, slots: &[Slot], places: &[u32]) -> usize {
-        let notes = &mut self.notes[..slots.len()];
+        let states = &mut self.states[..slots.len()];
         let rows = &mut self.table.rows[..slots.len()];
         let changed = &mut self.changed[..];
         let update = self.update;
@@ -156,19 +156,19 @@ impl Members {
             let at = (place ^ Changes::MOVED) as usize;
             done += 1;
             let Some(slot) = slots.get(at) else { continue };
-            let note = &mut notes[at];
+            let state = &mut states[at];
             let row = &mut rows[at];
             let [x, y] = slot.packed_position();
             let before = row.bounds;
             row.bounds = Vec4::new(x, y, before.z, before.w);
-            if note.update != update {
-                note.update = update;
-                row.step = (row.bounds - before).xy().to_array();
+            if state.update != update {
+                state.update = update;
+                row.displacement = (row.bounds - before).xy().to_array();
                 changed[changed_count] = at as u32;
                 changed_count += 1;
             }
-            if row.inward().cmplt(note.room).any() {
-                note.loosen(&mut self.loose, &mut self.listed_count);
+            if row.inward().cmplt(state.fat_box).any() {
+                state.loosen(&mut self.loose, &mut self.listed_count);
             }
         }
         self.changed_count = changed_count;
@@ -180,30 +180,30 @@ impl Members {
     fn read_body(&mut self, request: &Request<'_>, at: usize) -> bool {
         let Request { bodies, rule, selection, .. } = *request;
         let slot = &bodies.slots[at];
-        let note = &mut self.notes[at];
+        let state = &mut self.states[at];
         let before = self.table.rows[at];
         let [is_first, is_second] = rule.roles(slot.filter);
         let takes_part = (is_first | is_second)
             && selection.selects(slot.filter)
             && self.table.read(at, slot, bodies.rel_tol);
         let roles = if takes_part { u32::from(is_first) | u32::from(is_second) << 1 } else { 0 };
-        let took_part = note.takes_part();
+        let took_part = state.takes_part();
         let is_alike = took_part == takes_part && (!takes_part || self.filters[at] == slot.filter);
-        note.label = roles << ROLES | at as u32;
+        state.label = roles << ROLES | at as u32;
         self.filters[at] = slot.filter;
         self.has_masks |= takes_part & (slot.filter.mask != u32::MAX);
 
         let row = &mut self.table.rows[at];
-        if note.update != self.update {
+        if state.update != self.update {
             let is_same_body = took_part && before.generation == slot.generation;
-            note.update = self.update;
-            row.step =
+            state.update = self.update;
+            row.displacement =
                 if is_same_body { (row.bounds - before.bounds).xy().into() } else { [0.0; 2] };
             self.changed[self.changed_count] = at as u32;
             self.changed_count += 1;
         }
-        if !is_alike || row.inward().cmplt(note.room).any() {
-            note.loosen(&mut self.loose, &mut self.listed_count);
+        if !is_alike || row.inward().cmplt(state.fat_box).any() {
+            state.loosen(&mut self.loose, &mut self.listed_count);
         }
         took_part && !is_alike
     }
