@@ -35,7 +35,13 @@ impl ConvexShape {
                 (shape.support(normal) - normal.dot(point)).abs() <= tol
             })
         };
-        curves.iter().all(is_on_hull).then_some(shape)
+        // Sides that are all tangent to the hull may still meet in a sharp corner outside it, as an arch's do.
+        let is_sharp = |curve: &Curve| {
+            let corner = Self::hull(&[curve.a], 0.0, None);
+            shape.separation(&corner, Xy::ZERO, Xy::X).0 > 2.0 * tol
+        };
+        let has_sharp_corner = radius > 0.0 && curves.iter().any(is_sharp);
+        (curves.iter().all(is_on_hull) && !has_sharp_corner).then_some(shape)
     }
 
     /// The boundary at a position, with the core grown by a radius.
@@ -120,7 +126,9 @@ impl ConvexShape {
             self.vertices.iter().flat_map(|p| other.vertices.iter().map(move |q| (p, q)))
         {
             let way = theirs.at + offset - ours.at;
-            nearest = if way.length_squared() < nearest.length_squared() { way } else { nearest };
+            if way.length_squared() < nearest.length_squared() {
+                nearest = way;
+            }
         }
         let gap = |axis: Xy| (offset.dot(axis) - self.support(axis) - other.support(-axis), axis);
         let normals = (self.vertices.iter().map(|vertex| vertex.normal))

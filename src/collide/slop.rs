@@ -15,3 +15,6 @@ pub(crate) const CORNER_DEPTH: f64 = 2.0 * FACE_DEPTH;
 /// A deeper mover overlaps, and any other at most touches. A cast may leave it at
 /// [`CORNER_DEPTH`], and its position is then settled and rounded.
 pub(crate) const OVERLAP_DEPTH: f64 = CORNER_DEPTH + 2.0 * ROUNDING;
+
+/// The same against a body that moves, whose pose is rounded anew at each time.
+pub(crate) const MOVING_OVERLAP_DEPTH: f64 = 1.5 * OVERLAP_DEPTH;

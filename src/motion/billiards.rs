@@ -46,6 +46,8 @@ pub(super) struct BallState {
     legs: u32,
     bounces: u32,
     shape: ConvexShape,
+    /// The slop of its legs so far. As in any move it never shrinks, or the ball could be inside what it had grazed.
+    slop: f64,
     inverse_mass: f64,
 }
 
@@ -62,6 +64,7 @@ impl BallState {
             legs: 0,
             bounces: 0,
             shape,
+            slop: 0.0,
             inverse_mass,
         }
     }
@@ -208,12 +211,14 @@ impl<'a> BallSolver<'a> {
     }
 
     fn get_free(&mut self, ball: u32) {
-        let BallState { position, shape, is_stuck, .. } = &mut self.ball_states[ball as usize];
+        let BallState { position, shape, slop, is_stuck, .. } =
+            &mut self.ball_states[ball as usize];
         let mut query = query_at(self.world, shape, *position, 0.0, self.duration);
         if !self.world.is_vacant(shape.bounds(*position).grown(self.world.travel(query.clock))) {
             let mut state = MoveState::new(*position, Xy::ZERO, 0.0);
             state.advance_in(&mut query, PushLimits::of(shape), &mut |_| Reaction::Slide.into());
             *position = state.position;
+            *slop = query.slop;
             *is_stuck = state.is_stuck;
         }
     }
@@ -230,8 +235,10 @@ impl<'a> BallSolver<'a> {
         if ball_state.is_stuck {
             return;
         }
-        let query =
+        let mut query =
             query_at(self.world, &ball_state.shape, ball_state.position, now, self.duration);
+        query.slop = max(query.slop, ball_state.slop);
+        ball_state.slop = query.slop;
         let is_leaning = ball_state.contacts.as_ref().is_some_and(|contacts| contacts.is_leaning());
         let leg = match &mut ball_state.contacts {
             Some(contacts) => contacts.next(&query, ball_state.position, ball_state.velocity, left),
@@ -330,10 +337,12 @@ impl<'a> BallSolver<'a> {
 
     fn bounce_off_wall(&mut self, ball: u32, time: f64) {
         let restitution = self.restitution(self.ball_states[ball as usize].bounces);
-        let BallState { position, velocity, is_stuck, wall, contacts, shape, bounces, .. } =
-            &mut self.ball_states[ball as usize];
+        let BallState {
+            position, velocity, is_stuck, wall, contacts, shape, slop, bounces, ..
+        } = &mut self.ball_states[ball as usize];
         let Some(hit) = wall.take() else { return };
-        let query = query_at(self.world, shape, *position, time, self.duration);
+        let mut query = query_at(self.world, shape, *position, time, self.duration);
+        query.slop = max(query.slop, *slop);
         let contacts = contacts.get_or_insert_with(|| Box::new(Contacts::new(*velocity)));
         let normal = hit.normal();
         let plane = contacts.plane_of(&query, &hit, *velocity, &mut || {

@@ -2,7 +2,7 @@
 
 use super::rigid_cast::TimeOfImpact;
 use super::{CastHit, Hit64, ShapeQuery, World, overlap_at};
-use crate::collide::slop::OVERLAP_DEPTH;
+use crate::collide::slop::{MOVING_OVERLAP_DEPTH, OVERLAP_DEPTH};
 use crate::history::Stamp;
 use crate::math::float::{ceil, half_chord, max, min, sqrt};
 use crate::math::tolerance::MARGIN;
@@ -222,15 +222,23 @@ impl<'a> ShapeQuery<'a> {
         time: f64,
     ) -> (f64, Option<CastHit>) {
         // A cast would miss a body that it starts in.
-        if self.overlaps(body, position, 1.5 * OVERLAP_DEPTH) {
+        let is_sunk = self.overlaps(body, position, OVERLAP_DEPTH);
+        if is_sunk && self.overlaps(body, position, MOVING_OVERLAP_DEPTH) {
             let contact = overlap_at(body, position + self.shape.center);
             return (0.0, Some(CastHit { contact, edge: None }));
         }
         let relative = velocity - motion.velocity;
         if motion.spin == 0.0 {
+            // A straight cast is stopped only from as deep as `OVERLAP_DEPTH`, so the slop must cover the rest.
+            let slop = if is_sunk {
+                self.slop_against(body.magnitude()) * (MOVING_OVERLAP_DEPTH / OVERLAP_DEPTH)
+            } else {
+                self.slop
+            };
+            let query = Self { slop, ..self.clone() };
             let speed = relative.length();
             let cast = |direction: Xy| {
-                self.cast_at_body(body, &Line { origin: position, direction }, speed * time)
+                query.cast_at_body(body, &Line { origin: position, direction }, speed * time)
             };
             let Some(mut hit) = relative.unit().and_then(cast) else { return (time, None) };
             let time = min(hit.contact.surface.distance / speed, time);
@@ -317,5 +325,31 @@ impl<'a> ShapeQuery<'a> {
             }
         });
         crossed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::xy;
+    use crate::world::AsWorld;
+    use crate::{Circle, HalfPlane, Mover, Scene};
+
+    #[test]
+    fn a_moving_wall_stops_a_shape_that_starts_at_any_depth() {
+        let mut scene: Scene = Scene::new();
+        let floor = scene.insert(HalfPlane::new([0.0, 0.0], [0.0, 1.0]).unwrap(), ());
+        scene.set_velocity(floor, [1.0, 0.0], 0.0).unwrap();
+        let world = scene.world();
+        let ball: Mover = Circle::from_radius(1.0).unwrap().into();
+        let query = ShapeQuery {
+            clock: world.clock(1.0),
+            ..ShapeQuery::new(&world, &ball.shape, xy(100.0, 1.0))
+        };
+        for eighths in 0..48 {
+            let start = xy(100.0, 1.0 - f64::from(eighths) / 8.0 * query.slop);
+            let leg = query.cast_at_moving(start, xy(0.0, -50.0), 1.0);
+            assert!(leg.hit.is_some() && leg.time == 0.0, "{eighths} eighths of the slop");
+        }
     }
 }

@@ -6,7 +6,7 @@
 
 use super::points::overlap_at;
 use super::{CastHit, Hit64, ShapeQuery};
-use crate::collide::slop::{CORNER_DEPTH, OVERLAP_DEPTH};
+use crate::collide::slop::{CORNER_DEPTH, MOVING_OVERLAP_DEPTH};
 use crate::collide::{FeaturePair, Touching};
 use crate::edge::Curve;
 use crate::index::Proxy;
@@ -273,7 +273,7 @@ impl ShapeQuery<'_> {
             },
         };
         let first_hit = |query: &ShapeQuery<'_>| {
-            let is_clear = !query.overlaps(&solid, position, 1.5 * OVERLAP_DEPTH);
+            let is_clear = !query.overlaps(&solid, position, MOVING_OVERLAP_DEPTH);
             let is_too_deep = |body: &Placed<'_>| query.overlaps(body, position, CORNER_DEPTH);
             if is_clear { cast.first_hit(duration, limit, &is_too_deep) } else { None }
         };
@@ -292,7 +292,8 @@ impl ShapeQuery<'_> {
         let is_refused = match &first {
             Some(impact) => !admits(impact),
             None => {
-                self.world.filter.is_some() && whole.overlaps(&solid, position, 1.5 * OVERLAP_DEPTH)
+                self.world.filter.is_some()
+                    && whole.overlaps(&solid, position, MOVING_OVERLAP_DEPTH)
             }
         };
         if is_refused {

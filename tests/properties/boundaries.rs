@@ -68,13 +68,15 @@ properties!(
     ) {
         let (terrain, shape) = dug::<T>(&setting, &ground, &edits);
         let ray = setting.ray::<T>(line);
-        for point in [
-            pair::<T>(setting.point(point)),
-            pair::<T>(Vector::from(point) + Vector::from(setting.shift)),
-        ] {
-            prop_assert_eq!(terrain.contains(point), shape.contains(point), "at {:?}", point);
+        let placed = pair::<T>(setting.point(point));
+        let anywhere = pair::<T>(Vector::from(point) + Vector::from(setting.shift));
+        for (point, is_tie_meant) in [(placed, setting.is_whole), (anywhere, false)] {
+            if is_tie_meant || is_clear_of(&shape, point) {
+                prop_assert_eq!(terrain.contains(point), shape.contains(point), "at {:?}", point);
+            }
         }
         prop_assume!(is_clear_of(&shape, ray.origin()));
+        prop_assume!(!setting.grazes(&shape, ray) && !setting.grazes(&terrain, ray));
         let ours = extents(&terrain, ray);
         let theirs = extents(&shape, ray);
         prop_assert!(agree::<T>(&ours, &theirs), "{ours:?} {theirs:?}");

@@ -1,6 +1,6 @@
 //! Seeded property tests, each for both scalars. `PROPTEST_CASES=25000` runs more of each, and
-//! `PROPTEST_RNG_SEED=1` runs others. A long run may fail on a chance graze, where either answer is
-//! right, so read the case before blaming the crate.
+//! `PROPTEST_RNG_SEED=1` runs others. Each must hold for any seed, so it leaves out the chance
+//! [grazes](recipes::Setting::grazes) for which either answer is right.
 
 #[path = "../common/real.rs"]
 mod real;

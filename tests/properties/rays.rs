@@ -14,6 +14,7 @@ properties!(
     ) {
         let shape = setting.shape::<T>(&recipe);
         let ray = setting.ray::<T>(line);
+        prop_assume!(!setting.grazes(&shape, ray));
         let spans = extents(&shape, ray);
         for step in 0..40 {
             let distance = 0.013 + 0.377 * f64::from(step);
@@ -47,7 +48,7 @@ properties!(
     ) {
         let shape = setting.shape::<T>(&recipe);
         let ray = setting.ray::<T>(line);
-        prop_assume!(is_clear_of(&shape, ray.origin()));
+        prop_assume!(is_clear_of(&shape, ray.origin()) && !setting.grazes(&shape, ray));
         let cast = shape.cast(ray);
         let first = shape.cast_all(ray).first().copied();
         let brief =
@@ -103,6 +104,7 @@ properties!(
             ("A | A", &a | &a, a.clone()),
             ("A & A", &a & &a, a.clone()),
         ] {
+            prop_assume!(!setting.grazes(&left, ray) && !setting.grazes(&right, ray));
             let left = extents(&left, ray);
             let right = extents(&right, ray);
             prop_assert!(agree::<T>(&left, &right), "{law}: {left:?} {right:?}");
@@ -118,6 +120,7 @@ properties!(
     ) {
         let shape = setting.shape::<T>(&recipe);
         let ray = setting.ray::<T>(line);
+        prop_assume!(is_clear_of(&shape, ray.origin()) && !setting.grazes(&shape, ray));
         let scale = 1.7_f64.powi(power);
         let pose = Pose::new(pair::<T>(Vector::from(shift) * scale), real(angle))
             .unwrap()
@@ -163,6 +166,7 @@ properties!(
         let terrain = Terrain::new(&shape).unwrap();
         let ray = setting.ray::<T>(line);
         prop_assume!(is_clear_of(&shape, ray.origin()));
+        prop_assume!(!setting.grazes(&shape, ray) && !setting.grazes(&terrain, ray));
         prop_assert!(
             agree::<T>(&extents(&shape, ray), &extents(&terrain, ray)),
             "{:?} {:?}",

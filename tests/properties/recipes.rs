@@ -1,9 +1,10 @@
 //! Random shapes, rays and movers: in general position, on whole numbers, and nearly so.
 
-use crate::real::{Vector, heading, pair, real, tol, turned};
+use crate::real::{Vector, heading, pair, real, tol, turned, vector};
 use carve2d::Scalar;
 use carve2d::prelude::*;
 use proptest::prelude::*;
+use std::f64::consts::FRAC_PI_2;
 
 /// Every coordinate of a recipe, wherever it stands, is below this.
 pub const SIZE: f64 = 40.0;
@@ -50,6 +51,19 @@ impl Setting {
 
     pub fn ray<T: Scalar>(&self, (origin, direction): ([f64; 2], [f64; 2])) -> Ray<T> {
         Ray::new(pair::<T>(self.point(origin)), pair::<T>(self.direction(direction)))
+    }
+
+    /// Whether a ray passes so near to a tangent or a corner, or through so thin a part or gap, that the tolerance
+    /// decides its spans. That is chance in general position. On whole numbers a tie is meant, and has one answer.
+    pub fn grazes<T: Scalar>(&self, geometry: &impl Geometry<T>, ray: Ray<T>) -> bool {
+        let margin = 8.0 * tol::<T>(SIZE);
+        let aside = turned(vector(ray.direction()), FRAC_PI_2) * margin;
+        let beside =
+            |side: f64| Ray::new(pair::<T>(vector(ray.origin()) + aside * side), ray.direction());
+        let [left, middle, right] = [1.0, 0.0, -1.0].map(|side| extents(geometry, beside(side)));
+        let is_thin = middle.as_flattened().windows(2).any(|ends| ends[1] - ends[0] < margin);
+        let is_steady = agree::<T>(&left, &middle) && agree::<T>(&middle, &right);
+        !self.is_whole && (is_thin || !is_steady)
     }
 
     pub fn shape<T: Scalar>(&self, recipe: &Recipe) -> Shape<T> {

@@ -11,6 +11,22 @@ both_scalars!(
         Rect::from_corners(min, max).unwrap()
     }
 
+    /// Each straight side of an arch is tangent to its circle.
+    #[test]
+    fn an_arch_keeps_its_square_corners() {
+        let arch = block([-2.0, -2.0], [2.0, 0.0]) | Circle::from_radius(2.0).unwrap();
+        let step = block([1.5, -9.0], [9.0, -3.0]);
+        let hit = step.sweep(arch.path([0.0, 0.0], [0.0, -5.0])).unwrap();
+        assert_abs_diff_eq!(hit.distance, 1.0, epsilon = CLOSE);
+        let sunk = arch.moved([0.0, -1.25]).unwrap();
+        assert_abs_diff_eq!(
+            step.contact_with(&sunk, 0.0).unwrap().distance,
+            -0.25,
+            epsilon = CLOSE
+        );
+        assert!(Mover::hull_of(&arch).unwrap().reach() > 2.8);
+    }
+
     #[test]
     fn flat_sides_give_both_ends_of_their_stretch() {
         let floor =

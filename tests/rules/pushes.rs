@@ -135,3 +135,16 @@ fn a_slanting_shove_takes_along_a_crate_that_is_overlapped_and_slides_along_such
         assert!(hall.contact_between(first, other, 1.0).unwrap().distance > -2e-4);
     }
 }
+
+/// Where it starts it only touches the floor, but by the tolerance near the origin it is deep in it.
+#[test]
+fn a_ball_that_rolls_in_from_far_away_is_not_knocked_through_the_floor() {
+    let floor = HalfPlane::new([0.0, 0.0], [0.0, 1.0]).unwrap();
+    let sunk = 0.1 * carve2d::predicates::tolerance(1000.0_f32);
+    let rolling = Ball::new([1000.0, 1.0 - sunk], 1.0, 1.0).unwrap().with_velocity([-1000.0, 0.0]);
+    let falling = Ball::new([0.0, 1003.0], 1.0, 9.0).unwrap().with_velocity([0.0, -1001.0]);
+    let mut balls = [rolling, falling];
+    let hits = floor.bounce_balls(&mut balls, 2.0, 1.0).unwrap();
+    assert_eq!(hits[0].other, Some(1));
+    assert!(balls.iter().all(|ball| ball.position.y > 0.99), "{balls:?}");
+}

@@ -68,7 +68,7 @@ fn a_rope_along_a_shortest_route_is_that_route<T: Scalar>(seed: u64) {
 /// Ends that lie on a curve or on a corner, and a circle that one move meets twice.
 #[test]
 fn a_rope_whose_end_grazes_what_it_wraps_stays_clear() {
-    for seed in [1, 9, 11, 35, 41, 111, 299, 423, 558, 852] {
+    for seed in [1, 9, 11, 35, 41, 111, 299, 423, 558, 687, 852] {
         a_rope_that_is_walked_about_stays_clear_and_unwraps_on_the_way_back::<f32>(seed);
         a_rope_that_is_walked_about_stays_clear_and_unwraps_on_the_way_back::<f64>(seed);
     }
