@@ -20,7 +20,7 @@ const MAX_INSERTION_SORTED_EDGES: usize = 8;
 /// If the sweep line stalls for more than this many meetings per edge, the meetings are in a cycle.
 const STALLED_MEETINGS: usize = 64;
 
-/// A sweep that bends an edge by more snap distances than this is made again, in another direction.
+/// A sweep that is unresolved, or bends an edge by more snap distances than this, is made again in another direction.
 const GOOD_BEND: f64 = 1.5 * MARGIN;
 
 /// What an edge carries while the sweep line cuts it.
@@ -67,11 +67,11 @@ pub(super) fn sweep<E>(
     let (mut best, mut least) = sweep_along(first, input, &check)?;
     // Edge order is uncertain only at a circle's extremes along the sweep, which differ for each direction.
     for axis in first.others() {
-        if least <= GOOD_BEND {
+        if best.unresolved.is_none() && least <= GOOD_BEND {
             break;
         }
         let (arrangement, bend) = sweep_along(axis, input, &check)?;
-        if bend < least {
+        if (arrangement.unresolved.is_some(), bend) < (best.unresolved.is_some(), least) {
             best = arrangement;
             least = bend;
         }
@@ -236,7 +236,9 @@ impl PlaneSweep<'_> {
             if let Some(edge) = edge.filter(is_in) {
                 missing -= u32::from(edge.end == vertex);
                 clear = 0;
-                lowest = if way == BELOW { around[BELOW] } else { lowest };
+                if way == BELOW {
+                    lowest = around[BELOW];
+                }
                 around[way] = self.status.next(around[way], way);
             } else {
                 way = 1 - way;

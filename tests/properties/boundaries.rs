@@ -285,6 +285,31 @@ mod found {
     }
 
     #[test]
+    fn pieces_that_miss_by_under_a_tolerance_have_a_boundary() {
+        let bar = Rect([0.15051348774374942, -1.450769819516572], [2.0, 1.0], 0.0);
+        let first = union([
+            minus(bar, Circle([0.8108620060787703, -1.0620159404582643], 1.0)),
+            Capsule([-1.2582509232914123, -1.4712683819266148], [0.0, 2.0], 1.0),
+        ]);
+        let second = minus(
+            union([
+                Rect([1.1440815242630202, 0.8781826522960287], [1.0, 2.0], 0.0),
+                Circle([-2.103645896274523, 0.0], 2.0),
+            ]),
+            union([
+                Capsule([2.36251303453768, 0.4163407237661179], [0.0; 2], 1.0),
+                Rect([-1.7084733446323355, 0.0], [1.0; 2], 0.0),
+            ]),
+        );
+        let angle = -1.061943685356523;
+        let shift = [0.0, 18.7534245400041];
+        let setting = Setting { is_whole: true, angle, shift, jitter: 0.8890451306998742 };
+        let [a, b] = [first, second].map(|recipe| setting.shape::<f32>(&recipe));
+        let excess = area_of(&a & &b) + area_of(&a | &b) - area_of(a) - area_of(b);
+        assert!(excess.abs() <= area_slack::<f32>(), "{excess}");
+    }
+
+    #[test]
     fn a_tip_that_twists_by_just_the_tolerance_is_cut() {
         let spikes =
             |center, long: [f64; 2]| Star(center, [1.0, 1.0, 1.0, 1.0, 1.0, long[0], long[1], 1.0]);

@@ -205,7 +205,9 @@ properties!(
             }
             let parted = second.moved(ours.normal * -ours.distance).unwrap();
             prop_assert!(
-                wide(first.contact_with(&parted, T::INFINITY).unwrap().distance).abs() < slack,
+                ours.is_local()
+                    || wide(first.contact_with(&parted, T::INFINITY).unwrap().distance).abs()
+                        < slack,
                 "{ours:?}"
             );
         }

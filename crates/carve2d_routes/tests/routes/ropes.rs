@@ -35,10 +35,15 @@ fn a_rope_that_is_walked_about_stays_clear_and_unwraps_on_the_way_back<T: Scalar
             // A place of rest may be sunk in a surface, and a point cannot be thinner, so a leg is shorter too.
             let Some(heading) = (end - start).try_normalize(convert(0.02)) else { continue };
             let inset = heading * convert::<f64, T>(0.01);
-            assert_eq!(
-                scene.sweep(thinner.path(start + inset, end - start - inset - inset)),
-                None,
-                "seed {seed}: from {start} to {end}"
+            let hit = scene.sweep(thinner.path(start + inset, end - start - inset - inset));
+            // A point is swept as a disc of four tolerances, which a surface that the leg only ends on may stop.
+            let ends_on = |hit: &Hit<BodyId, T>| {
+                let depth = wide(hit.normal.dot(&(hit.position - end)));
+                radius == T::zero() && !hit.inside && depth <= 4.0 * dice.tolerance::<T>()
+            };
+            assert!(
+                hit.as_ref().is_none_or(ends_on),
+                "seed {seed}: from {start} to {end}: {hit:?}"
             );
         }
     }
