@@ -144,11 +144,12 @@ fn merged(
     envelope
 }
 
-/// The directions in which two discs reach equally far. They are NaN if one holds the other.
+/// The directions in which two discs reach equally far. If one holds the other, both are that in which they come
+/// nearest to it, so that no interval is judged there.
 fn ties(first: &HullDisc, second: &HullDisc) -> [f64; 2] {
     let between = first.center - second.center;
     let middle = atan2(between.y, between.x);
-    let half = acos((second.radius - first.radius) / between.length());
+    let half = acos(((second.radius - first.radius) / between.length()).clamp(-1.0, 1.0));
     [middle - half, middle + half]
         .map(|angle| if angle.abs() > PI { angle - TAU.copysign(angle) } else { angle })
 }

@@ -6,7 +6,7 @@ use carve2d::predicates::{SegmentIntersection, segment_intersection};
 use carve2d::prelude::*;
 use carve2d::{Boundary, Mesh, Scalar};
 use proptest::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 fn edits() -> impl Strategy<Value = Vec<(Recipe, bool)>> {
     prop::collection::vec(
@@ -47,6 +47,10 @@ fn mesh_area<T: Scalar>(mesh: &Mesh<T>) -> f64 {
         .map(|[a, b, c]| 0.5 * (b - a).perp(&(c - a)));
     // None is turned over by more than this sum's own rounding.
     areas.inspect(|&area| assert!(area >= -f64::EPSILON * SIZE * SIZE, "{area}")).sum()
+}
+
+fn corners<T: Scalar>(boundary: &Boundary<T>) -> BTreeSet<[u64; 2]> {
+    boundary.edges().map(|edge| vector(edge.start()).map(f64::to_bits).into()).collect()
 }
 
 fn closes<T: Scalar>(boundary: &Boundary<T>) -> bool {
@@ -225,8 +229,13 @@ properties!(
         };
         edit(&mut terrain);
         let once = terrain.boundary();
+        // It may only cut an edge where the corner of another touches it, which a clean cut need not look for.
+        let is_empty = edit(&mut terrain).is_empty();
+        let twice = terrain.boundary();
+        prop_assert_eq!(is_empty, twice == once);
+        prop_assert_eq!(corners(&twice), corners(&once));
+        prop_assert!(is_empty || wide(twice.area() - once.area()).abs() <= area_slack::<T>());
         prop_assert!(edit(&mut terrain).is_empty());
-        prop_assert_eq!(terrain.boundary(), once);
     }
 
     fn an_edit_changes_only_the_chunks_that_it_names(

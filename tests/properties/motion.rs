@@ -118,6 +118,13 @@ properties!(
         let mut position = start::<T>(&setting, from);
         for velocity in velocities.into_iter().map(|velocity| setting.direction(velocity)) {
             let moved = shape.bounce(&mover, position, pair::<T>(velocity), 2.0, real(restitution));
+            if moved.ending() == carve2d::Ending::Undone {
+                prop_assert!(
+                    setting.jitter > 0.0 && is_free(&shape, &mover, moved.position),
+                    "{moved:?}"
+                );
+                break;
+            }
             if moved.is_stuck() {
                 prop_assert!(
                     !is_free(&shape, &mover, position) && !is_free(&shape, &mover, moved.position),

@@ -225,3 +225,15 @@ properties!(
         );
     }
 );
+
+/// The star's tip cuts the capsule's end into two arcs, which share a vertex that is on both.
+#[test]
+fn a_hull_keeps_an_arc_that_has_a_vertex_in_its_middle() {
+    let capsule = Recipe::Capsule([0.0, -2.0], [0.0, 3.0], 1.0);
+    let star = Recipe::Star([0.0, -1.0], [1.0, 1.0, 2.0, 1.0, 1.0, 1.0, 2.0, 1.0]);
+    let shift = [16.109497595845223, -9.620514501850016];
+    let setting = Setting { is_whole: true, angle: 0.05149181674795033, shift, jitter: 0.0 };
+    let shape = setting.shape::<f64>(&Recipe::Difference(capsule.into(), star.into()));
+    let left_out = &shape - shape.convex_hull().unwrap();
+    assert_eq!(left_out.boundary().unwrap().area(), 0.0);
+}

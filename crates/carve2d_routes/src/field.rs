@@ -234,15 +234,18 @@ impl<T: Scalar> Field<T> {
         }
         let Some(pivot) = &source.pivot else { return Some((tangent.length, tangent)) };
         let mut angle = 0.0;
+        let mut length = tangent.length;
         if wedge.is_some() {
             angle = wrapped(source.turn.sign() * angle_between(source.first, normal));
-            angle = if angle > 0.5 * (source.span + TAU) { 0.0 } else { angle };
+            if angle > 0.5 * (source.span + TAU) {
+                angle = 0.0;
+            }
         } else if depth > 0.0 && !pivot.has(normal) && pivot.nearly_has(normal, tangent.length) {
             angle = pivot.angle(source.turn, pivot.place_of(source.first), pivot.place_of(normal));
+            length = pivot.length_to(point, normal, length);
         }
         let is_on_source = wedge.is_some() || angle > 0.0 && angle <= source.span + SEAM;
-        is_on_source
-            .then_some((source.distance + source.circle.radius * angle + tangent.length, tangent))
+        is_on_source.then_some((source.distance + source.circle.radius * angle + length, tangent))
     }
 
     fn sources_reaching(&self, bounds: Aabb) -> Candidates {

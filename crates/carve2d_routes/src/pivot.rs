@@ -121,6 +121,16 @@ impl Pivot {
         f64::min(angle - self.span, TAU - angle) <= self.tilt(length)
     }
 
+    /// The length of the straight way to a point whose tangent has a normal and a length. If that tangent is
+    /// tilted past the pivot's end, the way is from the end.
+    #[inline]
+    pub fn length_to(&self, point: Vec2, normal: Vec2, length: f64) -> f64 {
+        if self.has(normal) {
+            return length;
+        }
+        self.circle.at(self.normal_at(self.place_of(normal))).distance(point)
+    }
+
     /// The most that a tangent of a length is turned by, if its far end is sunk in an edge.
     pub fn tilt(&self, length: f64) -> f64 {
         f64::min(2.0 * self.give / length, 2.0 * sqrt(self.give / self.circle.radius))

@@ -80,6 +80,12 @@ impl Circle {
         let aside = aside.clamp(-distance, distance);
         let length = other_side(distance, aside);
         let heading = (between * length - between.perp() * aside) / (distance * distance);
+        // A point that is sunk in a circle is on it already. To go out to the rim could be to go into another wall.
+        if length == 0.0
+            && let Some(sunk) = [self, other].into_iter().find(|circle| circle.radius == 0.0)
+        {
+            return Some(Tangent { start: sunk.center, end: sunk.center, heading, length });
+        }
         let start = self.at(turn.normal(heading));
         let end = other.at(other_turn.normal(heading));
         Some(Tangent { start, end, heading, length })

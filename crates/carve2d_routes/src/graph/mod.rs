@@ -201,14 +201,16 @@ impl Pivots {
         let Sighting { pivot: id, turn, tangent } = *seen;
         let pivot = &self.slot(id).pivot;
         let early = f64::min(LEEWAY, 0.5 * tangent.length / pivot.circle.radius);
-        let place = pivot.place_of(turn.normal(tangent.heading)) - turn.sign() * early;
+        let normal = turn.normal(tangent.heading);
+        let place = pivot.place_of(normal) - turn.sign() * early;
         let place = if pivot.is_whole() { wrapped(place) % TAU } else { place };
         Arrival {
             pivot: id,
             turn,
             place,
             point: tangent.end,
-            length: tangent.length - early * pivot.circle.radius,
+            length: pivot.length_to(tangent.start, normal, tangent.length)
+                - early * pivot.circle.radius,
         }
     }
 

@@ -159,14 +159,15 @@ impl Crossing {
             return;
         };
         let normal = turn.normal(exit.heading);
+        if !pivot.nearly_has(normal, exit.length) {
+            return;
+        }
         let angle = pivot.angle(turn, place, pivot.place_of(normal));
-        let length = distance + pivot.circle.radius * angle + exit.length;
+        let length =
+            distance + pivot.circle.radius * angle + pivot.length_to(goal, normal, exit.length);
         let is_shorter =
             (0.0..=room).contains(&angle) && self.best.is_none_or(|(least, ..)| length < least);
-        if is_shorter
-            && pivot.nearly_has(normal, exit.length)
-            && graph.obstacles.is_clear(exit.start, goal, depth)
-        {
+        if is_shorter && graph.obstacles.is_clear(exit.start, goal, depth) {
             self.best = Some((length, id, angle));
             self.has_way = Some(true);
         }

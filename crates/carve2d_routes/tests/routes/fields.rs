@@ -79,3 +79,10 @@ fn a_field_is_empty_in_a_wall_and_with_no_goal() {
     assert_eq!(field.sample([9.0, 0.0]).map(|it| (it.goal, it.direction.norm())), Some((1, 0.0)));
     assert_eq!(router.field(&post, [[0.0; 2]; 0]).unwrap().sample([9.0, 0.0]), None);
 }
+
+/// A start that is wedged between a corner and a wall, and a point that is just sunk in a flat arc.
+#[test]
+fn a_field_and_a_route_agree_at_places_that_are_sunk_in_a_surface() {
+    a_field_has_the_length_of_the_route_to_the_nearest_goal::<f64>(37);
+    a_field_has_the_length_of_the_route_to_the_nearest_goal::<f32>(89);
+}
