@@ -175,9 +175,11 @@ fn outline(shape: &Shape) -> Result<String, Error> {
 
 /// SVG path data for edges, which lifts the pen wherever one does not follow the last.
 fn path<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> String {
-    let (mut data, mut pen) = (String::new(), None);
+    let mut data = String::new();
+    let mut pen = None;
     for edge in edges {
-        let (start, end) = (edge.start(), edge.end());
+        let start = edge.start();
+        let end = edge.end();
         if pen.replace(end) != Some(start) {
             data += &format!("M{} {}", start.x, start.y);
         }
@@ -187,7 +189,8 @@ fn path<'a>(edges: impl IntoIterator<Item = &'a Edge>) -> String {
         };
         // SVG finds an arc from its ends, which fails for a whole circle, so draw two halves.
         let middle = arc.center + (start - arc.center).turned(0.5 * arc.angle);
-        let (radius, way) = (arc.radius, u8::from(arc.angle > 0.0));
+        let radius = arc.radius;
+        let way = u8::from(arc.angle > 0.0);
         for point in [middle, end] {
             data += &format!("A{radius} {radius} 0 0 {way} {} {}", point.x, point.y);
         }

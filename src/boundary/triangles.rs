@@ -97,7 +97,7 @@ fn cover(curves: &[Curve], accuracy: f64, rel_tol: f64, round: &dyn Fn(Xy) -> Xy
         let pieces = arrangement.boundary(&|_, winding| (winding > 0).into(), Cuts::Kept, false);
         let pieces: Vec<_> = pieces.into_iter().map(|(piece, _)| piece).collect();
         sides = chords(&pieces, snap, round);
-        snap = 2.0 * snap;
+        snap *= 2.0;
     }
 }
 

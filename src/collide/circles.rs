@@ -33,7 +33,8 @@ impl<T: Scalar> Circle<T> {
     /// ```
     /// use carve2d::Circle;
     ///
-    /// let (a, b) = (Circle::new([0.0, 0.0], 1.0)?, Circle::new([10.0, 0.0], 1.0)?);
+    /// let a = Circle::new([0.0, 0.0], 1.0)?;
+    /// let b = Circle::new([10.0, 0.0], 1.0)?;
     /// assert_eq!(a.time_of_impact([3.0, 0.0], &b, [-1.0, 0.0]), Some(2.0));
     /// # Ok::<(), carve2d::Error>(())
     /// ```

@@ -24,7 +24,8 @@ const PREPARED_AT_ONCE: usize = 160;
 /// ```
 /// use carve2d::prelude::*;
 ///
-/// let (left, right) = (Rect::from_corners([0.0, 0.0], [1.0, 1.0])?, Rect::from_corners([1.0, 0.0], [2.0, 1.0])?);
+/// let left = Rect::from_corners([0.0, 0.0], [1.0, 1.0])?;
+/// let right = Rect::from_corners([1.0, 0.0], [2.0, 1.0])?;
 /// let ray = Ray::new([-1.0, 0.5], [1.0, 0.0]);
 /// let both: Shape = left | right;
 /// assert_eq!(both.spans(ray).map(|span| span.length()).collect::<Vec<_>>(), [2.0]);

@@ -129,9 +129,10 @@ impl Search for Along {
         let [dx, dy] = self.direction;
         let along = x * dx + y * dy;
         let across = (y * dx - x * dy).abs();
-        let (cos, sin) = ((cos * dx + sin * dy).abs(), (sin * dx - cos * dy).abs());
-        let length = cos * half_x + sin * half_y + radius + self.reach[0];
-        let width = sin * half_x + cos * half_y + radius + self.reach[1];
+        let cos_to_ray = (cos * dx + sin * dy).abs();
+        let sin_to_ray = (sin * dx - cos * dy).abs();
+        let length = cos_to_ray * half_x + sin_to_ray * half_y + radius + self.reach[0];
+        let width = sin_to_ray * half_x + cos_to_ray * half_y + radius + self.reach[1];
         let near = (along - length).max(Vec4::ZERO);
         let passes = across.cmple(width) & near.cmple((along + length).min(Vec4::splat(limit)));
         (near, passes.bitmask())

@@ -69,7 +69,8 @@ pub trait VectorExt<T: Scalar>: To<T> + Copy + From<[T; 2]> {
     /// ```
     /// use carve2d::{VectorExt, nalgebra::Vector2};
     ///
-    /// let (falling, up) = (Vector2::new(3.0, -4.0), [0.0, 1.0]);
+    /// let falling = Vector2::new(3.0, -4.0);
+    /// let up = [0.0, 1.0];
     /// assert_eq!(falling.pushed_back(up, 1.0), Vector2::new(3.0, 4.0));
     /// assert_eq!(falling.pushed_back(up, 0.0), Vector2::new(3.0, 0.0));
     /// assert_eq!((-falling).pushed_back(up, 1.0), -falling);

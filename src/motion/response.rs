@@ -42,9 +42,11 @@ impl<T: Scalar> Response<T> {
     /// ```
     /// use carve2d::{nalgebra::Vector2, prelude::*};
     ///
-    /// let (ground, grenade) = (HalfPlane::new([0.0, 0.0], [0.0, 1.0])?, Mover::from(Circle::from_radius(4.0)?));
+    /// let ground = HalfPlane::new([0.0, 0.0], [0.0, 1.0])?;
+    /// let grenade = Mover::from(Circle::from_radius(4.0)?);
     /// let thud = Response::bounce(0.4).friction(0.3).rest_below(20.0);
-    /// let (mut position, mut velocity) = ([0.0, 50.0], Vector2::new(90.0_f32, 0.0));
+    /// let mut position = [0.0, 50.0];
+    /// let mut velocity = Vector2::new(90.0_f32, 0.0);
     /// for _ in 0..180 {
     ///     velocity.y -= 600.0 / 60.0;
     ///     let moved = ground.advance(&grenade, position, velocity, 1.0 / 60.0, |_| thud);

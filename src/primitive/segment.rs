@@ -17,7 +17,8 @@ use nalgebra::Point2;
 /// ```
 /// use carve2d::prelude::*;
 ///
-/// let (fence, pond) = (Segment::new([0.0, -5.0], [0.0, 5.0])?, Circle::new([0.0, 0.0], 1.0)?);
+/// let fence = Segment::new([0.0, -5.0], [0.0, 5.0])?;
+/// let pond = Circle::new([0.0, 0.0], 1.0)?;
 /// let (broken, whole): (Shape, Shape) = (fence - pond, pond - fence);
 /// assert!(broken.is_clear([-3.0, 0.0], [3.0, 0.0]));
 /// assert!(!broken.is_clear([-3.0, 2.0], [3.0, 2.0]));

@@ -177,7 +177,8 @@ pub trait Geometry<T: Scalar = f32>: AsWorld<T, Self::Body> {
     /// ```
     /// use carve2d::prelude::*;
     ///
-    /// let (shield, boulder) = (Rect::from_size([2.0, 8.0])?, Circle::new([3.5, 1.0], 3.0)?);
+    /// let shield = Rect::from_size([2.0, 8.0])?;
+    /// let boulder = Circle::new([3.5, 1.0], 3.0)?;
     /// let contact = shield.contact_with(&boulder, 0.0).unwrap();
     /// assert_eq!((contact.distance, contact.normal.to()), (-0.5, [1.0, 0.0]));
     /// assert_eq!(contact.position, [1.0, 1.0].into());
@@ -284,7 +285,8 @@ pub trait Geometry<T: Scalar = f32>: AsWorld<T, Self::Body> {
     /// use std::f64::consts::PI;
     ///
     /// // A quarter of the way round the inside of a ring.
-    /// let (ring, ball) = (!Circle::from_radius(10.0)?, Mover::from(Circle::from_radius(2.0)?));
+    /// let ring = !Circle::from_radius(10.0)?;
+    /// let ball = Mover::from(Circle::from_radius(2.0)?);
     /// let moved = ring.bounce(&ball, [0.0, -8.0], [4.0, 0.0], PI, 1.0);
     /// approx::assert_abs_diff_eq!(moved.position, [8.0, 0.0].into(), epsilon = 1e-12);
     /// # Ok::<(), carve2d::Error>(())

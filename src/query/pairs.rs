@@ -18,7 +18,8 @@ use core::{fmt, marker::PhantomData};
 /// ```
 /// use carve2d::{Pairs, prelude::*};
 ///
-/// let (mut scene, boid) = (Scene::<()>::new(), Circle::from_radius(1.0)?);
+/// let mut scene = Scene::<()>::new();
+/// let boid = Circle::from_radius(1.0)?;
 /// let [a, b] = [(); 2].map(|()| scene.insert(boid, ()));
 /// let mut neighbours = Pairs::new().within(2.0)?;
 ///

@@ -90,7 +90,8 @@ impl<D, T: Scalar> Scene<D, T> {
     ///
     /// const CRATES: u32 = 1;
     /// const WALLS: u32 = 2;
-    /// let (mut hall, square) = (Scene::<()>::new(), Rect::from_size([2.0, 2.0])?);
+    /// let mut hall = Scene::<()>::new();
+    /// let square = Rect::from_size([2.0, 2.0])?;
     /// hall.insert(Body::new(Segment::new([9.0, -5.0], [9.0, 5.0])?).with_layers(WALLS), ());
     /// let far = hall.insert(Body::new(square).with_position([5.0, 0.0])?, ());
     /// hall.insert(Body::new(square).with_position([2.0, 0.0])?, ());

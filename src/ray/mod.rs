@@ -75,7 +75,8 @@ impl<T: Scalar> Ray<T> {
     ///
     /// let rock: Circle = Circle::new([0.0, 0.0], 2.0)?;
     /// let ray = Ray::new([1.0, 0.0], [1.0, 0.0]);
-    /// let (exit, stuck) = (rock.cast(ray).unwrap(), rock.cast(ray.stop_inside()).unwrap());
+    /// let exit = rock.cast(ray).unwrap();
+    /// let stuck = rock.cast(ray.stop_inside()).unwrap();
     /// assert_eq!((exit.distance, exit.inside), (1.0, true));
     /// assert_eq!((stuck.distance, stuck.inside), (0.0, true));
     /// # Ok::<(), carve2d::Error>(())

@@ -102,7 +102,7 @@ impl RigidCast<'_> {
                 return Some(time).filter(|&time| time < limit);
             }
             from = to;
-            to = 2.0 * to;
+            to *= 2.0;
         }
         None
     }

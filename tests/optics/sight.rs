@@ -45,7 +45,8 @@ impl Dice {
     fn solid(&mut self) -> Shape {
         let mut solid = self.piece();
         for _ in 0..self.rng.below(6) {
-            let (piece, operator) = (self.piece(), self.rng.pick(&["|", "|", "|", "-", "-", "&"]));
+            let piece = self.piece();
+            let operator = self.rng.pick(&["|", "|", "|", "-", "-", "&"]);
             self.log.push(operator.into());
             solid = match operator {
                 "|" => solid | piece,

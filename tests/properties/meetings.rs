@@ -242,8 +242,9 @@ properties!(
     ) {
         let level = setting.shape::<T>(&level);
         let debris = Setting { shift: [0.0; 2], ..setting }.shape::<T>(&debris);
-        let (from, by, slack) =
-            (setting.point(from), setting.point(to) - setting.point(from), 32.0 * tol::<T>(SIZE));
+        let from = setting.point(from);
+        let by = setting.point(to) - from;
+        let slack = 32.0 * tol::<T>(SIZE);
         let hit = level.sweep(debris.path(pair::<T>(from), pair::<T>(by)).turning(real(turn)));
         let gap = |time: f64| {
             let pose = Pose::new(pair::<T>(from + by * time), real(turn * time)).unwrap();

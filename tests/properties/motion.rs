@@ -155,7 +155,8 @@ properties!(
         #[strategy((spot(4.0), spot(5.0)))] (from, velocity): _,
         #[strategy(prop::sample::select(&[0.0, 1.0][..]))] restitution: _,
     ) {
-        let (setting, is_exact) = (Setting { is_whole: true, ..setting }, setting.is_whole);
+        let is_exact = setting.is_whole;
+        let setting = Setting { is_whole: true, ..setting };
         let tile = |&cell: &[f64; 2]| {
             Rect::new(start::<T>(&setting, cell), [1.0; 2])
                 .unwrap()

@@ -194,9 +194,8 @@ pub fn mover<T: Scalar>(
     (kind, numbers): (u8, [f64; 3]),
 ) -> (Mover<T>, Shape<T>) {
     let [a, b, angle] = if setting.is_whole { [0.5, 0.5, 0.0] } else { numbers };
-    let (angle, corner) = (angle + setting.angle, |x: f64, y: f64| {
-        pair::<T>(turned(Vector::new(x, y), angle + setting.angle))
-    });
+    let angle = angle + setting.angle;
+    let corner = |x: f64, y: f64| pair::<T>(turned(Vector::new(x, y), angle));
     match kind {
         0 | 1 => Circle::from_radius(real::<T>(a)).map(|it| (it.into(), it.into())),
         2 => Rect::from_half_size(pair::<T>([a, b]))

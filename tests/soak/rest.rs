@@ -17,9 +17,8 @@ fn push(walls: &impl Geometry, mover: &Mover, mut position: [f32; 2], velocity: 
     let velocity = velocity.map(|part| f64::from(part as f32));
     while still < 10 && frames < 2000 {
         let moved = walls.slide(mover, position, pair::<f32>(velocity), FRAME);
-        let (end, context) = (moved.position.to(), || {
-            format!("{mover:?} from {position:?} at {velocity:?}: {moved:?}")
-        });
+        let end = moved.position.to();
+        let context = || format!("{mover:?} from {position:?} at {velocity:?}: {moved:?}");
         assert!(vector(moved.velocity).dot(&velocity) >= 0.0 && !moved.is_stuck(), "{}", context());
         assert!(still == 0 || end == position, "it woke up: {}", context());
         let gain = (vector(moved.position) - Vector::from(position.map(f64::from)))

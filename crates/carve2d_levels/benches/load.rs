@@ -35,7 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     ];
     let mut slowest = Duration::ZERO;
     for (name, file, text) in maps {
-        let (mut times, mut edges) = (Vec::new(), 0);
+        let mut times = Vec::new();
+        let mut edges = 0;
         for _ in 0..RUNS {
             let start = ThreadTime::now();
             let level: Level =
@@ -44,7 +45,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             edges = level.terrain().edge_count();
         }
         times.sort();
-        let (least, median) = (times[0], times[RUNS / 2]);
+        let least = times[0];
+        let median = times[RUNS / 2];
         println!("{name:<24} {edges:>8} edges   median {median:>9.2?}   least {least:>9.2?}");
         slowest = slowest.max(median);
     }
@@ -118,7 +120,8 @@ fn tiled(data: &str) -> String {
 }
 
 fn ldtk(cells: &[u32]) -> String {
-    let (cells, pixels) = (csv(cells), 16 * SIDE);
+    let cells = csv(cells);
+    let pixels = 16 * SIDE;
     format!(
         r#"{{"defaultGridSize": 16,
           "defs": {{"layers": [{{"identifier": "Ground", "__type": "IntGrid", "intGridValues": [{{"value": 1}}]}}]}},

@@ -38,7 +38,9 @@ fn most_entity_bytes(text: &str) -> u64 {
         match token {
             Ok(Token::EntityDeclaration { definition: EntityValue(value), .. }) => {
                 longest = longest.max(value.len() as u64);
-                copies = if value.contains('&') { MOST_NESTED_REFERENCES } else { copies };
+                if value.contains('&') {
+                    copies = MOST_NESTED_REFERENCES;
+                }
             }
             Ok(Token::ElementStart { .. }) => break,
             Ok(_) => {}

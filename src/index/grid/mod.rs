@@ -9,6 +9,7 @@ mod lay;
 mod step;
 
 use super::ABSENT;
+use super::WHOLE;
 use super::node::Aabb32;
 use super::proxy::LeafEntry;
 use crate::math::Xy;
@@ -76,8 +77,6 @@ impl CellGrid {
     /// The column or row of each side, which is given in cells, clamped to the rim.
     #[inline(always)]
     fn cells_at(&self, sides: Vec4) -> [usize; 4] {
-        // Adding this rounds to a whole number, and leaves it in the low bits.
-        const WHOLE: f32 = (1 << 23) as f32;
         let [columns, rows] = self.size.map(|count| count as i32 as f32);
         let last = Vec4::new(columns, rows, columns, rows) - 1.0;
         let rounded = (sides - 0.5).max(Vec4::ZERO).min(last) + WHOLE;

@@ -31,8 +31,8 @@ const MAX_COVERED_CELLS: usize = 16;
 /// sign.
 #[inline(always)]
 fn fixed(number: f64) -> i64 {
-    const BIAS: f64 = (3_u64 << (51 - FRACTION)) as f64;
-    max(number + BIAS, 0.0).to_bits() as i64 - BIAS.to_bits() as i64
+    const FIXED_POINT_BIAS: f64 = (3_u64 << (51 - FRACTION)) as f64;
+    max(number + FIXED_POINT_BIAS, 0.0).to_bits() as i64 - FIXED_POINT_BIAS.to_bits() as i64
 }
 
 /// The motion of a box's leading corner along one axis, mirrored so that it goes forward.

@@ -1,6 +1,7 @@
 //! The columns and strips that boxes are sorted into.
 
 use super::LabeledBox;
+use crate::index::WHOLE;
 use crate::math::StableSort;
 use glam::Vec4;
 
@@ -13,9 +14,6 @@ const RUN_LENGTH: f32 = 3.0;
 /// but within these heights, in typical boxes.
 const MIN_HEIGHT: f32 = 4.0;
 const MAX_HEIGHT: f32 = 24.0;
-
-/// Adding this rounds to a whole number, and leaves it in the low bits.
-pub(super) const WHOLE: f32 = (1 << 23) as f32;
 
 /// A grid over the bulk of the boxes. A box outside it goes in the nearest cell.
 #[derive(Clone, Copy, Debug, Default)]

@@ -10,10 +10,11 @@
 mod cells;
 mod sweep;
 
+use super::WHOLE;
 use crate::math::tolerance::{MARGIN, MIN_MAGNITUDE, REL_TOL_F32};
 use crate::math::{counts_to_starts, lengthen};
 use alloc::vec::Vec;
-use cells::{Cells, WHOLE, low_bits};
+use cells::{Cells, low_bits};
 use glam::{Mat4, Vec4, Vec4Swizzles};
 use sweep::{Met, Run};
 

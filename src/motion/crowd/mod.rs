@@ -31,7 +31,8 @@ const DEFAULT_ROUNDS: u32 = 8;
 ///
 /// const UNITS: u32 = 1;
 /// const WALLS: u32 = 2;
-/// let (mut yard, unit) = (Scene::<()>::new(), Circle::from_radius(1.0)?);
+/// let mut yard = Scene::<()>::new();
+/// let unit = Circle::from_radius(1.0)?;
 /// yard.insert(Body::new(Rect::from_size([20.0, 20.0])?.complement()).with_layers(WALLS), ());
 /// let boss = yard.insert(unit, ());
 /// let minion = yard.insert(Body::new(unit).with_position([1.5, 0.0])?, ());

@@ -57,7 +57,9 @@ impl<T: Scalar> Calls<T> {
         let shape = self.shape();
         let mover = self.mover();
         let contact = call!(self, shape = &shape, margin = self.input.size() => scene.contact_with(shape, margin));
-        contact.inspect(|contact| self.contact(contact));
+        if let Some(contact) = contact {
+            self.contact(&contact);
+        }
         let from = self.input.point();
         let by = self.input.vector();
         let angle = self.input.angle();
@@ -65,7 +67,9 @@ impl<T: Scalar> Calls<T> {
         let of_shape = shape.try_path(from, by).into_iter().flat_map(|it| [it, it.turning(angle)]);
         for path in of_shape.chain([mover.path(from, by).turning(angle)]) {
             let hit = call!(self, path = path => scene.sweep(path));
-            hit.inspect(|hit| self.record.number(hit.time()));
+            if let Some(hit) = hit {
+                self.record.number(hit.time());
+            }
             self.hits(hit);
         }
         let mut hits = Vec::new();

@@ -67,7 +67,8 @@ fn spawn_ridges(mut paint: Paint, mut commands: Commands) {
     let ridges = [(0.88, -20.0, 0xd98b9c), (0.76, -85.0, 0xa56b98), (0.6, -160.0, 0x6d5089)];
     for (share, height, color) in ridges {
         let columns = (-REACH as i32..REACH as i32).step_by(12).flat_map(|x| {
-            let (x, phase) = (x as f32, x as f32 / 130.0 + height);
+            let x = x as f32;
+            let phase = x / 130.0 + height;
             let top = height
                 + 36.0 * phase.sin()
                 + 17.0 * (2.3 * phase).sin()

@@ -82,7 +82,8 @@ fn solid(boundary: &Boundary<f64>, fill: &str) -> Group {
 fn trace(mut data: Data, edges: &[Edge<f64>]) -> Data {
     let mut pen = None;
     for edge in edges {
-        let (start, end) = (edge.start(), edge.end());
+        let start = edge.start();
+        let end = edge.end();
         if pen.replace(end) != Some(start) {
             data = data.move_to((start.x, start.y));
         }

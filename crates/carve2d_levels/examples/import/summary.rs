@@ -15,18 +15,22 @@ pub fn write(level: &Level<f64>, out: &mut impl Write) -> Result<(), Box<dyn Err
         writeln!(out, "room {:?}: {}", room.name(), corners(room.bounds()))?;
     }
     let boundary = level.terrain().boundary();
-    let (islands, edges) = (boundary.islands().len(), level.terrain().edge_count());
+    let islands = boundary.islands().len();
+    let edges = level.terrain().edge_count();
     writeln!(out, "terrain: {islands} islands, {edges} edges, area {:.2}", boundary.area())?;
     if let Some(walls) = level.walls() {
         let boundary = walls.boundary()?;
-        let (straight, curved) = (boundary.walls().len(), boundary.islands().len());
+        let straight = boundary.walls().len();
+        let curved = boundary.islands().len();
         writeln!(out, "walls: {straight} straight, {curved} curved")?;
     }
     for (name, tag) in level.tags() {
         writeln!(out, "tag {}: {name:?}", tag.0)?;
     }
     for object in level.objects() {
-        let (name, class, layer) = (object.name(), object.class(), object.layer());
+        let name = object.name();
+        let class = object.class();
+        let layer = object.layer();
         let at = object.pose().position();
         let kind = match (object.area(), object.walls()) {
             (Some(_), _) if object.is_solid() => "solid",
@@ -45,6 +49,7 @@ fn write_properties(properties: &Properties, out: &mut impl Write) -> io::Result
 }
 
 fn corners(bounds: Bounds<f64>) -> String {
-    let (min, max) = (bounds.min(), bounds.max());
+    let min = bounds.min();
+    let max = bounds.max();
     format!("({}, {}) to ({}, {})", min.x, min.y, max.x, max.y)
 }

@@ -34,7 +34,9 @@ impl Object {
         self.class = node.class().unwrap_or(self.class);
         self.position = node.point(["x", "y"], self.position)?;
         let size = node.point(["width", "height"], self.size)?;
-        self.size = if size == DVec2::ZERO { self.size } else { size };
+        if size != DVec2::ZERO {
+            self.size = size;
+        }
         self.degrees = node.number("rotation")?.unwrap_or(self.degrees);
         self.is_hidden = node.flag("visible").map_or(self.is_hidden, |is_visible| !is_visible);
         self.properties.extend(properties::read(node)?);

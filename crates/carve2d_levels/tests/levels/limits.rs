@@ -79,7 +79,8 @@ fn copies_of_copies_are_limited() {
 
 #[test]
 fn entities_are_limited() {
-    let (long, uses) = ("a".repeat(1 << 16), "&a;".repeat(1 << 16));
+    let long = "a".repeat(1 << 16);
+    let uses = "&a;".repeat(1 << 16);
     let text = format!(r#"<!DOCTYPE svg [<!ENTITY a "{long}">]><svg>{uses}</svg>"#);
     assert_refused(
         load_files(&[("a.svg", text)], &Options::new()),

@@ -124,7 +124,7 @@ impl Pinball {
             Kind::Rollover => self.light(id),
             Kind::Drain => {
                 self.score = 0;
-                self.balls_lost = self.balls_lost + 1;
+                self.balls_lost += 1;
                 self.trail.clear();
                 self.ball.serve(&mut self.table)?;
             }
