@@ -285,7 +285,12 @@ fn contact_of_curves(
         let between = theirs.closest(end) - end;
         between.is_within(limit, Xy::ZERO) && between.length() - between.dot(out).abs() <= 0.5 * tol
     };
-    let is_flat = !ours.is_arc()
+    // Near a sharp tip, the far side of a solid is as near as the near side.
+    let do_we_face = (q - p).dot(out) >= -MARGIN * tol;
+    let do_they_face = (p - q).dot(back) >= -MARGIN * tol;
+    let is_flat = do_we_face
+        && do_they_face
+        && !ours.is_arc()
         && !theirs.is_arc()
         && !a.is_within(2.0 * tol, b)
         && ends.iter().all(|&end| !end.is_far() && is_over(end));
@@ -296,9 +301,9 @@ fn contact_of_curves(
             (0, -(b - a).length()),
             Contact64 { points: [middle, theirs.closest(middle)], manifold, ..contact(out) },
         )
-    } else if ours.is_clear_of_ends(p, tol) {
+    } else if do_we_face && ours.is_clear_of_ends(p, tol) {
         ((1, gap), contact(out))
-    } else if theirs.is_clear_of_ends(q, tol) {
+    } else if do_they_face && theirs.is_clear_of_ends(q, tol) {
         ((1, gap), contact(-back))
     } else if gap > tol {
         ((1, gap), contact((q - p) / gap))

@@ -173,10 +173,12 @@ properties!(
         let apart = scene.bounce(&mover, from, velocity, 1.0, real(restitution));
         let united = union.bounce(&mover, from, velocity, 1.0, real(restitution));
         // One that is boxed in does not move, and its velocity follows the order of the contacts.
-        prop_assume!(
-            united.contacts().len() < 6
-                && united.contacts().iter().filter(|hit| hit.distance < 1e-3).count() < 4
-        );
+        let is_boxed_in = |distances: Vec<T>| {
+            distances.len() >= 6
+                || distances.iter().filter(|&&distance| distance < 1e-3).count() >= 4
+        };
+        prop_assume!(!is_boxed_in(united.contacts().iter().map(|hit| hit.distance).collect()));
+        prop_assume!(!is_boxed_in(apart.contacts().iter().map(|hit| hit.distance).collect()));
         // So may one that starts corner to corner with a tile.
         let is_corner = |hit: &Hit<(), T>| {
             (0..4)

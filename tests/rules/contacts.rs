@@ -11,6 +11,17 @@ both_scalars!(
         Rect::from_corners(min, max).unwrap()
     }
 
+    #[test]
+    fn a_wall_beside_a_sharp_tip_is_not_measured_from_the_far_side() {
+        let tip = block([-1.0, -1.0], [0.0, 1.0]) - Circle::new([-1.0, -1.0], 1.0).unwrap();
+        for steps in 0..64 {
+            let top = -1.0 + steps as T * carve2d::predicates::tolerance::<T>(1.0);
+            let wall = Segment::new([-0.25, -3.0], [-0.25, top]).unwrap();
+            let contact = tip.contact_with(&wall, 1.0).unwrap();
+            assert_abs_diff_eq!(contact.distance, 0.25, epsilon = 1e-3);
+        }
+    }
+
     /// Each straight side of an arch is tangent to its circle.
     #[test]
     fn an_arch_keeps_its_square_corners() {

@@ -197,6 +197,7 @@ impl Survey {
         });
         survey.blocked.sort_unstable_by(f64::total_cmp);
         survey.pinches.sort_unstable_by(f64::total_cmp);
+        survey.pinches.dedup();
         survey
     }
 

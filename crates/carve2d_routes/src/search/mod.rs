@@ -106,7 +106,7 @@ impl<T: Scalar> Search<T> {
             Question::Shortest
         };
         if question == Question::Shortest
-            && let Some(nearest) = misses.recall(graph, start, to)
+            && let Some(nearest) = misses.recall(graph, start.point, to)
         {
             return Some(Err(no_route(goal.is_some(), nearest)));
         }

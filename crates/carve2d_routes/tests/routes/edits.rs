@@ -112,3 +112,9 @@ fn a_change_that_nothing_has_seen_leaves_a_search_and_a_field_as_they_are() {
     land.fill(Circle::new([150.0, 0.0], 14.0).unwrap()).unwrap();
     assert!(router.update_field(&land, &mut field).unwrap() && field.sample(from).is_none());
 }
+
+/// The same edge reaches the cold router twice.
+#[test]
+fn an_edge_that_is_listed_twice_does_not_change_a_route() {
+    a_warm_router_agrees_with_a_cold_one_on_a_terrain::<f64>(298);
+}

@@ -86,3 +86,9 @@ fn a_field_and_a_route_agree_at_places_that_are_sunk_in_a_surface() {
     a_field_has_the_length_of_the_route_to_the_nearest_goal::<f64>(37);
     a_field_has_the_length_of_the_route_to_the_nearest_goal::<f32>(89);
 }
+
+/// A start that is squeezed in a gap has no route, and sees one that has.
+#[test]
+fn a_miss_from_a_squeezed_start_is_not_recalled_for_a_free_one() {
+    a_field_has_the_length_of_the_route_to_the_nearest_goal::<f32>(317);
+}
