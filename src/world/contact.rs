@@ -82,7 +82,12 @@ pub(crate) fn contact(first: &Placed<'_>, second: &Placed<'_>, margin: f64) -> O
     let rank = |proxy: Proxy| {
         (-proxy.bounding_radius(), proxy.center.to_array(), proxy.axis.to_array(), proxy.radius)
     };
-    if rank(second.proxy()?) < rank(first.proxy()?) {
+    let ours = rank(first.proxy()?);
+    let theirs = rank(second.proxy()?);
+    let ends = |body: &Placed<'_>| {
+        body.all_curves().into_iter().map(|curve| [curve.a, curve.b].map(Xy::to_array))
+    };
+    if theirs < ours || theirs == ours && ends(second).lt(ends(first)) {
         ordered_contact(second, first, margin).map(Contact64::flipped)
     } else {
         ordered_contact(first, second, margin)

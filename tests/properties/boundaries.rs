@@ -234,7 +234,8 @@ properties!(
         let twice = terrain.boundary();
         prop_assert_eq!(is_empty, twice == once);
         prop_assert_eq!(corners(&twice), corners(&once));
-        prop_assert!(is_empty || wide(twice.area() - once.area()).abs() <= area_slack::<T>());
+        let [before, after] = [&once, &twice].map(|boundary| wide(boundary.area()));
+        prop_assert!(before == after || (after - before).abs() <= area_slack::<T>());
         prop_assert!(edit(&mut terrain).is_empty());
     }
 

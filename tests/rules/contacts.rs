@@ -22,6 +22,17 @@ both_scalars!(
         }
     }
 
+    #[test]
+    fn a_contact_is_symmetric_for_two_solids_with_the_same_bounds() {
+        let square = block([0.0, 0.0], [4.0, 4.0]);
+        let first = square - block([1.0, 1.0], [9.0, 9.0]);
+        let second = square - block([-9.0, -9.0], [3.0, 3.0]);
+        let ours = first.contact_with(&second, 0.0).unwrap();
+        let theirs = second.contact_with(&first, 0.0).unwrap();
+        assert_eq!((ours.distance, ours.normal), (theirs.distance, -theirs.normal));
+        assert_eq!(ours.position, theirs.other_position);
+    }
+
     /// Each straight side of an arch is tangent to its circle.
     #[test]
     fn an_arch_keeps_its_square_corners() {
