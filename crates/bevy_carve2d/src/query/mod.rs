@@ -42,7 +42,8 @@ pub struct SpatialQuery<'w, 's> {
 }
 
 impl SpatialQuery<'_, '_> {
-    /// The colliders as carve2d sees them, for [`Billiards::bounce_balls`], a [`Walker`](carve2d::Walker)
+    /// The colliders as carve2d sees them, for [`bounce_balls`](carve2d::Billiards::bounce_balls), a
+    /// [`Walker`](carve2d::Walker)
     /// of your own, or the queries that fill a buffer.
     pub fn geometry<'a>(&'a self, filter: &'a SpatialFilter) -> impl Geometry<Body = BodyId> {
         filter.view(self.space())
