@@ -39,28 +39,34 @@ type PixelSide = (Node, usize, bool);
 impl Picture<'_> {
     pub fn chains(&self) -> Vec<Chain> {
         let [columns, rows] = self.size;
-        let corners =
-            || (0..=rows).flat_map(|y| (0..=columns).map(move |x| [2 * x as i32, 2 * y as i32]));
         // Whether a chain has gone along the lower side of each pixel, toward +x.
         let mut is_done = vec![false; columns * rows];
         let mut chains = Vec::new();
         let mut loop_starts = Vec::new();
-        for corner in corners() {
-            let [[ahead_left, ahead_right], [behind_right, behind_left]] =
-                [0, 2].map(|way| self.ahead(corner, way));
-            let mut kinds = [ahead_left, ahead_right, behind_left, behind_right]
-                .into_iter()
-                .filter(|&material| material != ahead_left);
-            let second = kinds.next();
-            if kinds.any(|kind| Some(kind) != second) {
-                let leads_on = |&heading: &usize| matches!(self.ahead(corner, heading), [left, right] if left > right);
-                chains.extend(
-                    (0..4)
-                        .filter(leads_on)
-                        .map(|heading| self.trace(corner, heading, &mut is_done)),
-                );
-            } else if ahead_left > ahead_right {
-                loop_starts.push(corner);
+        for y in 0..=rows {
+            // The pixels to the left and right of the way along a row of corners.
+            let mut ahead = [self.outside; 2];
+            for x in 0..=columns {
+                let behind = ahead;
+                ahead = [self.pixel(x, y), self.pixel(x, y.wrapping_sub(1))];
+                let [ahead_left, ahead_right] = ahead;
+                if behind == ahead && ahead_left == ahead_right {
+                    continue;
+                }
+                let corner = [2 * x as i32, 2 * y as i32];
+                let mut kinds =
+                    ahead.into_iter().chain(behind).filter(|&material| material != ahead_left);
+                let second = kinds.next();
+                if kinds.any(|kind| Some(kind) != second) {
+                    let leads_on = |&heading: &usize| matches!(self.ahead(corner, heading), [left, right] if left > right);
+                    chains.extend(
+                        (0..4)
+                            .filter(leads_on)
+                            .map(|heading| self.trace(corner, heading, &mut is_done)),
+                    );
+                } else if ahead_left > ahead_right {
+                    loop_starts.push(corner);
+                }
             }
         }
         for corner in loop_starts {
@@ -69,6 +75,12 @@ impl Picture<'_> {
             }
         }
         chains
+    }
+
+    #[inline(always)]
+    fn pixel(&self, x: usize, y: usize) -> Pixel {
+        let [columns, rows] = self.size;
+        if x < columns && y < rows { Some((self.material)(y * columns + x)) } else { self.outside }
     }
 
     /// The row-major index of the pixel whose smallest corner is at a node.
@@ -82,8 +94,7 @@ impl Picture<'_> {
         let [dx, dy] = STEPS[heading];
         [1, -1].map(|side| {
             let center = [corner[0] + dx - side * dy, corner[1] + dy + side * dx];
-            let is_within = (0..2).all(|axis| ((center[axis] >> 1) as usize) < self.size[axis]);
-            if is_within { Some((self.material)(self.number(center))) } else { self.outside }
+            self.pixel((center[0] >> 1) as usize, (center[1] >> 1) as usize)
         })
     }
 
