@@ -71,7 +71,7 @@ impl Reader {
         require(self.document.slots.is_empty(), "it is a scene")?;
         let shape =
             Shape::wrap(Form::of(found(self.terms.last().cloned().flatten())?, self.rel_tol));
-        shape.validate()?;
+        check_shapes([&shape.form].into_iter())?;
         Ok(shape)
     }
 

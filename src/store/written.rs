@@ -1,7 +1,7 @@
 //! The nested form in which people write shapes by hand.
 
 use super::Refusal;
-use super::document::Document;
+use super::document::{Document, check_shapes};
 use super::number::Number;
 use super::read::Reader;
 use crate::csg::{Operator, Shape};
@@ -190,7 +190,8 @@ impl<T: Scalar> Written<T> {
                     .with_scale(or(scale, 1.0))?;
                 let placed =
                     shape.placed(if mirror == Some(true) { pose.mirrored() } else { pose });
-                (placed.validate().map(|()| placed)?, tag)
+                check_shapes([&placed.form].into_iter())?;
+                (placed, tag)
             }
             Self::Path { rings, fill, accuracy, tag } => {
                 let path = rings

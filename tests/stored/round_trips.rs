@@ -2,8 +2,8 @@
 
 use crate::calls::{Calls, exercise::Exercise};
 use crate::format::{FORMATS, Format, Stored};
-use carve2d::Scalar;
 use carve2d::prelude::*;
+use carve2d::{Path, Scalar};
 
 /// Returns the number of hits that were compared.
 #[track_caller]
@@ -191,4 +191,15 @@ fn a_restore_brings_back_the_sign_of_each_zero() {
     land.set_tile(grid, [0, 2], Tile::Empty).unwrap();
     land.restore(&snapshot);
     assert_eq!(postcard::to_allocvec(&land).unwrap(), saved);
+}
+
+/// Rays still meet it, and the game may yet cut the huge part away.
+#[test]
+fn a_shape_that_has_no_boundary_loads_as_it_was_saved() {
+    let rail: Shape = Path::start([0.0, 9.0]).arc_to([5.0, 14.0], [10.0, 9.0]).walls().unwrap();
+    let both = rail | Rect::from_corners([-1e6, -4.0], [1e6, 0.0]).unwrap();
+    assert!(both.validate().is_err());
+    for format in FORMATS {
+        assert!(format.save(&format.copy(&both)) == format.save(&both), "{format:?}");
+    }
 }
