@@ -8,7 +8,7 @@ use super::magnitude;
 use crate::Error;
 use crate::arrangement::{Region, Regions};
 use crate::edge::{Curve, Kind};
-use crate::math::float::min;
+use crate::math::float::{max, min};
 use crate::math::tolerance::tolerance;
 use crate::math::{Scalar, Xy, check};
 use alloc::vec::Vec;
@@ -90,11 +90,20 @@ pub(super) struct Band {
     rel_tol: f64,
     strips: Vec<Strip>,
     raw: Vec<Curve>,
+    /// The largest coordinate of a miter's tip. Among the curves, a very far one would pass for an endless end.
+    miter_magnitude: f64,
 }
 
 impl Band {
     pub fn new(width: f64, magnitude: f64, rel_tol: f64) -> Self {
-        Self { width, magnitude: magnitude + width, rel_tol, strips: Vec::new(), raw: Vec::new() }
+        Self {
+            width,
+            magnitude: magnitude + width,
+            rel_tol,
+            strips: Vec::new(),
+            raw: Vec::new(),
+            miter_magnitude: 0.0,
+        }
     }
 
     fn tol(&self) -> f64 {
@@ -176,10 +185,9 @@ impl Band {
                 tag: first.tag,
             }),
             Corner::Miter(limit) if limit * limit * (1.0 + cosine) >= 2.0 => {
-                self.add_lines(
-                    &[a, vertex + (before + after) * (self.width / (1.0 + cosine)), b],
-                    first,
-                );
+                let tip = vertex + (before + after) * (self.width / (1.0 + cosine));
+                self.miter_magnitude = max(self.miter_magnitude, tip.magnitude());
+                self.add_lines(&[a, tip, b], first);
             }
             Corner::Miter(_) => self.add_lines(&[a, b], first),
             Corner::Square => self.add_lines(&[a, a + ahead, b + ahead, b], first),
@@ -213,7 +221,8 @@ impl Band {
 
     /// The union of the band and the solid to the left of its rings, and the magnitude of that.
     pub fn united(&self, solid: &Region) -> Result<(Region, f64), Error> {
-        let magnitude = magnitude(&self.raw, self.magnitude, self.rel_tol)?;
+        let magnitude =
+            magnitude(&self.raw, max(self.magnitude, self.miter_magnitude), self.rel_tol)?;
         let regions = Regions::new(tolerance(self.rel_tol, magnitude), self.rel_tol);
         let mut regions = regions.limited();
         let region = regions.union_of(0..self.strips.len() + 1, &|range| self.sum(range, solid));

@@ -230,3 +230,10 @@ fn a_mesh_is_as_fine_as_was_asked_or_is_refused() {
     assert!(matches!(boundary.triangles(1e-9), Err(Error::PastLimit { .. })));
     assert!(matches!(boundary.triangles(f64::NAN), Err(Error::NotFinite { .. })));
 }
+
+#[test]
+fn a_miter_that_would_pass_the_limit_is_refused() {
+    let hairpin = carve2d::Path::<f64>::from_points([[0.0, 0.0], [1e14, 0.0], [0.0, 1e8]]);
+    let stroke = hairpin.stroke_with(1e14, carve2d::Join::Miter(1e15), carve2d::Cap::Butt);
+    assert!(matches!(stroke, Err(Error::PastLimit { .. })), "{stroke:?}");
+}
