@@ -2,7 +2,7 @@
 //! no sweep.
 
 use super::runs::{GridLine, Side, Stretch};
-use super::tiles::{Filling, place_in_cell};
+use super::tiles::{Filling, magnitude_for, place_in_cell};
 use crate::Error;
 use crate::arrangement::joined;
 use crate::boundary::Outline;
@@ -139,6 +139,7 @@ impl TileMap {
         }
         if self.has_shapes {
             self.join_across_cells();
+            self.magnitude = magnitude_for(&self.curves, self.magnitude, self.rel_tol);
         }
         Outline::of_labeled(self.curves, None, self.rel_tol, self.magnitude)
     }

@@ -6,7 +6,8 @@ use crate::Error;
 use crate::boundary::{Layers, Operation, Outline};
 use crate::csg::{Form, Shape, Solid, from_each_shape};
 use crate::edge::{Curve, Kind, LabeledCurve};
-use crate::math::tolerance::tolerance;
+use crate::math::float::max;
+use crate::math::tolerance::{MARGIN, tolerance};
 use crate::math::{Aabb, Pose64, Scalar, Xy, xy};
 use crate::primitive::{Obb, Primitive};
 use crate::ray::Tag;
@@ -140,10 +141,22 @@ impl TerrainData {
             None,
             bounds.magnitude(),
         );
-        layers.push_labeled(labeled, None, bounds.magnitude());
+        let magnitude = magnitude_for(&labeled, bounds.magnitude(), self.outline.rel_tol);
+        layers.push_labeled(labeled, None, magnitude);
         let edit = self.outline.plan_layers(Operation::Replace, &layers)?;
         Ok(self.apply(&edit))
     }
+}
+
+/// A magnitude whose tolerance covers how coarsely some edges were rounded. It is `least` unless a tile was cut
+/// from a shape that is far larger than the map.
+pub(super) fn magnitude_for(labeled: &[LabeledCurve], least: f64, rel_tol: f64) -> f64 {
+    let needed = |LabeledCurve { curve, .. }: &LabeledCurve| {
+        let [a, b] = [curve.a, curve.b].map(|end| curve.height(end).abs());
+        let of_carrier = Curve::magnitude_of(core::slice::from_ref(curve), rel_tol);
+        max(max(a, b) / rel_tol, of_carrier) / (2.0 * MARGIN)
+    };
+    labeled.iter().map(needed).fold(least, max)
 }
 
 /// The sides of a box, with its corners exactly.

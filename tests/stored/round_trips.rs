@@ -203,3 +203,21 @@ fn a_shape_that_has_no_boundary_loads_as_it_was_saved() {
         assert!(format.save(&format.copy(&both)) == format.save(&both), "{format:?}");
     }
 }
+
+#[test]
+fn a_tile_that_is_cut_from_a_huge_shape_loads() {
+    let grid = Grid::new([0.0, 0.0], [4.0, 4.0]).unwrap();
+    for miss in [-0.03, -0.01, 0.01, 0.03] {
+        let wedge: Shape =
+            Polygon::new([[-1e5, miss - 1e5], [1e5, -1e5], [1e5, miss + 1e5]]).unwrap().into();
+        let built: Terrain =
+            Terrain::from_tiles(grid, [2, 2], |_| Tile::Shape(wedge.clone())).unwrap();
+        let mut set = Terrain::default();
+        set.set_tile(grid, [0, 0], Tile::Shape(wedge)).unwrap();
+        for format in FORMATS {
+            for land in [&built, &set] {
+                assert_eq!(format.copy(land).boundary(), land.boundary(), "{format:?}, {miss}");
+            }
+        }
+    }
+}
