@@ -35,13 +35,16 @@ impl ConvexShape {
                 (shape.support(normal) - normal.dot(point)).abs() <= tol
             })
         };
+        if !curves.iter().all(is_on_hull) {
+            return None;
+        }
         // Sides that are all tangent to the hull may still meet in a sharp corner outside it, as an arch's do.
         let is_sharp = |curve: &Curve| {
             let corner = Self::hull(&[curve.a], 0.0, None);
             shape.separation(&corner, Xy::ZERO, Xy::X).0 > 2.0 * tol
         };
         let has_sharp_corner = radius > 0.0 && curves.iter().any(is_sharp);
-        (curves.iter().all(is_on_hull) && !has_sharp_corner).then_some(shape)
+        (!has_sharp_corner).then_some(shape)
     }
 
     /// The boundary at a position, with the core grown by a radius.

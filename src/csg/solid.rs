@@ -275,9 +275,11 @@ impl<'a> Solid<'a> {
     #[inline]
     pub(crate) fn plan_on(&self, area: &Outline, operation: Operation<'_>) -> Result<Edit, Error> {
         let rel_tol = area.rel_tol;
-        let tol = tolerance(rel_tol, area.magnitude_with(self.magnitude(), operation.as_boolean()));
+        let own = self.magnitude();
+        let magnitude = area.magnitude_with(own, operation.as_boolean());
+        let tol = tolerance(rel_tol, magnitude);
         let plan = |clip: ClipShape<'_>, material: Tag| area.plan_brush(operation, clip, material);
-        match *self {
+        let mut planned = match *self {
             _ if operation.is_cut() => {
                 self.as_clip(rel_tol, tol, |clip| plan(clip, Tag::default()))?
             }
@@ -289,7 +291,14 @@ impl<'a> Solid<'a> {
                 Some(tag) => brush.as_clip(|clip| plan(clip, tag)),
                 None => area.plan_layers(operation, &Layers::of(brush)),
             })?,
+        };
+        // The brush's corners were snapped at its own tolerance, which may be far coarser than the edit's.
+        if magnitude < own
+            && let Ok(edit) = &mut planned
+        {
+            edit.cover_added_curves(rel_tol);
         }
+        planned
     }
 
     /// Lends out the area as a clip shape, for a boolean whose tolerance is `tol`.

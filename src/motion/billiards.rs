@@ -203,7 +203,8 @@ impl<'a> BallSolver<'a> {
         for (ball, from, push) in [(balls[0], ends[0], -push), (balls[1], ends[1], push)] {
             let ball_state = &mut self.ball_states[ball as usize];
             if ball_state.inverse_mass > 0.0 && !ball_state.is_stuck {
-                let query = query_at(self.world, &ball_state.shape, from, end, end);
+                let query =
+                    query_at(self.world, &ball_state.shape, from, ball_state.slop, [end; 2]);
                 ball_state.position = query.settle(from + push).unwrap_or(from);
                 ball_state.span = [end; 2];
             }
@@ -213,7 +214,7 @@ impl<'a> BallSolver<'a> {
     fn get_free(&mut self, ball: u32) {
         let BallState { position, shape, slop, is_stuck, .. } =
             &mut self.ball_states[ball as usize];
-        let mut query = query_at(self.world, shape, *position, 0.0, self.duration);
+        let mut query = query_at(self.world, shape, *position, *slop, [0.0, self.duration]);
         if !self.world.is_vacant(shape.bounds(*position).grown(self.world.travel(query.clock))) {
             let mut state = MoveState::new(*position, Xy::ZERO, 0.0);
             state.advance_in(&mut query, PushLimits::of(shape), &mut |_| Reaction::Slide.into());
@@ -235,9 +236,13 @@ impl<'a> BallSolver<'a> {
         if ball_state.is_stuck {
             return;
         }
-        let mut query =
-            query_at(self.world, &ball_state.shape, ball_state.position, now, self.duration);
-        query.slop = max(query.slop, ball_state.slop);
+        let query = query_at(
+            self.world,
+            &ball_state.shape,
+            ball_state.position,
+            ball_state.slop,
+            ball_state.span,
+        );
         ball_state.slop = query.slop;
         let is_leaning = ball_state.contacts.as_ref().is_some_and(|contacts| contacts.is_leaning());
         let leg = match &mut ball_state.contacts {
@@ -341,8 +346,7 @@ impl<'a> BallSolver<'a> {
             position, velocity, is_stuck, wall, contacts, shape, slop, bounces, ..
         } = &mut self.ball_states[ball as usize];
         let Some(hit) = wall.take() else { return };
-        let mut query = query_at(self.world, shape, *position, time, self.duration);
-        query.slop = max(query.slop, *slop);
+        let query = query_at(self.world, shape, *position, *slop, [time, self.duration]);
         let contacts = contacts.get_or_insert_with(|| Box::new(Contacts::new(*velocity)));
         let normal = hit.normal();
         let plane = contacts.plane_of(&query, &hit, *velocity, &mut || {
@@ -366,14 +370,15 @@ impl<'a> BallSolver<'a> {
     }
 }
 
-/// A query at a time within a step.
+/// A ball's query at a time within a step, with no less than the slop that it has had.
 fn query_at<'a>(
     world: &World<'a>,
     shape: &'a ConvexShape,
     position: Xy,
-    time: f64,
-    duration: f64,
+    slop: f64,
+    [time, duration]: [f64; 2],
 ) -> ShapeQuery<'a> {
     let clock = world.clock(duration).map(|clock| Clock { time, ..clock });
-    ShapeQuery { clock, ..ShapeQuery::new(world, shape, position) }
+    let query = ShapeQuery::new(world, shape, position);
+    ShapeQuery { clock, slop: max(query.slop, slop), ..query }
 }

@@ -47,7 +47,7 @@ impl Reader {
         };
         require(document.bits == 8 * size_of::<T>() as u32, scalar)?;
         require(document.suits_its_version(), "its version does not suit its contents")?;
-        let tile_tags = upgrade(&mut document)?;
+        let tile_tags = upgrade(&mut document, T::REL_TOL)?;
         let mut materials = document.materials.iter().peekable();
         let area = |(at, area): (u32, &document::Area)| {
             let outline =

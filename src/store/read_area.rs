@@ -22,7 +22,10 @@ pub(super) fn outline(
 ) -> Result<Outline, Refusal> {
     let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
     require(magnitude >= 0.0, "an area's magnitude is negative")?;
-    let curve = |edge: &document::Edge| curve(edge, magnitude, rel_tol);
+    let curve = |edge: &document::Edge| {
+        let curve = curve(edge)?;
+        check_covered(&curve, magnitude, rel_tol).map(|()| curve)
+    };
     let check = |curves: &[Curve], at_infinity: bool| {
         check_boundary(curves, at_infinity, magnitude, rel_tol)
     };
@@ -78,11 +81,20 @@ fn check_boundary(
     )
 }
 
-fn curve(
-    document::Edge(kind, tag, numbers): &document::Edge,
-    magnitude: f64,
-    rel_tol: f64,
-) -> Result<Curve, Refusal> {
+/// Raises the magnitude of an area of version 1 or 2 to cover its edges. There, a cut by a far larger shape could
+/// leave edges that are rounded more coarsely than the area's tolerance.
+pub(super) fn cover_edges(area: &mut document::Area, rel_tol: f64) -> Result<(), Refusal> {
+    let stored = area.magnitude.0;
+    for edge in &area.edges {
+        let curve = curve(edge)?;
+        if check_covered(&curve, stored, rel_tol).is_err() {
+            area.magnitude.0 = max(area.magnitude.0, curve.least_magnitude(rel_tol));
+        }
+    }
+    Ok(())
+}
+
+fn curve(document::Edge(kind, tag, numbers): &document::Edge) -> Result<Curve, Refusal> {
     numbers.iter().try_for_each(|number| {
         check::at_most("number of an edge", number.0, 4.0 * FAR).map(drop)
     })?;
@@ -100,22 +112,24 @@ fn curve(
         kind,
         tag: Tag(*tag),
     };
-    let carrier = if curve.is_arc() {
-        curve.magnitude()
+    if curve.is_arc() {
+        require(radius_or_offset != 0.0, "an arc has no radius")?;
+        require(!curve.is_endless(), "an arc is endless")?;
     } else {
-        normal(curve.normal()).map(|_| radius_or_offset.abs())?
-    };
+        normal(curve.normal())?;
+    }
+    Ok(curve)
+}
+
+/// Checks that an area's tolerance covers how coarsely a curve was rounded.
+fn check_covered(curve: &Curve, magnitude: f64, rel_tol: f64) -> Result<(), Refusal> {
+    let carrier = if curve.is_arc() { curve.magnitude() } else { curve.offset().abs() };
     require(
-        carrier * (REL_TOL_F64 / rel_tol) <= 16.0 * magnitude
-            && !(curve.is_arc() && radius_or_offset == 0.0),
+        carrier * (REL_TOL_F64 / rel_tol) <= 16.0 * magnitude,
         "an edge is out of proportion to its area",
     )?;
     let is_on = |end: Xy| {
         curve.height(end).abs() <= MAX_OFFSET * tolerance(rel_tol, max(magnitude, end.magnitude()))
     };
-    require(
-        is_on(curve.a) && is_on(curve.b) && !(curve.is_arc() && curve.is_endless()),
-        "an edge's ends are not on it",
-    )
-    .map(|()| curve)
+    require(is_on(curve.a) && is_on(curve.b), "an edge's ends are not on it")
 }

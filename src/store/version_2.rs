@@ -1,16 +1,24 @@
-//! Version 2 kept velocities, tile tags and long moves among its terms. This moves them out of the terms.
+//! Brings a document of version 1 or 2 up to date. Version 2 kept velocities, tile tags and long moves among its
+//! terms.
 
 use super::document::{Document, Term, TermKind, Version};
 use super::number::Number;
+use super::read_area::cover_edges;
 use super::read_parts::checked_pose;
 use super::refusal::Refusal;
 use super::tile_tags::TileTags;
 use alloc::{collections::BTreeMap, vec::Vec};
 
 /// Returns the tile tags, by the index of their terrain's area.
-pub(super) fn upgrade(document: &mut Document) -> Result<BTreeMap<u32, TileTags>, Refusal> {
+pub(super) fn upgrade(
+    document: &mut Document,
+    rel_tol: f64,
+) -> Result<BTreeMap<u32, TileTags>, Refusal> {
     if document.version >= Version::Three {
         return Ok(BTreeMap::new());
+    }
+    for area in &mut document.areas {
+        cover_edges(area, rel_tol)?;
     }
     move_velocities(document)?;
     move_jumps(document)?;

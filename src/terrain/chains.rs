@@ -54,16 +54,8 @@ impl Picture<'_> {
                     continue;
                 }
                 let corner = [2 * x as i32, 2 * y as i32];
-                let mut kinds =
-                    ahead.into_iter().chain(behind).filter(|&material| material != ahead_left);
-                let second = kinds.next();
-                if kinds.any(|kind| Some(kind) != second) {
-                    let leads_on = |&heading: &usize| matches!(self.ahead(corner, heading), [left, right] if left > right);
-                    chains.extend(
-                        (0..4)
-                            .filter(leads_on)
-                            .map(|heading| self.trace(corner, heading, &mut is_done)),
-                    );
+                if is_junction(ahead, behind) {
+                    self.trace_from_junction(corner, &mut is_done, &mut chains);
                 } else if ahead_left > ahead_right {
                     loop_starts.push(corner);
                 }
@@ -96,6 +88,16 @@ impl Picture<'_> {
             let center = [corner[0] + dx - side * dy, corner[1] + dy + side * dx];
             self.pixel((center[0] >> 1) as usize, (center[1] >> 1) as usize)
         })
+    }
+
+    /// Adds the chains that leave a corner at which three kinds meet.
+    fn trace_from_junction(&self, corner: Node, is_done: &mut [bool], chains: &mut Vec<Chain>) {
+        for heading in 0..4 {
+            let [left, right] = self.ahead(corner, heading);
+            if left > right {
+                chains.push(self.trace(corner, heading, is_done));
+            }
+        }
     }
 
     fn trace(&self, start: Node, first_heading: usize, is_done: &mut [bool]) -> Chain {
@@ -133,6 +135,13 @@ impl Picture<'_> {
         }
         Chain { nodes, sides, is_loop }
     }
+}
+
+/// Whether the four pixels round a corner are of three kinds or more.
+fn is_junction(ahead: [Pixel; 2], behind: [Pixel; 2]) -> bool {
+    let mut others = ahead.into_iter().chain(behind).filter(|&kind| kind != ahead[0]);
+    let second = others.next();
+    others.any(|kind| Some(kind) != second)
 }
 
 /// The midpoint of each step, and the sharp corners between steps. On the picture's border (`is_frame`),

@@ -7,7 +7,7 @@ use crate::boundary::{Layers, Operation, Outline};
 use crate::csg::{Form, Shape, Solid, from_each_shape};
 use crate::edge::{Curve, Kind, LabeledCurve};
 use crate::math::float::max;
-use crate::math::tolerance::{MARGIN, tolerance};
+use crate::math::tolerance::tolerance;
 use crate::math::{Aabb, Pose64, Scalar, Xy, xy};
 use crate::primitive::{Obb, Primitive};
 use crate::ray::Tag;
@@ -151,12 +151,7 @@ impl TerrainData {
 /// A magnitude whose tolerance covers how coarsely some edges were rounded. It is `least` unless a tile was cut
 /// from a shape that is far larger than the map.
 pub(super) fn magnitude_for(labeled: &[LabeledCurve], least: f64, rel_tol: f64) -> f64 {
-    let needed = |LabeledCurve { curve, .. }: &LabeledCurve| {
-        let [a, b] = [curve.a, curve.b].map(|end| curve.height(end).abs());
-        let of_carrier = Curve::magnitude_of(core::slice::from_ref(curve), rel_tol);
-        max(max(a, b) / rel_tol, of_carrier) / (2.0 * MARGIN)
-    };
-    labeled.iter().map(needed).fold(least, max)
+    labeled.iter().map(|edge| edge.curve.least_magnitude(rel_tol)).fold(least, max)
 }
 
 /// The sides of a box, with its corners exactly.

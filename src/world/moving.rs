@@ -5,7 +5,7 @@ use super::{CastHit, Hit64, ShapeQuery, World, overlap_at};
 use crate::collide::slop::{MOVING_OVERLAP_DEPTH, OVERLAP_DEPTH};
 use crate::history::Stamp;
 use crate::math::float::{ceil, half_chord, max, min, sqrt};
-use crate::math::tolerance::MARGIN;
+use crate::math::tolerance::{MARGIN, REL_TOL_F64};
 use crate::math::{Aabb, Line, Motion, RelativeMotion, Xy};
 use crate::ray::{BodyId, Surface};
 use crate::scene::{Course, Period, Placed};
@@ -309,9 +309,10 @@ impl<'a> ShapeQuery<'a> {
             let acceleration = angle * (2.0 * length + angle * arm);
             let room = max(self.shape.inner_radius, self.slop);
             let chords = max(ceil(sqrt(acceleration / (4.0 * room))), 1.0);
-            // Give up if too many chords are needed, except for a shape with no width, for which no number is
-            // enough.
-            if chords > MAX_PATH_CHORDS && room > MARGIN * self.slop {
+            // Give up if the chords may stray from the shape, because they are too few or too coarsely rounded.
+            // Those of a shape with no width always may.
+            let may_stray = chords > MAX_PATH_CHORDS || REL_TOL_F64 * length > room;
+            if may_stray && room > MARGIN * self.slop {
                 return;
             }
             let chords = min(chords, MAX_PATH_CHORDS);

@@ -127,12 +127,13 @@ impl RigidCast<'_> {
         let [first, last] = span.map(|time| self.motion.transform(time));
         let mut are_near = false;
         for ours in self.curves {
-            let Proxy { center, half, radius, .. } = Proxy::of_curve(ours);
+            let proxy = Proxy::of_curve(ours);
+            let center = proxy.center;
             let stray = 0.125
                 * self.motion.acceleration(center, span)
                 * (span[1] - span[0])
                 * (span[1] - span[0]);
-            let reach = half.length() + radius + stray + MARGIN * self.tol;
+            let reach = proxy.bounding_radius() + stray + MARGIN * self.tol;
             self.body.curves_meeting(
                 &Proxy::capsule(first.point(center), last.point(center), reach),
                 |theirs| {

@@ -277,7 +277,11 @@ impl<'a> Cast<'a> {
 
     #[inline(never)]
     fn try_curve(&mut self, line: &Line, body: &Placed<'_>, inset: &Inset<'_>, curve: &Curve) {
-        let least_rate = if curve.is_endless() { parallel(self.query.world.rel_tol) } else { 0.0 };
+        // A way that only rounding tilts toward an endless side never meets it. Seen from a body that slides
+        // fast, though, a real approach is tilted as little.
+        let is_fixed_and_endless = curve.is_endless() && self.query.course(body.id.slot).is_none();
+        let least_rate =
+            if is_fixed_and_endless { parallel(self.query.world.rel_tol) } else { 0.0 };
         let faces = |normal: Xy| normal.dot(line.direction) < -least_rate;
         let face_depth = match self.mode {
             Mode::Sweep => FACE_DEPTH,

@@ -153,9 +153,13 @@ impl TouchTracker {
                     continue;
                 }
                 let mover = body.moved(&Motion::straight(from - end).transform(1.0));
-                let Some(Proxy { center, half, radius, .. }) = mover.proxy() else { continue };
+                let Some(proxy) = mover.proxy() else { continue };
                 world.meeting(
-                    &Proxy::capsule(center, center + (to - from), half.length() + radius),
+                    &Proxy::capsule(
+                        proxy.center,
+                        proxy.center + (to - from),
+                        proxy.bounding_radius(),
+                    ),
                     |other| {
                         let motion = Motion::straight(to - from);
                         if other.id != id

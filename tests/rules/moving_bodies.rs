@@ -152,6 +152,20 @@ both_scalars!(
     }
 
     #[test]
+    fn an_endless_floor_that_slides_along_itself_holds_up_a_falling_box() {
+        let square = Mover::from(Rect::from_corners([-1.0; 2], [1.0; 2]).unwrap());
+        let fall = |floor_speed: T, own_speed: T| {
+            let mut scene: Scene<(), T> = Scene::new();
+            let floor = scene.insert(HalfPlane::new([0.0, 0.0], [0.0, 1.0]).unwrap(), ());
+            scene.set_velocity(floor, [floor_speed, 0.0], 0.0).unwrap();
+            scene.slide(&square, [4.0, 1.0], [own_speed, -4.58], 3.95).position.y
+        };
+        assert_eq!([1e3, 1e8, 1e12].map(|speed| fall(speed, -4.58)), [1.0; 3]);
+        // So far out, an `f32` box is thinner than the tolerance, and is grown.
+        assert!(fall(1.0, 1e12) >= 1.0);
+    }
+
+    #[test]
     fn bad_velocities_and_steps_change_nothing() {
         let mut scene = Scene::new();
         let [slow, fast] = [1.0, 1e15].map(|speed| wall(&mut scene, 0.0, speed));

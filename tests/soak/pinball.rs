@@ -41,7 +41,6 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
     let mut rng = Rng(1);
     let ball = Mover::from(Circle::from_radius(RADIUS as f32).unwrap());
     let mut struck = 0;
-    let mut crushed = 0;
     for center in PLACES.map(Vector::from) {
         let walls = table(center);
         let mut scene = table(center);
@@ -113,13 +112,7 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
                         "shot {shot}, frame {frame}: {moved:?}"
                     );
                 }
-                // One that is crushed has crossed nothing up to then, and is still on the table.
-                if moved.is_stuck() {
-                    let wall = walls.nearest(moved.position).unwrap();
-                    assert!(f64::from(wall.distance) > RADIUS - 0.1, "shot {shot}: {moved:?}");
-                    crushed += 1;
-                    break;
-                }
+                assert!(!moved.is_stuck(), "shot {shot}, frame {frame}: {moved:?}");
                 let depth = scene
                     .nearest(moved.position)
                     .map(|it| RADIUS - f64::from(it.distance))
@@ -136,9 +129,6 @@ fn no_ball_goes_through_a_flipper_or_a_wall() {
             }
         }
     }
-    println!(
-        "pinball: {} shots, {struck} frames with a stroke of a flipper, {crushed} crushed",
-        2 * count(500_000)
-    );
-    assert!(struck > count(500_000) && crushed <= count(500_000) / 10_000);
+    println!("pinball: {} shots, {struck} frames with a stroke of a flipper", 2 * count(500_000));
+    assert!(struck > count(500_000));
 }

@@ -221,3 +221,24 @@ fn a_tile_that_is_cut_from_a_huge_shape_loads() {
         }
     }
 }
+
+/// The brush's two circles nearly touch, and its boundary joins them at a tolerance of 0.5.
+#[test]
+fn a_terrain_that_is_cut_by_a_huge_brush_loads() {
+    let huge = Circle::new([-1.8, 1e6], 1e6).unwrap();
+    for miss in [-0.2, -0.01, 0.0, 0.01, 0.2] {
+        let brush: Shape = huge | Circle::new([-5.0, -5.0], 5.0 + miss).unwrap();
+        let plain: Terrain = Terrain::new(Circle::new([-4.5, 0.7], 4.5).unwrap()).unwrap();
+        let mut layered = plain.clone();
+        layered.paint(Circle::new([-5.0, 0.0], 2.0).unwrap().tagged(1)).unwrap();
+        let mut lands = [plain, layered.clone(), layered];
+        lands[0].carve(&brush).unwrap();
+        lands[1].carve(!&brush).unwrap();
+        lands[2].paint(brush.tagged(2)).unwrap();
+        for format in FORMATS {
+            for land in &lands {
+                assert_eq!(format.copy(land).boundary(), land.boundary(), "{format:?}, {miss}");
+            }
+        }
+    }
+}

@@ -90,6 +90,18 @@ pub(crate) struct Edit {
 }
 
 impl Edit {
+    /// Raises the result's magnitude to the least that the added curves need.
+    pub fn cover_added_curves(&mut self, rel_tol: f64) {
+        let patches = [&self.edges].into_iter().chain(&self.borders);
+        let added = patches.flat_map(|patch| &patch.added);
+        let magnitude =
+            added.map(|curve| curve.least_magnitude(rel_tol)).fold(self.edges.magnitude, max);
+        self.edges.magnitude = magnitude;
+        if let Some(borders) = &mut self.borders {
+            borders.magnitude = magnitude;
+        }
+    }
+
     fn checked(self) -> Result<Self, Error> {
         Ok(Self { edges: self.edges.checked()?, ..self })
     }
