@@ -81,8 +81,8 @@ fn check_boundary(
     )
 }
 
-/// Raises the magnitude of an area of version 1 or 2 to cover its edges. There, a cut by a far larger shape could
-/// leave edges that are rounded more coarsely than the area's tolerance.
+/// Raises the magnitude of an area of version 1 or 2 to cover its edges. Those versions let an end be far off its
+/// line or circle, as edits across near twins could leave it.
 pub(super) fn cover_edges(area: &mut document::Area, rel_tol: f64) -> Result<(), Refusal> {
     let stored = area.magnitude.0;
     for edge in &area.edges {
