@@ -3,7 +3,7 @@
 use crate::real::*;
 use crate::recipes::*;
 use carve2d::prelude::*;
-use carve2d::{FillRule, Path, Scalar};
+use carve2d::{Boundary, FillRule, Path, Scalar};
 use proptest::prelude::*;
 
 /// A point that is this near to an edge may be on either side of it.
@@ -12,6 +12,14 @@ const DOUBT: f64 = 1e-2;
 fn distance<T: Scalar>(shape: &Shape<T>, point: Vector) -> f64 {
     let outside = if shape.contains(pair::<T>(point)) { f64::NEG_INFINITY } else { f64::INFINITY };
     shape.nearest(pair::<T>(point)).map_or(outside, |hit| wide(hit.distance))
+}
+
+/// The distance to the nearest edge that is no wall. A union of the islands would not do, as it may close a hole that
+/// is a tolerance or two wide.
+fn to_loops<T: Scalar>(boundary: &Boundary<T>, point: Vector) -> f64 {
+    let edges = boundary.loops().flat_map(|ring| ring.edges());
+    let nearest = edges.map(|edge| vector(edge.nearest_point(pair::<T>(point))));
+    nearest.map(|nearest| (nearest - point).norm()).fold(f64::INFINITY, f64::min)
 }
 
 fn to_segment(point: Vector, [a, b]: [Vector; 2]) -> f64 {
@@ -96,13 +104,17 @@ properties!(
     ) {
         let shape = setting.shape::<T>(&recipe);
         let grown = shape.offset(real(by)).unwrap();
-        // Shrinking is about the area, which a wall that lies along its side is no part of.
-        let measured =
-            if by < 0.0 { Shape::union(shape.boundary().unwrap().islands()) } else { shape };
+        let boundary = shape.boundary().unwrap();
+        let area = Shape::union(boundary.islands());
         for point in points.into_iter().map(|it| {
             Setting { is_whole: false, ..setting }.point(it.map(|it| it * by.max(4.0) / 4.0))
         }) {
-            let before = distance(&measured, point) - by;
+            // Shrinking is about the area, which a wall that lies along its side is no part of.
+            let before = if by < 0.0 {
+                to_loops(&boundary, point).copysign(distance(&area, point))
+            } else {
+                distance(&shape, point)
+            } - by;
             let after = distance(&grown, point);
             prop_assert!(
                 before.abs() < DOUBT || (before < 0.0) == (after < 0.0),
