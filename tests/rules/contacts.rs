@@ -158,3 +158,13 @@ both_scalars!(
         }
     }
 );
+
+#[test]
+fn a_short_side_that_is_tilted_is_not_flat_against_a_far_one() {
+    let floor: Shape = Rect::from_corners([-9.0, -1.0], [0.0, 0.0]).unwrap().into();
+    let splinter = Segment::new([-0.002, 8.004], [0.002, 8.0]).unwrap();
+    let contact = floor.contact_with(&splinter, 9.0).unwrap();
+    assert_eq!((contact.position, contact.manifold()), ([0.0, 0.0].into(), None));
+    assert_eq!(contact.other_position, [0.002, 8.0].into());
+    approx::assert_relative_eq!(contact.normal.x, 0.002 / 8.0);
+}
