@@ -5,12 +5,13 @@
 //! have ruled out a candidate contribute edges, so most of a pile or a terrain is never visited. A large body
 //! contributes only the blocking curve, unless the search must pass through its interior.
 
+use super::shape_query::MAX_SLOP_SHARE;
 use super::{ShapeQuery, World};
 use crate::collide::slop::{FACE_DEPTH, OVERLAP_DEPTH};
 use crate::collide::{ConvexShape, MinkowskiEdge};
 use crate::edge::Curve;
 use crate::math::float::{max, min};
-use crate::math::tolerance::{ANGLE_NOISE, MARGIN, MAX_COORDINATE, ROUNDING, noise};
+use crate::math::tolerance::{ANGLE_NOISE, MARGIN, MAX_COORDINATE, REL_TOL_F64, ROUNDING, noise};
 use crate::math::{Aabb, Heap, Xy, xy};
 use crate::ray::BodyId;
 use crate::scene::Placed;
@@ -119,7 +120,7 @@ impl ShapeQuery<'_> {
             return Ok(Some(start));
         }
         let mut found = None;
-        let mut depth = goal.depths[1];
+        let exact = goal.depths[0] + noise(1.0, self.world.rel_tol);
         let mut last = start;
         let mut places = 0;
         let mut furthest = (0.0, [0.0; 2]);
@@ -141,11 +142,11 @@ impl ShapeQuery<'_> {
             if places > search.goal.max_places {
                 return found.map(Some).ok_or(GaveUp);
             }
+            let depth = if found.is_some() { exact } else { search.allowed_depth(place) };
             if event == Candidate::Widen {
                 search.widen();
             } else if is_new && search.is_free(place, depth) {
                 // Of places that are equally near but for rounding, one that is not deep at all wins.
-                let exact = goal.depths[0] + noise(1.0, self.world.rel_tol);
                 if found.is_some() || search.is_free(place, exact) {
                     return Ok(Some(place));
                 }
@@ -153,7 +154,6 @@ impl ShapeQuery<'_> {
                     distance + depth * search.edges.iter().map(|edge| edge.1).fold(0.0, max);
                 search.goal.max_places = places + MAX_PLACES;
                 found = Some(place);
-                depth = exact;
             }
             if let Candidate::Edge(edge) = event {
                 search.add_crossings(edge);
@@ -177,6 +177,14 @@ impl<'a> FreeSearch<'a> {
             cut: SmallVec::new(),
             tasks: Heap::default(),
         }
+    }
+
+    /// How many slops deep the shape may be at a place. Endless sides may cross so far off that the place is rounded by
+    /// more than the slop of the start.
+    fn allowed_depth(&self, place: Xy) -> f64 {
+        let rounding = ROUNDING * REL_TOL_F64 * place.magnitude();
+        let most = MAX_SLOP_SHARE * self.query.shape.inner_radius;
+        max(self.goal.depths[1], min(rounding, most) / self.query.slop)
     }
 
     /// Whether no body rules out a place. A body that does joins the active set.

@@ -159,8 +159,12 @@ properties!(
         prop_assert!(
             (both + either - area_of(a.clone()) - area_of(b.clone())).abs() <= area_slack::<T>()
         );
-        if setting.jitter == 0.0 && !(1e-9..1e-2).contains(&both) {
-            prop_assert_eq!(a.overlaps(&b), both > 1e-3);
+        // In general position, a corner may poke in by far more than the tolerance, and yet share no area to speak of.
+        let pokes = || a.contact_with(&b, 0.0).is_some_and(|contact| contact.distance > -1e-2);
+        if setting.jitter == 0.0 && both >= 1e-2 {
+            prop_assert!(a.overlaps(&b));
+        } else if setting.jitter == 0.0 && both < 1e-9 {
+            prop_assert!(!a.overlaps(&b) || !setting.is_whole && pokes());
         }
     }
 

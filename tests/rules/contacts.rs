@@ -168,3 +168,18 @@ fn a_short_side_that_is_tilted_is_not_flat_against_a_far_one() {
     assert_eq!(contact.other_position, [0.002, 8.0].into());
     approx::assert_relative_eq!(contact.normal.x, 0.002 / 8.0);
 }
+
+#[test]
+fn the_way_out_of_a_long_thin_wedge_is_found_however_far_off() {
+    let ball = Circle::new([0.3, 0.1], 0.2).unwrap();
+    for step in 1..200 {
+        let tilt = 1e-2 / f64::from(step * step);
+        let [lower, upper] = [0.7 + tilt, 0.7 + std::f64::consts::PI - tilt]
+            .map(|angle: f64| HalfPlane::new([0.0, 0.0], [angle.cos(), angle.sin()]).unwrap());
+        let wedge: Shape<f64> = lower | upper;
+        let depth = -wedge.contact_with(&ball, 0.0).unwrap().distance;
+        let push = wedge.push_out(&ball.into(), [0.0, 0.0], f64::INFINITY).map(|push| push.norm());
+        approx::assert_abs_diff_eq!(depth, 0.2 / tilt.sin(), epsilon = 0.4);
+        assert_eq!(push, Some(depth), "{tilt}");
+    }
+}
