@@ -20,8 +20,7 @@ pub(super) fn outline(
     materials: Option<&document::Materials>,
     rel_tol: f64,
 ) -> Result<Outline, Refusal> {
-    let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
-    require(magnitude >= 0.0, "an area's magnitude is negative")?;
+    let magnitude = magnitude_of(area)?;
     let curve = |edge: &document::Edge| {
         let curve = curve(edge)?;
         check_covered(&curve, magnitude, rel_tol).map(|()| curve)
@@ -65,6 +64,12 @@ pub(super) fn outline(
     Ok(outline)
 }
 
+fn magnitude_of(area: &document::Area) -> Result<f64, Refusal> {
+    let magnitude = check::at_most("magnitude", area.magnitude.0, 4.0 * MAX_MAGNITUDE)?;
+    require(magnitude >= 0.0, "an area's magnitude is negative")?;
+    Ok(magnitude)
+}
+
 fn check_boundary(
     curves: &[Curve],
     at_infinity: bool,
@@ -84,7 +89,7 @@ fn check_boundary(
 /// Raises the magnitude of an area of version 1 or 2 to cover its edges. Those versions let an end be far off its
 /// line or circle, as edits across near twins could leave it.
 pub(super) fn cover_edges(area: &mut document::Area, rel_tol: f64) -> Result<(), Refusal> {
-    let stored = area.magnitude.0;
+    let stored = magnitude_of(area)?;
     for edge in &area.edges {
         let curve = curve(edge)?;
         if check_covered(&curve, stored, rel_tol).is_err() {

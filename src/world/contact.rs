@@ -284,11 +284,13 @@ fn contact_of_curves(
         is_local: false,
     };
     let ends @ [a, b] = [theirs.a, theirs.b].map(|end| ours.closest(end));
-    // The gap must also be within the limit along the normal. From afar, the near end of a short side that is tilted
-    // is as near to all that is under that side.
+    // The gap must lie along our normal, and their side must be near all along it. From afar, the near end of a short
+    // side that is tilted is as near to all that is under that side.
     let cosine = out.dot(back).abs();
     let is_over = |end: Xy| {
-        theirs.closest(end).is_within(limit, end)
+        let between = theirs.closest(end) - end;
+        between.is_within(limit, Xy::ZERO)
+            && between.length() - between.dot(out).abs() <= 0.5 * tol
             && theirs.height(end).abs() <= (limit + MARGIN * tol) * cosine
     };
     // Near a sharp tip, the far side of a solid is as near as the near side.

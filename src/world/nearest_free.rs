@@ -76,6 +76,23 @@ impl Goal {
     }
 }
 
+/// The greater of a number of a body's slops, and a distance.
+#[derive(Clone, Copy)]
+struct Depth {
+    slops: f64,
+    distance: f64,
+}
+
+impl Depth {
+    fn of_slops(slops: f64) -> Self {
+        Self { slops, distance: 0.0 }
+    }
+
+    fn in_slops(self, slop: f64) -> f64 {
+        max(self.slops, self.distance / slop)
+    }
+}
+
 /// What happens when the circle has grown to a radius.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Candidate {
@@ -116,11 +133,11 @@ impl ShapeQuery<'_> {
 
     fn search(&self, start: Xy, goal: Goal) -> Result<Option<Xy>, GaveUp> {
         let mut search = FreeSearch::new(self, start, goal);
-        if search.is_free(start, goal.depths[1]) {
+        if search.is_free(start, Depth::of_slops(goal.depths[1])) {
             return Ok(Some(start));
         }
         let mut found = None;
-        let exact = goal.depths[0] + noise(1.0, self.world.rel_tol);
+        let exact = Depth::of_slops(goal.depths[0] + noise(1.0, self.world.rel_tol));
         let mut last = start;
         let mut places = 0;
         let mut furthest = (0.0, [0.0; 2]);
@@ -151,7 +168,7 @@ impl ShapeQuery<'_> {
                     return Ok(Some(place));
                 }
                 search.goal.reach =
-                    distance + depth * search.edges.iter().map(|edge| edge.1).fold(0.0, max);
+                    distance + depth.slops * search.edges.iter().map(|edge| edge.1).fold(0.0, max);
                 search.goal.max_places = places + MAX_PLACES;
                 found = Some(place);
             }
@@ -179,19 +196,20 @@ impl<'a> FreeSearch<'a> {
         }
     }
 
-    /// How many slops deep the shape may be at a place. Endless sides may cross so far off that the place is rounded by
-    /// more than the slop of the start.
-    fn allowed_depth(&self, place: Xy) -> f64 {
+    /// How deep the shape may be at a place. Endless sides may cross so far off that the place is rounded by more than
+    /// any slop.
+    fn allowed_depth(&self, place: Xy) -> Depth {
         let rounding = ROUNDING * REL_TOL_F64 * place.magnitude();
         let most = MAX_SLOP_SHARE * self.query.shape.inner_radius;
-        max(self.goal.depths[1], min(rounding, most) / self.query.slop)
+        Depth { slops: self.goal.depths[1], distance: min(rounding, most) }
     }
 
     /// Whether no body rules out a place. A body that does joins the active set.
-    fn is_free(&mut self, place: Xy, depth: f64) -> bool {
+    fn is_free(&mut self, place: Xy, depth: Depth) -> bool {
         let query = self.query;
-        let meets =
-            |(curve, slop): &(Curve, f64)| query.shape.inset(*slop, depth).meets(place, curve);
+        let meets = |(curve, slop): &(Curve, f64)| {
+            query.shape.inset(*slop, depth.in_slops(*slop)).meets(place, curve)
+        };
         if let Some(at) = self.recent.iter().position(meets) {
             self.recent[..=at].rotate_right(1);
             return false;
@@ -215,9 +233,10 @@ impl<'a> FreeSearch<'a> {
     }
 
     /// Whether an active body rules out a place. If so, adds the curves responsible.
-    fn rules_out(&mut self, at: usize, place: Xy, depth: f64) -> bool {
+    fn rules_out(&mut self, at: usize, place: Xy, depth: Depth) -> bool {
         let query = self.query;
         let (body, given) = self.bodies[at];
+        let depth = depth.in_slops(query.slop_against(body.magnitude()));
         if !is_large(&body) {
             return query.overlaps(&body, place, depth) || self.is_hidden(&body, place);
         }
@@ -284,7 +303,7 @@ impl<'a> FreeSearch<'a> {
 
     /// The body that best rules out a place: the nearest that is in the way to it, and otherwise
     /// the deepest there.
-    fn obstacle(&self, place: Xy, depth: f64) -> Option<Placed<'a>> {
+    fn obstacle(&self, place: Xy, depth: Depth) -> Option<Placed<'a>> {
         type Rank = (bool, f64, BodyId);
         let query = self.query;
         let mut best = None::<(Rank, Placed<'a>)>;
@@ -295,6 +314,7 @@ impl<'a> FreeSearch<'a> {
             let hides = (from != place).then(|| rank(false, from));
             let hides = hides.filter(|rank| is_better(rank) && self.is_hidden(body, place));
             let overlaps = || {
+                let depth = depth.in_slops(query.slop_against(body.magnitude()));
                 Some(rank(true, place))
                     .filter(|rank| is_better(rank) && query.overlaps(body, place, depth))
             };

@@ -183,3 +183,21 @@ fn the_way_out_of_a_long_thin_wedge_is_found_however_far_off() {
         assert_eq!(push, Some(depth), "{tilt}");
     }
 }
+
+#[test]
+fn a_short_side_of_the_larger_solid_does_not_tilt_a_contact() {
+    let corners = [[0.0, 1.0], [0.005, 1.0003], [1000.0, 1000.0], [-1000.0, 1000.0]];
+    let roof: Shape = Polygon::new(corners).unwrap().into();
+    let floor = Rect::from_corners([-600.0, -1.0], [600.0, 0.0]).unwrap();
+    let contact = roof.contact_with(&floor, 2.0).unwrap();
+    assert_eq!((contact.distance, contact.normal), (1.0, [0.0, -1.0].into()));
+}
+
+#[test]
+fn a_far_slot_that_is_a_little_too_narrow_is_no_way_out() {
+    let mut scene: Scene<(), f64> = Scene::new();
+    scene.insert(Rect::from_corners([-2e6, -2e6], [2e6, 1e6]).unwrap(), ());
+    scene.insert(Rect::from_corners([-2e6, 1e6 + 1.999], [2e6, 3e6]).unwrap(), ());
+    let ball = Mover::from(Circle::from_radius(1.0).unwrap());
+    assert_eq!(scene.push_out(&ball, [0.0, 0.0], f64::INFINITY).unwrap().norm(), 2e6 + 1.0);
+}
