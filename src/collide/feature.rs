@@ -6,7 +6,7 @@
 //! out stretches of time with no root, and bisection finds the rest.
 
 use crate::edge::Curve;
-use crate::math::float::min;
+use crate::math::float::{max, min};
 use crate::math::tolerance::{MARGIN, NOISE};
 use crate::math::{RelativeMotion, Xy};
 use crate::ray::Tag;
@@ -75,10 +75,14 @@ impl FeaturePair<'_> {
     }
 
     /// The locus of the point when the curves touch. An arc that exactly fits a concave arc is given a little
-    /// play.
+    /// play, and no circle is so small that a division by its radius overflows.
     fn carrier(&self) -> Curve {
         let grown = self.other.radius_or_offset + self.radius;
-        let grown = if self.other.curvature() < 0.0 { min(grown, -self.tol) } else { grown };
+        let grown = match self.other.curvature() {
+            0.0 => grown,
+            0.0.. => max(grown, NOISE * self.tol),
+            _ => min(grown, -self.tol),
+        };
         Curve { radius_or_offset: grown, ..self.other }
     }
 

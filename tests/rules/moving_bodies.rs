@@ -200,3 +200,15 @@ fn a_ball_in_a_bowl_goes_on_up_a_rising_ramp() {
     let moved = scene.slide(&ball, [0.0, 8.0], [600.0, 0.0], 0.05);
     assert!(!moved.is_stuck() && moved.time_left() == 0.0 && moved.position.x > 20.0, "{moved:?}");
 }
+
+#[test]
+fn a_spinning_disc_of_subnormal_size_is_met_as_a_point() {
+    let square = Mover::from(Rect::new([0.0, 0.0], [2.0, 2.0]).unwrap());
+    for radius in [0.0, 1e-300, 1e-313] {
+        let mut scene: Scene<(), f64> = Scene::new();
+        let speck = scene.insert(Circle::from_radius(radius).unwrap(), ());
+        scene.set_velocity(speck, [2.0, 2.0], 4.7).unwrap();
+        let moved = scene.slide(&square, [4.0, 4.5], [-1.0, -1.0], 2.0);
+        assert_abs_diff_eq!(moved.position, [2.0, 5.0].into(), epsilon = 1e-12);
+    }
+}
