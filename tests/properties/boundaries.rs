@@ -4,7 +4,7 @@ use crate::real::*;
 use crate::recipes::*;
 use carve2d::predicates::{SegmentIntersection, segment_intersection};
 use carve2d::prelude::*;
-use carve2d::{Boundary, Mesh, Scalar};
+use carve2d::{Boundary, Edge, Mesh, Scalar};
 use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -233,11 +233,19 @@ properties!(
         };
         edit(&mut terrain);
         let once = terrain.boundary();
-        // It may only cut an edge where the corner of another touches it, which a clean cut need not look for.
+        // It may only cut an edge where the corner of another touches it, which a clean cut need not look for, or close
+        // the tip of a cusp that is thinner than the tolerance.
         let is_empty = edit(&mut terrain).is_empty();
         let twice = terrain.boundary();
         prop_assert_eq!(is_empty, twice == once);
-        prop_assert_eq!(corners(&twice), corners(&once));
+        prop_assert!(corners(&twice).is_superset(&corners(&once)));
+        for corner in corners(&twice).difference(&corners(&once)) {
+            let corner = Vector::from(corner.map(f64::from_bits));
+            let is_near = |edge: &&Edge<T>| {
+                (vector(edge.nearest_point(pair::<T>(corner))) - corner).norm() <= tol::<T>(SIZE)
+            };
+            prop_assert!(once.edges().filter(is_near).count() >= 2, "{corner:?}");
+        }
         let [before, after] = [&once, &twice].map(|boundary| wide(boundary.area()));
         prop_assert!(before == after || (after - before).abs() <= area_slack::<T>());
         prop_assert!(edit(&mut terrain).is_empty());
