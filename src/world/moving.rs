@@ -311,7 +311,8 @@ impl<'a> ShapeQuery<'a> {
             let chords = max(ceil(sqrt(acceleration / (4.0 * room))), 1.0);
             // Give up if the chords may stray from the shape, because they are too few or too coarsely rounded.
             // Those of a shape with no width always may.
-            let may_stray = chords > MAX_PATH_CHORDS || REL_TOL_F64 * length > room;
+            let rounding = REL_TOL_F64 * max(length, to.magnitude());
+            let may_stray = chords > MAX_PATH_CHORDS || rounding > room;
             if may_stray && room > MARGIN * self.slop {
                 return;
             }

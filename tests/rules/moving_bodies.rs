@@ -212,3 +212,15 @@ fn a_spinning_disc_of_subnormal_size_is_met_as_a_point() {
         assert_abs_diff_eq!(moved.position, [2.0, 5.0].into(), epsilon = 1e-12);
     }
 }
+
+/// The box gets out into a cave that is far off, and would then go along with it to 10²².
+#[test]
+fn a_move_that_keeps_pace_with_a_body_stops_at_the_limit_of_coordinates() {
+    let mut scene: Scene = Scene::new();
+    let cave = scene.insert(Circle::new([-3.3, 7.1], 25.0).unwrap().complement(), ());
+    scene.set_velocity(cave, [-1e11; 2], 0.0).unwrap();
+    scene.step(18.0).unwrap();
+    let square = Mover::from(Rect::new([0.0, 0.0], [6.0, 6.0]).unwrap());
+    let moved = scene.slide(&square, [-6.0, -6.0], [-1e11; 2], 1e11);
+    assert!(moved.time_left() > 0.0 && moved.position.x > -2e12, "{moved:?}");
+}
