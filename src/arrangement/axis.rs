@@ -76,10 +76,7 @@ impl Axis {
 
     #[inline(always)]
     fn step_to_lowest(self, curve: &Curve) -> i32 {
-        let is_between = |end: Xy, way: Xy| {
-            i32::from(end.is_far() && Xy::ASKEW.cross(way) > 0.0 && self.up().cross(way) > 0.0)
-        };
-        is_between(curve.b, curve.normal().left()) - is_between(curve.a, curve.normal().right())
+        curve.far_winding_delta(Xy::ASKEW, -self.up())
     }
 }
 

@@ -214,7 +214,7 @@ impl Program {
         let Some(index) = &self.index else {
             return (0..).zip(&self.pieces).for_each(|(at, (piece, _))| visit(at, piece));
         };
-        let (swept, length) = window.swept(&ray.line, self.magnitude, 2.0 * MARGIN * tol);
+        let (swept, length) = window.swept(&ray.line, index.magnitude(), 2.0 * MARGIN * tol);
         let mut near = SmallVec::<[u32; 128]>::new();
         let visitor = Visitor::new(length, |at| {
             near.push(at);

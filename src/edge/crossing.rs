@@ -35,7 +35,7 @@ impl Curve {
 
     #[cold]
     fn endless_sides(&self, line: &Line, parallel: f64) -> [f64; 2] {
-        let rate = self.normal().dot(line.direction);
+        let rate = self.normal().perturbed_dot(line.direction);
         let finite = [self.a, self.b].into_iter().find(|end| !end.is_far());
         let beside = line.beside(finite.unwrap_or(self.foot(line.origin)));
         [(self.a, -rate), (self.b, rate)].map(|(end, heading)| {
@@ -45,6 +45,16 @@ impl Curve {
                 beside
             }
         })
+    }
+
+    /// What the curve's endless ends add to the winding number far off, between one direction and another that is
+    /// less than a half turn to its left. An end that heads just along `from` counts.
+    #[inline(always)]
+    pub(crate) fn far_winding_delta(&self, from: Xy, to: Xy) -> i32 {
+        let is_between = |end: Xy, way: Xy| {
+            i32::from(end.is_far() && from.cross(way) >= 0.0 && way.cross(to) > 0.0)
+        };
+        is_between(self.b, self.normal().left()) - is_between(self.a, self.normal().right())
     }
 
     /// Reports the crossings of the line that runs `offset` to the left of `line`, in order.
@@ -90,7 +100,7 @@ impl Curve {
         let height = self.height(line.origin + line.direction.left() * offset);
         let end = line.along(if self.a.is_far() { self.b } else { self.a });
         if (before > 0.0) != (after > 0.0) {
-            -height / self.normal().dot(line.direction)
+            -height / self.normal().perturbed_dot(line.direction)
         } else {
             end
         }

@@ -27,8 +27,9 @@ pub(crate) const fn xy(x: f64, y: f64) -> Xy {
 impl Xy {
     pub const ZERO: Self = xy(0.0, 0.0);
     pub const X: Self = xy(1.0, 0.0);
-    /// A unit direction at an odd angle, so that edges in a game are unlikely to be parallel to it.
-    pub const ASKEW: Self = xy(0.932_327_345_606_034_5, 0.361_615_431_964_962);
+    /// A unit direction that is far from every round angle and simple slope, so that no edge in a game is
+    /// parallel to it.
+    pub const ASKEW: Self = xy(0.932_274_924_674_868_9, 0.361_750_556_077_620_1);
 
     #[inline(always)]
     pub fn splat(value: f64) -> Self {
@@ -49,6 +50,15 @@ impl Xy {
     #[inline(always)]
     pub fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y
+    }
+
+    /// The dot product of two unit vectors. Where that is zero, `direction` counts as turned a hair to the right
+    /// (a symbolic perturbation), so that every test puts it on the same side of a line that is parallel to it.
+    #[inline(always)]
+    pub fn perturbed_dot(self, direction: Self) -> f64 {
+        const HAIR: f64 = f64::EPSILON * f64::EPSILON;
+        let dot = self.dot(direction);
+        if dot == 0.0 { HAIR * self.dot(direction.right()) } else { dot }
     }
 
     /// Positive when `other` is to the left. Left and right are as seen with y up.

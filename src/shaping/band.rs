@@ -9,7 +9,7 @@ use crate::Error;
 use crate::arrangement::{Region, Regions};
 use crate::edge::{Curve, Kind};
 use crate::math::float::{max, min};
-use crate::math::tolerance::tolerance;
+use crate::math::tolerance::{MARGIN, tolerance};
 use crate::math::{Scalar, Xy, check};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -169,10 +169,14 @@ impl Band {
         let after = second.normal_at(second.a);
         let sine = before.cross(after);
         let cosine = before.dot(after);
-        // Beside a cusp, a curve may bend across its own tangent sooner than the turn there shows. A round
-        // join lies within the width of the corner, so a U-turn gets one whichever way it seems to go.
-        let slack = if matches!(corner, Corner::Round) { U_TURN } else { self.tol() / self.width };
-        let is_convex = sine > 0.0 || cosine < 0.0 && -sine <= slack;
+        // Beside a cusp, a curve may bend across its own tangent sooner than the turn there shows, and a speck
+        // may have any normals. A round join lies within the width of the corner, so those get one whichever
+        // way they seem to turn.
+        let is_round = matches!(corner, Corner::Round);
+        let slack = if is_round { U_TURN } else { self.tol() / self.width };
+        let is_u_turn = cosine < 0.0 && -sine <= slack;
+        let is_speck = max(first.length(), second.length()) * U_TURN <= MARGIN * self.tol();
+        let is_convex = sine > 0.0 || is_u_turn || is_round && is_speck;
         let ahead = before.left() * self.width;
         match corner {
             _ if !is_convex => self.add_lines(&[a, vertex, b], first),

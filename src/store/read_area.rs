@@ -86,16 +86,21 @@ fn check_boundary(
     )
 }
 
-/// Raises the magnitude of an area of version 1 or 2 to cover its edges. Those versions let an end be far off its
-/// line or circle, as edits across near twins could leave it.
-pub(super) fn cover_edges(area: &mut document::Area, rel_tol: f64) -> Result<(), Refusal> {
+/// Brings an area of version 1 or 2 up to date.
+pub(super) fn upgrade_area(area: &mut document::Area, rel_tol: f64) -> Result<(), Refusal> {
+    /// The direction that those versions gave `beyond` for.
+    const OLD_ASKEW: Xy = xy(0.932_327_345_606_034_5, 0.361_615_431_964_962);
     let stored = magnitude_of(area)?;
+    let mut winding = i32::from(area.beyond);
     for edge in &area.edges {
         let curve = curve(edge)?;
+        winding += curve.far_winding_delta(OLD_ASKEW, Xy::ASKEW);
+        // They let an end be far off its line or circle, as edits across near twins could leave it.
         if check_covered(&curve, stored, rel_tol).is_err() {
             area.magnitude.0 = max(area.magnitude.0, curve.least_magnitude(rel_tol));
         }
     }
+    area.beyond = winding > 0;
     Ok(())
 }
 

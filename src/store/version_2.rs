@@ -3,7 +3,7 @@
 
 use super::document::{Document, Term, TermKind, Version};
 use super::number::Number;
-use super::read_area::cover_edges;
+use super::read_area::upgrade_area;
 use super::read_parts::checked_pose;
 use super::refusal::Refusal;
 use super::tile_tags::TileTags;
@@ -18,7 +18,7 @@ pub(super) fn upgrade(
         return Ok(BTreeMap::new());
     }
     for area in &mut document.areas {
-        cover_edges(area, rel_tol)?;
+        upgrade_area(area, rel_tol)?;
     }
     move_velocities(document)?;
     move_jumps(document)?;

@@ -44,7 +44,8 @@ impl Window {
         Self { from: from - margin, to: to + margin }
     }
 
-    /// The swept box and its length that cover the window, for a solid of the given magnitude.
+    /// The swept box and its length that cover the window, for an index of the given magnitude. The solid's own
+    /// would not do: half-planes that are nearly parallel meet far outside their own coordinates.
     pub fn swept(&self, line: &Line, magnitude: f64, radius: f64) -> (SweptBox, f64) {
         let from = max(self.from, -2.0 * (magnitude + line.origin.magnitude()) - radius);
         (SweptBox::around(Line { origin: line.at(from), ..*line }, radius), self.to - from)

@@ -79,8 +79,14 @@ impl OffsetSpans {
 
     /// Adds the spans that end ahead of the origin and begin within the ray's length.
     pub fn spans(&self, ray: &Ray64, spans: &mut SpanList) {
-        let ahead = self.ahead();
-        for OffsetSpan { min, max } in self.united(ahead, ray) {
+        let mut ahead = self.united(self.ahead(), ray);
+        // The span that holds the origin reaches back through those that it joins behind it.
+        if let Some(first) = ahead.first_mut().filter(|first| !first.min.is_ahead) {
+            let spans = self.whole_line(ray);
+            let whole = spans.iter().rfind(|span| span.min.distance <= first.min.distance);
+            first.min = whole.map_or(first.min, |whole| whole.min);
+        }
+        for OffsetSpan { min, max } in ahead {
             if max.is_ahead && (min.is_reached || !min.is_ahead) {
                 let has_depth = max.distance > min.distance || !min.is_ahead;
                 let mut span = Span64 {
@@ -99,16 +105,14 @@ impl OffsetSpans {
 
     /// The stretches of the line, as distances, where the solid is on either side of it.
     pub fn touched(&self, ray: &Ray64) -> impl Iterator<Item = [f64; 2]> + use<> {
-        let side_spans = self.united([&self.side_spans[0], &self.side_spans[1]], ray);
-        side_spans.into_iter().map(|span| [span.min.distance, span.max.distance])
+        self.whole_line(ray).into_iter().map(|span| [span.min.distance, span.max.distance])
     }
 
     /// Whether the solid comes within a distance of the ray's origin.
     pub fn reaches_origin(&self, ray: &Ray64, distance: f64) -> bool {
         // An offset ray may cut the tip of a cusp that stops well short of the ray.
         let stops_short = |end: &SpanEnd| end.distance.abs() <= distance && end.range > distance;
-        let side_spans = self.united([&self.side_spans[0], &self.side_spans[1]], ray);
-        side_spans.iter().any(|OffsetSpan { min, max }| {
+        self.whole_line(ray).iter().any(|OffsetSpan { min, max }| {
             min.distance <= distance
                 && max.distance >= -distance
                 && !(stops_short(min) || stops_short(max))
@@ -132,6 +136,11 @@ impl OffsetSpans {
         // The rays that go on from a touch start on the surface, and not beside it.
         let aside = if end.aside.abs() > noise(self.tol, ray.rel_tol) { end.aside } else { 0.0 };
         Surface { aside, ..Surface::new(distance, end.normal, end.tag, self.tol).inside(inside) }
+    }
+
+    /// The united spans, also those behind the origin.
+    fn whole_line(&self, ray: &Ray64) -> OffsetSpanList {
+        self.united([&self.side_spans[0], &self.side_spans[1]], ray)
     }
 
     /// The union of two offset rays' spans. Gaps within the tolerance are closed.

@@ -91,6 +91,11 @@ impl Depth {
     fn in_slops(self, slop: f64) -> f64 {
         max(self.slops, self.distance / slop)
     }
+
+    /// The same in the slops of a query against a body.
+    fn against(self, query: &ShapeQuery<'_>, body: &Placed<'_>) -> f64 {
+        self.in_slops(query.slop_against(body.magnitude()))
+    }
 }
 
 /// What happens when the circle has grown to a radius.
@@ -236,7 +241,7 @@ impl<'a> FreeSearch<'a> {
     fn rules_out(&mut self, at: usize, place: Xy, depth: Depth) -> bool {
         let query = self.query;
         let (body, given) = self.bodies[at];
-        let depth = depth.in_slops(query.slop_against(body.magnitude()));
+        let depth = depth.against(query, &body);
         if !is_large(&body) {
             return query.overlaps(&body, place, depth) || self.is_hidden(&body, place);
         }
@@ -314,7 +319,7 @@ impl<'a> FreeSearch<'a> {
             let hides = (from != place).then(|| rank(false, from));
             let hides = hides.filter(|rank| is_better(rank) && self.is_hidden(body, place));
             let overlaps = || {
-                let depth = depth.in_slops(query.slop_against(body.magnitude()));
+                let depth = depth.against(query, body);
                 Some(rank(true, place))
                     .filter(|rank| is_better(rank) && query.overlaps(body, place, depth))
             };

@@ -97,8 +97,9 @@ impl RigidCast<'_> {
         let mut from = 0.0;
         let mut to = self.size() / MAX_STRAIGHT_PARTS;
         while from < limit {
-            let mut events = self.events([from, min(to, limit)]).into_iter();
-            if let Some(time) = events.find(|&time| !overlaps(&self.body_at(time))) {
+            // A part's end would not do: a cusp may be too thin to overlap there, and yet not be out.
+            let times = self.touch_times([from, min(to, limit)]).unwrap_or_default();
+            if let Some(time) = times.into_iter().find(|&time| !overlaps(&self.body_at(time))) {
                 return Some(time).filter(|&time| time < limit);
             }
             from = to;
@@ -145,14 +146,22 @@ impl RigidCast<'_> {
         are_near
     }
 
-    /// The events of a span in order, and then its end. There are none if no curves come near.
-    fn events(&self, span: [f64; 2]) -> SmallVec<[f64; 32]> {
+    /// The times within a span at which features touch, in order. `None` if no curves come near.
+    fn touch_times(&self, span: [f64; 2]) -> Option<SmallVec<[f64; 32]>> {
         let mut times = SmallVec::new();
-        if self.features(span, &mut |pair| pair.events(span, &mut |time| times.push(time))) {
-            times.push(span[1]);
-        }
+        let are_near =
+            self.features(span, &mut |pair| pair.events(span, &mut |time| times.push(time)));
         times.stable_sort_by(f64::total_cmp);
         times.dedup();
+        are_near.then_some(times)
+    }
+
+    /// The touches of a span in order, and then its end. There are none if no curves come near.
+    fn events(&self, span: [f64; 2]) -> SmallVec<[f64; 32]> {
+        let Some(mut times) = self.touch_times(span) else { return SmallVec::new() };
+        if times.last() != Some(&span[1]) {
+            times.push(span[1]);
+        }
         times
     }
 

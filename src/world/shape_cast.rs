@@ -6,11 +6,14 @@ use crate::collide::{
     ArcPath, BoxCast, ConvexShape, Impact, Inset, MinkowskiEdge, cast_rounded_box,
 };
 use crate::edge::Curve;
-use crate::math::float::{max, min};
-use crate::math::tolerance::{MARGIN, ROUNDING, parallel};
+use crate::math::float::{max, min, sqrt};
+use crate::math::tolerance::{DISTINCT, MARGIN, ROUNDING, parallel};
 use crate::math::{Line, Xy};
 use crate::ray::{BodyId, Surface};
 use crate::scene::Placed;
+
+/// A seam can catch a vertex from this many slops away, since shrinking draws a sharp vertex far back.
+const SEAM_REACH: f64 = MARGIN * MARGIN;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CastHit {
@@ -60,6 +63,7 @@ impl World<'_> {
             ..hit.contact
         };
         if is_start_plain {
+            cast.smooth_seam(&line);
             return cast.first.as_ref().filter(|_| by != Xy::ZERO).map(timed);
         }
         let overlaps = query.begin(from);
@@ -69,6 +73,7 @@ impl World<'_> {
         }
         let mut cast = Cast::new(&query, length, Mode::Sweep);
         cast.along(&line, &mut |_| {});
+        cast.smooth_seam(&line);
         cast.first.as_ref().filter(|_| by != Xy::ZERO).map(timed)
     }
 
@@ -96,9 +101,29 @@ impl ShapeQuery<'_> {
         let line = Line { origin, direction };
         let mut cast = Cast::new(self, length, Mode::Move);
         cast.along(&line, &mut |_| {});
+        cast.smooth_seam(&line);
         let length =
             cast.first.as_ref().map_or(length, |first| min(first.contact.surface.distance, length));
         SubStep { end: Line { origin: line.at(length), direction }, length, hit: cast.first }
+    }
+
+    /// The true normal where a cast along a line has met a surface, if that is a ghost: sweeps on both sides of the
+    /// line agree on another, and reach it as soon.
+    #[cold]
+    fn normal_at_seam(&self, line: &Line, met: &Surface) -> Option<Xy> {
+        let slop = met.tol;
+        let surface_at = |offset: f64| {
+            let origin = line.origin + line.direction.left() * offset;
+            let mut cast = Cast::new(self, met.distance + DISTINCT * slop, Mode::Sweep);
+            cast.along(&Line { origin, ..*line }, &mut |_| {});
+            cast.first.map(|hit| hit.contact.surface)
+        };
+        let agree =
+            |p: &Surface, q: &Surface| p.normal.is_within(sqrt(self.world.rel_tol), q.normal);
+        let left = surface_at(CORNER_DEPTH * slop).filter(|left| !agree(left, met))?;
+        let right = surface_at(-CORNER_DEPTH * slop).filter(|right| agree(right, &left))?;
+        let is_reached = min(left.distance, right.distance) <= met.distance + SEAM_REACH * slop;
+        is_reached.then_some(left.normal)
     }
 
     /// Where one body stops a sweep along a line.
@@ -215,6 +240,20 @@ impl<'a> Cast<'a> {
                 min(self.length, self.too_deep)
             },
         );
+    }
+
+    /// Replaces a ghost normal. A sharp vertex that heads just for a seam can get between the two bodies, and meet
+    /// a corner or a side that is buried. As for a ray, a cast on either side then finds the surface that they share.
+    #[inline(always)]
+    fn smooth_seam(&mut self, line: &Line) {
+        let Some(CastHit { contact, edge: Some((_, edge)) }) = &mut self.first else { return };
+        let is_near_end = |end: Xy| line.beside(end).abs() < SEAM_REACH * contact.surface.tol;
+        if self.query.shape.radius == 0.0
+            && (is_near_end(edge.curve.a) || is_near_end(edge.curve.b))
+            && let Some(normal) = self.query.normal_at_seam(line, &contact.surface)
+        {
+            contact.surface.normal = normal;
+        }
     }
 
     /// Tests a body by the rounded-box fast path. `None` if the general path must decide.

@@ -106,6 +106,10 @@ properties!(
         let listed: usize = boundary.loops().map(|ring| ring.edges().len()).sum();
         let is_sliver = setting.jitter > 0.0 && listed == 0 && terrain.edge_count() == 2;
         prop_assert!(listed == terrain.edge_count() || is_sliver, "{listed}");
+        // An island that was given another's hole would most likely have less than no area.
+        prop_assert!(
+            boundary.islands().iter().all(|island| wide(island.area()) >= -area_slack::<T>())
+        );
         prop_assume!(is_clear_of(&shape, point));
         let holders =
             boundary.islands().iter().filter(|&island| Shape::from(island).contains(point)).count();
@@ -238,8 +242,9 @@ properties!(
         let is_empty = edit(&mut terrain).is_empty();
         let twice = terrain.boundary();
         prop_assert_eq!(is_empty, twice == once);
-        prop_assert!(corners(&twice).is_superset(&corners(&once)));
-        for corner in corners(&twice).difference(&corners(&once)) {
+        let [old_corners, new_corners] = [&once, &twice].map(corners);
+        prop_assert!(new_corners.is_superset(&old_corners));
+        for corner in new_corners.difference(&old_corners) {
             let corner = Vector::from(corner.map(f64::from_bits));
             let is_near = |edge: &&Edge<T>| {
                 (vector(edge.nearest_point(pair::<T>(corner))) - corner).norm() <= tol::<T>(SIZE)
@@ -276,7 +281,7 @@ properties!(
 /// Cases that long runs of the properties have found. The digits of a centre pick its jitter.
 mod found {
     use super::*;
-    use Recipe::{Capsule, Circle, Rect, Star};
+    use Recipe::{Capsule, Circle, HalfPlane, Rect, Star};
 
     fn union<const N: usize>(parts: [Recipe; N]) -> Recipe {
         parts.into_iter().reduce(|a, b| Recipe::Union(a.into(), b.into())).unwrap()
@@ -286,12 +291,89 @@ mod found {
         Recipe::Difference(a.into(), b.into())
     }
 
+    fn both(a: Recipe, b: Recipe) -> Recipe {
+        Recipe::Intersection(a.into(), b.into())
+    }
+
+    fn holders(terrain: &Terrain<f64>, point: [f64; 2]) -> usize {
+        terrain.islands().iter().filter(|&island| Shape::from(island).contains(point)).count()
+    }
+
     fn assert_covered(boundary: &Boundary<f64>) {
         let area = mesh_area(&boundary.triangles(1e-3).unwrap());
         assert!((area - boundary.area()).abs() <= 1e-3 * boundary.perimeter(), "{area}");
     }
 
     const DISC: Recipe = Circle([0.0; 2], 1.0);
+    const GENERAL: Setting = Setting { is_whole: false, angle: 0.0, shift: [0.0; 2], jitter: 0.0 };
+    const WHOLE: Setting = Setting { is_whole: true, ..GENERAL };
+
+    #[test]
+    fn a_sliver_that_touches_the_tip_of_its_cave_is_not_given_the_cave() {
+        let everything = union([DISC, Recipe::Complement(DISC.into())]);
+        let first = both(
+            Circle([1.6184516051318198, 1.3347792096400757], 2.0),
+            Rect([0.0, 0.17801667290554393], [2.0, 3.0], 0.0),
+        );
+        let second = both(
+            union([DISC, Rect([0.0, 1.5467213632056394], [3.0, 1.0], 0.0)]),
+            minus(
+                Rect([-0.9955951564651239, -0.26060900638618634], [3.0, 3.0], 0.0),
+                Circle([2.1146195063487703, 1.2928760391171095], 2.0),
+            ),
+        );
+        let setting = Setting { jitter: 0.9244189665856337, ..WHOLE };
+        let terrain = dug::<f64>(&setting, &everything, &[(first, false), (second, false)]).0;
+        assert_eq!([[0.0, 0.0], [9.0, 9.0]].map(|point| holders(&terrain, point)), [0, 1]);
+    }
+
+    #[test]
+    fn an_endless_sliver_that_is_inside_out_holds_nothing() {
+        let sliver = minus(
+            HalfPlane([-1.8119748316001583, 0.0], [0.0; 2]),
+            HalfPlane([-1.9709327913816939, 0.19745313830455163], [0.0; 2]),
+        );
+        let edits = [
+            (Circle([0.0, -1.8778688891639472], 3.0), false),
+            (Rect([0.25467389447625705, 0.5286078170211965], [2.0, 1.0], 0.0), false),
+        ];
+        let setting = Setting { angle: -3.4033920413889427, jitter: 1.651893748799593, ..WHOLE };
+        assert_eq!(holders(&dug::<f64>(&setting, &sliver, &edits).0, [0.0; 2]), 0);
+    }
+
+    /// Half-planes that are nearly parallel meet far outside their own coordinates.
+    #[test]
+    fn a_span_starts_at_a_side_that_is_far_behind_the_ray() {
+        let first = HalfPlane([-2.0257375, -0.4891257], [-0.3990934, -0.2196046]);
+        let second = HalfPlane([1.6059849, 1.6974335], [1.1473325, 0.7660306]);
+        let star = Star([0.0; 2], [0.6, 2.931, 1.761, 0.6, 0.6, 0.6, 0.6, 0.6]);
+        let bump = Rect([1.4175891, 0.0], [0.6, 1.45922], 0.0);
+        let ground = both(minus(first, star), union([bump, second]));
+        let edits = [(Capsule([-1.1526506, 0.0], [-1.7254859, 2.1193139], 0.6), false)];
+        let (terrain, shape) = dug::<f64>(&GENERAL, &ground, &edits);
+        let ray = GENERAL.ray(([-4.1177225, 4.8390748], [1.1579379, -2.0825152]));
+        assert!((extents(&terrain, ray)[0][0] + 37.166).abs() < 1e-3);
+        assert!(agree::<f64>(&extents(&terrain, ray), &extents(&shape, ray)));
+    }
+
+    #[test]
+    fn a_corner_that_pokes_in_overlaps_with_next_to_no_area() {
+        let slab = Rect(
+            [2.3939817180677347, 0.8108910636669571],
+            [2.379974737961922, 2.5644758465575466],
+            -2.7175720261073395,
+        );
+        let lens = both(
+            Capsule(
+                [2.083510694275161, -2.31655512987268],
+                [-2.34457263688523, -1.0037432495046656],
+                1.043476133163061,
+            ),
+            Circle([0.10074221952621708, -0.3341088886052011], 1.573638333261449),
+        );
+        let [a, b] = [slab, lens].map(|recipe| GENERAL.shape::<f64>(&recipe));
+        assert!(a.overlaps(&b) && area_of(&a & &b) < 1e-9);
+    }
 
     #[test]
     fn a_crack_that_reaches_the_side_of_its_island_is_listed() {
@@ -359,9 +441,9 @@ mod found {
             DISC,
             star([0.0, 1.6655301125790074], &[]),
         ]);
-        let lens = Recipe::Intersection(
-            Capsule([1.4209674966094739, -1.03788751076588], [0.0, 1.0], 1.0).into(),
-            Rect([1.6152906651255858, -1.8007486282843417], [1.0, 2.0], 0.0).into(),
+        let lens = both(
+            Capsule([1.4209674966094739, -1.03788751076588], [0.0, 1.0], 1.0),
+            Rect([1.6152906651255858, -1.8007486282843417], [1.0, 2.0], 0.0),
         );
         let bites = union([
             Capsule([0.8648686179310219, -1.874923691931713], [-1.0, -3.0], 1.0),

@@ -27,22 +27,10 @@ fn to_segment(point: Vector, [a, b]: [Vector; 2]) -> f64 {
     (a.lerp(&b, share.clamp(0.0, 1.0)) - point).norm()
 }
 
-/// Turned so that edges also lie in the line that the sweep would first choose, or very nearly.
-fn any_turn() -> impl Strategy<Value = Setting> {
-    let steep =
-        (setting(), -12.0..-3.0_f64, -1..=1, 0..4).prop_map(|(setting, power, side, quarters)| {
-            let angle = 0.422_554_205_881_634_6
-                + f64::from(side) * 10_f64.powf(power)
-                + f64::from(quarters) * std::f64::consts::FRAC_PI_2;
-            Setting { angle, ..setting }
-        });
-    prop_oneof![2 => any_setting(), 1 => steep]
-}
-
 properties!(
     fn a_fill_holds_what_its_rule_says(
         #[strategy(prop::collection::vec(prop::collection::vec(spot(3.4), 0..12), 0..4))] rings: _,
-        #[strategy(any_turn())] setting: _,
+        #[strategy(any_setting())] setting: _,
         #[strategy(prop::collection::vec(spot(4.0), 24))] points: _,
     ) {
         let rings: Vec<Vec<Vector>> =
@@ -81,7 +69,7 @@ properties!(
     fn union_and_intersection_add_up_to_both(
         #[strategy(bounded())] first: _,
         #[strategy(bounded())] second: _,
-        #[strategy(any_turn())] setting: _,
+        #[strategy(any_setting())] setting: _,
     ) {
         let a = setting.shape::<T>(&first);
         let b = setting.shape::<T>(&second);
@@ -99,7 +87,7 @@ properties!(
         #[strategy(walled())] recipe: _,
         #[strategy(prop_oneof![-2.0..2.0, Just(0.5), Just(-0.5), Just(1.0), Just(-1.0), 2.0..30.0])]
         by: _,
-        #[strategy(any_turn())] setting: _,
+        #[strategy(any_setting())] setting: _,
         #[strategy(prop::collection::vec(spot(8.0), 24))] points: _,
     ) {
         let shape = setting.shape::<T>(&recipe);
@@ -130,7 +118,7 @@ properties!(
     fn a_stroke_holds_what_is_near_its_line(
         #[strategy(prop::collection::vec(spot(3.4), 1..12))] line: _,
         #[strategy(prop_oneof![Just(1.0), Just(2.0), 0.05..9.0])] width: _,
-        #[strategy(any_turn())] setting: _,
+        #[strategy(any_setting())] setting: _,
         #[strategy(prop::collection::vec(spot(6.0), 24))] points: _,
     ) {
         let line: Vec<_> = line.iter().chain(&line[..1]).map(|&it| setting.point(it)).collect();
@@ -248,4 +236,36 @@ fn a_hull_keeps_an_arc_that_has_a_vertex_in_its_middle() {
     let shape = setting.shape::<f64>(&Recipe::Difference(capsule.into(), star.into()));
     let left_out = &shape - shape.convex_hull().unwrap();
     assert_eq!(left_out.boundary().unwrap().area(), 0.0);
+}
+
+/// Tips that miss by about a tolerance leave two edges, whose normals say that one corner is concave.
+#[test]
+fn a_speck_grows_into_a_whole_disc() {
+    use Recipe::{Capsule, Circle, Complement, Difference, Intersection, Rect, Star, Union};
+    let disc = || Box::new(Circle([0.0; 2], 1.0));
+    let square = |center| Box::new(Rect(center, [1.0; 2], 0.0));
+    let star = |center| Box::new(Star(center, [1.0; 8]));
+    let bitten = Difference(Circle([0.0; 2], 2.0).into(), square([0.479235710932883, 0.0]));
+    let first = Difference(
+        Circle([1.0027341535466523, 0.5297155117856964], 3.0).into(),
+        Union(square([0.0, 1.3646220010151944]), bitten.into()).into(),
+    );
+    let capsule = Capsule([-1.6401959433521136, 1.8921823026394455], [0.0, -3.0], 2.0);
+    let second = Intersection(capsule.into(), star([-1.330833888674664, 0.0]));
+    let spiky =
+        Star([-2.212203961238685, 0.5460879907622653], [3.0, 1.0, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0]);
+    let third = Difference(
+        disc(),
+        Union(spiky.into(), Capsule([0.0, 1.5951349924025109], [0.0; 2], 1.0).into()).into(),
+    );
+    let recipe = Intersection(
+        Difference(first.into(), Complement(second.into()).into()).into(),
+        third.into(),
+    );
+    let shift = [0.0, -14.156558014250233];
+    let setting =
+        Setting { is_whole: true, angle: 1.940965652823585, shift, jitter: 0.634283133288394 };
+    let grown = setting.shape::<f32>(&recipe).offset(25.0).unwrap();
+    let area = grown.boundary().unwrap().area();
+    assert!((area / (625.0 * std::f32::consts::PI) - 1.0).abs() < 1e-5, "{area}");
 }

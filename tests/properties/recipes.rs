@@ -124,14 +124,22 @@ pub fn general() -> impl Strategy<Value = Setting> {
     Just(Setting { is_whole: false, angle: 0.0, shift: [0.0; 2], jitter: 0.0 })
 }
 
+/// Angles that put edges along the ray that tests a point, or in the line that the sweep would first choose, or very
+/// nearly.
+fn awkward_angle() -> impl Strategy<Value = f64> {
+    let angle = prop::sample::select(&[0.370_144_936_123, 0.422_554_205_881_634_6][..]);
+    (angle, -12.0..-3.0_f64, -1..=1, 0..4).prop_map(|(angle, power, side, quarters)| {
+        angle + f64::from(side) * 10_f64.powf(power) + f64::from(quarters) * FRAC_PI_2
+    })
+}
+
 /// General position, whole numbers, or whole numbers that were turned and rounded.
 pub fn setting() -> impl Strategy<Value = Setting> {
     let whole = Setting { is_whole: true, angle: 0.0, shift: [0.0; 2], jitter: 0.0 };
-    prop_oneof![
-        general(),
-        Just(whole),
-        (-3.0..3.0, spot(20.0)).prop_map(move |(angle, shift)| Setting { angle, shift, ..whole })
-    ]
+    let angle = prop_oneof![2 => -3.0..3.0, 1 => awkward_angle()];
+    let turned =
+        (angle, spot(20.0)).prop_map(move |(angle, shift)| Setting { angle, shift, ..whole });
+    prop_oneof![2 => general(), 2 => Just(whole), 3 => turned]
 }
 
 /// Also with pieces that miss each other by about the tolerance, where either answer is right.

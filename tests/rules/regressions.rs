@@ -375,3 +375,14 @@ fn a_walker_that_falls_square_onto_a_crack_takes_no_way_along_it() -> Result<(),
     approx::assert_relative_eq!(walked.position.y, 1.0 + 0.5 * 2.4408392290802636, epsilon = 1e-12);
     Ok(())
 }
+
+/// The ray's line goes from the disc into the box just where they touch.
+#[test]
+fn a_span_starts_at_the_same_place_wherever_the_ray_does() {
+    let shape: Shape = Circle::new([-3.0, 0.0], 3.0).unwrap()
+        | Rect::from_corners([0.0, -1.0], [6.0, 5.0]).unwrap();
+    for start in [-9.0, -1.0, 2.0] {
+        let span = shape.spans(Ray::new([start; 2], [1.0; 2])).next().unwrap();
+        assert_abs_diff_eq!(span.min.unwrap().position, [-3.0; 2].into(), epsilon = 1e-5);
+    }
+}

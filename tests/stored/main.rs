@@ -12,6 +12,7 @@ mod forged;
 mod format;
 mod inside;
 mod kept;
+mod released;
 mod round_trips;
 mod samples;
 mod turning_points;

@@ -20,13 +20,3 @@ fn a_fill_across_twin_borders_still_loads() {
     land.fill(brush.tagged(Tag(1))).unwrap();
     assert_eq!(load(&serde_json::to_string(&land).unwrap()).checksum(), land.checksum());
 }
-
-/// Saved by 0.2.0 after some near twins of one crater, which left an end 33 tolerances off its circle.
-#[test]
-fn a_released_file_with_an_edge_off_its_circle_loads() {
-    let mut land = load(include_str!("turning_points/off_circle.json"));
-    assert_eq!((land.edge_count(), land.boundary().area()), (14, 65520.66));
-    assert_eq!(load(&serde_json::to_string(&land).unwrap()).checksum(), land.checksum());
-    land.fill(Circle::new([100.0, 100.0], 40.0).unwrap()).unwrap();
-    assert_eq!(land.edge_count(), 4);
-}

@@ -1,0 +1,72 @@
+//! No angle is special, not even that of the ray by which the crate tells whether a point is inside.
+
+use carve2d::nalgebra::{Rotation2, Vector2};
+use carve2d::prelude::*;
+use std::f64::consts::FRAC_PI_2;
+
+const RAY_ANGLE: f64 = 0.370_144_936_123_456_7;
+
+fn turned(angle: f64, x: f64, y: f64) -> [f64; 2] {
+    (Rotation2::new(angle) * Vector2::new(x, y)).into()
+}
+
+#[test]
+fn a_half_plane_at_any_angle_is_dug() {
+    for (angle, quarters) in
+        [0.37, RAY_ANGLE].into_iter().flat_map(|it| (0..4).map(move |q| (it, q)))
+    {
+        let at = |x, y| turned(angle + f64::from(quarters) * FRAC_PI_2, x, y);
+        let ground = HalfPlane::new([0.0; 2], at(0.0, 1.0)).unwrap();
+        let mut land =
+            Terrain::<f64>::new(ground | Circle::new(at(9.0, 0.0), 1.0).unwrap()).unwrap();
+        land.carve(Circle::new([0.0; 2], 1.0).unwrap()).unwrap();
+        let island = Shape::from(&land.islands()[0]);
+        for (y, is_solid) in [(-3.0, true), (-0.5, false), (3.0, false)] {
+            assert_eq!(land.contains(at(0.0, y)), is_solid, "{angle} {quarters} {y}");
+            assert_eq!(island.contains(at(0.0, y)), is_solid, "{angle} {quarters} {y}");
+        }
+    }
+}
+
+/// The lens's arc ends where it is tangent to the x axis, and the points are on that axis just past it.
+#[test]
+fn a_point_just_past_the_tip_of_a_lens_is_outside() {
+    for step in 0..200 {
+        let at =
+            |x: f64, y: f64| turned(RAY_ANGLE, x + f64::from(step % 20), y + f64::from(step / 20));
+        let disc = |center| Circle::new(center, 2.0).unwrap();
+        let lens = disc(at(0.0, 2.0)) & disc(at(-2.0, 0.0));
+        let land = Terrain::<f64>::new(lens | disc(at(0.0, 9.0)) | disc(at(9.0, -9.0))).unwrap();
+        assert!(!land.contains(at(1e-10, 0.0)), "{step}");
+    }
+}
+
+/// The cave's furthest point along the ray is where it touches the cliff.
+#[test]
+fn a_cave_that_touches_a_cliff_stays_with_its_island() {
+    for step in 0..200 {
+        let at =
+            |x: f64, y: f64| turned(RAY_ANGLE, x + f64::from(step % 20), y + f64::from(step / 20));
+        let slab = |from: f64, to: f64| {
+            Polygon::new([at(from, -4.0), at(to, -4.0), at(to, 4.0), at(from, 4.0)]).unwrap()
+        };
+        let mut land = Terrain::<f64>::new(slab(-5.0, 15.0)).unwrap();
+        land.carve(Circle::new(at(0.0, 0.0), 2.0).unwrap()).unwrap();
+        land.carve(slab(2.0, 3.0)).unwrap();
+        let far = land.islands().into_iter().find(|island| island.area() > 50.0).unwrap();
+        assert!((far.area() - 96.0).abs() < 1e-9, "{step}: {}", far.area());
+    }
+}
+
+/// The cusp is thinner than the tolerance for a while before it is out of the wall.
+#[test]
+fn a_cusp_is_as_deep_in_a_wall_at_every_angle() {
+    for angle in (0..300).map(|step| f64::from(step) * 0.01) {
+        let at = |x, y| turned(angle, x, y).map(|it| it as f32);
+        let disc = |center| Circle::new(center, 3.0).unwrap();
+        let wall = Segment::new(at(-3.0, 3.0), at(0.0, 7.0)).unwrap() | disc(at(0.0, 0.0));
+        let slab = Rect::new(at(-3.0, 3.0), [4.0, 4.0]).unwrap().with_angle(angle as f32).unwrap();
+        let contact = wall.contact_with(&(slab - disc(at(-1.0, 2.0))), 0.0).unwrap();
+        assert!((contact.distance + 0.4).abs() < 1e-4, "{angle}: {contact:?}");
+    }
+}
