@@ -76,7 +76,7 @@ impl Axis {
 
     #[inline(always)]
     fn step_to_lowest(self, curve: &Curve) -> i32 {
-        curve.far_winding_delta(Xy::ASKEW, -self.up())
+        curve.far_winding_delta(-self.up())
     }
 }
 

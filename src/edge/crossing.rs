@@ -23,6 +23,9 @@ impl Crossing {
 }
 
 impl Curve {
+    /// With this for `parallel`, a line crosses even an endless curve that is exactly parallel to it, far off.
+    pub(crate) const NEVER_PARALLEL: f64 = -1.0;
+
     /// The signed distances of the two ends to the left of a line. An endless curve counts as parallel to the
     /// line if the sine between them is at most `parallel`; otherwise its far ends are at ±∞.
     #[inline(always)]
@@ -35,26 +38,30 @@ impl Curve {
 
     #[cold]
     fn endless_sides(&self, line: &Line, parallel: f64) -> [f64; 2] {
+        let is_parallel = self.normal().dot(line.direction).abs() <= parallel;
         let rate = self.normal().perturbed_dot(line.direction);
         let finite = [self.a, self.b].into_iter().find(|end| !end.is_far());
         let beside = line.beside(finite.unwrap_or(self.foot(line.origin)));
         [(self.a, -rate), (self.b, rate)].map(|(end, heading)| {
-            if end.is_far() && rate.abs() > parallel {
-                f64::INFINITY.copysign(heading)
-            } else {
-                beside
-            }
+            if end.is_far() && !is_parallel { f64::INFINITY.copysign(heading) } else { beside }
         })
     }
 
-    /// What the curve's endless ends add to the winding number far off, between one direction and another that is
-    /// less than a half turn to its left. An end that heads just along `from` counts.
+    /// What the curve's endless ends add to the winding number far off, on the way round from [`Xy::ASKEW`] to a
+    /// direction. An end that heads exactly in either direction counts as on the left of it.
     #[inline(always)]
-    pub(crate) fn far_winding_delta(&self, from: Xy, to: Xy) -> i32 {
-        let is_between = |end: Xy, way: Xy| {
-            i32::from(end.is_far() && from.cross(way) >= 0.0 && way.cross(to) > 0.0)
+    pub(crate) fn far_winding_delta(&self, direction: Xy) -> i32 {
+        let leftward = |from: Xy, to: Xy| {
+            let is_between = |end: Xy, way: Xy| {
+                i32::from(end.is_far() && from.cross(way) >= 0.0 && way.cross(to) > 0.0)
+            };
+            is_between(self.b, self.normal().left()) - is_between(self.a, self.normal().right())
         };
-        is_between(self.b, self.normal().left()) - is_between(self.a, self.normal().right())
+        if Xy::ASKEW.cross(direction) > 0.0 {
+            leftward(Xy::ASKEW, direction)
+        } else {
+            -leftward(direction, Xy::ASKEW)
+        }
     }
 
     /// Reports the crossings of the line that runs `offset` to the left of `line`, in order.

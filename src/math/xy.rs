@@ -27,8 +27,7 @@ pub(crate) const fn xy(x: f64, y: f64) -> Xy {
 impl Xy {
     pub const ZERO: Self = xy(0.0, 0.0);
     pub const X: Self = xy(1.0, 0.0);
-    /// A unit direction that is far from every round angle and simple slope, so that no edge in a game is
-    /// parallel to it.
+    /// A unit direction at no round angle or simple slope, so that edges in a game are unlikely to be parallel to it.
     pub const ASKEW: Self = xy(0.932_274_924_674_868_9, 0.361_750_556_077_620_1);
 
     #[inline(always)]

@@ -113,6 +113,9 @@ impl Band {
     /// Adds a ring. `corner(i)` gives the form of the corner after curve `i`.
     pub fn add_ring(&mut self, ring: &[Curve], corner: impl Fn(usize) -> Corner) {
         let Some(last) = ring.last() else { return };
+        // The normals of a ring that is only some tolerances across say nothing about its corners.
+        let length: f64 = ring.iter().map(Curve::length).sum();
+        let is_speck = length * U_TURN <= 2.0 * MARGIN * self.tol();
         let mut from = self.ends_at(last, &ring[0])[1];
         for (at, base) in ring.iter().enumerate() {
             let next = &ring[(at + 1) % ring.len()];
@@ -120,7 +123,7 @@ impl Band {
             let [to, onward] = self.ends_at(base, next);
             self.add_side(base, from, to);
             if to != onward && !base.b.is_far() {
-                self.add_corner(base, next, [to, onward], corner(at));
+                self.add_corner(base, next, [to, onward], corner(at), is_speck);
             }
             let end = if base.b.is_far() { to } else { onward };
             self.strips.push(Strip { base: *base, raw: first..self.raw.len(), ends: [from, end] });
@@ -163,19 +166,24 @@ impl Band {
         }
     }
 
-    fn add_corner(&mut self, first: &Curve, second: &Curve, [a, b]: [Xy; 2], corner: Corner) {
+    fn add_corner(
+        &mut self,
+        first: &Curve,
+        second: &Curve,
+        [a, b]: [Xy; 2],
+        corner: Corner,
+        is_speck: bool,
+    ) {
         let vertex = first.b;
         let before = first.normal_at(first.b);
         let after = second.normal_at(second.a);
         let sine = before.cross(after);
         let cosine = before.dot(after);
-        // Beside a cusp, a curve may bend across its own tangent sooner than the turn there shows, and a speck
-        // may have any normals. A round join lies within the width of the corner, so those get one whichever
-        // way they seem to turn.
+        // Beside a cusp, a curve may bend across its own tangent sooner than the turn there shows. A round
+        // join lies within the width of the corner, so it is safe whichever way the corner seems to go.
         let is_round = matches!(corner, Corner::Round);
         let slack = if is_round { U_TURN } else { self.tol() / self.width };
         let is_u_turn = cosine < 0.0 && -sine <= slack;
-        let is_speck = max(first.length(), second.length()) * U_TURN <= MARGIN * self.tol();
         let is_convex = sine > 0.0 || is_u_turn || is_round && is_speck;
         let ahead = before.left() * self.width;
         match corner {

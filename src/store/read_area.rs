@@ -94,8 +94,8 @@ pub(super) fn upgrade_area(area: &mut document::Area, rel_tol: f64) -> Result<()
     let mut winding = i32::from(area.beyond);
     for edge in &area.edges {
         let curve = curve(edge)?;
-        winding += curve.far_winding_delta(OLD_ASKEW, Xy::ASKEW);
-        // They let an end be far off its line or circle, as edits across near twins could leave it.
+        winding -= curve.far_winding_delta(OLD_ASKEW);
+        // Those versions let an end be far off its line or circle, as edits across near twins could leave it.
         if check_covered(&curve, stored, rel_tol).is_err() {
             area.magnitude.0 = max(area.magnitude.0, curve.least_magnitude(rel_tol));
         }

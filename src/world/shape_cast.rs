@@ -107,23 +107,24 @@ impl ShapeQuery<'_> {
         SubStep { end: Line { origin: line.at(length), direction }, length, hit: cast.first }
     }
 
-    /// The true normal where a cast along a line has met a surface, if that is a ghost: sweeps on both sides of the
-    /// line agree on another, and reach it as soon.
+    /// The surface that hides one that a cast along a line has met: sweeps on both sides of the line agree on its
+    /// normal, and reach it as soon.
     #[cold]
-    fn normal_at_seam(&self, line: &Line, met: &Surface) -> Option<Xy> {
-        let slop = met.tol;
-        let surface_at = |offset: f64| {
+    fn hit_over_seam(&self, line: &Line, met: &CastHit) -> Option<CastHit> {
+        let Surface { distance, tol: slop, .. } = met.contact.surface;
+        let hit_at = |offset: f64| {
             let origin = line.origin + line.direction.left() * offset;
-            let mut cast = Cast::new(self, met.distance + DISTINCT * slop, Mode::Sweep);
+            let mut cast = Cast::new(self, distance + DISTINCT * slop, Mode::Sweep);
             cast.along(&Line { origin, ..*line }, &mut |_| {});
-            cast.first.map(|hit| hit.contact.surface)
+            cast.first
         };
         let agree =
-            |p: &Surface, q: &Surface| p.normal.is_within(sqrt(self.world.rel_tol), q.normal);
-        let left = surface_at(CORNER_DEPTH * slop).filter(|left| !agree(left, met))?;
-        let right = surface_at(-CORNER_DEPTH * slop).filter(|right| agree(right, &left))?;
-        let is_reached = min(left.distance, right.distance) <= met.distance + SEAM_REACH * slop;
-        is_reached.then_some(left.normal)
+            |p: &CastHit, q: &CastHit| p.normal().is_within(sqrt(self.world.rel_tol), q.normal());
+        let mut left = hit_at(CORNER_DEPTH * slop).filter(|left| !agree(left, met))?;
+        let right = hit_at(-CORNER_DEPTH * slop).filter(|right| agree(right, &left))?;
+        let soonest = min(left.contact.surface.distance, right.contact.surface.distance);
+        left.contact.surface.distance = distance;
+        (soonest <= distance + SEAM_REACH * slop).then_some(left)
     }
 
     /// Where one body stops a sweep along a line.
@@ -242,17 +243,17 @@ impl<'a> Cast<'a> {
         );
     }
 
-    /// Replaces a ghost normal. A sharp vertex that heads just for a seam can get between the two bodies, and meet
-    /// a corner or a side that is buried. As for a ray, a cast on either side then finds the surface that they share.
+    /// Replaces a ghost collision. A sharp vertex that heads exactly at a seam can get between the two bodies, and
+    /// meet a corner or a side that is buried. As for a ray, a cast on either side finds the surface that they share.
     #[inline(always)]
     fn smooth_seam(&mut self, line: &Line) {
-        let Some(CastHit { contact, edge: Some((_, edge)) }) = &mut self.first else { return };
+        let Some(first @ CastHit { contact, edge: Some((_, edge)) }) = &self.first else { return };
         let is_near_end = |end: Xy| line.beside(end).abs() < SEAM_REACH * contact.surface.tol;
         if self.query.shape.radius == 0.0
             && (is_near_end(edge.curve.a) || is_near_end(edge.curve.b))
-            && let Some(normal) = self.query.normal_at_seam(line, &contact.surface)
+            && let Some(hit) = self.query.hit_over_seam(line, first)
         {
-            contact.surface.normal = normal;
+            self.first = Some(hit);
         }
     }
 

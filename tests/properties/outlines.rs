@@ -269,3 +269,18 @@ fn a_speck_grows_into_a_whole_disc() {
     let area = grown.boundary().unwrap().area();
     assert!((area / (625.0 * std::f32::consts::PI) - 1.0).abs() < 1e-5, "{area}");
 }
+
+/// The ray that tests a point far off would pass all the vertices, and could not tell their order.
+#[test]
+fn a_half_turn_keeps_the_solid_side_of_a_half_plane() {
+    let lens = Recipe::Intersection(
+        Recipe::Circle([0.0, -2.0], 2.0).into(),
+        Recipe::Star([1.0, -1.0], [1.0; 8]).into(),
+    );
+    let recipe = Recipe::Union(lens.into(), Recipe::HalfPlane([0.0, -2.0], [1.0, 1.0]).into());
+    let shift = [-17.932592404637575, -7.116667351934156];
+    let setting = Setting { is_whole: true, angle: -1.6938634558520607, shift, jitter: 0.0 };
+    let turned = setting.shape::<f64>(&recipe).transformed([-2.0, 0.0], [0.0, -2.0]).unwrap();
+    let holds = |y: f64| turned.contains(setting.point([0.0, y]) * -2.0);
+    assert!(holds(-4.0) && !holds(4.0));
+}

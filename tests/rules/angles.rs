@@ -70,3 +70,27 @@ fn a_cusp_is_as_deep_in_a_wall_at_every_angle() {
         assert!((contact.distance + 0.4).abs() < 1e-4, "{angle}: {contact:?}");
     }
 }
+
+/// The way out is along the line of the ground's two endless sides.
+#[test]
+fn an_endless_side_is_not_in_the_way_past_its_end() {
+    let pit = Rect::from_corners([-50.0, -5.0], [50.0, 5.0]).unwrap();
+    let post = Rect::from_corners([-1.0, -4.0], [0.25, 4.0]).unwrap();
+    let level: Shape<f64> = (HalfPlane::new([0.0; 2], [0.0, 1.0]).unwrap() - pit) | post;
+    let ball = Mover::from(Circle::from_radius(0.5).unwrap());
+    let moved = level.slide(&ball, [0.5, 0.0], [0.0; 2], 0.0);
+    assert!((moved.position.coords - Vector2::new(0.75, 0.0)).norm() < 1e-9, "{moved:?}");
+}
+
+/// The sides are parallel only within rounding, so very far off they have changed places.
+#[test]
+fn an_endless_strip_is_turned_by_any_angle() {
+    let top = HalfPlane::new([0.0, 1.0], [1e-7, 1.0]).unwrap();
+    let strip: Terrain =
+        Terrain::new(top & HalfPlane::new([0.0; 2], [0.0, -1.0]).unwrap()).unwrap();
+    for angle in (0..63).map(|step| f64::from(step) * 0.1) {
+        let land = Terrain::new(Shape::from(&strip).turned(angle as f32).unwrap()).unwrap();
+        let holds = |y: f64| land.contains(turned(angle, 0.0, y).map(|it| it as f32));
+        assert_eq!([-3.0, 0.5, 3.0].map(holds), [false, true, false], "{angle}");
+    }
+}

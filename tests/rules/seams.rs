@@ -1,4 +1,4 @@
-//! A sharp mover that heads just for the seam between two bodies meets one surface (rule 1).
+//! A sharp mover that heads exactly at the seam between two fixed bodies meets one surface (rule 1).
 
 use crate::real::*;
 use carve2d::Scalar;

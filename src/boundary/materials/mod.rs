@@ -197,9 +197,13 @@ impl Outline {
     pub fn placed_with_materials(&self, transform: &Transform) -> Self {
         let source = self.with_materials();
         let mut labeled = source.labeled();
-        labeled.iter_mut().for_each(|edge| edge.curve = edge.curve.placed(transform));
-        let far_point = source.far_point(transform.local_direction(Xy::ASKEW));
-        let far = far_point.map_or(source.far(), |point| source.material_at(point));
+        let direction = transform.local_direction(Xy::ASKEW);
+        let mut counts = Counts::of(source.far());
+        for edge in &mut labeled {
+            counts.cross(label_of(0, edge), edge.curve.far_winding_delta(direction));
+            edge.curve = edge.curve.placed(transform);
+        }
+        let far = counts.layers().next();
         Self::of_labeled(labeled, far, self.rel_tol, transform.magnitude(self.magnitude))
     }
 
