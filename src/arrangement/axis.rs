@@ -5,7 +5,7 @@
 
 use super::{Counts, Input, Labels};
 use crate::edge::Curve;
-use crate::math::float::{max, sqrt};
+use crate::math::float::{max, min, sqrt};
 use crate::math::tolerance::MARGIN;
 use crate::math::{Xy, xy};
 
@@ -26,14 +26,14 @@ pub(super) struct Axis {
 impl Axis {
     /// The first direction in which no edge is steep, or else the one that minimises the greatest steepness.
     pub fn for_curves(input: &Input<'_>) -> Self {
+        let curves = input.old.iter().chain(input.new);
+        // A circle stays within the snap distance of its tangent over this angle.
+        let radii = curves.clone().filter(|curve| curve.is_arc()).map(Curve::radius);
+        let grazing = sqrt(max(2.0 * input.snap / radii.fold(f64::INFINITY, min), input.rel_tol));
         let mut best = (f64::INFINITY, CHOICES[0]);
         for along in CHOICES {
-            let steepest = input
-                .old
-                .iter()
-                .chain(input.new)
-                .map(|curve| steepness(curve, along, input))
-                .fold(0.0, max);
+            let of_curve = |curve: &Curve| steepness(curve, along, input.snap, grazing);
+            let steepest = curves.clone().map(of_curve).fold(0.0, max);
             if steepest < best.0 {
                 best = (steepest, along);
             }
@@ -80,13 +80,13 @@ impl Axis {
     }
 }
 
-/// How steep an edge of a curve is, if the sweep would pass it within a few snap distances.
+/// How steep an edge of a curve is, if the sweep would pass it within a few snap distances, or if it is within the
+/// angle `grazing` of the sweep line.
 #[inline(always)]
-fn steepness(curve: &Curve, along: Xy, input: &Input<'_>) -> f64 {
+fn steepness(curve: &Curve, along: Xy, snap: f64, grazing: f64) -> f64 {
     let slope = |length: f64, time: f64| {
-        // A circle stays within the snap distance of its tangent over an angle of about sqrt(rel_tol).
-        let is_brief = time < max(4.0 * MARGIN * input.snap, length * sqrt(input.rel_tol));
-        if is_brief { length / (time + input.snap) } else { 0.0 }
+        let is_brief = time < max(4.0 * MARGIN * snap, length * grazing);
+        if is_brief { length / (time + snap) } else { 0.0 }
     };
     if curve.is_arc() {
         // Measured from each end of the arc to the circle's extreme along the sweep.

@@ -1,8 +1,8 @@
 //! Making one curve of two that follow each other on one carrier.
 
+use super::order::are_parallel;
 use crate::edge::{Curve, Kind, Meeting};
 use crate::math::Xy;
-use crate::math::tolerance::parallel;
 
 /// Extends `first` to the end of `second`, which must have the same carrier.
 #[inline]
@@ -35,7 +35,7 @@ pub(crate) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> O
         if extent(first) >= extent(second) { (first, second) } else { (second, first) };
     let is_on = |end: Xy| {
         if end.is_far() {
-            long.normal().cross(short.normal()).abs() <= parallel(rel_tol)
+            are_parallel(long.normal(), short.normal(), rel_tol)
         } else {
             long.height(end).abs() <= tol
         }

@@ -17,6 +17,13 @@ pub(super) struct EdgeOrder {
     pub meeting: Option<Xy>,
 }
 
+/// Whether two endless lines with these normals never meet. Two that head to either side of [`Xy::ASKEW`] always do,
+/// or the winding number in that direction would be neither 0 nor 1.
+pub(super) fn are_parallel(first: Xy, second: Xy, rel_tol: f64) -> bool {
+    let sides = first.perturbed_dot(Xy::ASKEW) * second.perturbed_dot(Xy::ASKEW);
+    first.cross(second).abs() <= parallel(rel_tol) && sides * first.dot(second) > 0.0
+}
+
 impl Monotone {
     /// The signed distance of a point above the edge. The point's sweep key must be in the edge's range.
     #[inline(always)]
@@ -112,7 +119,7 @@ impl Monotone {
     }
 
     fn is_parallel(&self, other: &Self, input: &Input<'_>) -> bool {
-        self.normal().cross(other.normal()).abs() <= parallel(input.rel_tol)
+        are_parallel(self.normal(), other.normal(), input.rel_tol)
     }
 
     /// How far another endless line is above this one at infinity: ahead for 1, and behind for −1.

@@ -4,7 +4,7 @@ use super::{Chunk, Terrain, TerrainData};
 use crate::boundary::{ClipShape, Mesh};
 use crate::edge::Curve;
 use crate::math::float::max;
-use crate::math::tolerance::{MAX_COORDINATE, noise, tolerance};
+use crate::math::tolerance::{MAX_COORDINATE, REL_TOL_F64, noise, tolerance};
 use crate::math::{Scalar, Xy, xy};
 use crate::primitive::{Obb, Primitive};
 use crate::ray::Tag;
@@ -40,7 +40,12 @@ impl TerrainData {
         if bounds.magnitude() > 8.0 * MAX_COORDINATE || !bounds.meets(&self.outline.bounds()) {
             return Vec::new();
         }
-        Primitive::Obb(Obb::upright(bounds)).as_clip(Tag::default(), 0.0, cut_out)
+        // Neighbours need one tolerance, or only one of them might snap an edge onto their shared corner. A chunk's
+        // corners are exact, so only our own rounding counts for them.
+        let reach = max(self.outline.magnitude + self.chunk_size, bounds.magnitude());
+        let magnitude = reach * (REL_TOL_F64 / self.outline.rel_tol);
+        let square = Primitive::Obb(Obb::upright(bounds));
+        square.as_clip(Tag::default(), 0.0, |clip| cut_out(ClipShape { magnitude, ..clip }))
     }
 
     /// Snaps cut ends exactly onto the chunk's sides, so that they match the neighbouring chunk's.

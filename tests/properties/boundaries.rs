@@ -237,8 +237,8 @@ properties!(
         };
         edit(&mut terrain);
         let once = terrain.boundary();
-        // It may only cut an edge where the corner of another touches it, which a clean cut need not look for, or close
-        // the tip of a cusp that is thinner than the tolerance.
+        // It may only cut an edge where another edge or a tangent of the brush touches it, which a clean cut need not
+        // look for, or close the tip of a cusp that is thinner than the tolerance.
         let is_empty = edit(&mut terrain).is_empty();
         let twice = terrain.boundary();
         prop_assert_eq!(is_empty, twice == once);
@@ -249,7 +249,14 @@ properties!(
             let is_near = |edge: &&Edge<T>| {
                 (vector(edge.nearest_point(pair::<T>(corner))) - corner).norm() <= tol::<T>(SIZE)
             };
-            prop_assert!(once.edges().filter(is_near).count() >= 2, "{corner:?}");
+            let center = |edge: &Edge<T>| edge.arc().map(|arc| arc.center);
+            let ours: Vec<_> = once.edges().filter(is_near).map(center).collect();
+            let outline = brush.boundary().unwrap();
+            let is_tangent = outline
+                .edges()
+                .filter(is_near)
+                .any(|edge| ours.iter().any(|it| *it != center(edge)));
+            prop_assert!(ours.len() >= 2 || is_tangent, "{corner:?}");
         }
         let [before, after] = [&once, &twice].map(|boundary| wide(boundary.area()));
         prop_assert!(before == after || (after - before).abs() <= area_slack::<T>());
@@ -354,6 +361,34 @@ mod found {
         let ray = GENERAL.ray(([-4.1177225, 4.8390748], [1.1579379, -2.0825152]));
         assert!((extents(&terrain, ray)[0][0] + 37.166).abs() < 1e-3);
         assert!(agree::<f64>(&extents(&terrain, ray), &extents(&shape, ray)));
+    }
+
+    /// The box's side passes the corner of four chunks by about a tolerance, and two of them reach further out.
+    #[test]
+    fn chunks_agree_on_an_edge_that_grazes_their_corner() {
+        let slab = Rect(
+            [-0.3675379014998387, 0.6704365641091095],
+            [3.093327588990603, 2.183783577308833],
+            -0.5307941736364942,
+        );
+        let terrain = dug::<f32>(&GENERAL, &slab, &[]).0.with_chunk_size(2.0).unwrap();
+        let [below, above] = [1, 2].map(|y| {
+            let mesh = terrain.triangles(carve2d::Chunk { x: -1, y }, 0.01);
+            let on_side = mesh.vertices.iter().filter(|vertex| vertex.y == 4.0);
+            on_side.map(|vertex| vertex.x.to_bits()).collect::<BTreeSet<_>>()
+        });
+        assert!(below == above && below.len() == 2, "{below:?} {above:?}");
+    }
+
+    /// The circle turns back along the first direction of the sweep within a tolerance of the box's side.
+    #[test]
+    fn a_cusp_keeps_its_tip() {
+        let shift = [0.0, 8.415786538939885];
+        let setting = Setting { angle: 1.991587880884439, shift, ..WHOLE };
+        let edits = [(Circle([0.0; 2], 3.0), false)];
+        let terrain = dug::<f32>(&setting, &Rect([1.0; 2], [2.0, 1.0], 0.0), &edits).0;
+        let tip = terrain.nearest(pair::<f32>(setting.point([3.0, 0.0]))).unwrap();
+        assert!(tip.distance.abs() < 1e-5, "{tip:?}");
     }
 
     #[test]

@@ -58,11 +58,10 @@ properties!(
             let further = |extra: f64| {
                 body.moved(pair::<T>(origin + by.normalize() * (length + extra))).unwrap()
             };
-            // It may only clip a tip, and be past it soon.
-            prop_assert!(
-                [0.0003, 0.003, 0.03, 0.1].into_iter().any(|extra| shape.overlaps(further(extra))),
-                "{hit:?}"
-            );
+            // It may only clip a tip, or the stub of a wall that a tangent has cut, and be past it soon.
+            let extras = (0..).map(|step| 0.1 / 3_f64.powi(step));
+            let mut extras = extras.take_while(|&extra| extra > 4.0 * tol::<T>(SIZE));
+            prop_assert!(extras.any(|extra| shape.overlaps(further(extra))), "{hit:?}");
             prop_assert!(vector(hit.normal).dot(&by.normalize()) < slack::<T>());
             for touched in [&shape, &further(0.0)] {
                 prop_assert!(

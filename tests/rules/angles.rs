@@ -53,6 +53,9 @@ fn a_cave_that_touches_a_cliff_stays_with_its_island() {
         let mut land = Terrain::<f64>::new(slab(-5.0, 15.0)).unwrap();
         land.carve(Circle::new(at(0.0, 0.0), 2.0).unwrap()).unwrap();
         land.carve(slab(2.0, 3.0)).unwrap();
+        // This joins the cave's arcs again, so that it has no vertex on the cliff.
+        let nook = [at(-2.0, 0.0), at(0.0, 0.0), at(0.0, 2.0), at(-2.0, 2.0)];
+        land.carve(Polygon::new(nook).unwrap()).unwrap();
         let far = land.islands().into_iter().find(|island| island.area() > 50.0).unwrap();
         assert!((far.area() - 96.0).abs() < 1e-9, "{step}: {}", far.area());
     }
@@ -92,5 +95,22 @@ fn an_endless_strip_is_turned_by_any_angle() {
         let land = Terrain::new(Shape::from(&strip).turned(angle as f32).unwrap()).unwrap();
         let holds = |y: f64| land.contains(turned(angle, 0.0, y).map(|it| it as f32));
         assert_eq!([-3.0, 0.5, 3.0].map(holds), [false, true, false], "{angle}");
+    }
+}
+
+/// The two sides are parallel within rounding, and head to either side of the ray, or very near it.
+#[test]
+fn half_planes_along_the_ray_make_a_strip_or_everything() {
+    for (step, tilt) in (-40..=40).flat_map(|step| [-1.2e-7, 1.2e-7].map(|tilt| (step, tilt))) {
+        let angle = RAY_ANGLE + f64::from(step) * 2e-8;
+        let up = |angle, y| turned(angle, 0.0, y).map(|it| it as f32);
+        let below = |y| HalfPlane::new(up(angle, y), up(angle, 1.0)).unwrap();
+        let above = HalfPlane::new([0.0; 2], up(angle + tilt, -1.0)).unwrap();
+        for (shape, is_strip) in [(below(1.0) & above, true), (below(0.0) | above, false)] {
+            let mut land: Terrain = Terrain::new(shape).unwrap();
+            land.carve(Circle::new([50.0, 0.0], 1.0).unwrap()).unwrap();
+            let holds = [-3.0, 0.5, 3.0].map(|y| land.contains(up(angle, y)));
+            assert_eq!(holds, [!is_strip, true, !is_strip], "{step} {tilt}");
+        }
     }
 }
