@@ -189,8 +189,15 @@ impl Monotone {
                 }
             }
         }
-        // Near a circle's extreme the shared range of keys may be too short to sample at its middle.
-        if end - start <= noise(input.snap, input.rel_tol) {
+        let along = start.midpoint(end) - self.axis.key(self.center());
+        let middle = self.center()
+            + self.axis.along * along
+            + self.axis.up()
+                * half_chord(self.signed_radius().abs(), along).copysign(self.signed_radius());
+        // Near a circle's extreme the shared range of keys may be too short to sample at its middle. If an end
+        // has snapped, the circle may pass through that range well past the end.
+        let is_on_edge = self.leads_to(middle) && self.ends_after(middle, 0.0);
+        if end - start <= noise(input.snap, input.rel_tol) || !is_on_edge {
             let gap = if meeting.is_none() {
                 self.gap_at_end(other, input)
             } else if self.axis.key(self.from) == start {
@@ -200,11 +207,6 @@ impl Monotone {
             };
             return EdgeOrder { gap, meeting };
         }
-        let along = start.midpoint(end) - self.axis.key(self.center());
-        let middle = self.center()
-            + self.axis.along * along
-            + self.axis.up()
-                * half_chord(self.signed_radius().abs(), along).copysign(self.signed_radius());
         let midway = -other.height(middle);
         let at_end = if meeting.is_some() { 0.0 } else { self.gap_at_end(other, input) };
         EdgeOrder { gap: if at_end.abs() > midway.abs() { at_end } else { midway }, meeting }

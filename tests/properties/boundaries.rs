@@ -391,6 +391,21 @@ mod found {
         assert!(tip.distance.abs() < 1e-5, "{tip:?}");
     }
 
+    /// The last circle turns back along the first direction of the sweep five tolerances from the corner.
+    #[test]
+    fn a_corner_on_a_circle_stays_where_it_is() {
+        let shift = [0.0, 6.709626913885774];
+        let setting = Setting { angle: 1.9933243825821694, shift, ..WHOLE };
+        let edits = [
+            (Rect([0.0; 2], [3.0, 1.0], 0.0), false),
+            (Circle([-2.0, 0.0], 3.0), true),
+            (Circle([1.0, -1.0], 1.0), true),
+        ];
+        let ground = Star([2.0, 1.0], [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 2.0, 3.0]);
+        let terrain = dug::<f32>(&setting, &ground, &edits).0;
+        assert_eq!(terrain.spans(setting.ray(([0.0, -1.0], [1.0, 0.0]))).count(), 1);
+    }
+
     #[test]
     fn a_corner_that_pokes_in_overlaps_with_next_to_no_area() {
         let slab = Rect(
