@@ -5,8 +5,8 @@
 
 use super::{Counts, Input, Labels};
 use crate::edge::Curve;
-use crate::math::float::{max, min, sqrt};
-use crate::math::tolerance::MARGIN;
+use crate::math::float::{clamp, max, min, sqrt};
+use crate::math::tolerance::{DISTINCT, MARGIN};
 use crate::math::{Xy, xy};
 
 /// Sweep directions that avoid round angles and simple slopes. Each is less than a half turn
@@ -27,9 +27,11 @@ impl Axis {
     /// The first direction in which no edge is steep, or else the one that minimises the greatest steepness.
     pub fn for_curves(input: &Input<'_>) -> Self {
         let curves = input.old.iter().chain(input.new);
-        // A circle stays within the snap distance of its tangent over this angle.
+        // A circle stays within the snap distance of its tangent over this angle. It is capped, so that one
+        // tiny arc does not make every edge steep.
         let radii = curves.clone().filter(|curve| curve.is_arc()).map(Curve::radius);
-        let grazing = sqrt(max(2.0 * input.snap / radii.fold(f64::INFINITY, min), input.rel_tol));
+        let squared = 2.0 * input.snap / radii.fold(f64::INFINITY, min);
+        let grazing = sqrt(clamp(squared, input.rel_tol, DISTINCT * input.rel_tol));
         let mut best = (f64::INFINITY, CHOICES[0]);
         for along in CHOICES {
             let of_curve = |curve: &Curve| steepness(curve, along, input.snap, grazing);

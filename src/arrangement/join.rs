@@ -1,6 +1,6 @@
 //! Making one curve of two that follow each other on one carrier.
 
-use super::order::are_parallel;
+use super::order::are_parallel_askew;
 use crate::edge::{Curve, Kind, Meeting};
 use crate::math::Xy;
 
@@ -35,7 +35,7 @@ pub(crate) fn joined(first: &Curve, second: &Curve, tol: f64, rel_tol: f64) -> O
         if extent(first) >= extent(second) { (first, second) } else { (second, first) };
     let is_on = |end: Xy| {
         if end.is_far() {
-            are_parallel(long.normal(), short.normal(), rel_tol)
+            are_parallel_askew(long.normal(), short.normal(), rel_tol)
         } else {
             long.height(end).abs() <= tol
         }

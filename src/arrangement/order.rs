@@ -17,9 +17,9 @@ pub(super) struct EdgeOrder {
     pub meeting: Option<Xy>,
 }
 
-/// Whether two endless lines with these normals never meet. Two that head to either side of [`Xy::ASKEW`] always do,
-/// or the winding number in that direction would be neither 0 nor 1.
-pub(super) fn are_parallel(first: Xy, second: Xy, rel_tol: f64) -> bool {
+/// Whether two endless lines with these normals count as parallel at their ends toward [`Xy::ASKEW`]. Two that head
+/// to either side of it do not, as their true order decides the winding number in that direction.
+pub(super) fn are_parallel_askew(first: Xy, second: Xy, rel_tol: f64) -> bool {
     let sides = first.perturbed_dot(Xy::ASKEW) * second.perturbed_dot(Xy::ASKEW);
     first.cross(second).abs() <= parallel(rel_tol) && sides * first.dot(second) > 0.0
 }
@@ -109,7 +109,7 @@ impl Monotone {
             let is_same_start =
                 self.from == other.from || self.from.is_far() && other.from.is_far();
             return is_same_start
-                && self.is_parallel(other, input)
+                && self.is_parallel(other, self.from.is_far(), input)
                 && lies_on(self, other, input.snap);
         }
         self.from == other.from
@@ -118,13 +118,18 @@ impl Monotone {
                 || self.from.is_within(2.0 * input.snap, to))
     }
 
-    fn is_parallel(&self, other: &Self, input: &Input<'_>) -> bool {
-        are_parallel(self.normal(), other.normal(), input.rel_tol)
+    /// Whether two endless lines count as parallel, ahead or behind. [`Xy::ASKEW`] is behind every sweep.
+    fn is_parallel(&self, other: &Self, is_behind: bool, input: &Input<'_>) -> bool {
+        if is_behind {
+            are_parallel_askew(self.normal(), other.normal(), input.rel_tol)
+        } else {
+            self.normal().cross(other.normal()).abs() <= parallel(input.rel_tol)
+        }
     }
 
     /// How far another endless line is above this one at infinity: ahead for 1, and behind for −1.
     pub fn gap_at_infinity(&self, other: &Self, way: f64, input: &Input<'_>) -> f64 {
-        if self.is_parallel(other, input) {
+        if self.is_parallel(other, way < 0.0, input) {
             self.height_over_carrier(other.middle([other.from, other.to], 0.0))
         } else {
             f64::INFINITY.copysign(way * self.normal().cross(other.normal()))

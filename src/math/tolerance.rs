@@ -60,7 +60,7 @@ pub(crate) fn noise(tol: f64, rel_tol: f64) -> f64 {
     tol * (NOISE * REL_TOL_F64 / rel_tol)
 }
 
-/// Endless lines whose directions differ by less than this sine never meet.
+/// Endless lines whose directions differ by less than this sine count as parallel.
 #[inline(always)]
 pub(crate) fn parallel(rel_tol: f64) -> f64 {
     0.5 * rel_tol

@@ -41,7 +41,7 @@ impl TerrainData {
             return Vec::new();
         }
         // Neighbours need one tolerance, or only one of them might snap an edge onto their shared corner. A chunk's
-        // corners are exact, so only our own rounding counts for them.
+        // corners are exact, so they raise it only far out along an endless edge, to cover our own rounding.
         let reach = max(self.outline.magnitude + self.chunk_size, bounds.magnitude());
         let magnitude = reach * (REL_TOL_F64 / self.outline.rel_tol);
         let square = Primitive::Obb(Obb::upright(bounds));

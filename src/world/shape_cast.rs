@@ -120,11 +120,15 @@ impl ShapeQuery<'_> {
         };
         let agree =
             |p: &CastHit, q: &CastHit| p.normal().is_within(sqrt(self.world.rel_tol), q.normal());
-        let mut left = hit_at(CORNER_DEPTH * slop).filter(|left| !agree(left, met))?;
+        let left = hit_at(CORNER_DEPTH * slop).filter(|left| !agree(left, met))?;
         let right = hit_at(-CORNER_DEPTH * slop).filter(|right| agree(right, &left))?;
-        let soonest = min(left.contact.surface.distance, right.contact.surface.distance);
-        left.contact.surface.distance = distance;
-        (soonest <= distance + SEAM_REACH * slop).then_some(left)
+        let is_left = left.contact.surface.distance <= right.contact.surface.distance;
+        let mut sooner = if is_left { left } else { right };
+        if sooner.contact.surface.distance > distance + SEAM_REACH * slop {
+            return None;
+        }
+        sooner.contact.surface.distance = distance;
+        Some(sooner)
     }
 
     /// Where one body stops a sweep along a line.
@@ -304,7 +308,12 @@ impl<'a> Cast<'a> {
         let heading = line.direction;
         let swept = query.shape.swept(line, MARGIN * inset.slop);
         let width = swept.half.dot(heading.left().abs()) + swept.radius;
+        let widest_gap = max(query.shape.inner_radius, MARGIN * inset.slop);
+        let is_coarse = MARGIN * body.tol(0.0) > widest_gap;
         body.curves_along(&swept, min(self.length, self.too_deep), |curve| {
+            if is_coarse {
+                self.try_gaps(line, body, &inset, curve, widest_gap);
+            }
             let [a, b] = curve.sides(&swept.line, 0.0);
             // The ends of a side that faces away belong to other sides too.
             let is_facing = curve.is_wall() | (curve.center_or_normal.dot(heading) <= 0.0);
@@ -313,6 +322,25 @@ impl<'a> Cast<'a> {
             }
             min(self.length, self.too_deep)
         });
+    }
+
+    /// An end that has snapped is off its line or circle by up to the body's tolerance, and a far smaller shape could
+    /// slip in there. So a wall closes each such gap that is wider than `widest`.
+    #[cold]
+    fn try_gaps(
+        &mut self,
+        line: &Line,
+        body: &Placed<'_>,
+        inset: &Inset<'_>,
+        curve: &Curve,
+        widest: f64,
+    ) {
+        for end in [curve.a, curve.b] {
+            let foot = curve.foot(end);
+            if !end.is_far() && !end.is_within(widest, foot) {
+                self.try_curve(line, body, inset, &Curve::wall(foot, end, curve.tag));
+            }
+        }
     }
 
     #[inline(never)]

@@ -249,13 +249,15 @@ properties!(
             let is_near = |edge: &&Edge<T>| {
                 (vector(edge.nearest_point(pair::<T>(corner))) - corner).norm() <= tol::<T>(SIZE)
             };
-            let center = |edge: &Edge<T>| edge.arc().map(|arc| arc.center);
-            let ours: Vec<_> = once.edges().filter(is_near).map(center).collect();
+            let ours: Vec<_> = once.edges().filter(is_near).collect();
+            let are_tangent = |p: &Edge<T>, q: &Edge<T>| {
+                let [first, second] = [p, q].map(|edge| vector(edge.normal_at(pair::<T>(corner))));
+                let radii = [p, q].map(|edge| edge.arc().map(|arc| arc.radius));
+                first.perp(&second).abs() <= slack::<T>() && radii[0] != radii[1]
+            };
             let outline = brush.boundary().unwrap();
-            let is_tangent = outline
-                .edges()
-                .filter(is_near)
-                .any(|edge| ours.iter().any(|it| *it != center(edge)));
+            let mut theirs = outline.edges().filter(is_near);
+            let is_tangent = theirs.any(|edge| ours.iter().any(|ours| are_tangent(ours, edge)));
             prop_assert!(ours.len() >= 2 || is_tangent, "{corner:?}");
         }
         let [before, after] = [&once, &twice].map(|boundary| wide(boundary.area()));
@@ -380,7 +382,7 @@ mod found {
         assert!(below == above && below.len() == 2, "{below:?} {above:?}");
     }
 
-    /// The circle turns back along the first direction of the sweep within a tolerance of the box's side.
+    /// The circle's extreme along the sweep's first axis is within a tolerance of the box's side.
     #[test]
     fn a_cusp_keeps_its_tip() {
         let shift = [0.0, 8.415786538939885];
@@ -391,7 +393,7 @@ mod found {
         assert!(tip.distance.abs() < 1e-5, "{tip:?}");
     }
 
-    /// The last circle turns back along the first direction of the sweep five tolerances from the corner.
+    /// The last circle's extreme along the sweep's first axis is five tolerances from the corner.
     #[test]
     fn a_corner_on_a_circle_stays_where_it_is() {
         let shift = [0.0, 6.709626913885774];

@@ -270,7 +270,6 @@ fn a_speck_grows_into_a_whole_disc() {
     assert!((area / (625.0 * std::f32::consts::PI) - 1.0).abs() < 1e-5, "{area}");
 }
 
-/// The ray that tests a point far off would pass all the vertices, and could not tell their order.
 #[test]
 fn a_half_turn_keeps_the_solid_side_of_a_half_plane() {
     let lens = Recipe::Intersection(

@@ -30,6 +30,8 @@ fn tips_meet_the_wall<T: Scalar>(angle: f64) {
                 let from = at(distance, y + slope * distance);
                 let hit = wall.sweep(mover.path(from, at(-2.0, -2.0 * slope))).unwrap();
                 let moved = wall.bounce(&mover, from, at(-2.0, -2.0 * slope), T::one(), T::one());
+                let miss = vector(hit.position) - turned(Vector::new(0.0, y), angle);
+                assert!(miss.norm() < 32.0 * tol::<T>(seam), "{sides:?} {row} {quarters}: {hit:?}");
                 for normal in [hit.normal, moved.contacts()[0].normal] {
                     let error = (vector(normal) - heading(angle)).norm();
                     assert!(

@@ -121,3 +121,15 @@ fn many_low_hops_end_where_they_would_one_by_one() {
     assert_abs_diff_eq!(&at_once.0[..], &in_parts.0[..], epsilon = 1e-8);
     assert_abs_diff_eq!(&at_once.1[..], &in_parts.1[..], epsilon = 1e-6);
 }
+
+/// The notch is far below the box's tolerance, so its corner snaps to a point that is 6 from both sides.
+#[test]
+fn a_small_ball_does_not_slip_in_at_a_snapped_corner() {
+    let notch = Polygon::new([[-6.0, -6.0], [0.0, 0.0], [-4.0, 0.0]]).unwrap();
+    let huge: Shape = Rect::from_corners([-1e11; 2], [0.0; 2]).unwrap() - notch;
+    let ball = Mover::from(Circle::from_radius(1.0).unwrap());
+    for (from, by) in [([2.0, -2.8], [-190.0, -131.0]), ([-3.0, 2.0], [1.0, -200.0])] {
+        let hit = huge.sweep(ball.path(from, by));
+        assert!(hit.is_some_and(|hit| hit.distance < 12.0), "{hit:?}");
+    }
+}

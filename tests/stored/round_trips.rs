@@ -242,3 +242,23 @@ fn a_terrain_that_is_cut_by_a_huge_brush_loads() {
         }
     }
 }
+
+/// Its sides are parallel within rounding, and either meet or part toward the direction of `beyond`.
+#[test]
+fn a_strip_that_is_turned_along_the_far_direction_loads() {
+    for (step, tilt) in (-8..=8).flat_map(|step| [(step, -1e-7), (step, 1e-7)]) {
+        let top = HalfPlane::new([0.0, 1.0], [tilt, 1.0]).unwrap();
+        let mut strip: Terrain =
+            Terrain::new(top & HalfPlane::new([0.0; 2], [0.0, -1.0]).unwrap()).unwrap();
+        let plain = Shape::from(&strip);
+        strip.paint(Circle::new([9.0, 0.0], 0.5).unwrap().tagged(Tag(1))).unwrap();
+        for shape in [plain, Shape::from(&strip)] {
+            let land =
+                Terrain::new(shape.turned(0.370_144_9 + step as f32 * 3e-8).unwrap()).unwrap();
+            let loaded: Terrain =
+                serde_json::from_str(&serde_json::to_string(&land).unwrap()).unwrap();
+            let holds = [-3.0, 0.5, 3.0].map(|y| loaded.contains([0.0, y]));
+            assert_eq!(holds, [false, true, false], "{step} {tilt}");
+        }
+    }
+}

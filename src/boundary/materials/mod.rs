@@ -196,6 +196,7 @@ impl Outline {
     /// The area and its materials in another place.
     pub fn placed_with_materials(&self, transform: &Transform) -> Self {
         let source = self.with_materials();
+        let transform = &source.clear_of_askew(transform);
         let mut labeled = source.labeled();
         let direction = transform.local_direction(Xy::ASKEW);
         let mut counts = Counts::of(source.far());
